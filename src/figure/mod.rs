@@ -1,0 +1,1 @@
+//! From particles to shapes and colours.

@@ -1,0 +1,4 @@
+//! One reader for each file format.
+
+pub mod mesh;
+pub mod particles;

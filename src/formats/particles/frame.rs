@@ -1,0 +1,87 @@
+//! One moment of a simulation, as columns.
+
+use glam::{DAffine3, DVec3};
+
+/// The particles of one frame. Every column that is present has one entry for each particle.
+#[derive(Debug, Clone, Default)]
+pub struct Frame {
+    /// Added to every position, so that f32 keeps the detail of data far from zero.
+    pub origin: DVec3,
+    /// Rows of x, y, z and radius, all finite. The radius is 0 unless `has_radius`.
+    pub spheres: Vec<[f32; 4]>,
+    /// Whether the file gives radii.
+    pub has_radius: bool,
+    /// Whether the format promises lengths in ångström, so that atomic radii and bond lengths apply.
+    pub in_angstrom: bool,
+    /// Chemical symbols such as `Fe`.
+    pub elements: Option<Labels>,
+    /// Whether `elements` was inferred from atom names rather than stated by the file.
+    pub elements_guessed: bool,
+    /// The simulation's own types or atom names.
+    pub types: Option<Labels>,
+    /// The chains of a macromolecule, as its authors named them.
+    pub chains: Option<Labels>,
+    /// Residue names such as `ALA` and `HOH`.
+    pub residues: Option<Labels>,
+    /// The groups that assemblies refer to, where these are not `chains`.
+    pub subunits: Option<Labels>,
+    /// The numeric columns that were asked for.
+    pub columns: Vec<Column>,
+    /// The name of every numeric column in the file, whether it was read or not.
+    pub column_names: Vec<String>,
+    /// sRGB colours, or empty.
+    pub colors: Vec<[u8; 3]>,
+    /// The bonds that the file states, as pairs of indices.
+    pub bonds: Vec<[u32; 2]>,
+    /// The simulation cell.
+    pub cell: Option<Cell>,
+    /// The biological assemblies that the file describes.
+    pub assemblies: Vec<Assembly>,
+}
+
+/// A column of names, each stored once.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Labels {
+    /// The distinct names.
+    pub names: Vec<String>,
+    /// Each particle's index into `names`.
+    pub indices: Vec<u32>,
+}
+
+/// A column of numbers.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Column {
+    /// Its name, as the file spells it.
+    pub name: String,
+    /// Each particle's value.
+    pub values: Vec<f32>,
+}
+
+/// A simulation cell, in the file's coordinates.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Cell {
+    /// Its first corner.
+    pub corner: DVec3,
+    /// The edges that leave that corner.
+    pub edges: [DVec3; 3],
+    /// Whether the system repeats along each edge.
+    pub periodic: [bool; 3],
+}
+
+/// A recipe for a whole molecule or capsid from the atoms in the file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Assembly {
+    /// Its name in the file.
+    pub id: String,
+    /// Its pieces.
+    pub units: Vec<AssemblyUnit>,
+}
+
+/// Some atoms, and every place where they stand in an assembly.
+#[derive(Debug, Clone, PartialEq)]
+pub struct AssemblyUnit {
+    /// Names in [`Frame::subunits`], or in [`Frame::chains`] if there are none.
+    pub members: Vec<String>,
+    /// One for each copy, in the file's coordinates.
+    pub operators: Vec<DAffine3>,
+}

@@ -1,0 +1,5 @@
+//! Particle and molecule files.
+
+mod frame;
+
+pub use frame::{Assembly, AssemblyUnit, Cell, Column, Frame, Labels};

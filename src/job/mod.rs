@@ -1,0 +1,1 @@
+//! Long renders: passes, checkpoints and shards.

@@ -1,0 +1,19 @@
+//! A CPU path tracer for spheres, molecules and meshes that gives the same bytes on any number of threads.
+
+mod error;
+pub mod figure;
+pub mod formats;
+pub mod job;
+pub mod limits;
+pub mod load;
+mod math;
+pub mod output;
+pub mod render;
+pub mod scene;
+pub mod stage;
+mod world;
+
+pub use error::{Error, Result};
+pub use glam;
+pub use math::SimdLevel;
+pub use world::World;

@@ -1,0 +1,1 @@
+//! From a description to a stage: reading files and framing the view.

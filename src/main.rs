@@ -1,0 +1,5 @@
+//! The `spherule` program.
+
+mod cli;
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! Vectors of lanes, and the few functions they need.
+
+mod level;
+
+pub use level::SimdLevel;

@@ -1,0 +1,1 @@
+//! What a user describes, its TOML form and its validation.

@@ -1,0 +1,62 @@
+//! Where a picture is taken from.
+
+use glam::DVec3;
+
+/// A camera. It is an argument of rendering, so moving it builds nothing again.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Camera {
+    /// Where it stands.
+    pub from: DVec3,
+    /// The point in the middle of the picture.
+    pub to: DVec3,
+    /// The direction that is up in the picture. If it lies along the view, another axis is taken.
+    pub up: DVec3,
+    /// How directions map to pixels.
+    pub projection: Projection,
+    /// The diameter of a perspective camera's lens; 0 keeps everything sharp.
+    pub aperture: f64,
+    /// The distance of the sharp plane; by default that of `to`.
+    pub focus_distance: Option<f64>,
+}
+
+/// How directions map to pixels.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Projection {
+    /// Straight lines stay straight.
+    Perspective(FieldOfView),
+    /// Parallel rays.
+    Orthographic {
+        /// The height of the view, in the scene's unit.
+        height: f64,
+    },
+    /// Every pixel spans the same angle.
+    Angular(FieldOfView),
+}
+
+/// The angle across one side of the picture, in degrees. The other follows from the picture's shape.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum FieldOfView {
+    /// From bottom to top.
+    Vertical(f64),
+    /// From left to right.
+    Horizontal(f64),
+}
+
+impl Camera {
+    /// A pinhole camera with y up and a vertical field of `vfov` degrees.
+    pub fn looking(from: DVec3, to: DVec3, vfov: f64) -> Self {
+        let projection = Projection::Perspective(FieldOfView::Vertical(vfov));
+        Self { from, to, up: DVec3::Y, projection, aperture: 0.0, focus_distance: None }
+    }
+
+    /// The unit vectors to the right, upward and forward.
+    pub fn axes(&self) -> [DVec3; 3] {
+        let forward = (self.to - self.from).normalize();
+        let right = [self.up.normalize_or_zero(), DVec3::NEG_Z, DVec3::Y]
+            .map(|up| forward.cross(up))
+            .into_iter()
+            .find(|right| right.length() > 1e-9)
+            .map_or(DVec3::X, DVec3::normalize);
+        [right, right.cross(forward), forward]
+    }
+}

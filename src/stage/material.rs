@@ -1,0 +1,184 @@
+//! What surfaces are made of.
+
+use super::{Picture, Rgb};
+use glam::Affine2;
+use std::sync::Arc;
+
+/// An index into [`Stage::materials`](super::Stage::materials).
+pub type MaterialId = u32;
+
+/// How a surface scatters and emits light. Vertex, face and particle colours multiply its `color`.
+#[derive(Debug, Clone)]
+pub enum Material {
+    /// Lambertian, on both sides.
+    Diffuse {
+        /// The share of light that it reflects.
+        color: Textured<Rgb>,
+    },
+    /// The mirror direction plus `fuzz` times a random unit vector.
+    Metal {
+        /// The share of light that it reflects.
+        color: Textured<Rgb>,
+        /// 0 is a mirror.
+        fuzz: f32,
+    },
+    /// A smooth dielectric.
+    Glass {
+        /// The index of refraction behind the surface over that in front.
+        ior: f32,
+        /// Light that travels a length `d` inside is multiplied by `exp(-absorption * d)`.
+        absorption: Rgb,
+    },
+    /// Emits from its front, and reflects nothing.
+    Light {
+        /// Its radiance.
+        emission: Textured<Rgb>,
+    },
+    /// The metallic-roughness model of glTF.
+    Principled(Box<Principled>),
+}
+
+/// The metallic-roughness model of glTF, with GGX microfacets.
+#[derive(Debug, Clone)]
+pub struct Principled {
+    /// The diffuse colour, a metal's reflectance, and the tint of transmitted light.
+    pub color: Textured<Rgb>,
+    /// From 0 for a dielectric to 1 for a metal.
+    pub metallic: Textured<f32>,
+    /// From 0 to 1; GGX's alpha is its square.
+    pub roughness: Textured<f32>,
+    /// The share of a dielectric's unreflected light that passes through it.
+    pub transmission: Textured<f32>,
+    /// The index of refraction.
+    pub ior: f32,
+    /// Whether the surface is a thin sheet, through which light passes unbent.
+    pub thin: bool,
+    /// As for [`Material::Glass`].
+    pub absorption: Rgb,
+    /// The radiance that its front emits.
+    pub emission: Textured<Rgb>,
+    /// Whether its back emits too.
+    pub emits_both_sides: bool,
+    /// The chance that a ray meets the surface at all.
+    pub opacity: Textured<f32>,
+    /// If set, opacity below this is 0 and all else is 1.
+    pub opacity_cutoff: Option<f32>,
+    /// A tangent-space normal map with green towards the top of the picture; `value` scales its tilt.
+    pub normal: Textured<f32>,
+}
+
+/// A value, multiplied by a texture if it has one.
+#[derive(Debug, Clone)]
+pub struct Textured<T> {
+    /// The value where the texture is 1.
+    pub value: T,
+    /// What varies it over the surface.
+    pub texture: Option<Texture>,
+}
+
+/// A colour that varies over a surface. Where a number is wanted, a pattern gives its red.
+#[derive(Debug, Clone)]
+pub enum Texture {
+    /// A picture, laid out by the surface's UVs.
+    Image(ImageTexture),
+    /// Cubes of two colours that fill space.
+    Checker {
+        /// The edge of a cube.
+        size: f64,
+        /// The cube whose lowest corner is the origin has the first.
+        colors: [Rgb; 2],
+    },
+    /// Perlin noise in space, between two colours.
+    Noise {
+        /// The distance between its lattice points.
+        size: f64,
+        /// The colours at -1 and 1.
+        colors: [Rgb; 2],
+    },
+    /// `sin(z / size + 10 * turbulence(p / grain))`, between two colours.
+    Marble {
+        /// The distance between veins over 2π.
+        size: f64,
+        /// The size of the largest swirls.
+        grain: f64,
+        /// The colours at -1 and 1.
+        colors: [Rgb; 2],
+    },
+}
+
+/// A picture on a surface. UV (0, 0) is its bottom left corner and (1, 1) its top right.
+#[derive(Debug, Clone)]
+pub struct ImageTexture {
+    /// The picture.
+    pub picture: Arc<Picture>,
+    /// Maps the surface's UVs to the picture's.
+    pub transform: Affine2,
+    /// What lies past the edges, along u and v.
+    pub wrap: [Wrap; 2],
+    /// Takes the nearest texel, where the default blends four.
+    pub nearest: bool,
+    /// Which of red, green, blue and alpha is read where a number is wanted.
+    pub channel: usize,
+}
+
+/// What lies past the edge of a picture.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Wrap {
+    /// The picture again.
+    Repeat,
+    /// Its mirror image.
+    Mirror,
+    /// Its edge.
+    Clamp,
+}
+
+impl Material {
+    /// A Lambertian material of one colour.
+    pub fn diffuse(color: Rgb) -> Self {
+        Self::Diffuse { color: color.into() }
+    }
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self::diffuse(Rgb::splat(0.5))
+    }
+}
+
+impl From<Principled> for Material {
+    fn from(principled: Principled) -> Self {
+        Self::Principled(Box::new(principled))
+    }
+}
+
+impl Default for Principled {
+    fn default() -> Self {
+        Self {
+            color: Rgb::splat(0.5).into(),
+            metallic: 0.0.into(),
+            roughness: 0.5.into(),
+            transmission: 0.0.into(),
+            ior: 1.5,
+            thin: false,
+            absorption: Rgb::ZERO,
+            emission: Rgb::ZERO.into(),
+            emits_both_sides: false,
+            opacity: 1.0.into(),
+            opacity_cutoff: None,
+            normal: 1.0.into(),
+        }
+    }
+}
+
+impl<T> From<T> for Textured<T> {
+    fn from(value: T) -> Self {
+        Self { value, texture: None }
+    }
+}
+
+impl ImageTexture {
+    /// The picture as it is: repeated and blended.
+    pub fn new(picture: Arc<Picture>) -> Self {
+        Self { picture, transform: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2], nearest: false, channel: 0 }
+    }
+}

@@ -1,0 +1,55 @@
+//! A scene with every file read and every name resolved: plain data, ready to compile.
+
+mod camera;
+pub mod color;
+mod geometry;
+mod light;
+mod material;
+mod picture;
+
+pub use camera::{Camera, FieldOfView, Projection};
+pub use color::Rgb;
+pub use geometry::{
+    Bounds, Cloud, Materials, Mesh, Part, Placement, Quad, Shapes, Sphere, Sticks, Volume, VolumeShape,
+};
+pub use light::{Background, Light, Mapping};
+pub use material::{ImageTexture, Material, MaterialId, Principled, Texture, Textured, Wrap};
+pub use picture::{Picture, Texels};
+
+/// Everything that light can meet. Lengths are in the user's own unit.
+#[derive(Debug, Clone, Default)]
+pub struct Stage {
+    /// What every [`MaterialId`] indexes.
+    pub materials: Vec<Material>,
+    /// Spheres placed one by one, in full precision.
+    pub spheres: Vec<Sphere>,
+    /// Parallelograms.
+    pub quads: Vec<Quad>,
+    /// Bulk geometry and where its copies stand.
+    pub parts: Vec<Part>,
+    /// Fog and smoke. Volumes may overlap each other and anything else.
+    pub volumes: Vec<Volume>,
+    /// Lights that have no surface.
+    pub lights: Vec<Light>,
+    /// The light from far away.
+    pub background: Background,
+    /// What the camera sees in place of the background, which still lights the scene.
+    pub backdrop: Option<Rgb>,
+}
+
+impl Stage {
+    /// Adds a material and returns the number by which shapes refer to it.
+    pub fn add_material(&mut self, material: Material) -> MaterialId {
+        self.materials.push(material);
+        (self.materials.len() - 1) as MaterialId
+    }
+
+    /// A box around every shape and volume.
+    pub fn bounds(&self) -> Bounds {
+        let spheres = self.spheres.iter().map(Sphere::bounds);
+        let quads = self.quads.iter().map(Quad::bounds);
+        let parts = self.parts.iter().map(Part::bounds);
+        let volumes = self.volumes.iter().map(Volume::bounds);
+        spheres.chain(quads).chain(parts).chain(volumes).fold(Bounds::EMPTY, Bounds::union)
+    }
+}

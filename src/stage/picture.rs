@@ -1,0 +1,43 @@
+//! Decoded images, for textures and backgrounds.
+
+use super::color::SRGB_TO_LINEAR;
+use glam::Vec4;
+
+/// A decoded image of at least one texel.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Picture {
+    /// Texels in a row.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+    /// `width * height` texels, top row first.
+    pub texels: Texels,
+}
+
+/// RGBA texels. Alpha is always linear and straight.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Texels {
+    /// Colours on the sRGB curve, kept as bytes so that four times as many stay in cache.
+    Srgb8(Vec<[u8; 4]>),
+    /// Data such as normals or roughness: 255 is 1.
+    Linear8(Vec<[u8; 4]>),
+    /// Linear values of any range.
+    Float(Vec<[f32; 4]>),
+}
+
+impl Picture {
+    /// The linear value of the texel at `y * width + x`.
+    #[inline]
+    pub fn texel(&self, index: usize) -> Vec4 {
+        let unit = |code: u8| f32::from(code) / 255.0;
+        match &self.texels {
+            Texels::Srgb8(texels) => {
+                let [r, g, b, a] = texels[index];
+                let [r, g, b] = [r, g, b].map(|code| SRGB_TO_LINEAR[usize::from(code)]);
+                Vec4::new(r, g, b, unit(a))
+            }
+            Texels::Linear8(texels) => Vec4::from_array(texels[index].map(unit)),
+            Texels::Float(texels) => Vec4::from_array(texels[index]),
+        }
+    }
+}
