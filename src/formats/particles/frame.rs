@@ -35,6 +35,8 @@ pub struct Frame {
     pub bonds: Vec<[u32; 2]>,
     /// The simulation cell.
     pub cell: Option<Cell>,
+    /// Whether `cell` is the unit cell of a crystal structure rather than the box of a simulation.
+    pub cell_is_crystal: bool,
     /// The biological assemblies that the file describes.
     pub assemblies: Vec<Assembly>,
 }
@@ -84,4 +86,20 @@ pub struct AssemblyUnit {
     pub members: Vec<String>,
     /// One for each copy, in the file's coordinates.
     pub operators: Vec<DAffine3>,
+}
+
+/// What to keep of a frame besides positions, radii, colours and names.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Wanted {
+    /// Numeric columns, in any letter case. One that the file lacks is left out of the frame.
+    pub columns: Vec<String>,
+    /// Leaves out elements, types, chains, residues and subunits, which take four bytes a particle each.
+    pub skip_labels: bool,
+}
+
+impl Wanted {
+    /// Whether the numeric column `name` is to be kept.
+    pub fn has_column(&self, name: &str) -> bool {
+        self.columns.iter().any(|wanted| wanted.eq_ignore_ascii_case(name))
+    }
 }

@@ -1,5 +1,9 @@
 //! Particle and molecule files.
 
+mod elements;
 mod frame;
+mod trajectory;
 
-pub use frame::{Assembly, AssemblyUnit, Cell, Column, Frame, Labels};
+pub use elements::SYMBOLS;
+pub use frame::{Assembly, AssemblyUnit, Cell, Column, Frame, Labels, Wanted};
+pub use trajectory::Trajectory;

@@ -1,0 +1,309 @@
+//! A file as a stream of lines or bytes, whether it is gzipped or not.
+
+use crate::{Error, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+use memchr::{memchr, memchr_iter, memrchr};
+use std::{
+    fmt,
+    fs::File,
+    io::{self, Read, Seek, SeekFrom},
+    path::{Path, PathBuf},
+};
+
+/// The longest line of text, in bytes.
+const MAX_LINE: usize = 1 << 24;
+/// The size of a [`Block`]: small enough to stay in a core's cache.
+const BLOCK: usize = 1 << 18;
+/// The least that one read asks for.
+const READ: usize = 1 << 16;
+
+/// A file being read. Memory holds only the part near the current place.
+pub(crate) struct Input {
+    path: PathBuf,
+    reader: Box<dyn Read + Send>,
+    /// The file and its length, if its bytes are the stream's bytes.
+    plain: Option<(File, u64)>,
+    is_text: bool,
+    /// Whether lines end in a lone carriage return.
+    returns_only: bool,
+    buffer: Vec<u8>,
+    /// `buffer[start..end]` is read from the file and not yet handed out.
+    start: usize,
+    end: usize,
+    place: Mark,
+    ended: bool,
+    cut_off: bool,
+}
+
+/// A place in an [`Input`].
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Mark {
+    /// The bytes before it.
+    pub offset: u64,
+    /// The lines before it.
+    pub lines: u64,
+}
+
+/// One line of text.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Line<'a> {
+    /// Its bytes, without the line end.
+    pub text: &'a [u8],
+    /// Its number, counting from 1.
+    pub number: u64,
+    /// False for a last line with no line end.
+    pub terminated: bool,
+}
+
+/// A run of whole lines, for one thread to parse.
+pub(crate) struct Block {
+    text: Vec<u8>,
+    lines_before: u64,
+    /// How many lines it has.
+    pub count: u64,
+}
+
+impl<'a> Line<'a> {
+    fn new(raw: &'a [u8], number: u64, terminated: bool) -> Self {
+        Self { text: raw.strip_suffix(b"\r").unwrap_or(raw), number, terminated }
+    }
+
+    /// An error at this line.
+    pub fn error(&self, message: impl fmt::Display) -> Error {
+        Error::new(message).at_line(self.number)
+    }
+
+    /// Whether it has only white space.
+    pub fn is_blank(&self) -> bool {
+        self.text.trim_ascii_start().is_empty()
+    }
+}
+
+impl Block {
+    /// Its lines, in order.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        let mut rest = &self.text[..];
+        (1..=self.count).map(move |index| {
+            let end = memchr(b'\n', rest);
+            let raw = &rest[..end.unwrap_or(rest.len())];
+            rest = end.map_or(&[], |end| &rest[end + 1..]);
+            Line::new(raw, self.lines_before + index, end.is_some())
+        })
+    }
+}
+
+impl Input {
+    /// Opens text. A byte order mark is honoured and dropped; other bytes pass as they are.
+    pub fn text(path: &Path) -> Result<Self> {
+        let mut input = Self::open(path, true)?;
+        let head = input.peek(READ)?;
+        if memchr(b'\n', head).is_none() && memchr(b'\r', head).is_some_and(|at| at + 1 < head.len()) {
+            input.returns_only = true;
+            end_lines_at_returns(&mut input.buffer);
+        }
+        Ok(input)
+    }
+
+    /// Opens binary data.
+    pub fn binary(path: &Path) -> Result<Self> {
+        Self::open(path, false)
+    }
+
+    fn open(path: &Path, is_text: bool) -> Result<Self> {
+        let open = || -> io::Result<_> {
+            let metadata = path.metadata()?;
+            if !metadata.is_file() {
+                return Err(io::Error::other("this is a folder, pipe or device, not a file"));
+            }
+            let mut file = File::open(path)?;
+            let mut magic = Vec::new();
+            (&file).take(3).read_to_end(&mut magic)?;
+            file.rewind()?;
+            let gzipped = magic.starts_with(&[0x1f, 0x8b]);
+            let recoded = is_text && encoding_rs::Encoding::for_bom(&magic).is_some();
+            let plain = if gzipped || recoded { None } else { Some((file.try_clone()?, metadata.len())) };
+            let mut reader: Box<dyn Read + Send> =
+                if gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+            if is_text && plain.is_none() {
+                reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader));
+            }
+            Ok((reader, plain))
+        };
+        let (reader, plain) = open().map_err(|error| Error::from(error).in_file(path))?;
+        Ok(Self {
+            path: path.to_owned(),
+            reader,
+            plain,
+            is_text,
+            returns_only: false,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            place: Mark::default(),
+            ended: false,
+            cut_off: false,
+        })
+    }
+
+    /// The current place.
+    pub fn mark(&self) -> Mark {
+        self.place
+    }
+
+    /// The bytes after the current place; unknown in a compressed file.
+    pub fn remaining(&self) -> Option<u64> {
+        self.plain.as_ref().map(|(_, length)| length.saturating_sub(self.place.offset))
+    }
+
+    /// Whether reading has reached the end of gzip data that stops midway.
+    pub fn is_cut_off(&self) -> bool {
+        self.cut_off && self.start == self.end
+    }
+
+    /// Goes to `mark`, and says whether the file reaches that far. A step back over the last line is free;
+    /// a longer one starts a compressed file again.
+    pub fn seek(&mut self, mark: Mark) -> Result<bool> {
+        let first = self.place.offset - self.start as u64;
+        if (first..=first + self.end as u64).contains(&mark.offset) {
+            self.start = (mark.offset - first) as usize;
+        } else if let Some((file, length)) = &mut self.plain {
+            if mark.offset > *length {
+                *length = file.metadata()?.len();
+            }
+            file.seek(SeekFrom::Start(mark.offset.min(*length)))?;
+            (self.start, self.end, self.ended) = (0, 0, false);
+            if mark.offset > *length {
+                self.place.offset = *length;
+                return Ok(false);
+            }
+        } else {
+            if mark.offset < first {
+                *self = Self { returns_only: self.returns_only, ..Self::open(&self.path, self.is_text)? };
+            }
+            while self.place.offset < mark.offset {
+                let wanted = (mark.offset - self.place.offset).min(BLOCK as u64);
+                if self.bytes(wanted as usize)?.is_empty() {
+                    return Ok(false);
+                }
+            }
+        }
+        self.place = mark;
+        Ok(true)
+    }
+
+    /// The next `count` bytes, or all that are left, without moving on.
+    pub fn peek(&mut self, count: usize) -> Result<&[u8]> {
+        if self.end - self.start < count && !self.ended {
+            self.fill(count).map_err(|error| error.in_file(&self.path))?;
+        }
+        Ok(&self.buffer[self.start..self.end.min(self.start.saturating_add(count))])
+    }
+
+    /// The next `count` bytes, or all that are left.
+    pub fn bytes(&mut self, count: usize) -> Result<&[u8]> {
+        let length = self.peek(count)?.len();
+        Ok(self.advance(length, 0))
+    }
+
+    /// Passes `count` bytes, and says whether there were as many.
+    pub fn skip_bytes(&mut self, count: u64) -> Result<bool> {
+        self.seek(Mark { offset: self.place.offset.saturating_add(count), ..self.place })
+    }
+
+    /// The next line, if there is one.
+    pub fn line(&mut self) -> Result<Option<Line<'_>>> {
+        let length = self.line_length()?;
+        if length == 0 {
+            return Ok(None);
+        }
+        let number = self.place.lines + 1;
+        let raw = self.advance(length, 1);
+        Ok(Some(raw.strip_suffix(b"\n").map_or(Line::new(raw, number, false), |raw| Line::new(raw, number, true))))
+    }
+
+    /// The next lines, at most `most` of them. Where blocks end depends only on the text and the starting place.
+    pub fn block(&mut self, most: u64) -> Result<Option<Block>> {
+        let lines_before = self.place.lines;
+        let (length, count) = self.measure_lines(most)?;
+        Ok((count > 0).then(|| Block { text: self.advance(length, count).to_vec(), lines_before, count }))
+    }
+
+    /// Passes up to `count` lines without looking into them, and says how many there were.
+    pub fn skip_lines(&mut self, count: u64) -> Result<u64> {
+        let mut skipped = 0;
+        while let (length, lines @ 1..) = self.measure_lines(count - skipped)? {
+            self.advance(length, lines);
+            skipped += lines;
+        }
+        Ok(skipped)
+    }
+
+    /// The bytes and the lines in the next block of at most `most` lines.
+    fn measure_lines(&mut self, most: u64) -> Result<(usize, u64)> {
+        if most == 0 {
+            return Ok((0, 0));
+        }
+        // A small frame should not pay for counting a whole block.
+        let text = self.peek(most.saturating_mul(128).min(BLOCK as u64) as usize)?;
+        let count = memchr_iter(b'\n', text).count() as u64;
+        let last = if count > most { memchr_iter(b'\n', text).nth(most as usize - 1) } else { memrchr(b'\n', text) };
+        match last {
+            Some(last) => Ok((last + 1, count.min(most))),
+            None => self.line_length().map(|length| (length, u64::from(length > 0))),
+        }
+    }
+
+    /// The length of the next line with its line end, which is then in the buffer; 0 at the end of the file.
+    fn line_length(&mut self) -> Result<usize> {
+        loop {
+            let held = self.end - self.start;
+            if let Some(at) = memchr(b'\n', &self.buffer[self.start..self.end]) {
+                return Ok(at + 1);
+            }
+            if self.ended {
+                // What a cut leaves of a line may look whole, with a wrong last number.
+                self.end = if self.cut_off { self.start } else { self.end };
+                return Ok(self.end - self.start);
+            }
+            if held > MAX_LINE {
+                let error = Error::new(format!("this line is longer than the limit of {} MiB", MAX_LINE >> 20));
+                return Err(error.at_line(self.place.lines + 1).help("check that the file is text"));
+            }
+            self.peek(2 * held + 1)?;
+        }
+    }
+
+    fn advance(&mut self, length: usize, lines: u64) -> &[u8] {
+        self.place = Mark { offset: self.place.offset + length as u64, lines: self.place.lines + lines };
+        self.start += length;
+        &self.buffer[self.start - length..self.start]
+    }
+
+    fn fill(&mut self, count: usize) -> Result<()> {
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
+        while self.end < count && !self.ended {
+            // Growing only as data arrives keeps a false count in a header from taking memory.
+            let room = (count - self.end).min(self.end.max(BLOCK)).max(READ);
+            self.buffer.resize(self.buffer.len().max(self.end + room), 0);
+            let fresh = &mut self.buffer[self.end..self.end + room];
+            match self.reader.read(fresh) {
+                Ok(length) => {
+                    if self.returns_only {
+                        end_lines_at_returns(&mut fresh[..length]);
+                    }
+                    (self.end, self.ended) = (self.end + length, length == 0);
+                }
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => (self.ended, self.cut_off) = (true, true),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(Error::from(error).help("check that the file is not damaged")),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn end_lines_at_returns(text: &mut [u8]) {
+    text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+}
