@@ -7,6 +7,7 @@ pub mod job;
 pub mod limits;
 pub mod load;
 mod math;
+mod memory;
 pub mod output;
 pub mod render;
 pub mod scene;

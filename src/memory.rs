@@ -1,0 +1,31 @@
+//! Large buffers on huge pages.
+//!
+//! With 4 KiB pages, faults take a third of the time to load and build a large scene, and walking
+//! its tree misses the TLB at most steps. Many Linux systems give huge pages only when asked.
+
+#![allow(unsafe_code)]
+
+/// An empty vector with room for `capacity` items, on huge pages if it is large.
+pub(crate) fn with_capacity<T>(capacity: usize) -> Vec<T> {
+    prefer_huge_pages(Vec::with_capacity(capacity))
+}
+
+/// `length` zeros, on huge pages if they are many. No page is touched yet.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Vec<T> {
+    prefer_huge_pages(bytemuck::zeroed_vec(length))
+}
+
+fn prefer_huge_pages<T>(vector: Vec<T>) -> Vec<T> {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = vector.as_ptr().addr();
+        let (first, end) = (start.next_multiple_of(HUGE_PAGE), start + vector.capacity() * size_of::<T>());
+        if first + HUGE_PAGE <= end {
+            let pages = vector.as_ptr().with_addr(first).cast_mut().cast();
+            // SAFETY: the range lies inside the vector's allocation, and this advice changes no byte of it.
+            unsafe { libc::madvise(pages, (end - first) / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
+        }
+    }
+    vector
+}
