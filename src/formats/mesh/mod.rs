@@ -1,7 +1,20 @@
 //! Mesh files: OBJ, PLY, STL and glTF.
 
-use crate::stage::{Camera, Light, Material, Part};
-use std::path::PathBuf;
+pub(crate) mod companions;
+mod format;
+pub(crate) mod polygon;
+pub(crate) mod weld;
+
+pub use format::Format;
+
+use super::{input::Input, ply};
+use crate::{
+    Error, Result,
+    stage::{Bounds, Camera, Light, Material, Part, Principled, Rgb, Shapes},
+};
+use glam::DMat3;
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
 
 /// What a mesh file holds, in the file's own axes and unit.
 #[derive(Debug, Clone, Default)]
@@ -18,4 +31,65 @@ pub struct Model {
     pub companions: Vec<PathBuf>,
     /// What the user should know, such as the name of a missing texture.
     pub warnings: Vec<String>,
+}
+
+/// Reads a mesh file. Its content decides the format, and failing that its extension.
+pub fn read(path: &Path) -> Result<Model> {
+    read_as(path, detect(path).map_err(|error| error.in_file(path))?)
+}
+
+/// Reads a mesh file of a known format.
+pub fn read_as(path: &Path, format: Format) -> Result<Model> {
+    let model = match format {
+        Format::Ply => ply::read_mesh(path),
+        _ => Err(Error::new("not yet")),
+    };
+    let model = model.map_err(|error| error.in_file(path))?;
+    if model.parts.iter().all(|part| part.shapes.count() == 0) {
+        return Err(Error::new(format!("this {} file has no faces", format.name()))
+            .help("points, lines and curves are not drawn: export the model as polygons")
+            .in_file(path));
+    }
+    Ok(model)
+}
+
+fn detect(path: &Path) -> Result<Format> {
+    let mut input = Input::text(path)?;
+    let len = input.remaining().unwrap_or(0);
+    Format::from_content(input.peek(1 << 14)?, len).or_else(|| Format::from_extension(path)).ok_or_else(|| {
+        Error::new("this is not a mesh file of a known format").help("export it as glTF, OBJ, PLY or STL")
+    })
+}
+
+/// The material of faces that name none: white under vertex or face colours, and otherwise a light grey.
+pub(crate) fn plain_material(is_colored: bool) -> Material {
+    let color = if is_colored { Rgb::ONE } else { Rgb::new(0.56, 0.57, 0.6) };
+    Principled { color: color.into(), roughness: 0.45.into(), ..Principled::default() }.into()
+}
+
+impl Model {
+    /// How many triangles it shows, counting every copy and those of no area.
+    pub fn triangles(&self) -> u64 {
+        self.parts.iter().map(|part| part.shapes.count() as u64 * part.placements.len() as u64).sum()
+    }
+
+    /// The smallest box around the vertices that its faces use, in every copy.
+    pub fn bounds(&self) -> Bounds {
+        self.parts.par_iter().map(exact_bounds).reduce(|| Bounds::EMPTY, Bounds::union)
+    }
+}
+
+fn exact_bounds(part: &Part) -> Bounds {
+    let Shapes::Mesh(mesh) = &part.shapes else { return part.bounds() };
+    let is_upright = |turn: DMat3| turn == DMat3::from_diagonal(turn.diagonal());
+    if part.placements.iter().all(|copy| is_upright(copy.transform.matrix3)) {
+        return part.bounds();
+    }
+    let mut is_used = vec![false; mesh.positions.len()];
+    mesh.triangles.as_flattened().iter().for_each(|&at| is_used[at as usize] = true);
+    let used = || mesh.positions.iter().zip(&is_used).filter(|(point, is_used)| **is_used && point.is_finite());
+    let each = part.placements.par_iter().map(|copy| {
+        Bounds::around(used().map(|(point, _)| copy.transform.transform_point3(part.origin + point.as_dvec3())))
+    });
+    each.reduce(|| Bounds::EMPTY, Bounds::union)
 }

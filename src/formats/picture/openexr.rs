@@ -1,0 +1,100 @@
+//! OpenEXR: the colour channels of one layer, at its largest level.
+
+use super::{check_size, damaged};
+use crate::{
+    Result,
+    stage::{Picture, Texels},
+};
+use exr::{
+    block::{UncompressedBlock, reader::ChunksReader},
+    meta::{attribute::SampleType, header::Header},
+    prelude::{Vec2, f16},
+};
+use rayon::prelude::*;
+use std::io::Cursor;
+
+/// The file's channels that give red, green, blue and alpha.
+struct Selection {
+    part: usize,
+    channels: [Option<usize>; 4],
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Result<Picture> {
+    let reader = exr::block::read(Cursor::new(bytes), false).map_err(damaged)?;
+    let selection = select(reader.headers()).ok_or_else(|| damaged("it has no flat channels"))?;
+    let header = reader.headers()[selection.part].clone();
+    let Vec2(width, height) = header.layer_size;
+    check_size(width as u64, height as u64, 16, bytes.len())?;
+    let is_wanted = |part, level| part == selection.part && level == Vec2(0, 0);
+    let mut chunks = reader.filter_chunks(false, |_, _, block| is_wanted(block.layer, block.level)).map_err(damaged)?;
+    let meta = chunks.meta_data().clone();
+    let mut texels: Vec<[f32; 4]> = bytemuck::zeroed_vec(width * height);
+    // The crate would start threads of its own. Batches keep to ours, and bound the memory in flight.
+    loop {
+        let batch = chunks.by_ref().take(4 * rayon::current_num_threads());
+        let batch = batch.collect::<Result<Vec<_>, _>>().map_err(damaged)?;
+        if batch.is_empty() {
+            break;
+        }
+        let blocks: Vec<_> =
+            batch.into_par_iter().map(|chunk| UncompressedBlock::decompress_chunk(chunk, &meta, false)).collect();
+        for block in blocks {
+            let block = block.map_err(damaged)?;
+            let is_whole = block.data.len() == block.index.pixel_size.area() * header.channels.bytes_per_pixel;
+            if !is_whole || !is_wanted(block.index.layer, block.index.level) {
+                return Err(damaged("a block of pixels is damaged"));
+            }
+            store(&block, &header, &selection, &mut texels)?;
+        }
+    }
+    // EXR colours are premultiplied by alpha, and a picture's are not.
+    let has_alpha = selection.channels[3].is_some();
+    texels.par_iter_mut().with_min_len(1 << 14).for_each(|[r, g, b, a]| match *a {
+        _ if !has_alpha => *a = 1.0,
+        alpha if alpha > 0.0 && alpha < 1.0 => [*r, *g, *b] = [*r / alpha, *g / alpha, *b / alpha],
+        _ => {}
+    });
+    Ok(Picture { width: width as u32, height: height as u32, texels: Texels::Float(texels) })
+}
+
+/// Prefers colour to luminance to any channel, and the unnamed layer to Blender's `Combined` to any other.
+fn select(headers: &[Header]) -> Option<Selection> {
+    let mut candidates = Vec::new();
+    for (part, header) in headers.iter().enumerate().filter(|(_, header)| !header.deep) {
+        let names: Vec<_> = header.channels.list.iter().map(|it| it.name.to_string().to_ascii_lowercase()).collect();
+        for (index, name) in names.iter().enumerate() {
+            let (layer, channel) = name.split_at(name.rfind('.').map_or(0, |dot| dot + 1));
+            let find = |channel: &str| names.iter().position(|name| name.strip_prefix(layer) == Some(channel));
+            let (rank, channels) = match channel {
+                "r" => (0, [Some(index), find("g").or(Some(index)), find("b").or(Some(index)), find("a")]),
+                "red" => (0, [Some(index), find("green"), find("blue"), find("alpha")]),
+                "y" => (1, [Some(index), Some(index), Some(index), find("a")]),
+                _ => (2, [Some(index), Some(index), Some(index), None]),
+            };
+            candidates.push(((rank, !layer.is_empty(), !layer.ends_with("combined.")), Selection { part, channels }));
+        }
+    }
+    candidates.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, selection)| selection)
+}
+
+fn store(block: &UncompressedBlock, header: &Header, selection: &Selection, texels: &mut [[f32; 4]]) -> Result<()> {
+    for line in block.lines(&header.channels) {
+        let (at, channel) = (line.location.position, line.location.channel);
+        let start = at.y() * header.layer_size.width() + at.x();
+        let row = texels.get_mut(start..start + line.location.sample_count);
+        let row = row.ok_or_else(|| damaged("a block lies outside the picture"))?;
+        for slot in (0..4).filter(|&slot| selection.channels[slot] == Some(channel)) {
+            let slots = row.iter_mut().map(|texel| &mut texel[slot]);
+            match header.channels.list[channel].sample_type {
+                SampleType::F16 => fill(slots, line.value, |bytes| f16::from_ne_bytes(bytes).to_f32()),
+                SampleType::F32 => fill(slots, line.value, f32::from_ne_bytes),
+                SampleType::U32 => fill(slots, line.value, |bytes| u32::from_ne_bytes(bytes) as f32),
+            }
+        }
+    }
+    Ok(())
+}
+
+fn fill<'a, const N: usize>(slots: impl Iterator<Item = &'a mut f32>, bytes: &[u8], number: impl Fn([u8; N]) -> f32) {
+    slots.zip(bytes.as_chunks().0).for_each(|(slot, &bytes)| *slot = number(bytes));
+}

@@ -1,0 +1,25 @@
+//! Stanford PLY, as a mesh or as a point cloud.
+//!
+//! An element is cut into blocks of rows. Each worker reads its own blocks from the file and decodes them
+//! straight into the final vectors, so the file is never held in memory and pages are first touched in parallel.
+
+mod block;
+mod document;
+mod faces;
+mod header;
+mod mesh;
+mod points;
+mod vertices;
+
+pub(crate) use mesh::read_mesh;
+pub use points::read_points;
+
+use super::input::Input;
+use crate::Result;
+use std::path::Path;
+
+/// Whether a PLY file is a mesh rather than a point cloud. Only its header is read.
+pub fn has_faces(path: &Path) -> Result<bool> {
+    let header = Input::text(path).and_then(header::Header::read).map_err(|error| error.in_file(path))?;
+    Ok(header.faces().is_some())
+}

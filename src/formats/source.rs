@@ -1,0 +1,75 @@
+//! A file's bytes, for many threads to read at once.
+
+use super::input::Input;
+use crate::{Error, Result, limits};
+use std::{fs::File, ops::Range, path::Path};
+
+/// The content of a file, after any gzip or byte order mark.
+pub(crate) enum Source {
+    /// Read in place.
+    File(File, u64),
+    /// Decoded ahead, because a decoded stream has no places to jump to.
+    Memory(Vec<u8>),
+}
+
+impl Source {
+    /// The content of `input`, which is newly opened from `path`.
+    pub fn new(mut input: Input, path: &Path) -> Result<Self> {
+        if let Some(len) = input.remaining() {
+            let source = Self::File(File::open(path)?, len);
+            // They differ if the input rewrites line ends.
+            if input.peek(4096)? == source.read(0..len.min(4096), &mut Vec::new())? {
+                return Ok(source);
+            }
+        }
+        Ok(Self::Memory(read_all(input)?))
+    }
+
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::File(_, len) => *len,
+            Self::Memory(bytes) => bytes.len() as u64,
+        }
+    }
+
+    /// The bytes in `range`, which must lie within the content. They may be put in `buffer`.
+    pub fn read<'a>(&'a self, range: Range<u64>, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+        match self {
+            Self::File(file, _) => {
+                buffer.resize((range.end - range.start) as usize, 0);
+                read_at(file, buffer, range.start)?;
+                Ok(buffer)
+            }
+            Self::Memory(bytes) => Ok(&bytes[range.start as usize..range.end as usize]),
+        }
+    }
+}
+
+/// All that is left of `input`.
+pub(crate) fn read_all(mut input: Input) -> Result<Vec<u8>> {
+    let mut content = Vec::new();
+    while let bytes @ [_, ..] = input.bytes(1 << 20)? {
+        if content.len() + bytes.len() > content.capacity() {
+            limits::check_memory(2 * content.len() as u64, "the content of this file")?;
+        }
+        content.extend_from_slice(bytes);
+    }
+    check_whole(&input)?;
+    Ok(content)
+}
+
+/// Refuses an input that has ended because its gzip data stops midway.
+pub(crate) fn check_whole(input: &Input) -> Result<()> {
+    if input.is_cut_off() { Err(Error::new("the gzip data is cut off").help("copy the file again")) } else { Ok(()) }
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> std::io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
+}
+
+#[cfg(windows)]
+fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> std::io::Result<()> {
+    let count = std::os::windows::fs::FileExt::seek_read(file, buffer, offset)?;
+    if count == buffer.len() { Ok(()) } else { Err(std::io::ErrorKind::UnexpectedEof.into()) }
+}
