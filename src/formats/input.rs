@@ -34,6 +34,7 @@ pub(crate) struct Input {
     place: Mark,
     ended: bool,
     cut_off: bool,
+    unterminated_line: Option<u64>,
 }
 
 /// A place in an [`Input`].
@@ -65,7 +66,10 @@ pub(crate) struct Block {
 }
 
 impl<'a> Line<'a> {
-    fn new(raw: &'a [u8], number: u64, terminated: bool) -> Self {
+    /// The line that is `raw`, with any line end.
+    #[inline]
+    fn new(raw: &'a [u8], number: u64) -> Self {
+        let (raw, terminated) = raw.strip_suffix(b"\n").map_or((raw, false), |raw| (raw, true));
         Self { text: raw.strip_suffix(b"\r").unwrap_or(raw), number, terminated }
     }
 
@@ -74,21 +78,29 @@ impl<'a> Line<'a> {
         Error::new(message).at_line(self.number)
     }
 
-    /// Whether it has only white space.
-    pub fn is_blank(&self) -> bool {
-        self.text.trim_ascii_start().is_empty()
+    /// Whether it is neither empty nor a `#` comment.
+    #[inline]
+    pub fn is_row(&self) -> bool {
+        !matches!(self.text.trim_ascii_start(), [] | [b'#', ..])
     }
 }
 
 impl Block {
+    /// How many of its lines are rows.
+    pub fn row_count(&self) -> u64 {
+        // A test of each line's first byte that runs in lanes, and clears most blocks.
+        let pairs = self.text.iter().zip(&self.text[1..]);
+        let may_differ = pairs.fold(self.text[0] <= b'#', |any, (&a, &b)| any | (a == b'\n') & (b <= b'#'));
+        if may_differ { self.lines().filter(Line::is_row).count() as u64 } else { self.count }
+    }
+
     /// Its lines, in order.
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
         let mut rest = &self.text[..];
         (1..=self.count).map(move |index| {
-            let end = memchr(b'\n', rest);
-            let raw = &rest[..end.unwrap_or(rest.len())];
-            rest = end.map_or(&[], |end| &rest[end + 1..]);
-            Line::new(raw, self.lines_before + index, end.is_some())
+            let raw;
+            (raw, rest) = rest.split_at(memchr(b'\n', rest).map_or(rest.len(), |end| end + 1));
+            Line::new(raw, self.lines_before + index)
         })
     }
 }
@@ -143,7 +155,17 @@ impl Input {
             place: Mark::default(),
             ended: false,
             cut_off: false,
+            unterminated_line: None,
         })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The number of the file's last line, if that has been read and has no line end.
+    pub fn unterminated_line(&self) -> Option<u64> {
+        self.unterminated_line
     }
 
     /// The current place.
@@ -218,8 +240,22 @@ impl Input {
             return Ok(None);
         }
         let number = self.place.lines + 1;
-        let raw = self.advance(length, 1);
-        Ok(Some(raw.strip_suffix(b"\n").map_or(Line::new(raw, number, false), |raw| Line::new(raw, number, true))))
+        Ok(Some(Line::new(self.advance(length, 1), number)))
+    }
+
+    /// Passes empty lines and comments, and shows the line after them without moving on.
+    pub fn peek_row(&mut self) -> Result<Option<Line<'_>>> {
+        loop {
+            let length = self.line_length()?;
+            if length == 0 || self.next_line(length).is_row() {
+                return Ok((length > 0).then(|| self.next_line(length)));
+            }
+            self.advance(length, 1);
+        }
+    }
+
+    fn next_line(&self, length: usize) -> Line<'_> {
+        Line::new(&self.buffer[self.start..][..length], self.place.lines + 1)
     }
 
     /// The next lines, at most `most` of them. Where blocks end depends only on the text and the starting place.
@@ -227,16 +263,6 @@ impl Input {
         let lines_before = self.place.lines;
         let (length, count) = self.measure_lines(most)?;
         Ok((count > 0).then(|| Block { text: self.advance(length, count).to_vec(), lines_before, count }))
-    }
-
-    /// Passes up to `count` lines without looking into them, and says how many there were.
-    pub fn skip_lines(&mut self, count: u64) -> Result<u64> {
-        let mut skipped = 0;
-        while let (length, lines @ 1..) = self.measure_lines(count - skipped)? {
-            self.advance(length, lines);
-            skipped += lines;
-        }
-        Ok(skipped)
     }
 
     /// The bytes and the lines in the next block of at most `most` lines.
@@ -264,6 +290,9 @@ impl Input {
             if self.ended {
                 // What a cut leaves of a line may look whole, with a wrong last number.
                 self.end = if self.cut_off { self.start } else { self.end };
+                if self.end > self.start {
+                    self.unterminated_line = Some(self.place.lines + 1);
+                }
                 return Ok(self.end - self.start);
             }
             if held > MAX_LINE {

@@ -8,6 +8,42 @@ pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
+/// The same, but a quoted word may hold white space, and keeps its quotes.
+pub(crate) fn tokens(text: &[u8]) -> Tokens<'_> {
+    Tokens(text)
+}
+
+/// What [`tokens`] has not yet given.
+pub(crate) struct Tokens<'a>(&'a [u8]);
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = &'a [u8];
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a [u8]> {
+        let text = self.0.trim_ascii_start();
+        let length = match *text.first()? {
+            // A quote closes only at the end of a word, so `"O5'"` and `'it's'` are whole.
+            quote @ (b'"' | b'\'') => {
+                text[1..].windows(2).position(|two| two[0] == quote && two[1].is_ascii_whitespace()).map(|at| at + 2)
+            }
+            _ => text.iter().position(u8::is_ascii_whitespace),
+        };
+        let token;
+        (token, self.0) = text.split_at(length.unwrap_or(text.len()));
+        Some(token)
+    }
+}
+
+/// `token` without a pair of quotes around it.
+#[inline]
+pub(crate) fn unquoted(token: &[u8]) -> &[u8] {
+    match token {
+        [b'"', inside @ .., b'"'] | [b'\'', inside @ .., b'\''] => inside,
+        _ => token,
+    }
+}
+
 /// `word` as a number, which may be infinite or NaN. Fortran's `1.5D3` is one too.
 #[inline]
 pub(crate) fn number(word: &[u8]) -> Option<f64> {
@@ -26,6 +62,11 @@ pub(crate) fn finite(word: &[u8], what: &str) -> Result<f64> {
     number(word).filter(|value| value.is_finite()).ok_or_else(|| expected(&format!("a finite number for {what}"), word))
 }
 
+/// `words` as numbers, if all are finite ones.
+pub(crate) fn finite_numbers<'a>(words: impl Iterator<Item = &'a [u8]>) -> Option<Vec<f64>> {
+    words.map(|word| number(word).filter(|value| value.is_finite())).collect()
+}
+
 /// `word` as a whole number with no sign.
 pub(crate) fn count(word: &[u8]) -> Option<u64> {
     str::from_utf8(word).ok()?.parse().ok()
@@ -39,14 +80,18 @@ pub(crate) fn expected(what: &str, found: &[u8]) -> Error {
     if found.is_empty() {
         return Error::new(format!("expected {what}, found nothing"));
     }
-    // A file must not be able to send control codes to the terminal.
-    let shown = string(&found[..found.len().min(SHOWN)]).replace(char::is_control, " ");
+    let shown = printable(&found[..found.len().min(SHOWN)]);
     Error::new(format!("expected {what}, found `{shown}{}`", if found.len() > SHOWN { "..." } else { "" }))
 }
 
 /// `text` as a string.
 pub(crate) fn string(text: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(text)
+}
+
+/// `text` as a string with spaces for control codes, which a file must not be able to send to the terminal.
+pub(crate) fn printable(text: &[u8]) -> String {
+    string(text).replace(char::is_control, " ")
 }
 
 /// What follows `prefix` in `text`, whatever the letter case.

@@ -1,5 +1,7 @@
 //! Chemical symbols, and guessing them from atom names.
 
+use super::{Frame, Labels};
+
 /// The symbol of each element; its atomic number is its index plus one.
 pub const SYMBOLS: [&str; 118] = [
     "H", "He", "Li", "Be", "B", "C", "N", "O", "F", "Ne", "Na", "Mg", "Al", "Si", "P", "S", "Cl", "Ar", "K", "Ca",
@@ -10,3 +12,131 @@ pub const SYMBOLS: [&str; 118] = [
     "Bk", "Cf", "Es", "Fm", "Md", "No", "Lr", "Rf", "Db", "Sg", "Bh", "Hs", "Mt", "Ds", "Rg", "Cn", "Nh", "Fl", "Mc",
     "Lv", "Ts", "Og",
 ];
+
+/// Stands for an atom of no known element.
+pub(super) const UNKNOWN: &str = "X";
+
+/// The atomic number of each one or two letters, or 0.
+const NUMBERS: [[u8; 32]; 32] = {
+    let (mut numbers, mut index) = ([[0; 32]; 32], 0);
+    while index < SYMBOLS.len() {
+        let letters = SYMBOLS[index].as_bytes();
+        let second = if letters.len() == 2 { letters[1] & 31 } else { 0 };
+        index += 1;
+        numbers[(letters[0] & 31) as usize][second as usize] = index as u8;
+    }
+    numbers
+};
+
+/// CHARMM's names for ions.
+const IONS: [(&str, &str); 8] = [
+    ("SOD", "Na"),
+    ("POT", "K"),
+    ("CLA", "Cl"),
+    ("CAL", "Ca"),
+    ("CES", "Cs"),
+    ("LIT", "Li"),
+    ("RUB", "Rb"),
+    ("BAR", "Ba"),
+];
+
+/// The usual spelling of the symbol `word`, which may be in any case. Deuterium and the unknown atom count.
+pub(super) fn symbol(word: &[u8]) -> Option<&'static str> {
+    let (first, second) = match *word {
+        [b'D' | b'd'] => return Some("D"),
+        [b'X' | b'x'] => return Some(UNKNOWN),
+        [first] if first.is_ascii_alphabetic() => (first, 0),
+        [first, second] if first.is_ascii_alphabetic() && second.is_ascii_alphabetic() => (first, second),
+        _ => return None,
+    };
+    of_number(NUMBERS[usize::from(first & 31)][usize::from(second & 31)].into())
+}
+
+fn of_number(number: usize) -> Option<&'static str> {
+    SYMBOLS.get(number.checked_sub(1)?).copied()
+}
+
+/// The first run of letters in `name`, after any digits.
+pub(super) fn letters(name: &[u8]) -> &[u8] {
+    let rest = &name[name.iter().take_while(|byte| byte.is_ascii_digit()).count()..];
+    &rest[..rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()]
+}
+
+/// The element of the atom `name` in `residue`: `CA` is carbon in `ALA` and calcium in `CA`.
+pub(super) fn guess(name: &[u8], residue: &[u8]) -> &'static str {
+    let name = letters(name);
+    let Some(first) = name.first() else { return UNKNOWN };
+    let is = |known: &str| name.eq_ignore_ascii_case(known.as_bytes());
+    let is_alone = name.eq_ignore_ascii_case(letters(residue)) || residue.eq_ignore_ascii_case(b"ION");
+    if let Some((_, ion)) = IONS.iter().find(|(known, _)| (is_alone || residue.is_empty()) && is(known)) {
+        return ion;
+    }
+    let is_organic = b"HCNOPS".contains(&first.to_ascii_uppercase());
+    if let ([_, second], Some(symbol)) = (name, symbol(name)) {
+        let is_spelt_as_symbol = first.is_ascii_uppercase() && second.is_ascii_lowercase();
+        if is_alone || is_spelt_as_symbol || !is_organic || ["CL", "SI", "SE", "CU", "NI"].into_iter().any(is) {
+            return symbol;
+        }
+    }
+    // Other lone letters, such as W, are more often beads or sites than metals.
+    let is_likely = is_organic || ["F", "I", "K", "B"].into_iter().any(is);
+    symbol(&name[..1]).filter(|_| is_likely).unwrap_or(UNKNOWN)
+}
+
+/// Marks the elements of `frame` as guessed, and drops them if so many are unknown that these are not atoms.
+pub(super) fn mark_guessed(frame: &mut Frame) {
+    frame.elements.take_if(|elements| {
+        let unknown = elements.names.iter().position(|name| name == UNKNOWN);
+        let count = unknown.map_or(0, |at| elements.indices.iter().filter(|&&index| index as usize == at).count());
+        // Two of the five sites of TIP5P water are not atoms.
+        count * 100 > elements.indices.len() * 45
+    });
+    frame.elements_guessed = frame.elements.is_some();
+}
+
+/// What whole numbers in a column of species are.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Numbers {
+    Atomic,
+    Types,
+    /// Types if they count up from 0 or 1 or are all small, and otherwise atomic numbers.
+    Unstated,
+}
+
+/// Turns a free column of species, held in `frame.elements`, into elements, types or both.
+pub(super) fn settle(frame: &mut Frame, numbers: Numbers) {
+    let each = |labels: &Labels, read: &dyn Fn(&str) -> Option<&'static str>| -> Option<Vec<&'static str>> {
+        labels.names.iter().map(|name| read(name)).collect()
+    };
+    let Some(species) = frame.elements.take() else {
+        // Lone capitals could as well be the types B and C.
+        let is_spelt_so = |name: &str| symbol(name.as_bytes()).filter(|&symbol| symbol == name);
+        if let Some(types) = &frame.types
+            && let Some(symbols) = each(types, &is_spelt_so)
+            && symbols.iter().any(|symbol| symbol.len() == 2 || ["H", "O"].contains(symbol))
+        {
+            (frame.elements, frame.elements_guessed) = (Some(types.clone()), true);
+        }
+        return;
+    };
+    let by_number = || {
+        let largest = species.names.iter().filter_map(|name| name.parse::<usize>().ok()).max()?;
+        let is_atomic =
+            numbers == Numbers::Atomic || numbers == Numbers::Unstated && largest > species.names.len().max(5);
+        each(&species, &|name| of_number(name.parse().ok()?)).filter(|_| is_atomic)
+    };
+    if let Some(symbols) = each(&species, &|name| symbol(name.as_bytes())).or_else(by_number) {
+        frame.elements = Some(species.renamed(&symbols));
+        return;
+    }
+    let by_name = |name: &str| {
+        let is_site = name.starts_with(['M', 'X']) || name.starts_with("EP") || name.starts_with("LP");
+        let is_atom_name = letters(name.as_bytes()).len() <= 3 && !name.starts_with(char::is_lowercase);
+        Some(guess(name.as_bytes(), b"")).filter(|&symbol| is_atom_name && (symbol != UNKNOWN || is_site))
+    };
+    if let Some(symbols) = each(&species, &by_name) {
+        frame.elements = Some(species.clone().renamed(&symbols));
+        mark_guessed(frame);
+    }
+    frame.types.get_or_insert(species);
+}

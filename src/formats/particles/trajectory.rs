@@ -1,22 +1,70 @@
 //! The frames of a particle file, read one at a time.
 
-use super::{Frame, Wanted};
+use super::{
+    Frame, Wanted, dcd, gro, lammps, mmcif, npy, pdb,
+    reader::{Reader, Request, Step, Stop},
+    table,
+    topology::{Topology, with_column},
+    xtc, xyz,
+};
 use crate::{
     Error, Result,
-    formats::{Format, detect},
+    formats::{
+        Format, detect,
+        input::{Input, Mark},
+        ply,
+    },
 };
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// An open particle file of one frame or many.
+/// An open particle file of one frame or many. It holds no atoms, only where the frames seen so far start.
+///
+/// ```no_run
+/// use spherule::formats::particles::{Trajectory, Wanted};
+///
+/// let mut dump = Trajectory::open("melt.lammpstrj.gz".as_ref(), None)?;
+/// let frame = dump.frame(10, &Wanted { columns: vec!["vx".into()], ..Wanted::default() })?;
+/// println!("{} atoms", frame.spheres.len());
+/// # Ok::<(), spherule::Error>(())
+/// ```
 pub struct Trajectory {
+    path: PathBuf,
     format: Format,
+    input: Input,
+    reader: Box<dyn Reader>,
+    topology: Option<Topology>,
+    starts: Vec<Mark>,
+    /// The number of whole frames, once the end has been met.
+    count: Option<usize>,
+    is_cut_off: bool,
     warnings: Vec<String>,
+    /// How many of `warnings` have been taken.
+    taken: usize,
 }
 
 impl Trajectory {
-    /// Opens `path`. `topology` is a particle file whose first frame names the atoms.
-    pub fn open(path: &Path, _topology: Option<&Path>) -> Result<Self> {
-        Ok(Self { format: detect(path)?, warnings: Vec::new() })
+    /// Opens `path`. `topology` is a PSF file, or a particle file whose first frame names the atoms.
+    pub fn open(path: &Path, topology: Option<&Path>) -> Result<Self> {
+        let format = detect(path)?;
+        let is_binary = matches!(format, Format::Npy | Format::Xtc | Format::Dcd);
+        let mut input = if is_binary { Input::binary(path) } else { Input::text(path) }?;
+        let reader = reader(format, &mut input).map_err(|error| error.in_file(path))?;
+        let mut trajectory = Self {
+            path: path.to_owned(),
+            format,
+            starts: vec![input.mark()],
+            input,
+            reader,
+            topology: topology.map(Topology::open).transpose()?,
+            count: None,
+            is_cut_off: false,
+            warnings: Vec::new(),
+            taken: 0,
+        };
+        if topology.is_none() && matches!(format, Format::Xtc | Format::Dcd) {
+            trajectory.warn("its atoms have no names or elements; give a PDB, GRO, mmCIF or PSF file with --topology");
+        }
+        Ok(trajectory)
     }
 
     /// The file's format.
@@ -24,18 +72,130 @@ impl Trajectory {
         self.format
     }
 
-    /// The number of whole frames. The first call passes over the whole file.
+    /// The number of whole frames, at least one. The first call passes over the whole file.
     pub fn frame_count(&mut self) -> Result<usize> {
-        Err(Error::new("no reader for this format"))
+        self.find(usize::MAX)?;
+        Ok(self.count.unwrap_or_default())
     }
 
-    /// Reads frame `index`, counting from 0.
-    pub fn frame(&mut self, _index: usize, _wanted: &Wanted) -> Result<Frame> {
-        Err(Error::new("no reader for this format"))
+    /// Reads frame `index`, counting from 0. Earlier frames are passed once, without parsing their atoms.
+    pub fn frame(&mut self, index: usize, wanted: &Wanted) -> Result<Frame> {
+        self.find(index)?;
+        let order = (self.topology.is_some() && self.format == Format::Lammps).then_some("id");
+        let frame = match self.count {
+            Some(count) if index >= count => None,
+            _ => self.step(index, Some(&with_column(wanted, order)))?,
+        };
+        let mut frame = frame.ok_or_else(|| self.no_such_frame(index))?;
+        if let Some(topology) = &mut self.topology {
+            topology.apply(&mut frame, wanted, order).map_err(|error| error.in_file(&self.path))?;
+        }
+        Ok(frame)
     }
 
-    /// What the user should know, found since the last call.
+    /// What the user should know, found since the last call. Each is given once.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
+        let first = std::mem::replace(&mut self.taken, self.warnings.len());
+        self.warnings[first..].to_vec()
+    }
+
+    /// Passes frames until the start of frame `index` or the end is known.
+    fn find(&mut self, index: usize) -> Result<()> {
+        while self.starts.len() <= index && self.count.is_none() {
+            self.step(self.starts.len() - 1, None)?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, index: usize, wanted: Option<&Wanted>) -> Result<Option<Frame>> {
+        let mut step = self.visit(index, wanted);
+        // Only parsing tells a line that was cut from one that merely lacks its line end.
+        if wanted.is_none() && step.is_ok() && self.input.unterminated_line() == Some(self.input.mark().lines) {
+            step = self.visit(index, Some(&Wanted { skip_labels: true, ..Wanted::default() }));
+        }
+        let cut = match step {
+            Ok(frame) => {
+                if self.starts.len() == index + 1 {
+                    self.starts.push(self.input.mark());
+                }
+                return Ok(Some(frame));
+            }
+            Err(Stop::End) if self.input.is_cut_off() => Some(Error::new("the gzip data stops midway")),
+            Err(Stop::End) => None,
+            Err(Stop::Cut(error)) => Some(error),
+            Err(Stop::Bad(error)) if index > 0 && self.is_at_unterminated_line(&error) => Some(error),
+            Err(Stop::Bad(error)) => return Err(error.in_file(&self.path)),
+        };
+        if index == 0 {
+            let error = match cut {
+                Some(error) => error.help("check the count; if the file is still being written or copied, wait"),
+                None => Error::new(format!("this {} file has no atoms", self.format.name())),
+            };
+            return Err(error.in_file(&self.path));
+        }
+        if let Some(error) = &cut {
+            let place = error.line().map(|line| format!(" at line {line}")).unwrap_or_default();
+            self.warn(&format!("frame {index} is cut off{place} and is left out; the frames before it are whole"));
+        }
+        (self.count, self.is_cut_off) = (Some(index), cut.is_some());
+        Ok(None)
+    }
+
+    fn visit(&mut self, index: usize, wanted: Option<&Wanted>) -> Step<Frame> {
+        if !self.input.seek(self.starts[index])? {
+            return Err(Error::new("the file became shorter while it was being read").into());
+        }
+        let mut warnings = Vec::new();
+        let frame = self.reader.next(&mut self.input, Request { index, wanted, warnings: &mut warnings })?;
+        warnings.iter().for_each(|warning| self.warn(warning));
+        Ok(frame)
+    }
+
+    fn is_at_unterminated_line(&self, error: &Error) -> bool {
+        error.line().is_some() && error.line() == self.input.unterminated_line()
+    }
+
+    fn no_such_frame(&self, index: usize) -> Error {
+        let count = self.count.unwrap_or(1);
+        let whole = if count == 1 { "1 whole frame".to_owned() } else { format!("{count} whole frames") };
+        let fault = if self.is_cut_off && index == count { "is cut off" } else { "does not exist" };
+        Error::new(format!("frame {index} {fault}: the file has {whole}"))
+            .in_file(&self.path)
+            .help(format!("frames count from 0, so the last is {}", count - 1))
+    }
+
+    fn warn(&mut self, warning: &str) {
+        let warning = format!("{}: {warning}", self.path.display());
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+}
+
+/// The reader for `format`, with `input` moved to the first frame.
+fn reader(format: Format, input: &mut Input) -> Result<Box<dyn Reader>> {
+    Ok(match format {
+        Format::Xyz => Box::new(xyz::read),
+        Format::Lammps => Box::<lammps::Dump>::default(),
+        Format::Pdb => Box::<pdb::Pdb>::default(),
+        Format::Mmcif => Box::new(mmcif::Mmcif::open(input)?),
+        Format::Gro => Box::new(gro::read),
+        Format::Table => Box::new(table::Table::open(input)?),
+        Format::Npy => Box::new(npy::Array::open(input)?),
+        Format::Xtc => Box::new(xtc::read),
+        Format::Dcd => Box::new(dcd::Dcd::open(input)?),
+        Format::PlyPoints | Format::PlyMesh => Box::new(read_ply),
+        Format::Obj | Format::Stl | Format::Gltf => {
+            let error = Error::new(format!("this is a mesh ({}), not a particle file", format.name()));
+            return Err(error.help("list it under [[mesh]]"));
+        }
+    })
+}
+
+fn read_ply(input: &mut Input, request: Request<'_>) -> Step<Frame> {
+    match (request.index, request.wanted) {
+        (0, Some(wanted)) => Ok(ply::read_points(input.path(), &wanted.columns)?),
+        (0, None) => Ok(Frame::default()),
+        _ => Err(Stop::End),
     }
 }

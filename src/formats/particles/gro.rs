@@ -1,0 +1,122 @@
+//! GROMACS coordinate files, of one frame or several in a row.
+
+use super::{
+    Cell, Frame, Wanted,
+    builder::{Builder, Rows, check_rows, pass_rows, too_many_rows},
+    elements,
+    labels::Label,
+    reader::{Request, Step, Stop},
+};
+use crate::{
+    Result,
+    formats::{
+        input::Input,
+        text::{self, expected},
+    },
+};
+use glam::DVec3;
+
+/// GROMACS measures in nanometres.
+pub(super) const ANGSTROMS_PER_NM: f64 = 10.0;
+const COLUMNS: [&str; 4] = ["residue_number", "vx", "vy", "vz"];
+/// Where the coordinates start, after four fields of five characters.
+const START: usize = 20;
+
+/// The width of each number if `line` is an atom. It is the distance between decimal points, and usually 8.
+pub(super) fn number_width(line: &[u8]) -> Option<usize> {
+    let mut points = memchr::memchr_iter(b'.', line.get(START..)?);
+    let (first, second) = (points.next()?, points.next()?);
+    let is_whole = |field: &[u8]| field.trim_ascii().iter().all(|byte| byte.is_ascii_digit() || b"-*".contains(byte));
+    let has_name = line[5..15].iter().any(u8::is_ascii_alphabetic) && !line[..START].contains(&b'.');
+    let width = second - first;
+    (has_name && is_whole(&line[..5]) && is_whole(&line[15..START]) && (first + 1..=30).contains(&width))
+        .then_some(width)
+}
+
+pub(super) fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
+    let (count, count_line) = header(input)?;
+    let mut frame = Frame::default();
+    if let Some(wanted) = request.wanted {
+        check_rows(input, count, count_line)?;
+        frame = atoms(input, count, wanted)?;
+    } else {
+        pass_rows(input, count)?;
+    }
+    input.peek_row()?;
+    let may_lack_box = request.index == 0 && !input.is_cut_off();
+    frame.cell = match input.line()? {
+        Some(line) if number_width(line.text).is_some() => return Err(too_many_rows(count, line.number).into()),
+        Some(line) => cell(line.text).map_err(|error| error.at_line(line.number))?,
+        None if may_lack_box => None,
+        None => return Err(Stop::cut(input, "before the box")),
+    };
+    Ok(frame)
+}
+
+/// The count of atoms and its line. The title above it may be anything: empty, several lines or a number.
+fn header(input: &mut Input) -> Step<(u64, u64)> {
+    let (mut count, mut has_begun) = (None, false);
+    loop {
+        let Some(line) = input.peek_row()? else {
+            return Err(if has_begun { Stop::cut(input, "before the atoms") } else { Stop::End });
+        };
+        let stated = text::words(line.text).next().and_then(text::count);
+        match (count, number_width(line.text)) {
+            (None, Some(_)) => return Err(line.error("the number of atoms is missing above this line").into()),
+            (Some(count), Some(_)) => return Ok(count),
+            (Some(count), None) if text::words(line.text).filter_map(text::number).count() > 2 => return Ok(count),
+            _ => count = stated.map(|stated| (stated, line.number)),
+        }
+        has_begun = true;
+        input.line()?;
+    }
+}
+
+fn atoms(input: &mut Input, count: u64, wanted: &Wanted) -> Step<Frame> {
+    let first = input.peek_row()?.map(|line| line.text.trim_ascii_end()).unwrap_or_default();
+    let width = number_width(first).unwrap_or(8);
+    let mut builder = Builder::new(&COLUMNS[..if first.len() >= START + 6 * width { 4 } else { 1 }], wanted);
+    let kept = builder.kept.clone();
+    builder.gather_rows(input, count, |block| {
+        let mut rows = Rows::new(kept.len(), block.count);
+        for line in block.lines().filter(|line| line.is_row()) {
+            atom(line.text, width, &kept, wanted, &mut rows).map_err(|error| error.at_line(line.number))?;
+        }
+        Ok(rows)
+    })?;
+    let mut frame = Frame { in_angstrom: true, ..builder.finish() };
+    elements::mark_guessed(&mut frame);
+    Ok(frame)
+}
+
+fn atom(line: &[u8], width: usize, kept: &[usize], wanted: &Wanted, rows: &mut Rows) -> Result<()> {
+    let number = |index: usize| text::number(line.get(START + index * width..)?.get(..width)?.trim_ascii());
+    let [Some(x), Some(y), Some(z)] = [0, 1, 2].map(|axis| number(axis).filter(|value| value.abs() < 1e30)) else {
+        return Err(expected(&format!("x, y and z in fields of {width} characters from column 21"), line)
+            .help("check this row, and the count of atoms above it"));
+    };
+    rows.spheres.push([x, y, z, 0.0].map(|value| value * ANGSTROMS_PER_NM));
+    for (values, &column) in rows.columns.iter_mut().zip(kept) {
+        let value = if column == 0 { text::number(line[..5].trim_ascii()) } else { number(column + 2) };
+        values.push(value.unwrap_or(f64::NAN) as f32);
+    }
+    if !wanted.skip_labels {
+        let (residue, name) = (line[5..10].trim_ascii(), line[10..15].trim_ascii());
+        rows.label(Label::Residue, residue);
+        rows.label(Label::Type, name);
+        rows.label(Label::Element, elements::guess(name, residue).as_bytes());
+    }
+    Ok(())
+}
+
+fn cell(line: &[u8]) -> Result<Option<Cell>> {
+    // Edges of a micrometre fill their ten characters and run together.
+    let numbers = text::finite_numbers(text::words(line).take_while(|word| word[0] != b'#'))
+        .or_else(|| text::finite_numbers(line.trim_ascii_end().chunks(10).map(<[u8]>::trim_ascii)));
+    let edges = match numbers.as_deref() {
+        Some(&[ax, by, cz]) => [[ax, 0.0, 0.0], [0.0, by, 0.0], [0.0, 0.0, cz]],
+        Some(&[ax, by, cz, ay, az, bx, bz, cx, cy]) => [[ax, ay, az], [bx, by, bz], [cx, cy, cz]],
+        _ => return Err(expected("3 or 9 numbers for the box", line)),
+    };
+    Ok(Cell::of_molecules(edges.map(|edge| DVec3::from(edge) * ANGSTROMS_PER_NM)))
+}

@@ -1,0 +1,223 @@
+//! What each field of a row means, for the formats that are columns of text.
+
+use super::{
+    Frame, Wanted,
+    builder::{Builder, MAX_LENGTH, Rows},
+    labels::Label,
+    reader::Step,
+};
+use crate::{
+    Error, Result,
+    formats::{
+        input::Input,
+        text::{self, expected},
+    },
+};
+use glam::{DAffine3, DVec3};
+
+/// What a column is for, besides being a number to colour or select by.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    None,
+    Axis(usize),
+    Radius,
+    Diameter,
+    Color(usize),
+    Label(Label),
+}
+
+/// One column of a file.
+#[derive(Debug, Clone)]
+pub(super) struct Field {
+    pub name: String,
+    pub role: Role,
+    pub is_numeric: bool,
+}
+
+impl Field {
+    pub fn new(name: impl Into<String>, role: Role, is_numeric: bool) -> Self {
+        Self { name: name.into(), role, is_numeric }
+    }
+
+    fn is_offered(&self) -> bool {
+        self.is_numeric && !self.name.is_empty() && !matches!(self.role, Role::Axis(_))
+    }
+}
+
+/// The decimal mark of a file's numbers.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Decimal {
+    Point,
+    Comma,
+    /// Not seen yet.
+    Either,
+}
+
+impl Decimal {
+    /// `word` as a number.
+    #[inline]
+    pub fn number(self, word: &[u8]) -> Option<f64> {
+        if self == Self::Point {
+            return text::number(word);
+        }
+        match word.iter().position(|&byte| byte == b',' || byte == b'.') {
+            None => text::number(word),
+            // Beside decimal commas, a point groups thousands or is a slip.
+            Some(at) if word[at] == b'.' => text::number(word).filter(|_| self == Self::Either),
+            Some(at) if word.get(at + 1).is_some_and(u8::is_ascii_digit) => {
+                let mut copy = [0; 64];
+                let copy = copy.get_mut(..word.len())?;
+                copy.copy_from_slice(word);
+                copy[at] = b'.';
+                text::number(copy)
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// `word` as a value of a numeric column: a number, a truth value, or NaN for a missing one.
+    pub fn value(self, word: &[u8]) -> Option<f64> {
+        let is_any = |spellings: &[&str]| spellings.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
+        self.number(word)
+            .or_else(|| is_any(&["t", "true"]).then_some(1.0))
+            .or_else(|| is_any(&["f", "false"]).then_some(0.0))
+            .or_else(|| is_any(&["", "na", "n/a", "#n/a", "null", "none", "-"]).then_some(f64::NAN))
+    }
+}
+
+/// How to turn the fields of a row into a particle.
+pub(super) struct Layout {
+    /// Each field, and its index in [`Rows::columns`] if it is kept.
+    fields: Vec<(Field, Option<usize>)>,
+    kept: usize,
+    has_colors: bool,
+    has_radius: bool,
+    allows_more: bool,
+    pub decimal: Decimal,
+    /// From the coordinates in a row to real ones, if those differ.
+    pub to_real: Option<DAffine3>,
+}
+
+impl Layout {
+    /// The layout of rows of `fields`, and a builder for them. Of two fields with one role, the first has it.
+    pub fn new(fields: &[Field], wanted: &Wanted) -> (Self, Builder) {
+        let names: Vec<_> = fields.iter().filter(|field| field.is_offered()).map(|field| &field.name).collect();
+        let builder = Builder::new(&names, wanted);
+        let has_radius = fields.iter().any(|field| field.role == Role::Radius);
+        let has_colors = (0..3).all(|channel| fields.iter().any(|field| field.role == Role::Color(channel)));
+        let (mut roles, mut slots) = (Vec::new(), 0..);
+        let fields = fields.iter().cloned().map(|mut field| {
+            let slot = if field.is_offered() && wanted.has_column(&field.name) { slots.next() } else { None };
+            match field.role {
+                Role::Diameter if has_radius => field.role = Role::None,
+                Role::Color(_) if !has_colors => field.role = Role::None,
+                Role::Label(_) if wanted.skip_labels => field.role = Role::None,
+                role if roles.contains(&role) => field.role = Role::None,
+                role => roles.push(role),
+            }
+            (field, slot)
+        });
+        let layout = Self {
+            fields: fields.collect(),
+            kept: builder.kept.len(),
+            has_colors,
+            has_radius: has_radius || roles.contains(&Role::Diameter),
+            allows_more: false,
+            decimal: Decimal::Point,
+            to_real: None,
+        };
+        (layout, builder)
+    }
+
+    /// Lets rows differ after the last field that is used.
+    pub fn ignore_unused_fields(&mut self) {
+        let last = self.fields.iter().rposition(|(field, slot)| field.role != Role::None || slot.is_some());
+        self.fields.truncate(last.map_or(0, |last| last + 1));
+        self.allows_more = true;
+    }
+
+    /// Empty rows of this layout.
+    pub fn rows(&self, capacity: u64) -> Rows {
+        Rows::new(self.kept, capacity)
+    }
+
+    /// Reads a frame of `count` rows whose fields are parted by white space.
+    pub fn read_frame(&self, mut builder: Builder, input: &mut Input, count: u64) -> Step<Frame> {
+        builder.gather_rows(input, count, |block| {
+            let mut rows = self.rows(block.count);
+            for line in block.lines().filter(|line| line.is_row()) {
+                self.read(text::tokens(line.text), &mut rows).map_err(|error| error.at_line(line.number))?;
+            }
+            Ok(rows)
+        })?;
+        Ok(self.finish(builder))
+    }
+
+    /// The frame that `builder` has gathered.
+    pub fn finish(&self, builder: Builder) -> Frame {
+        Frame { has_radius: self.has_radius, ..builder.finish() }
+    }
+
+    /// Adds the particle that `words` describe to `rows`.
+    #[inline]
+    pub fn read<'a>(&self, mut words: impl Iterator<Item = &'a [u8]>, rows: &mut Rows) -> Result<()> {
+        let (mut position, mut radius, mut color) = ([0.0; 3], 0.0, [0.0; 3]);
+        for (index, (field, slot)) in self.fields.iter().enumerate() {
+            let Some(word) = words.next() else { return Err(self.wrong_width(index)) };
+            let within = |least: f64| match self.decimal.number(word) {
+                Some(value) if value >= least && value <= MAX_LENGTH => Ok(value),
+                _ => Err(self.wrong_number(field, word)),
+            };
+            match field.role {
+                Role::None => {}
+                Role::Axis(axis) => position[axis] = within(-MAX_LENGTH)?,
+                Role::Radius => radius = within(0.0)?,
+                Role::Diameter => radius = within(0.0)? / 2.0,
+                Role::Color(channel) => color[channel] = within(0.0)? as f32,
+                Role::Label(label) => rows.label(label, text::unquoted(word)),
+            }
+            if let Some(slot) = *slot {
+                let value = self.decimal.value(word).ok_or_else(|| self.wrong_number(field, word))?;
+                rows.columns[slot].push(value as f32);
+            }
+        }
+        if !self.allows_more {
+            let more = words.take_while(|word| !word.starts_with(b"#")).enumerate();
+            if let Some((last, _)) = more.filter(|(_, word)| !word.is_empty()).last() {
+                return Err(self.wrong_width(self.fields.len() + last + 1));
+            }
+        }
+        if let Some(to_real) = self.to_real {
+            position = to_real.transform_point3(DVec3::from(position)).into();
+            if !position.iter().all(|value| value.abs() <= MAX_LENGTH) {
+                return Err(Error::new("this atom is too far outside the box").help("check the box"));
+            }
+        }
+        rows.spheres.push([position[0], position[1], position[2], radius]);
+        rows.colors.extend(self.has_colors.then_some(color));
+        Ok(())
+    }
+
+    #[cold]
+    fn wrong_width(&self, found: usize) -> Error {
+        let names: Vec<&str> = self.fields.iter().take(20).map(|(field, _)| field.name.as_str()).collect();
+        Error::new(format!("expected {} columns ({}), found {found}", self.fields.len(), names.join(" ")))
+            .help("check this row, and any count of atoms above it")
+    }
+
+    #[cold]
+    fn wrong_number(&self, field: &Field, word: &[u8]) -> Error {
+        let kind = match field.role {
+            Role::Axis(_) => "a finite number",
+            Role::Radius | Role::Diameter | Role::Color(_) => "a number of zero or more",
+            _ => "a number",
+        };
+        let error = expected(&format!("{kind} for {}", field.name), word);
+        let has_other_mark = word.contains(if self.decimal == Decimal::Comma { &b'.' } else { &b',' });
+        error.help(if has_other_mark {
+            "use one decimal mark throughout, and no thousands separators"
+        } else {
+            "check this row, and any count of atoms above it"
+        })
+    }
+}

@@ -1,0 +1,229 @@
+//! PDBx/mmCIF. Each model of the `atom_site` loop is a frame.
+
+mod entry;
+mod lexer;
+
+use super::{
+    Frame, elements,
+    molecule::{Atom, Molecule, key},
+    reader::{Reader, Request, Step, Stop},
+};
+use crate::{
+    Error, Result,
+    formats::{
+        input::Input,
+        text::{self, expected},
+    },
+};
+use entry::{Categories, Category, Entry, number};
+use lexer::{Kind, Lexer, Values};
+
+/// An mmCIF file being read.
+pub(super) struct Mmcif {
+    sites: Sites,
+    categories: Categories,
+    /// Made once the first model has been passed.
+    entry: Option<Entry>,
+    first_count: u64,
+    /// The number of models, once the end of their loop has been met.
+    models: Option<usize>,
+}
+
+/// Where each item is in a row of `atom_site`. A pair is the authors' item and then the archive's.
+struct Sites {
+    width: usize,
+    position: [Option<usize>; 3],
+    name: [Option<usize>; 2],
+    residue: [Option<usize>; 2],
+    chain: [Option<usize>; 2],
+    sequence: [Option<usize>; 2],
+    insertion: Option<usize>,
+    alternate: Option<usize>,
+    element: Option<usize>,
+    model: Option<usize>,
+    /// Occupancy, B-factor and charge.
+    values: [Option<usize>; 3],
+}
+
+impl Mmcif {
+    /// Reads up to the first atom.
+    pub fn open(input: &mut Input) -> Result<Self> {
+        let (mut lexer, mut categories) = (Lexer::default(), Categories::default());
+        let Some(sites) = read_categories(&mut lexer, input, &mut categories, false)? else {
+            return Err(Error::new("there is no `_atom_site` loop").help("use a file of coordinates"));
+        };
+        let sites = Sites::new(&sites).map_err(|error| error.at_line(lexer.line_number()))?;
+        input.seek(lexer.mark().ok_or_else(|| model_within_line(&lexer))?)?;
+        Ok(Self { sites, categories, entry: None, first_count: 0, models: None })
+    }
+}
+
+impl Reader for Mmcif {
+    fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame> {
+        if self.models == Some(request.index) {
+            return Err(Stop::End);
+        }
+        let (mut lexer, mut row, mut model) = (Lexer::default(), Values::default(), Vec::new());
+        let (mut molecule, mut count) = (request.wanted.map(Molecule::new), 0);
+        let next_model = loop {
+            if lexer.peek(input)? != Kind::Value {
+                break None;
+            }
+            let (mark, line) = (lexer.mark(), lexer.line_number());
+            row.clear();
+            let found = lexer.values(input, self.sites.width, &mut row)?;
+            if found < self.sites.width {
+                let error = Error::new(format!("expected {} values for an atom, found {found}", self.sites.width));
+                let stop = if lexer.peek(input)? == Kind::End { Stop::Cut } else { Stop::Bad };
+                return Err(stop(error.at_line(line)));
+            }
+            if count == 0 {
+                model = row.get(self.sites.model).to_vec();
+            } else if row.get(self.sites.model) != model {
+                // A row with a value too few has taken one from the next line, and seems to start a model.
+                text::count(row.get(self.sites.model))
+                    .ok_or_else(|| expected("a model number", row.get(self.sites.model)).at_line(line))?;
+                break Some(mark.ok_or_else(|| model_within_line(&lexer))?);
+            }
+            count += 1;
+            if let Some(molecule) = &mut molecule {
+                self.sites.add_atom(&row, molecule).map_err(|error| error.at_line(line))?;
+            }
+        };
+        if let Some(mark) = next_model {
+            input.seek(mark)?;
+        } else if lexer.peek(input)? == Kind::End && (input.is_cut_off() || count < self.first_count) {
+            return Err(Stop::cut(input, "within a model"));
+        } else if count == 0 {
+            return Err(Stop::End);
+        } else {
+            if self.entry.is_none() {
+                read_categories(&mut lexer, input, &mut self.categories, true)?;
+            }
+            self.models = Some(request.index + 1);
+        }
+        let entry = self.entry.get_or_insert_with(|| {
+            self.first_count = count;
+            std::mem::take(&mut self.categories).interpret(request.warnings)
+        });
+        let Some(molecule) = molecule else { return Ok(Frame::default()) };
+        let assemblies = entry.assemblies.clone();
+        Ok(Frame {
+            cell: entry.cell,
+            cell_is_crystal: entry.cell.is_some(),
+            assemblies,
+            ..molecule.finish(&entry.links)?
+        })
+    }
+}
+
+impl Sites {
+    fn new(category: &Category) -> Result<Self> {
+        let find = |item: &str| category.items.get(item).copied();
+        let pair = |item: &str| ["auth", "label"].map(|scheme| find(&format!("{scheme}_{item}")));
+        let position = ["cartn_x", "cartn_y", "cartn_z"].map(find);
+        if position.contains(&None) {
+            return Err(Error::new("`_atom_site` has no Cartn_x, Cartn_y and Cartn_z, as a macromolecule's has")
+                .help("convert a CIF of fractional coordinates first, such as by `ase convert in.cif out.extxyz`"));
+        }
+        Ok(Self {
+            width: category.width,
+            position,
+            name: pair("atom_id"),
+            residue: pair("comp_id"),
+            chain: pair("asym_id"),
+            sequence: pair("seq_id"),
+            insertion: find("pdbx_pdb_ins_code"),
+            alternate: find("label_alt_id"),
+            element: find("type_symbol"),
+            model: find("pdbx_pdb_model_num"),
+            values: ["occupancy", "b_iso_or_equiv", "pdbx_formal_charge"].map(find),
+        })
+    }
+
+    fn add_atom(&self, row: &Values, molecule: &mut Molecule) -> Result<()> {
+        let either = |first, second| Some(row.get(first)).filter(|value| !value.is_empty()).unwrap_or(row.get(second));
+        let authors = |[authors, archive]: [Option<usize>; 2]| either(authors, archive);
+        let archive = |[authors, archive]: [Option<usize>; 2]| either(archive, authors);
+        let mut position = [0.0; 3];
+        for (axis, name) in ["Cartn_x", "Cartn_y", "Cartn_z"].into_iter().enumerate() {
+            let word = row.get(self.position[axis]);
+            position[axis] = number(word).ok_or_else(|| {
+                expected(&format!("a number for {name}"), word).help("check this row and the one above it")
+            })?;
+        }
+        let atom = Atom {
+            position,
+            name: authors(self.name),
+            residue: authors(self.residue),
+            chain: authors(self.chain),
+            subunit: row.get(self.chain[1]),
+            sequence: [authors(self.sequence), row.get(self.insertion)],
+            alternate: row.get(self.alternate),
+            element: elements::symbol(elements::letters(row.get(self.element))),
+            likely_element: None,
+            key: key(&[archive(self.chain), archive(self.sequence), archive(self.name)]),
+        };
+        molecule
+            .add(&atom, |column| number(if column == 0 { atom.sequence[0] } else { row.get(self.values[column - 1]) }))
+    }
+}
+
+fn model_within_line(lexer: &Lexer) -> Error {
+    Error::new("a model starts in the middle of this line").at_line(lexer.line_number()).help("give each atom a line")
+}
+
+/// Reads categories up to the values of `atom_site`, whose items it returns, or to the end of the entry.
+fn read_categories(
+    lexer: &mut Lexer,
+    input: &mut Input,
+    categories: &mut Categories,
+    is_past_atoms: bool,
+) -> Result<Option<Category>> {
+    let mut unused = Values::default();
+    loop {
+        match lexer.peek(input)? {
+            Kind::End => return Ok(None),
+            Kind::Block if is_past_atoms => return Ok(None),
+            Kind::Block => {
+                *categories = Categories::default();
+                lexer.take();
+            }
+            // The values of a loop that is not kept.
+            Kind::Value => _ = lexer.take(),
+            Kind::Tag => {
+                let (name, item) = split_tag(lexer.take());
+                unused.clear();
+                let values = categories.get_mut(&name).map_or(&mut unused, |category| {
+                    category.add_item(&item);
+                    &mut category.values
+                });
+                lexer.values(input, 1, values)?;
+            }
+            Kind::Loop => {
+                lexer.take();
+                let (mut name, mut category) = (String::new(), Category::default());
+                while lexer.peek(input)? == Kind::Tag {
+                    let item;
+                    (name, item) = split_tag(lexer.take());
+                    category.add_item(&item);
+                }
+                if name == "atom_site" && !is_past_atoms {
+                    return Ok(Some(category));
+                }
+                if let Some(kept) = categories.get_mut(&name) {
+                    lexer.values(input, usize::MAX, &mut category.values)?;
+                    *kept = category;
+                }
+            }
+        }
+    }
+}
+
+/// The category and item of a tag, in lower case. Small-molecule CIF has no dot between them.
+fn split_tag(tag: &[u8]) -> (String, String) {
+    let tag = text::string(&tag[1..]).to_lowercase();
+    let undotted = || tag.strip_prefix("atom_site_").map(|item| ("atom_site", item));
+    let (category, item) = tag.split_once('.').or_else(undotted).unwrap_or_default();
+    (category.to_owned(), item.to_owned())
+}

@@ -1,0 +1,71 @@
+//! What a trajectory asks of each format.
+
+use super::{Frame, Wanted};
+use crate::{Error, formats::input::Input};
+
+/// Reads the frames of one format.
+pub(super) trait Reader: Send {
+    /// Reads or passes the frame that starts at the input's place, and stops where the next one starts.
+    /// Every earlier frame has been read or passed before.
+    fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame>;
+}
+
+impl<F: Fn(&mut Input, Request<'_>) -> Step<Frame> + Send> Reader for F {
+    fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame> {
+        self(input, request)
+    }
+}
+
+/// One call on a [`Reader`].
+pub(super) struct Request<'a> {
+    /// The frame's number.
+    pub index: usize,
+    /// `None` passes the frame without parsing its atoms; what is returned is then thrown away.
+    pub wanted: Option<&'a Wanted>,
+    pub warnings: &'a mut Vec<String>,
+}
+
+/// The result of reading some of a frame.
+pub(super) type Step<T> = Result<T, Stop>;
+
+/// Why there is no frame.
+pub(super) enum Stop {
+    /// The file ends before it.
+    End,
+    /// The file ends within it.
+    Cut(Error),
+    /// It is wrong.
+    Bad(Error),
+}
+
+impl Stop {
+    /// The text of `input` has run out `place`, such as "before the box".
+    pub fn cut(input: &Input, place: &str) -> Self {
+        Self::Cut(Error::new(format!("the file ends {place}")).at_line(input.mark().lines.max(1)))
+    }
+
+    /// Binary data has run out within a frame.
+    pub fn cut_binary() -> Self {
+        Self::Cut(Error::new("the file ends before the frame's last atom"))
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Bad(error)
+    }
+}
+
+/// The next `count` bytes of a binary frame.
+pub(super) fn exactly(input: &mut Input, count: u64) -> Step<&[u8]> {
+    if input.remaining().is_some_and(|remaining| remaining < count) {
+        return Err(Stop::cut_binary());
+    }
+    let bytes = input.bytes(count as usize)?;
+    if bytes.len() as u64 == count { Ok(bytes) } else { Err(Stop::cut_binary()) }
+}
+
+/// Passes the last `count` bytes of a binary frame.
+pub(super) fn pass(input: &mut Input, count: u64) -> Step<Frame> {
+    if input.skip_bytes(count)? { Ok(Frame::default()) } else { Err(Stop::cut_binary()) }
+}

@@ -1,0 +1,99 @@
+//! The names and bonds of a trajectory's atoms, from another file.
+
+use super::{Column, Frame, Labels, Trajectory, Wanted, psf};
+use crate::{
+    Error, Result,
+    formats::{Format, input::Input},
+};
+use std::path::{Path, PathBuf};
+
+/// Columns that belong to the topology's own moment.
+const FLEETING: [&str; 6] = ["vx", "vy", "vz", "fx", "fy", "fz"];
+
+/// A topology file and its atoms.
+pub(super) struct Topology {
+    path: PathBuf,
+    /// What `atoms` was read with.
+    wanted: Wanted,
+    atoms: Frame,
+}
+
+impl Topology {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::read(path, &Wanted::default())
+    }
+
+    fn read(path: &Path, wanted: &Wanted) -> Result<Self> {
+        let mut input = Input::text(path)?;
+        let atoms = if psf::is_psf(input.peek(256)?) {
+            psf::read(&mut input, wanted).map_err(|error| error.in_file(path))?
+        } else {
+            let help = "a topology is a PDB, GRO, mmCIF, PSF, XYZ or LAMMPS dump file of the same atoms";
+            let mut file = Trajectory::open(path, None).map_err(|error| error.help(help))?;
+            if matches!(file.format(), Format::Xtc | Format::Dcd) {
+                return Err(Error::new("this file does not name its atoms").in_file(path).help(help));
+            }
+            let id = (file.format() == Format::Lammps).then_some("id");
+            let mut atoms = file.frame(0, &with_column(wanted, id))?;
+            sort_by_column(&mut atoms, id, wanted);
+            atoms
+        };
+        Ok(Self { path: path.to_owned(), wanted: wanted.clone(), atoms })
+    }
+
+    /// Names the atoms of `frame`, after sorting them by the column `order` if it has one.
+    pub fn apply(&mut self, frame: &mut Frame, wanted: &Wanted, order: Option<&str>) -> Result<()> {
+        if self.wanted != *wanted {
+            *self = Self::read(&self.path, wanted)?;
+        }
+        let (atoms, count) = (&self.atoms, frame.spheres.len());
+        if atoms.spheres.len() != count {
+            let (path, named) = (self.path.display(), atoms.spheres.len());
+            return Err(Error::new(format!("this has {count} atoms, but the topology {path} has {named}"))
+                .help("use a topology of exactly the atoms that were saved, with or without solvent"));
+        }
+        sort_by_column(frame, order, wanted);
+        if atoms.elements.is_some() {
+            (frame.elements, frame.elements_guessed) = (atoms.elements.clone(), atoms.elements_guessed);
+        }
+        frame.types = atoms.types.clone().or(frame.types.take());
+        (frame.chains, frame.residues) = (atoms.chains.clone(), atoms.residues.clone());
+        (frame.subunits, frame.assemblies) = (atoms.subunits.clone(), atoms.assemblies.clone());
+        frame.bonds.clone_from(&atoms.bonds);
+        if atoms.has_radius && !frame.has_radius {
+            frame.has_radius = true;
+            frame.spheres.iter_mut().zip(&atoms.spheres).for_each(|(sphere, named)| sphere[3] = named[3]);
+        }
+        for name in atoms.column_names.iter().filter(|name| !FLEETING.contains(&name.as_str())) {
+            if !frame.column_names.contains(name) {
+                frame.column_names.push(name.clone());
+                frame.columns.extend(atoms.columns.iter().find(|column| column.name == *name).cloned());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `wanted` and the column `name`.
+pub(super) fn with_column(wanted: &Wanted, name: Option<&str>) -> Wanted {
+    let mut more = wanted.clone();
+    more.columns.extend(name.map(String::from));
+    more
+}
+
+/// Puts the rows of a dump in the order of its column `name`, which is then dropped unless it is `wanted`.
+fn sort_by_column(frame: &mut Frame, name: Option<&str>, wanted: &Wanted) {
+    fn reorder<T: Copy>(values: &mut Vec<T>, order: &[u32]) {
+        *values = order.iter().map(|&index| values[index as usize]).collect();
+    }
+    let is_key = |column: &&Column| name.is_some_and(|name| column.name.eq_ignore_ascii_case(name));
+    let Some(Column { values: keys, .. }) = frame.columns.iter().find(is_key) else { return };
+    let mut order: Vec<u32> = (0..keys.len() as u32).collect();
+    order.sort_by(|&a, &b| keys[a as usize].total_cmp(&keys[b as usize]));
+    frame.columns.retain(|column| wanted.has_column(&column.name));
+    reorder(&mut frame.spheres, &order);
+    frame.columns.iter_mut().for_each(|column| reorder(&mut column.values, &order));
+    for Labels { indices, .. } in [&mut frame.elements, &mut frame.types].into_iter().flatten() {
+        reorder(indices, &order);
+    }
+}
