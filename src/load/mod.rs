@@ -1,1 +1,112 @@
-//! From a description to a stage: reading files and framing the view.
+//! From what the user typed to a stage, a camera and settings.
+
+mod export;
+mod framing;
+mod lighting;
+mod loader;
+mod materials;
+mod meshes;
+mod particles;
+mod rig;
+mod shapes;
+mod subject;
+
+pub use export::{Export, export};
+pub use loader::{Loader, Shot};
+
+use crate::{
+    Error, Result,
+    formats::{self, Format},
+    scene::{self, Axis, BUILT_IN_FOLDER, BUILT_INS, Background, BuiltIn, Image, Mesh, Particles, Render, Scene, Up},
+};
+use std::{fs, path::Path};
+
+/// Parsing takes some thirty times a scene file's size in memory.
+const MEMORY_PER_BYTE: u64 = 32;
+
+/// The scene for `input`: a TOML file, a mesh or particle file, or the name of a built-in scene.
+///
+/// `overrides` are `KEY=VALUE` pairs, applied in order. Paths in them are relative to the current folder.
+pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
+    if let Some(built_in) = built_in(input) {
+        let file = Path::new(BUILT_IN_FOLDER).join(built_in.name).with_extension("toml");
+        return Scene::parse(built_in.text, &file, overrides);
+    }
+    if let Err(error) = check_file(input) {
+        let is_bare_name = input.extension().is_none() && input.components().count() == 1 && !input.exists();
+        let nearest = scene::suggest(&input.to_string_lossy(), BUILT_INS.iter().map(|built_in| built_in.name));
+        let unknown = Error::new(format!("`{}` is neither a file nor a built-in scene", input.display()));
+        return Err(if is_bare_name { unknown.help(nearest) } else { error });
+    }
+    if input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        return Scene::parse(&read_text(input).map_err(|error| error.in_file(input))?, input, overrides);
+    }
+    automatic(input, formats::detect(input)?).with_overrides(overrides)
+}
+
+/// What to call the picture of `input`: its name without folder or extensions.
+pub fn name_of(input: &Path) -> String {
+    let is_gzip = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let plain = if is_gzip { input.with_extension("") } else { input.to_owned() };
+    plain.file_stem().unwrap_or("scene".as_ref()).to_string_lossy().into_owned()
+}
+
+fn built_in(input: &Path) -> Option<&'static BuiltIn> {
+    BUILT_INS.iter().find(|built_in| input.as_os_str() == built_in.name && !input.is_file())
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    crate::limits::check_memory(path.metadata()?.len().saturating_mul(MEMORY_PER_BYTE), "this scene file")?;
+    String::from_utf8(fs::read(path)?).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = memchr::memchr_iter(b'\n', valid).count() + 1;
+        Error::new("this is not UTF-8 text, as TOML must be").at_line(line as u64).help("save the file as UTF-8")
+    })
+}
+
+/// A framed view of a data file in studio light.
+fn automatic(file: &Path, format: Format) -> Scene {
+    let mut scene = Scene {
+        image: Image { width: 1920, height: 1080, ..Image::default() },
+        background: Background::studio(),
+        ..Scene::default()
+    };
+    // Modelling programs have y up. CAD programs, scanners and simulations have z.
+    if !matches!(format, Format::Obj | Format::Gltf | Format::PlyMesh) {
+        scene.camera.up = Up::Axis(Axis::Z);
+    }
+    if format.is_mesh() {
+        scene.render = Render { samples: 64, max_depth: 12, ..Render::default() };
+        scene.meshes.push(Mesh::new(file));
+    } else {
+        scene.render = Render { samples: 64, max_depth: 5, ..Render::default() };
+        scene.particles.push(Particles::new(file));
+    }
+    scene
+}
+
+/// Refuses a path that names no file, and looks beside it for the one that was meant.
+fn check_file(path: &Path) -> Result<()> {
+    let reason = match path.metadata() {
+        Ok(found) if found.is_dir() => "it is a folder".to_owned(),
+        Ok(_) => return Ok(()),
+        Err(error) => error.kind().to_string().replace("entity not found", "there is no such file"),
+    };
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let neighbours = fs::read_dir(folder_of(path)).into_iter().flatten().flatten().take(10_000);
+    let nearest = neighbours
+        .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()))
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .map(|other| (strsim::damerau_levenshtein(&name, &other.to_lowercase()), other))
+        .min()
+        .filter(|(edits, _)| *edits <= 2);
+    let help = match nearest {
+        Some((_, other)) => format!("did you mean `{}`?", path.with_file_name(other).display()),
+        None => "a path in a scene file starts from that file's folder, and any other from the current folder".into(),
+    };
+    Err(Error::new(format!("cannot read `{}`: {reason}", path.display())).help(help))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

@@ -1,1 +1,91 @@
-//! What a user describes, its TOML form and its validation.
+//! What a user describes: plain data, its TOML form and its validation.
+//!
+//! Every field is a key of the scene file. Lists are named in the plural here and in the singular there.
+
+mod built_in;
+mod camera;
+mod color;
+mod fault;
+mod lighting;
+mod material;
+mod settings;
+mod shapes;
+mod text;
+mod validate;
+
+pub(crate) use built_in::{BUILT_IN_FOLDER, built_in_picture};
+pub use built_in::{BUILT_INS, BuiltIn};
+pub use camera::{Animation, Axis, Camera, Keyframe, Projection, Up, View};
+pub use color::Color;
+pub use fault::KeyError;
+pub(crate) use fault::suggest;
+pub use lighting::{Background, Light, Mapping};
+pub use material::{Amount, Channel, Material, MaterialRef, Paint, Principled, Texture, Wrap};
+pub use settings::{Image, Integrator, Render, ToneMap, Transfer};
+pub use shapes::{Cuboid, Floor, Instance, Mesh, Particles, Quad, Scale, Sphere, Transform, Volume};
+pub use text::{Source, assignment, json_schema};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// A point or a direction: x, y and z.
+pub type Vector = [f64; 3];
+
+/// A scene. Axes are right-handed, and lengths are in any one unit.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scene {
+    /// The picture's size and look.
+    pub image: Image,
+    /// How paths are traced.
+    pub render: Render,
+    /// Where the picture is taken from.
+    pub camera: Camera,
+    /// The light from far away.
+    pub background: Background,
+    /// Which frame a still shows, and how long a movie is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub animation: Animation,
+    /// Where the camera is at some frames of a movie, in rising order.
+    #[serde(rename = "keyframe", skip_serializing_if = "Vec::is_empty")]
+    pub keyframes: Vec<Keyframe>,
+    /// Materials that shapes refer to by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub materials: BTreeMap<String, Material>,
+    /// A plane under the subject.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub floor: Option<Floor>,
+    /// Lights that have no surface.
+    #[serde(rename = "light", skip_serializing_if = "Vec::is_empty")]
+    pub lights: Vec<Light>,
+    /// Particle and molecule files.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub particles: Vec<Particles>,
+    /// Mesh files.
+    #[serde(rename = "mesh", skip_serializing_if = "Vec::is_empty")]
+    pub meshes: Vec<Mesh>,
+    /// Fog and smoke.
+    #[serde(rename = "volume", skip_serializing_if = "Vec::is_empty")]
+    pub volumes: Vec<Volume>,
+    /// Parallelograms.
+    #[serde(rename = "quad", skip_serializing_if = "Vec::is_empty")]
+    pub quads: Vec<Quad>,
+    /// Boxes.
+    #[serde(rename = "box", skip_serializing_if = "Vec::is_empty")]
+    pub boxes: Vec<Cuboid>,
+    /// Spheres.
+    #[serde(rename = "sphere", skip_serializing_if = "Vec::is_empty")]
+    pub spheres: Vec<Sphere>,
+    /// The text that it was read from, for errors to quote.
+    #[serde(skip)]
+    pub source: Source,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn one() -> f64 {
+    1.0
+}

@@ -1,0 +1,196 @@
+//! Fits the camera to the subject, and lays the floor under it.
+//!
+//! All that this needs to know of a subject is how far it reaches in a few directions: along the axes,
+//! and across the four sides of each view. Reaches of several frames combine by taking the greatest.
+
+use super::{
+    rig::{Angles, Compass, Rig, THREE_QUARTER},
+    subject::Subject,
+};
+use crate::{
+    scene::{self, KeyError, Projection, Scene},
+    stage::{Camera, Quad, Stage},
+};
+use glam::DVec3;
+
+/// The share of the picture's width or height that the subject fills.
+const FILL: f64 = 0.92;
+/// The share of its width when a colour bar stands at its edge.
+const FILL_BESIDE_LEGEND: f64 = 0.72;
+/// A moving camera is fitted at this many frames.
+const MOVING_VIEWS: usize = 24;
+/// The floor's edge over the subject's diagonal.
+const FLOOR_SIZE: f64 = 200.0;
+
+/// What stays the same in every frame.
+#[derive(Debug, Clone)]
+pub(super) struct Layout {
+    pub rig: Rig,
+    pub floor: Option<Quad>,
+}
+
+/// The measurements of a subject, over one frame or several.
+pub(super) struct Survey {
+    rig: Rig,
+    fill: [f64; 2],
+    /// Right, up and backward of each view that must hold the subject.
+    views: Vec<[DVec3; 3]>,
+    /// Six for the compass, then six for each view: both ways along each of three axes. A view's first
+    /// four lean back to be square to its sides.
+    directions: Vec<DVec3>,
+    reach: Vec<f64>,
+}
+
+impl Survey {
+    /// Chooses the views for a movie of `frames`, and measures `stage`.
+    pub fn new(
+        scene: &Scene,
+        cameras: &[Camera],
+        frames: usize,
+        has_legend: bool,
+        stage: &Stage,
+    ) -> Result<Self, KeyError> {
+        let keys = with_file_camera(&scene.camera, cameras)?;
+        let compass = Compass::new(keys.up.into());
+        let named = keys.view.map(|view| compass.named(view));
+        let angles = [keys.azimuth.or(named.map(|named| named[0])), keys.elevation.or(named.map(|named| named[1]))];
+        let aspect = f64::from(scene.image.width) / f64::from(scene.image.height);
+        let turn = scene.animation.turntable / frames as f64;
+        let rig = Rig { keys, from: DVec3::ZERO, to: DVec3::ZERO, angles, turn, aspect };
+        let fill = [if has_legend { FILL_BESIDE_LEGEND } else { FILL }, FILL];
+        let mut survey = Self { rig, fill, views: Vec::new(), directions: Vec::new(), reach: Vec::new() };
+        if survey.rig.keys.from.is_some() && survey.rig.keys.to.is_some() && scene.floor.is_none() {
+            return Ok(survey);
+        }
+        let subject = Subject::of(stage, compass.up);
+        if survey.rig.keys.from.is_none() {
+            survey.choose_views(scene, frames, &subject);
+        }
+        survey.directions = both_ways([compass.right, compass.up, compass.front]).into();
+        for &[right, up, backward] in &survey.views {
+            let [across, down] = survey.slopes().map(|slope| backward * slope);
+            survey.directions.extend([right + across, -right + across, up + down, -up + down, backward, -backward]);
+        }
+        survey.reach = subject.reach(&survey.directions);
+        Ok(survey)
+    }
+
+    /// Makes room for another frame's subject too.
+    pub fn include(&mut self, stage: &Stage) {
+        let further = Subject::of(stage, self.rig.compass().up).reach(&self.directions);
+        self.reach.iter_mut().zip(further).for_each(|(reach, further)| *reach = reach.max(further));
+    }
+
+    pub fn finish(mut self, scene: &Scene) -> Layout {
+        let compass = self.rig.compass();
+        let extent = |axis: usize| self.reach.get(2 * axis..2 * axis + 2).map_or(0.0, |ends| ends[0] + ends[1]);
+        let diagonal = DVec3::from_array([0, 1, 2].map(|axis| extent(axis).max(0.0))).length();
+        let size = Some(diagonal).filter(|diagonal| diagonal.is_normal());
+        let center = size.map_or(DVec3::ZERO, |_| middle([compass.right, compass.up, compass.front], &self.reach));
+        let (from, to) = (self.rig.keys.from.map(DVec3::from), self.rig.keys.to.map(DVec3::from));
+        (self.rig.from, self.rig.to) = match (from, size) {
+            (Some(from), _) => {
+                let ahead = size.map(|_| center).filter(|&center| center != from).unwrap_or(from - compass.front);
+                (from, to.unwrap_or(ahead))
+            }
+            (None, None) => (to.unwrap_or(center) + self.views[0][2], to.unwrap_or(center)),
+            (None, Some(size)) => {
+                let own_middle = (self.views.len() == 1).then(|| middle(self.views[0], &self.reach[6..]));
+                let to = to.or(own_middle).unwrap_or(center);
+                (to + self.views[0][2] * self.fit(to, size), to)
+            }
+        };
+        let floor = scene.floor.as_ref().map(|floor| {
+            // A base that lay exactly in the floor would flicker through it.
+            let height = floor.height.unwrap_or_else(|| size.map_or(0.0, |size| -self.reach[3] - 1e-4 * size));
+            let [u, v] = [compass.front, compass.right].map(|axis| axis * FLOOR_SIZE * size.unwrap_or(1.0));
+            let under = center.reject_from_normalized(compass.up) + compass.up * height;
+            Quad { corner: under - (u + v) / 2.0, u, v, material: 0 }
+        });
+        Layout { rig: self.rig, floor }
+    }
+
+    fn choose_views(&mut self, scene: &Scene, frames: usize, subject: &Subject) {
+        let compass = self.rig.compass();
+        let usual = if self.rig.angles.contains(&None) { usual_angles(&compass, subject) } else { THREE_QUARTER };
+        let start = [0, 1].map(|which| self.rig.angles[which].unwrap_or(usual[which]));
+        self.rig.angles = start.map(Some);
+        let count = frames.min(MOVING_VIEWS);
+        let sampled = (0..count).map(|view| ((frames - 1) as f64 * view as f64 / (count - 1).max(1) as f64) as usize);
+        let mut angles: Vec<_> =
+            sampled.filter_map(|frame| self.rig.angles_at(&scene.keyframes, frame, start)).collect();
+        angles.dedup();
+        self.views = angles.into_iter().map(|angles| compass.axes(angles)).collect();
+    }
+
+    /// How steeply the sides of the part of the view that the subject may fill lean outward.
+    fn slopes(&self) -> [f64; 2] {
+        let is_parallel = self.rig.keys.projection == Some(Projection::Orthographic);
+        [0, 1].map(|side| if is_parallel { 0.0 } else { self.rig.slopes()[side] * self.fill[side] })
+    }
+
+    /// The distance from `to` at which every view holds the subject. A parallel view gets its height too.
+    fn fit(&mut self, to: DVec3, size: f64) -> f64 {
+        let beyond = |at: usize| self.reach[at] - to.dot(self.directions[at]);
+        let greatest = |first: usize| {
+            let each = (6..self.reach.len()).step_by(6).map(|view| beyond(view + first).max(beyond(view + first + 1)));
+            each.fold(0.0, f64::max)
+        };
+        let [across, down, depth] = [0, 2, 4].map(greatest);
+        let [slope_across, slope_down] = self.slopes();
+        if slope_across > 0.0 {
+            return (across / slope_across).max(down / slope_down).max(depth + 0.01 * size);
+        }
+        let height = 2.0 * (across / self.fill[0] / self.rig.aspect).max(down / self.fill[1]).max(1e-6 * size);
+        self.rig.keys.height.get_or_insert(height);
+        // Far enough that the rays at the picture's foot start above a floor.
+        depth + 10.0 * size
+    }
+}
+
+/// Three-quarter, but face on for a 2D simulation, and from higher up for a sheet that lies flat.
+fn usual_angles(compass: &Compass, subject: &Subject) -> Angles {
+    if subject.is_empty() {
+        return [0.0, 0.0];
+    }
+    let size = subject.core_size();
+    let thinnest = DVec3::AXES[size.min_position()];
+    let median = size.element_sum() - size.min_element() - size.max_element();
+    let is_flat = size.min_element() < 1e-3 * median && median > 1e-3 * size.max_element();
+    if is_flat && subject.is_all_particles() {
+        compass.angles(thinnest * thinnest.dot(compass.right + compass.up + compass.front).signum())
+    } else if is_flat && thinnest.dot(compass.up).abs() > 0.9 {
+        [THREE_QUARTER[0], 50.0]
+    } else {
+        THREE_QUARTER
+    }
+}
+
+/// The camera's keys, with those that it leaves open taken from the file's camera that it names.
+fn with_file_camera(keys: &scene::Camera, cameras: &[Camera]) -> Result<scene::Camera, KeyError> {
+    let Some(index) = keys.file_camera else { return Ok(keys.clone()) };
+    let own = cameras.get(index as usize).map(|&camera| scene::Camera::from(camera)).ok_or_else(|| {
+        let message = format!("the mesh files have {} cameras", cameras.len());
+        KeyError::at(&["camera", "file_camera"], message, "count from 0, or leave it out for a framed view")
+    })?;
+    let field = if keys.vfov.or(keys.hfov).is_some() { keys } else { &own };
+    Ok(scene::Camera {
+        projection: keys.projection.or(own.projection),
+        from: keys.from.or(own.from),
+        to: keys.to.or(own.to),
+        up: own.up,
+        vfov: field.vfov,
+        hfov: field.hfov,
+        height: keys.height.or(own.height),
+        ..keys.clone()
+    })
+}
+
+pub(super) fn both_ways([a, b, c]: [DVec3; 3]) -> [DVec3; 6] {
+    [a, -a, b, -b, c, -c]
+}
+
+/// The point midway between the reaches both ways along each of `axes`.
+fn middle(axes: [DVec3; 3], reach: &[f64]) -> DVec3 {
+    axes.iter().zip(reach.chunks(2)).map(|(axis, ends)| axis * (ends[0] - ends[1]) / 2.0).sum()
+}

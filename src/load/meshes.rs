@@ -1,0 +1,191 @@
+//! Mesh files on a stage. However often a scene names a file, its triangles are stored once for each look.
+
+use super::materials::Palette;
+use crate::{
+    Result,
+    formats::mesh::{self, Model},
+    scene::{KeyError, Scene},
+    stage::{Camera, Light, MaterialId, Materials, Mesh, Part, Placement, Projection, Shapes, Stage},
+};
+use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+/// The scene's mesh files, and what was learnt from reading them.
+#[derive(Default)]
+pub(super) struct Models {
+    /// Whether models are kept for the next frame.
+    pub keeps: bool,
+    kept: BTreeMap<PathBuf, Model>,
+    pub companions: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+    /// The files' cameras, as the last stage placed them.
+    pub cameras: Vec<Camera>,
+}
+
+/// What copies must have in common to share their triangles.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Look {
+    smooth: Option<bool>,
+    is_repainted: bool,
+}
+
+/// Every use of one file.
+#[derive(Default)]
+struct Uses {
+    copies: BTreeMap<Look, Vec<Placement>>,
+    lit: Vec<DAffine3>,
+    first: DAffine3,
+}
+
+impl Models {
+    /// Adds the scene's meshes to `stage`.
+    pub fn add(&mut self, scene: &Scene, palette: &mut Palette, stage: &mut Stage) -> Result<(), KeyError> {
+        self.cameras.clear();
+        for (file, uses) in uses_of_files(scene, palette, stage)? {
+            let Model { parts, materials, cameras, lights, .. } = self.read(file)?;
+            self.cameras.extend(cameras.iter().map(|camera| placed_camera(camera, &uses.first)));
+            stage.lights.extend(uses.lit.iter().flat_map(|at| lights.iter().map(|light| placed_light(light, at))));
+            if uses.lit.is_empty() && !lights.is_empty() {
+                self.warnings.push(format!("{}: its lights are off; set mesh.lights = true for them", file.display()));
+            }
+            let first_material = stage.materials.len() as MaterialId;
+            if uses.copies.keys().any(|look| !look.is_repainted) {
+                stage.materials.extend(materials);
+            }
+            for (parts, (look, copies)) in std::iter::repeat_n(parts, uses.copies.len()).zip(uses.copies) {
+                stage.parts.extend(parts.into_iter().map(|part| dressed(part, look, &copies, first_material)));
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, file: &Path) -> Result<Model> {
+        if let Some(model) = self.kept.get(file) {
+            return Ok(model.clone());
+        }
+        let mut model = mesh::read(file)?;
+        self.companions.append(&mut model.companions);
+        self.warnings.append(&mut model.warnings);
+        if self.keeps {
+            self.kept.insert(file.to_owned(), model.clone());
+        }
+        Ok(model)
+    }
+}
+
+/// In the order in which the scene first names the files, which no change of folder alters.
+fn uses_of_files<'a>(
+    scene: &'a Scene,
+    palette: &mut Palette,
+    stage: &mut Stage,
+) -> Result<Vec<(&'a Path, Uses)>, KeyError> {
+    let (mut files, mut places) = (Vec::new(), BTreeMap::new());
+    KeyError::each("mesh", &scene.meshes, |mesh| {
+        let mut id = |material: &Option<_>| material.as_ref().map(|given| palette.id(Some(given), stage)).transpose();
+        let own = Placement { transform: mesh.transform.affine(), material: id(&mesh.material)? };
+        let mut copies = if mesh.instances.is_empty() { vec![own] } else { Vec::new() };
+        KeyError::each("instances", &mesh.instances, |instance| {
+            let material = id(&instance.material)?.or(own.material);
+            copies.push(Placement { transform: instance.transform.affine() * own.transform, material });
+            Ok(())
+        })?;
+        let place = *places.entry(&mesh.file).or_insert_with(|| {
+            files.push((mesh.file.as_path(), Uses { first: copies[0].transform, ..Uses::default() }));
+            files.len() - 1
+        });
+        let uses = &mut files[place].1;
+        for copy in copies {
+            let look = Look { smooth: mesh.smooth, is_repainted: copy.material.is_some() };
+            uses.copies.entry(look).or_default().push(copy);
+            uses.lit.extend(mesh.lights.then_some(copy.transform));
+        }
+        Ok(())
+    })?;
+    Ok(files)
+}
+
+/// A part of a model in its `look`, once for each of `copies`.
+fn dressed(mut part: Part, look: Look, copies: &[Placement], first_material: MaterialId) -> Part {
+    if let Shapes::Mesh(mesh) = &mut part.shapes {
+        match look.smooth {
+            Some(true) if mesh.normals.is_empty() => mesh.normals = smooth_normals(mesh),
+            Some(false) => mesh.normals = Vec::new(),
+            _ => {}
+        }
+        if look.is_repainted {
+            (mesh.colors, part.colors) = (Vec::new(), Vec::new());
+        }
+    }
+    let new_material = copies[0].material;
+    match (&mut part.materials, new_material) {
+        (materials, Some(material)) => *materials = Materials::Same(material),
+        (Materials::Same(material), None) => *material += first_material,
+        (Materials::Each(materials), None) => materials.iter_mut().for_each(|material| *material += first_material),
+    }
+    let placed = |outer: &Placement, inner: &Placement| Placement {
+        transform: outer.transform * inner.transform,
+        material: match outer.material {
+            None => inner.material.map(|material| material + first_material),
+            given => given.filter(|_| given != new_material),
+        },
+    };
+    part.placements =
+        copies.iter().flat_map(|outer| part.placements.iter().map(|inner| placed(outer, inner))).collect();
+    part
+}
+
+/// The mean normal of the triangles around each vertex, weighted by their angles there.
+///
+/// Vertices at one place count as one, since STL files and UV seams repeat them.
+fn smooth_normals(mesh: &Mesh) -> Vec<glam::Vec3> {
+    let place = |vertex: usize| (mesh.positions[vertex] + 0.0).to_array().map(f32::to_bits);
+    let mut sorted: Vec<_> =
+        (0..mesh.positions.len()).into_par_iter().map(|vertex| (place(vertex), vertex as u32)).collect();
+    sorted.par_sort_unstable();
+    let mut twin = vec![0; sorted.len()];
+    for same in sorted.chunk_by(|a, b| a.0 == b.0) {
+        same.iter().for_each(|&(_, vertex)| twin[vertex as usize] = same[0].1 as usize);
+    }
+    let weighted = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
+        let Some(normal) = (b - a).cross(c - a).try_normalize() else { return [glam::Vec3::ZERO; 3] };
+        [(b - a, c - a), (c - b, a - b), (a - c, b - c)].map(|(u, v)| (normal * u.angle_between(v)).as_vec3())
+    };
+    let mut sums = vec![glam::Vec3::ZERO; twin.len()];
+    for batch in mesh.triangles.chunks(1 << 18) {
+        let shares: Vec<_> = batch.par_iter().map(weighted).collect();
+        for (&vertex, share) in batch.as_flattened().iter().zip(shares.as_flattened()) {
+            sums[twin[vertex as usize]] += share;
+        }
+    }
+    twin.par_iter().map(|&vertex| sums[vertex].normalize_or_zero()).collect()
+}
+
+fn placed_camera(camera: &Camera, transform: &DAffine3) -> Camera {
+    let [from, to] = [camera.from, camera.to].map(|point| transform.transform_point3(point));
+    let up = transform.transform_vector3(camera.up);
+    let projection = match camera.projection {
+        Projection::Orthographic { height } => {
+            Projection::Orthographic { height: height * up.length() / camera.up.length() }
+        }
+        other => other,
+    };
+    Camera { from, to, up, projection, ..*camera }
+}
+
+fn placed_light(light: &Light, transform: &DAffine3) -> Light {
+    let mut light = *light;
+    // A model lights itself alike at any size.
+    let area = transform.transform_vector3(DVec3::ONE).length_squared() / 3.0;
+    if let Light::Point { position, intensity } | Light::Spot { position, intensity, .. } = &mut light {
+        (*position, *intensity) = (transform.transform_point3(*position), *intensity * area as f32);
+    }
+    if let Light::Sun { direction, .. } | Light::Spot { direction, .. } = &mut light {
+        *direction = transform.transform_vector3(*direction);
+    }
+    light
+}

@@ -1,0 +1,134 @@
+//! The `[image]` and `[render]` tables.
+
+use super::{Color, is_default};
+use crate::limits::{MAX_DEPTH, MAX_SAMPLES, MAX_SIDE};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The picture's size and look.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Image {
+    /// Pixels across.
+    #[schemars(range(min = 1, max = MAX_SIDE))]
+    pub width: u32,
+    /// Pixels down.
+    #[schemars(range(min = 1, max = MAX_SIDE))]
+    pub height: u32,
+    /// The window to render: x and y from the top left, width and height.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crop: Option<[u32; 4]>,
+    /// The curve from radiance to the codes of an integer format.
+    pub transfer: Transfer,
+    /// Brightens the picture by this many stops.
+    #[schemars(range(min = -100, max = 100))]
+    pub exposure: f32,
+    /// How radiance above 1 is brought into range.
+    pub tone_map: ToneMap,
+    /// What the camera sees in place of the background, which still lights the scene.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backdrop: Option<Color>,
+    /// Leaves the background out, and records coverage as alpha.
+    pub transparent: bool,
+    /// Adds depth, normal, albedo and id layers to an EXR file.
+    #[serde(skip_serializing_if = "is_default")]
+    pub layers: bool,
+    /// Removes noise with Open Image Denoise.
+    #[serde(skip_serializing_if = "is_default")]
+    pub denoise: bool,
+    /// Bits in each channel of a PNG or PPM file: 8 or 16.
+    #[schemars(extend("enum" = [8, 16]))]
+    pub bit_depth: u8,
+    /// The quality of a JPEG file.
+    #[schemars(range(min = 1, max = 100))]
+    pub quality: u8,
+}
+
+/// A curve from radiance to codes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Transfer {
+    /// What displays expect.
+    #[default]
+    Srgb,
+    /// The square root, as in the Ray Tracing books.
+    Gamma2,
+    /// No curve.
+    Linear,
+}
+
+/// A way to bring radiance above 1 into range.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ToneMap {
+    /// It clips.
+    #[default]
+    None,
+    /// Highlights roll off.
+    Filmic,
+}
+
+/// How paths are traced.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Render {
+    /// Paths in each pixel.
+    #[schemars(range(min = 1, max = MAX_SAMPLES))]
+    pub samples: u32,
+    /// Ray segments in a path: 1 sees only lights and sky, 2 adds direct light.
+    #[schemars(range(min = 1, max = MAX_DEPTH))]
+    pub max_depth: u32,
+    /// Changes the noise, never the geometry.
+    pub seed: u64,
+    /// What a sample measures.
+    pub integrator: Integrator,
+    /// If false, every sample goes through its pixel's centre.
+    pub antialias: bool,
+    /// Scales down any sample brighter than this. It removes fireflies, and energy with them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub clamp: Option<f64>,
+    /// Shapes farther than this do not darken the `ao` integrator; by default all do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub ao_distance: Option<f64>,
+}
+
+/// What a sample measures.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Integrator {
+    /// Radiance.
+    #[default]
+    Path,
+    /// `(normal + 1) / 2`.
+    Normals,
+    /// Ambient occlusion: the share of directions that are open.
+    Ao,
+}
+
+impl Default for Image {
+    fn default() -> Self {
+        Self {
+            width: 400,
+            height: 225,
+            crop: None,
+            transfer: Transfer::Srgb,
+            exposure: 0.0,
+            tone_map: ToneMap::None,
+            backdrop: None,
+            transparent: false,
+            layers: false,
+            denoise: false,
+            bit_depth: 8,
+            quality: 92,
+        }
+    }
+}
+
+impl Default for Render {
+    fn default() -> Self {
+        let (integrator, antialias) = (Integrator::Path, true);
+        Self { samples: 64, max_depth: 50, seed: 0, integrator, antialias, clamp: None, ao_distance: None }
+    }
+}

@@ -1,0 +1,225 @@
+//! Shapes, files of shapes, and where they stand.
+
+use super::{Color, MaterialRef, Vector, is_default, one};
+use crate::figure::Style;
+use glam::{DAffine3, DMat3, DVec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+/// A sphere.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sphere {
+    /// Its centre when the shutter opens.
+    pub center: Vector,
+    /// Negative turns the normals inward.
+    pub radius: f64,
+    /// How far it moves before the shutter closes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub motion: Vector,
+    /// What it is made of; by default diffuse grey.
+    pub material: Option<MaterialRef>,
+}
+
+/// A parallelogram whose front faces `cross(u, v)`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Quad {
+    /// The corner at UV (0, 0).
+    pub corner: Vector,
+    /// The edge to UV (1, 0).
+    pub u: Vector,
+    /// The edge to UV (0, 1).
+    pub v: Vector,
+    /// What it is made of; by default diffuse grey.
+    pub material: Option<MaterialRef>,
+}
+
+/// A box of six quads that face outward.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Cuboid {
+    /// One corner.
+    pub min: Vector,
+    /// The opposite corner.
+    pub max: Vector,
+    /// Moves it from there.
+    #[serde(flatten)]
+    pub transform: Transform,
+    /// What it is made of; by default diffuse grey.
+    pub material: Option<MaterialRef>,
+}
+
+/// Fog or smoke of even density, in a sphere (`center` and `radius`) or a box (`min` and `max`).
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Volume {
+    /// The centre of a sphere.
+    pub center: Option<Vector>,
+    /// The radius of a sphere.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub radius: Option<f64>,
+    /// One corner of a box.
+    pub min: Option<Vector>,
+    /// The opposite corner.
+    pub max: Option<Vector>,
+    /// Moves it from there.
+    #[serde(flatten)]
+    pub transform: Transform,
+    /// Collisions per unit of length.
+    #[serde(default = "one")]
+    #[schemars(range(min = 0))]
+    pub density: f64,
+    /// The share of light that a collision scatters.
+    #[serde(default = "Color::white")]
+    pub color: Color,
+}
+
+/// An OBJ, PLY, STL or glTF file.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Mesh {
+    /// The file.
+    pub file: PathBuf,
+    /// True computes normals where the file has none, and false drops the file's; by default they are used.
+    pub smooth: Option<bool>,
+    /// Replaces the file's materials and colours.
+    pub material: Option<MaterialRef>,
+    /// Adds the lights of a glTF file to the scene.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lights: bool,
+    /// Where it stands.
+    #[serde(flatten)]
+    pub transform: Transform,
+    /// Draws one copy for each entry, in place of the one. Copies cost next to no memory.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub instances: Vec<Instance>,
+}
+
+/// A particle or molecule file, and how it is drawn.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Particles {
+    /// The file.
+    pub file: PathBuf,
+    /// The file that names the atoms of an XTC or DCD trajectory.
+    pub topology: Option<PathBuf>,
+    /// Always shows this frame, counting from 0; by default it follows the animation.
+    pub frame: Option<usize>,
+    /// What the particles are made of.
+    pub material: Option<MaterialRef>,
+    /// Where they stand.
+    #[serde(flatten)]
+    pub transform: Transform,
+    /// How they are drawn.
+    #[serde(flatten)]
+    pub style: Style<Color, MaterialRef>,
+}
+
+/// One copy of a mesh.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Instance {
+    /// Applies after the mesh's own.
+    #[serde(flatten)]
+    pub transform: Transform,
+    /// Replaces the mesh's material.
+    pub material: Option<MaterialRef>,
+}
+
+/// A plane under the subject, square to the camera's `up`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Floor {
+    /// Where it lies along `up`; by default at the subject's lowest point.
+    pub height: Option<f64>,
+    /// What it is made of; by default diffuse light grey.
+    pub material: Option<MaterialRef>,
+}
+
+/// Scales, then rotates, then translates, all about the origin.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Transform {
+    /// One factor, or one for each axis; a negative one mirrors.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<Scale>,
+    /// Degrees about x, then about y, then about z.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rotate: Vector,
+    /// How far it moves.
+    #[serde(skip_serializing_if = "is_default")]
+    pub translate: Vector,
+}
+
+/// A change of size.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Scale {
+    /// The same along every axis.
+    Even(f64),
+    /// One factor for each axis.
+    Axes(Vector),
+}
+
+impl Sphere {
+    /// A sphere at rest.
+    pub fn new(center: Vector, radius: f64, material: impl Into<MaterialRef>) -> Self {
+        Self { center, radius, motion: [0.0; 3], material: Some(material.into()) }
+    }
+}
+
+impl Quad {
+    /// The parallelogram with edges `u` and `v` from `corner`.
+    pub fn new(corner: Vector, u: Vector, v: Vector, material: impl Into<MaterialRef>) -> Self {
+        Self { corner, u, v, material: Some(material.into()) }
+    }
+}
+
+impl Cuboid {
+    /// A box along the axes.
+    pub fn new(min: Vector, max: Vector, material: impl Into<MaterialRef>) -> Self {
+        Self { min, max, transform: Transform::default(), material: Some(material.into()) }
+    }
+}
+
+impl Volume {
+    /// A ball of fog.
+    pub fn sphere(center: Vector, radius: f64, density: f64, color: impl Into<Color>) -> Self {
+        let (center, radius, transform) = (Some(center), Some(radius), Transform::default());
+        Self { center, radius, min: None, max: None, transform, density, color: color.into() }
+    }
+}
+
+impl Mesh {
+    /// The file as it is.
+    pub fn new(file: impl Into<PathBuf>) -> Self {
+        Self { file: file.into(), ..Self::default() }
+    }
+}
+
+impl Particles {
+    /// The file in the default look.
+    pub fn new(file: impl Into<PathBuf>) -> Self {
+        Self { file: file.into(), ..Self::default() }
+    }
+}
+
+impl Transform {
+    /// The factor along each axis.
+    pub(crate) fn factors(&self) -> DVec3 {
+        match self.scale {
+            None => DVec3::ONE,
+            Some(Scale::Even(factor)) => DVec3::splat(factor),
+            Some(Scale::Axes(factors)) => factors.into(),
+        }
+    }
+
+    /// The same as a matrix.
+    pub fn affine(&self) -> DAffine3 {
+        let [x, y, z] = self.rotate.map(f64::to_radians);
+        let rotation = DMat3::from_rotation_z(z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x);
+        DAffine3::from_mat3_translation(rotation * DMat3::from_diagonal(self.factors()), self.translate.into())
+    }
+}

@@ -1,0 +1,81 @@
+//! The TOML form of a scene.
+//!
+//! Text becomes a plain table, overrides edit it, and the JSON Schema checks it. So the types state every
+//! key and range once, and an error has the way to its key, which serde loses inside tagged enums.
+
+mod check;
+mod overrides;
+mod schema;
+mod source;
+mod write;
+
+pub(super) use check::check_as;
+pub use overrides::assignment;
+pub use schema::json_schema;
+pub use source::Source;
+
+use super::Scene;
+use crate::{Error, Result};
+use overrides::Override;
+use std::{path::Path, str::FromStr};
+use toml::Value;
+
+impl Scene {
+    /// Reads the scene `text` of `file`, then applies `KEY=VALUE` overrides in order.
+    ///
+    /// Paths in the text are relative to the file, and those in overrides to the current folder.
+    pub fn parse(text: &str, file: &Path, overrides: &[impl AsRef<str>]) -> Result<Self> {
+        let source = Source::new(file, text);
+        let mut root = Value::Table(text.parse().map_err(|error| source.syntax_error(&error))?);
+        if let Some(folder) = file.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+            rewrite_paths(&mut root, &mut |path| utf8(&folder.join(path)))?;
+        }
+        Self::from_value(root, source, overrides)
+    }
+
+    /// This scene with `KEY=VALUE` overrides applied in order.
+    pub fn with_overrides(self, overrides: &[impl AsRef<str>]) -> Result<Self> {
+        Self::from_value(Value::try_from(&self).map_err(Error::new)?, self.source, overrides)
+    }
+
+    fn from_value(mut root: Value, mut source: Source, overrides: &[impl AsRef<str>]) -> Result<Self> {
+        for text in overrides {
+            let change = Override::parse(text.as_ref())?;
+            change.apply(&mut root)?;
+            source.overrides.push(change);
+        }
+        check::check(&mut root).map_err(|error| source.blame(error))?;
+        let scene: Self = root.try_into().map_err(|error: toml::de::Error| source.syntax_error(&error))?;
+        let scene = Self { source, ..scene };
+        scene.check_sense().map_err(|error| scene.source.blame(error))?;
+        Ok(scene)
+    }
+}
+
+impl FromStr for Scene {
+    type Err = Error;
+
+    /// Reads scene text whose paths are relative to the current folder.
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text, Path::new(""), &[""; 0])
+    }
+}
+
+/// Replaces every path in `value` with what `rewrite` makes of it.
+fn rewrite_paths(value: &mut Value, rewrite: &mut dyn FnMut(&Path) -> Result<String>) -> Result<()> {
+    match value {
+        Value::Array(entries) => entries.iter_mut().try_for_each(|entry| rewrite_paths(entry, rewrite)),
+        Value::Table(table) => table.iter_mut().try_for_each(|(key, value)| match value {
+            Value::String(path) if key == "file" || key == "topology" => {
+                rewrite(Path::new(path)).map(|new| *path = new)
+            }
+            _ => rewrite_paths(value, rewrite),
+        }),
+        _ => Ok(()),
+    }
+}
+
+fn utf8(path: &Path) -> Result<String> {
+    let refuse = || Error::new("a scene can only name paths that are UTF-8").in_file(path).help("rename it");
+    path.to_str().map(str::to_owned).ok_or_else(refuse)
+}
