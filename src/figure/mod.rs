@@ -1,22 +1,60 @@
 //! From a frame of particles to spheres, sticks and materials on a stage.
 
-mod style;
+mod bonds;
+mod cell;
+mod copies;
+mod cut;
+mod data;
+mod elements;
+mod error;
+mod legend;
+mod model;
+mod overrides;
+mod paint;
+mod pairs;
+mod palette;
+mod residues;
+mod scheme;
+mod select;
+mod sizes;
+mod spacing;
 
-pub use style::{ColorMap, Cut, KeyError, Name, Override, Representation, Selection, Style};
+pub use copies::assembly_extent;
+pub use legend::{Legend, Overlay};
 
 use crate::{
     Result,
     formats::particles::Frame,
-    stage::{Material, Part, Rgb, Shapes, Stage},
+    scene::{KeyError, MaterialRef, Representation, Style},
+    stage::{Bounds, Material, Stage},
 };
+use bonds::Rule;
+use copies::Copies;
+use error::AtKey;
+use model::{Model, Piece};
+use overrides::Overrides;
+use paint::Paint;
+use scheme::Scheme;
+use sizes::Sizes;
+use spacing::Spacing;
+use std::{mem::take, sync::OnceLock};
 
-/// What a figure settled from its data, to hold the other frames of a movie to.
+/// Past this many particles a highlight is smaller than a pixel, and not worth its time.
+const MOST_GLOSSY: usize = 200_000;
+
+/// What a figure settled from its data, to hold the other frames of a movie to. The default settles nothing.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Fixed {}
-
-/// A colour map and the numbers that it stands for.
-#[derive(Debug, Clone, PartialEq)]
-pub struct ColorBar {}
+pub struct Fixed {
+    spacing: Option<Spacing>,
+    /// The least and greatest value that is mapped to a colour.
+    range: Option<[f64; 2]>,
+    /// Names in the order of the palette.
+    names: Vec<String>,
+    glossy: Option<bool>,
+    shows_cell: Option<bool>,
+    /// The box whose middle a cut goes through.
+    uncut: Option<Bounds>,
+}
 
 /// What [`draw`] leaves for its caller.
 #[derive(Debug, Clone, Default)]
@@ -24,21 +62,86 @@ pub struct Figure {
     /// To give to [`draw`] for the other frames of a movie.
     pub fixed: Fixed,
     /// To draw over the finished picture.
-    pub color_bar: Option<ColorBar>,
+    pub legend: Option<Legend>,
     /// What the user should be told.
     pub notes: Vec<String>,
 }
 
-/// Appends the parts of `frame` and their materials to `stage`.
-pub fn draw<C: Copy + Into<Rgb>, M>(
-    frame: Frame,
-    _style: &Style<C, M>,
+/// What every step reads.
+struct Context<'a> {
+    frame: &'a Frame,
+    style: &'a Style,
+    /// Whether a selection must find something. In a movie, particles come and go.
+    strict: bool,
+    spacing: &'a OnceLock<Spacing>,
+}
+
+impl Fixed {
+    /// Makes room for the values and names of another frame, and takes from it what is not settled yet.
+    pub fn widen(&mut self, other: &Self) {
+        self.range = self.range.into_iter().chain(other.range).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        scheme::extend_order(&mut self.names, &other.names);
+        self.spacing = self.spacing.or(other.spacing);
+        self.glossy = self.glossy.or(other.glossy);
+        self.shows_cell = self.shows_cell.or(other.shows_cell);
+        self.uncut = self.uncut.or(other.uncut);
+    }
+}
+
+impl Context<'_> {
+    /// It is measured only if something needs it.
+    fn spacing(&self) -> Spacing {
+        *self.spacing.get_or_init(|| Spacing::of(self.frame))
+    }
+}
+
+/// Appends the parts of `frame` and their materials to `stage`. The frame's spheres are moved, not copied.
+///
+/// `material` is the one that the user gave, if any, and `resolve` looks up those of the overrides. With `fixed`, the
+/// frame is one of a movie: it keeps that colour range, radius and palette, and a selection may come up empty.
+pub fn draw(
+    mut frame: Frame,
+    style: &Style,
     material: Option<Material>,
-    _resolve: &mut dyn FnMut(&M) -> Result<Material>,
-    _fixed: Option<&Fixed>,
+    resolve: &mut dyn FnMut(&MaterialRef) -> Result<Material>,
+    fixed: Option<&Fixed>,
     stage: &mut Stage,
 ) -> Result<Figure, KeyError> {
-    let material = stage.add_material(material.unwrap_or_default());
-    stage.parts.push(Part { origin: frame.origin, ..Part::new(Shapes::Cloud(frame.spheres), material) });
-    Ok(Figure::default())
+    let mut figure = Figure { fixed: fixed.cloned().unwrap_or_default(), ..Figure::default() };
+    let spacing = figure.fixed.spacing.map_or_else(OnceLock::new, OnceLock::from);
+    let context = Context { frame: &frame, style, strict: fixed.is_none(), spacing: &spacing };
+    let copies = Copies::new(&context)?;
+    let mut cell_belongs = || *figure.fixed.shows_cell.get_or_insert_with(|| cell::belongs_in_picture(&context));
+    if style.cell.unwrap_or_else(|| frame.cell.is_some() && cell_belongs()) {
+        cell::draw(&frame, style, stage).at(&["cell"])?;
+    }
+    // A simulation that pours its particles in starts with none.
+    if frame.spheres.is_empty() {
+        return Ok(figure);
+    }
+    figure.notes.extend(copies::assembly_note(&context).into_iter().chain(select::water_note(&context)));
+
+    let kept = select::kept(&context)?;
+    let overrides = Overrides::new(&context, &mut figure.notes)?;
+    let sizes = Sizes::new(&context, &overrides);
+    let scheme = Scheme::new(&context, &kept, material.is_some(), &mut figure.fixed)?;
+    let glossy = *figure.fixed.glossy.get_or_insert(frame.spheres.len() * copies.count() <= MOST_GLOSSY);
+    let paint = Paint::new(&frame, &scheme, material.unwrap_or_else(|| palette::finish(glossy)), &overrides, resolve)?;
+    let (materials, colors) = (paint.materials(2.0 * sizes.typical(&frame), stage), paint.file_colors());
+    let bonds = match style.style.unwrap_or_default() {
+        Representation::Spheres => Vec::new(),
+        _ => bonds::find(&frame, &kept, &Rule::choose(&frame, style.bond_cutoff, context.spacing()), copies.joined())
+            .at(&[style.bond_cutoff.map_or("style", |_| "bond_cutoff")])?,
+    };
+    (figure.legend, figure.fixed.spacing) = (scheme.legend, spacing.get().copied());
+
+    let (origin, mut spheres) = (frame.origin, take(&mut frame.spheres));
+    sizes.apply(&frame, &mut spheres);
+    drop(frame);
+    let model = Model { spheres, materials, colors, bonds: Vec::new(), shows_spheres: true };
+    let pieces = copies.place(model, &kept, bonds);
+    for Piece { model, copies } in cut::apply(pieces, origin, &style.cut, fixed.is_none(), &mut figure.fixed)? {
+        model.into_parts(origin, &copies, sizes.stick, &mut stage.parts);
+    }
+    Ok(figure)
 }

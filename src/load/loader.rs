@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    figure::ColorBar as Legend,
+    figure::Legend,
     render::{Integrator, Settings},
     scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Scene},
     stage::{Camera, Quad, Stage},

@@ -3,7 +3,7 @@
 use super::{check_file, materials::Palette};
 use crate::{
     Result,
-    figure::{self, ColorBar as Legend, Fixed},
+    figure::{self, Fixed, Legend},
     formats::particles::{Frame, Trajectory, Wanted},
     scene::{KeyError, Particles},
     stage::Stage,
@@ -74,17 +74,16 @@ impl Feed {
         };
         let first_part = stage.parts.len();
         let mut resolve = |material: &_| palette.resolve(material).map_err(|fault| fault.error);
-        let figure = figure::draw(frame, &given.style, material, &mut resolve, fixed, stage)
-            .map_err(|fault| KeyError { key: fault.key, error: fault.error })?;
+        let figure = figure::draw(frame, &given.style, material, &mut resolve, fixed, stage)?;
         if let Take::Reference(_) = take {
-            self.fixed.get_or_insert_with(|| figure.fixed.clone());
+            self.fixed.get_or_insert_default().widen(&figure.fixed);
         }
         let transform = given.transform.affine();
         for copy in stage.parts[first_part..].iter_mut().flat_map(|part| &mut part.placements) {
             copy.transform = transform * copy.transform;
         }
         self.notes.extend(figure.notes);
-        Ok(figure.color_bar)
+        Ok(figure.legend)
     }
 
     fn read(&mut self, given: &Particles, index: usize) -> Result<Frame> {

@@ -1,7 +1,7 @@
 //! Shapes, files of shapes, and where they stand.
 
+use super::Style;
 use super::{Color, MaterialRef, Vector, is_default, one};
-use crate::figure::Style;
 use glam::{DAffine3, DMat3, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -114,7 +114,7 @@ pub struct Particles {
     pub transform: Transform,
     /// How they are drawn.
     #[serde(flatten)]
-    pub style: Style<Color, MaterialRef>,
+    pub style: Style,
 }
 
 /// One copy of a mesh.

@@ -1,22 +1,24 @@
 //! The keys of `[[particles]]` that say how a frame becomes a figure.
 
-use crate::Error;
+use super::{Color, MaterialRef};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use std::{collections::BTreeMap, fmt};
 
-/// How particles are drawn. `C` is a colour and `M` a material, as a scene spells them.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, bound(deserialize = "C: Deserialize<'de>, M: Deserialize<'de>"))]
-#[schemars(bound = "C: JsonSchema + Serialize, M: JsonSchema + Serialize")]
-pub struct Style<C, M> {
+/// Names for the lengths of vectors, and the columns that they are computed from.
+pub(crate) const MAGNITUDES: [(&str, [&str; 3]); 2] = [("speed", ["vx", "vy", "vz"]), ("force", ["fx", "fy", "fz"])];
+
+/// How particles are drawn.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Style {
     /// What stands for atoms and bonds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub style: Option<Representation>,
     /// One colour for all particles.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub color: Option<C>,
-    /// `element`, `type`, `chain`, `residue`, `file`, `x`, `y`, `z`, `radius` or the name of a numeric column.
+    pub color: Option<Color>,
+    /// `element`, `type`, `chain`, `residue`, `file`, `x`, `y`, `z`, `radius`, `speed`, `force` or the name of a numeric column.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color_by: Option<String>,
     /// The colours that numbers map to.
@@ -33,15 +35,19 @@ pub struct Style<C, M> {
     pub color_label: Option<String>,
     /// One radius for all particles.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e30))]
     pub radius: Option<f64>,
     /// A factor on every particle's radius.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e30))]
     pub radius_scale: Option<f64>,
     /// The radius of the sticks.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e30))]
     pub bond_radius: Option<f64>,
     /// Joins all particles nearer than this, whatever they are; 0 leaves only the file's bonds.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 1e30))]
     pub bond_cutoff: Option<f64>,
     /// Leaves out water molecules.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,9 +57,10 @@ pub struct Style<C, M> {
     pub cell: Option<bool>,
     /// The colour of the cell's edges.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub cell_color: Option<C>,
+    pub cell_color: Option<Color>,
     /// The radius of the cell's edges.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e30))]
     pub cell_radius: Option<f64>,
     /// How many periodic copies stand along each edge of the cell.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,16 +79,16 @@ pub struct Style<C, M> {
     pub cut: Vec<Cut>,
     /// What differs for the particles of each type.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub types: BTreeMap<String, Override<C, M>>,
+    pub types: BTreeMap<String, Override>,
     /// What differs for the atoms of each element.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub elements: BTreeMap<String, Override<C, M>>,
+    pub elements: BTreeMap<String, Override>,
     /// What differs for the atoms of each chain.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub chains: BTreeMap<String, Override<C, M>>,
+    pub chains: BTreeMap<String, Override>,
     /// What differs for the atoms of each kind of residue.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub residues: BTreeMap<String, Override<C, M>>,
+    pub residues: BTreeMap<String, Override>,
 }
 
 /// What stands for atoms and bonds.
@@ -147,24 +154,25 @@ pub struct Selection {
 pub struct Cut {
     /// Points to the side that is cut away.
     pub normal: [f64; 3],
-    /// A point on the plane; by default the middle of the cell, or else of the particles.
+    /// A point on the plane; by default the middle of the particles.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub point: Option<[f64; 3]>,
 }
 
 /// What differs for some particles.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Override<C, M> {
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Override {
     /// Their colour.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub color: Option<C>,
+    pub color: Option<Color>,
     /// Their radius.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e30))]
     pub radius: Option<f64>,
     /// Their material.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub material: Option<M>,
+    pub material: Option<MaterialRef>,
 }
 
 /// A name in a file, which may be written as a whole number.
@@ -172,53 +180,17 @@ pub struct Override<C, M> {
 #[schemars(extend("type" = ["string", "integer"]))]
 pub struct Name(pub String);
 
-/// An error, and the key of the style that it is about.
-#[derive(Debug, Clone, PartialEq)]
-pub struct KeyError {
-    /// The way from `[[particles]]` to the key, such as `["cut", "0", "normal"]`; empty for the whole table.
-    pub key: Vec<String>,
-    /// What is wrong.
-    pub error: Error,
-}
-
-impl<C, M> Default for Style<C, M> {
-    fn default() -> Self {
-        Self {
-            style: None,
-            color: None,
-            color_by: None,
-            color_map: None,
-            color_range: None,
-            color_bar: None,
-            color_label: None,
-            radius: None,
-            radius_scale: None,
-            bond_radius: None,
-            bond_cutoff: None,
-            hide_water: None,
-            cell: None,
-            cell_color: None,
-            cell_radius: None,
-            repeat: None,
-            assembly: None,
-            select: None,
-            hide: None,
-            cut: Vec::new(),
-            types: BTreeMap::new(),
-            elements: BTreeMap::new(),
-            chains: BTreeMap::new(),
-            residues: BTreeMap::new(),
-        }
-    }
-}
-
-impl<C, M> Style<C, M> {
+impl Style {
     /// The names that may be numeric columns, which a reader must not skip.
     pub fn columns(&self) -> Vec<String> {
         let ranges = self.select.iter().chain(&self.hide).flat_map(|selection| selection.ranges.keys());
         let built_in =
             |name: &str| ["x", "y", "z", "radius", "element", "type", "chain", "residue", "file"].contains(&name);
-        self.color_by.iter().chain(ranges).filter(|name| !built_in(&name.to_lowercase())).cloned().collect()
+        let names =
+            self.color_by.iter().chain(ranges).map(String::as_str).filter(|name| !built_in(&name.to_lowercase()));
+        let axes =
+            |name: &str| MAGNITUDES.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, axes)| axes);
+        names.flat_map(|name| axes(name).into_iter().flatten().chain([name])).map(str::to_owned).collect()
     }
 }
 
@@ -245,17 +217,5 @@ impl<'de> Deserialize<'de> for Name {
             }
         }
         deserializer.deserialize_any(Visitor)
-    }
-}
-
-impl KeyError {
-    pub(crate) fn new(key: &[&str], error: Error) -> Self {
-        Self { key: key.iter().map(|&part| part.to_owned()).collect(), error }
-    }
-}
-
-impl From<Error> for KeyError {
-    fn from(error: Error) -> Self {
-        Self::new(&[], error)
     }
 }

@@ -1,0 +1,151 @@
+//! Which particles are bonded, inside the cell and through its faces.
+
+use super::{
+    data::{center, each},
+    elements::Atoms,
+    model::Kept,
+    pairs::{Point, near_pairs},
+    spacing::Spacing,
+};
+use crate::{
+    Result,
+    formats::particles::{Cell, Frame},
+    stage::Bounds,
+};
+use glam::{BVec3, DMat3, DVec3, IVec3};
+use rayon::prelude::*;
+
+/// How much longer than two covalent radii a bond may be, in ångström.
+const SLACK: f32 = 0.45;
+/// Particles that are not atoms are bonded up to this many typical distances; a square lattice's diagonal is 1.41.
+const NEIGHBOURLY: f32 = 1.25;
+
+/// Which particles are bonded besides those that the file joins.
+pub(super) enum Rule<'a> {
+    /// No others.
+    Stated,
+    /// All that are nearer than this.
+    Cutoff(f32),
+    /// Atoms at the distance of a chemical bond, with the length of an ångström.
+    Covalent(Atoms<'a>, f32),
+}
+
+/// The bonds from particles to those of the periodic image `step` cells away.
+pub(super) struct Bonds {
+    pub step: IVec3,
+    /// Sorted.
+    pub pairs: Vec<[u32; 2]>,
+}
+
+impl<'a> Rule<'a> {
+    pub fn choose(frame: &'a Frame, cutoff: Option<f64>, spacing: Spacing) -> Self {
+        match (cutoff, &frame.elements) {
+            (Some(0.0), _) => Self::Stated,
+            (Some(cutoff), _) => Self::Cutoff(cutoff as f32),
+            (None, Some(elements)) if spacing.atomic => Self::Covalent(Atoms::new(elements), 1.0),
+            _ if !frame.bonds.is_empty() => Self::Stated,
+            (None, Some(elements)) => Self::Covalent(Atoms::new(elements), spacing.in_bonds.unwrap_or(1.0)),
+            (None, None) => Self::Cutoff(NEIGHBOURLY * spacing.diameter),
+        }
+    }
+
+    #[inline]
+    fn reach(&self, particle: usize) -> f32 {
+        match self {
+            Self::Stated => 0.0,
+            Self::Cutoff(cutoff) => cutoff / 2.0,
+            Self::Covalent(atoms, angstrom) => (atoms.of(particle).covalent_radius + SLACK / 2.0) * angstrom,
+        }
+    }
+}
+
+/// The way to the periodic image `step` cells away.
+pub(super) fn shift(cell: &Cell, step: IVec3) -> DVec3 {
+    edges(cell) * step.as_dvec3()
+}
+
+/// The edges of a cell as columns.
+pub(super) fn edges(cell: &Cell) -> DMat3 {
+    DMat3::from_cols(cell.edges[0], cell.edges[1], cell.edges[2])
+}
+
+/// The bonds among the kept particles: first those inside the cell, then those to the images along the axes in `across`.
+pub(super) fn find(frame: &Frame, kept: &Kept, rule: &Rule, across: [bool; 3]) -> Result<Vec<Bonds>> {
+    // Of two opposite steps, one is enough.
+    let steps = (13..27).map(|at| IVec3::new(at % 3, at / 3 % 3, at / 9) - 1);
+    let is_open = |axis: usize| across[axis] && frame.cell.is_some_and(|cell| cell.periodic[axis]);
+    let steps = steps.filter(|step| (0..3).all(|axis| step[axis] == 0 || is_open(axis)));
+    let mut all: Vec<_> =
+        steps.map(|step| Ok(Bonds { step, pairs: by_distance(frame, kept, rule, step)? })).collect::<Result<_>>()?;
+    if let Rule::Covalent(atoms, _) = rule {
+        part_cations(&mut all, atoms, frame.spheres.len());
+    }
+    for bonds in &mut all {
+        let both_ways = frame.bonds.par_iter().flat_map_iter(|&[a, b]| [[a, b], [b, a]]);
+        bonds.pairs.par_extend(both_ways.filter(|&[a, b]| {
+            (a < b || bonds.step != IVec3::ZERO) && kept.has_both([a, b]) && nearest_image(frame, [a, b]) == bonds.step
+        }));
+        bonds.pairs.par_sort_unstable();
+        bonds.pairs.dedup();
+    }
+    Ok(all)
+}
+
+fn by_distance(frame: &Frame, kept: &Kept, rule: &Rule, step: IVec3) -> Result<Vec<[u32; 2]>> {
+    if matches!(rule, Rule::Stated) {
+        return Ok(Vec::new());
+    }
+    let count = frame.spheres.len();
+    let particles = || each(count).filter(|&particle| kept.has(particle));
+    let place = |particle: usize| center(&frame.spheres[particle]);
+    let Some(cell) = frame.cell.filter(|_| step != IVec3::ZERO) else {
+        return near_pairs(particles().map(|at| Point::new(at, place(at), rule.reach(at))).collect());
+    };
+
+    // Only particles that reach into the other copy's box take part. The image's are numbered from `count`.
+    let shift = shift(&cell, step);
+    let reached = |at: usize| Bounds::around([place(at).as_dvec3()]).widened(rule.reach(at).into());
+    let whole = particles().map(reached).reduce(|| Bounds::EMPTY, Bounds::union);
+    let reaching = |towards: DVec3| {
+        particles().filter(move |&at| {
+            let own = reached(at);
+            own.max.cmpge(whole.min + towards).all() && own.min.cmple(whole.max + towards).all()
+        })
+    };
+    let own = reaching(shift).map(|at| Point::new(at, place(at), rule.reach(at)));
+    let image = reaching(-shift).map(|at| Point::new(count + at, place(at) + shift.as_vec3(), rule.reach(at)));
+    let count = count as u32;
+    let pairs = near_pairs(own.chain(image).collect())?.into_par_iter();
+    Ok(pairs.filter(|&[a, b]| a < count && b >= count).map(|[a, b]| [a, b - count]).collect())
+}
+
+/// The metal ions of a salt or an oxide are as near each other as in the metal, but are not bonded.
+fn part_cations(all: &mut [Bonds], atoms: &Atoms, count: usize) {
+    if atoms.kinds.iter().all(|kind| kind.is_metal) || !atoms.kinds.iter().any(|kind| kind.is_metal) {
+        return;
+    }
+    let is_metal = |atom: u32| atoms.of(atom as usize).is_metal;
+    let mut is_cation = vec![false; count];
+    for &[a, b] in all.iter().flat_map(|bonds| &bonds.pairs).filter(|&&[a, b]| is_metal(a) != is_metal(b)) {
+        is_cation[if is_metal(a) { a } else { b } as usize] = true;
+    }
+    all.iter_mut().for_each(|bonds| bonds.pairs.retain(|pair| !pair.iter().all(|&atom| is_cation[atom as usize])));
+}
+
+/// The step to the periodic image of `b` that is nearest to `a`.
+fn nearest_image(frame: &Frame, [a, b]: [u32; 2]) -> IVec3 {
+    let Some(cell) = &frame.cell else { return IVec3::ZERO };
+    let back = (center(&frame.spheres[a as usize]) - center(&frame.spheres[b as usize])).as_dvec3();
+    let step = IVec3::select(BVec3::from(cell.periodic), in_cells(cell, back).round().as_ivec3(), IVec3::ZERO);
+    if (back - shift(cell, step)).length() < back.length() { step } else { IVec3::ZERO }
+}
+
+/// A vector as multiples of the cell's edges. An edge of no length, as in two dimensions, counts as a unit normal.
+pub(super) fn in_cells(cell: &Cell, vector: DVec3) -> DVec3 {
+    let edge = |axis: usize| match cell.edges[axis] {
+        DVec3::ZERO => cell.edges[(axis + 1) % 3].cross(cell.edges[(axis + 2) % 3]).normalize_or_zero(),
+        edge => edge,
+    };
+    let [a, b, c] = [0, 1, 2].map(edge);
+    DVec3::new(b.cross(c).dot(vector), c.cross(a).dot(vector), a.cross(b).dot(vector)) / a.cross(b).dot(c)
+}

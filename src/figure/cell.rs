@@ -1,0 +1,48 @@
+//! The edges of the simulation cell.
+
+use super::{
+    Context,
+    bonds::{in_cells, shift},
+    data::center,
+    palette,
+    spacing::sample,
+};
+use crate::{
+    Error, Result,
+    formats::particles::Frame,
+    scene::Style,
+    stage::{Bounds, Material, Part, Rgb, Shapes, Stage, Sticks},
+};
+use glam::{DVec3, IVec3, UVec3};
+
+/// The radius of an edge as a share of the cell's diagonal: about three pixels wide at 1080p.
+const EDGE: f64 = 0.0014;
+/// A cell this many times as large as the particles is only vacuum around them.
+const ROOMY: f64 = 5.0;
+
+/// Whether the cell is a simulation box that holds the particles and does not dwarf them.
+pub(super) fn belongs_in_picture(&Context { frame, style, .. }: &Context) -> bool {
+    let Some(cell) = frame.cell.filter(|_| !frame.cell_is_crystal && style.assembly.is_none()) else { return false };
+    let place = |at: usize| frame.origin + center(&frame.spheres[at]).as_dvec3() - cell.corner;
+    let places: Vec<_> = sample(frame.spheres.len(), 1024).map(place).collect();
+    let is_inside = |place: &&DVec3| (in_cells(&cell, **place) - 0.5).abs().cmple(DVec3::splat(0.55)).all();
+    let diagonal = cell.edges.iter().map(|edge| edge.length_squared()).sum::<f64>().sqrt();
+    let is_dwarfed = frame.in_angstrom && diagonal > ROOMY * Bounds::around(places.iter().copied()).size().length();
+    2 * places.iter().filter(is_inside).count() >= places.len() && !is_dwarfed
+}
+
+/// Adds the edges of the box around all periodic copies.
+pub(super) fn draw(frame: &Frame, style: &Style, stage: &mut Stage) -> Result<()> {
+    let cell = frame.cell.ok_or_else(|| Error::new("the file has no cell to draw").help("leave out `cell`"))?;
+    let counts = UVec3::from(style.repeat.unwrap_or([1; 3])).as_ivec3();
+    let corner = |bits: i32| shift(&cell, IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2) * counts);
+    // In a flat cell, the edges along a side of no length and the second face are left out.
+    let sides = (0..3).filter(|&axis| cell.edges[axis] != DVec3::ZERO).fold(0, |sides, axis| sides | 1 << axis);
+    let edges = (0..8).flat_map(|from| [1, 2, 4].map(|side| [from, from | side]));
+    let edges = edges.filter(|&[from, to]| from != to && to & !sides == 0);
+    let ends = edges.map(|edge| edge.map(|bits| corner(bits).as_vec3())).collect();
+    let radius = style.cell_radius.unwrap_or(EDGE * Bounds::around((0..8).map(corner)).size().length()) as f32;
+    let material = stage.add_material(Material::diffuse(style.cell_color.map_or(palette::CELL, Rgb::from)));
+    stage.parts.push(Part { origin: cell.corner, ..Part::new(Shapes::Sticks(Sticks { ends, radius }), material) });
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! Where the copies of a frame stand: in a biological assembly, and in the periodic images of the cell.
+
+use super::{
+    Context,
+    bonds::{Bonds, shift},
+    data::{center, each},
+    error::{AtKey, list},
+    model::{Kept, Model, Piece},
+};
+use crate::{
+    Error, Result,
+    formats::particles::{Assembly, AssemblyUnit, Cell, Frame},
+    scene::{KeyError, Name},
+    stage::Bounds,
+};
+use glam::{DAffine3, DVec3, IVec3, UVec3};
+use rayon::prelude::*;
+use std::collections::HashSet;
+
+/// The most copies of one frame.
+const MAX_COPIES: u64 = 1_000_000;
+
+/// The copies that a style asks for.
+pub(super) struct Copies {
+    /// The atoms and operators of each piece of the assembly, if there is one.
+    units: Vec<(Kept, Vec<DAffine3>)>,
+    total: usize,
+    cell: Option<Cell>,
+    /// The periodic images along each edge.
+    counts: IVec3,
+}
+
+/// How many atoms the assembly `id` has, and a box around their centres.
+pub fn assembly_extent(frame: &Frame, id: &str) -> Result<(u64, Bounds)> {
+    let (mut count, mut bounds) = (0, Bounds::EMPTY);
+    for unit in &assembly(frame, id)?.units {
+        let members = members(frame, unit);
+        let atoms = each(frame.spheres.len()).filter(|&atom| members.has(atom));
+        let places: Vec<_> = atoms.map(|atom| frame.origin + center(&frame.spheres[atom]).as_dvec3()).collect();
+        let around = |copy: &DAffine3| Bounds::around(places.iter().map(|&place| copy.transform_point3(place)));
+        count += (places.len() * unit.operators.len()) as u64;
+        bounds = bounds.union(unit.operators.par_iter().map(around).reduce(|| Bounds::EMPTY, Bounds::union));
+    }
+    Ok((count, bounds))
+}
+
+/// The assembly called `id`.
+fn assembly<'a>(frame: &'a Frame, id: &str) -> Result<&'a Assembly> {
+    frame.assemblies.iter().find(|assembly| assembly.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
+        let ids: Vec<_> = frame.assemblies.iter().map(|assembly| &assembly.id).collect();
+        let help = if ids.is_empty() { "it describes none".into() } else { format!("it has {}", list(&ids)) };
+        Error::new(format!("the file has no assembly `{id}`")).help(help)
+    })
+}
+
+/// Says so if the file's first assembly is not simply the atoms that it lists.
+pub(super) fn assembly_note(&Context { frame, style, .. }: &Context) -> Option<String> {
+    let Assembly { id, units } = frame.assemblies.first().filter(|_| style.assembly.is_none())?;
+    let size = |unit: &AssemblyUnit| {
+        let members = members(frame, unit);
+        each(frame.spheres.len()).filter(|&atom| members.has(atom)).count() * unit.operators.len()
+    };
+    let (whole, listed) = (units.iter().map(size).sum::<usize>(), frame.spheres.len());
+    (whole != listed && whole > 0).then(|| {
+        format!("the file lists {listed} atoms, and its biological assembly has {whole}; --assembly {id} draws that")
+    })
+}
+
+/// The atoms of one piece of an assembly.
+fn members(frame: &Frame, unit: &AssemblyUnit) -> Kept {
+    let Some(groups) = frame.subunits.as_ref().or(frame.chains.as_ref()) else { return Kept::All };
+    let names: HashSet<_> = unit.members.iter().collect();
+    let is_member: Vec<_> = groups.names.iter().map(|name| names.contains(name)).collect();
+    Kept::Only(groups.indices.par_iter().map(|&group| is_member[group as usize]).collect())
+}
+
+impl Copies {
+    pub fn new(&Context { frame, style, .. }: &Context) -> Result<Self, KeyError> {
+        let assembly = style.assembly.as_ref().map(|Name(id)| assembly(frame, id)).transpose().at(&["assembly"])?;
+        let units = assembly.map_or(&[][..], |assembly| &assembly.units);
+        let counts = style.repeat.unwrap_or([1; 3]);
+        let operators = units.iter().map(|unit| unit.operators.len() as u64).sum::<u64>().max(1);
+        let total = counts.iter().fold(operators, |total, &count| total.saturating_mul(count.into()));
+        if total == 0 || total > MAX_COPIES {
+            let error = Error::new(format!("{total} copies are asked for, and there can be 1 to {MAX_COPIES}"));
+            return Err(error).at(&[style.repeat.map_or("assembly", |_| "repeat")]);
+        }
+        let lacks_edge = |axis: usize| frame.cell.is_none_or(|cell| cell.edges[axis] == DVec3::ZERO);
+        if let Some(axis) = (0..3).find(|&axis| counts[axis] > 1 && lacks_edge(axis)) {
+            let edge = ["first", "second", "third"][axis];
+            return Err(Error::new(format!("the file gives no {edge} edge of a cell to repeat along"))
+                .help("use a format that stores the cell, such as extended XYZ, or place copies with `instances`"))
+            .at(&["repeat"]);
+        }
+        let units = units.iter().map(|unit| (members(frame, unit), unit.operators.clone())).collect();
+        Ok(Self { units, cell: frame.cell, counts: UVec3::from(counts).as_ivec3(), total: total as usize })
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.total
+    }
+
+    /// The edges of the cell along which bonds join one copy to the next.
+    pub fn joined(&self) -> [bool; 3] {
+        self.counts.to_array().map(|count| count > 1 && self.units.is_empty())
+    }
+
+    /// The kept particles of `model` with their bonds, in pieces that each have their own copies.
+    pub fn place(self, mut model: Model, kept: &Kept, bonds: Vec<Bonds>) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        for Bonds { step, pairs } in bonds {
+            match self.cell.filter(|_| step != IVec3::ZERO) {
+                Some(cell) => {
+                    let model = model.seam(&pairs, shift(&cell, step).as_vec3());
+                    pieces.push(Piece { model, copies: self.moves(step) });
+                }
+                None => model.bonds = pairs,
+            }
+        }
+        let moves = self.moves(IVec3::ZERO);
+        for (members, operators) in &self.units {
+            let mut unit = model.clone();
+            unit.retain(&Kept::Only(each(model.spheres.len()).map(|at| kept.has(at) && members.has(at)).collect()));
+            let copies = moves.iter().flat_map(|&image| operators.iter().map(move |&copy| image * copy)).collect();
+            pieces.push(Piece { model: unit, copies });
+        }
+        if self.units.is_empty() {
+            model.retain(kept);
+            pieces.insert(0, Piece { model, copies: moves });
+        }
+        pieces
+    }
+
+    /// Moves to each image whose neighbour `step` cells away is drawn too.
+    fn moves(&self, step: IVec3) -> Vec<DAffine3> {
+        let Some(cell) = &self.cell else { return vec![DAffine3::IDENTITY] };
+        let IVec3 { x, y, z } = self.counts;
+        let images = (0..x * y * z).map(|at| IVec3::new(at % x, at / x % y, at / (x * y)));
+        let is_drawn = |image: IVec3| image.cmpge(IVec3::ZERO).all() && image.cmplt(self.counts).all();
+        images
+            .filter(|&image| is_drawn(image + step))
+            .map(|image| DAffine3::from_translation(shift(cell, image)))
+            .collect()
+    }
+}

@@ -1,0 +1,112 @@
+//! Cuts with planes. Copies that a plane passes through get particles of their own; the rest stay instances.
+
+use super::{
+    Fixed,
+    data::{center, each},
+    error::AtKey,
+    model::{Kept, Model, Piece},
+};
+use crate::{
+    Error, Result, limits,
+    scene::{Cut, KeyError},
+    stage::Bounds,
+};
+use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
+
+/// Particles this share of the figure's size in front of a plane stay, so that rounding does not fray a lattice plane.
+const TOLERANCE: f64 = 1e-6;
+
+/// Keeps the points whose product with `normal` is at most `limit`.
+#[derive(Clone, Copy)]
+struct Plane {
+    normal: DVec3,
+    limit: f64,
+}
+
+/// A box around the centres in all copies of all pieces.
+fn bounds(pieces: &[Piece], origin: DVec3) -> Bounds {
+    let around = |piece: &Piece| {
+        let (own, shift) = (piece.model.bounds(), DAffine3::from_translation(origin));
+        piece.copies.iter().map(|&copy| own.transformed(&(copy * shift))).fold(Bounds::EMPTY, Bounds::union)
+    };
+    pieces.iter().map(around).fold(Bounds::EMPTY, Bounds::union)
+}
+
+/// What `cuts` leave of `pieces`. If `strict`, that must be something.
+pub(super) fn apply(
+    pieces: Vec<Piece>,
+    origin: DVec3,
+    cuts: &[Cut],
+    strict: bool,
+    fixed: &mut Fixed,
+) -> Result<Vec<Piece>, KeyError> {
+    if cuts.is_empty() || pieces.iter().all(|piece| piece.model.spheres.is_empty()) {
+        return Ok(pieces);
+    }
+    let whole = *fixed.uncut.get_or_insert_with(|| bounds(&pieces, origin));
+    let plane = |(at, cut): (usize, &Cut)| {
+        let no_direction =
+            || Error::new("the normal of a cut has no direction").help("point it to the side to cut away");
+        let normal =
+            DVec3::from(cut.normal).try_normalize().ok_or_else(no_direction).at(&["cut", &at.to_string(), "normal"])?;
+        let limit = normal.dot(cut.point.map_or(whole.center(), DVec3::from)) + TOLERANCE * whole.size().length();
+        Ok(Plane { normal, limit })
+    };
+    let planes: Vec<_> = cuts.iter().enumerate().map(plane).collect::<Result<_, KeyError>>()?;
+    let mut left = Vec::new();
+    for piece in pieces {
+        left.extend(cut_piece(piece, origin, &planes).at(&["cut"])?);
+    }
+    left.retain(|piece| !piece.model.spheres.is_empty() && !piece.copies.is_empty());
+    if strict && left.is_empty() {
+        let [min, max] = [whole.min, whole.max].map(|corner| corner.as_vec3());
+        let help = format!("each normal points to the side that goes; the particles lie between {min} and {max}");
+        return Err(Error::new("the cuts leave no particles").help(help)).at(&["cut"]);
+    }
+    Ok(left)
+}
+
+fn cut_piece(Piece { model, copies }: Piece, origin: DVec3, planes: &[Plane]) -> Result<Vec<Piece>> {
+    let corners = model.bounds().corners();
+    let (mut whole, mut crossed) = (Vec::new(), Vec::new());
+    for copy in copies {
+        let to_scene = copy * DAffine3::from_translation(origin);
+        let planes: Vec<_> = planes.iter().map(|plane| plane.before(&to_scene)).collect();
+        if corners.iter().all(|&corner| planes.iter().all(|plane| plane.keeps(corner))) {
+            whole.push(copy);
+        } else if planes.iter().all(|plane| corners.iter().any(|&corner| plane.keeps(corner))) {
+            crossed.push((copy, planes));
+        }
+    }
+    let shapes = (model.spheres.len() + 2 * model.bonds.len()) * crossed.len();
+    limits::check_shapes(shapes as u64, limits::BYTES_PER_SPHERE, "shapes in the copies that are cut")?;
+
+    let trim = |mut model: Model, (copy, planes): (DAffine3, Vec<Plane>)| {
+        let is_kept = |at: usize| planes.iter().all(|plane| plane.keeps(center(&model.spheres[at]).as_dvec3()));
+        let kept = Kept::Only(each(model.spheres.len()).map(is_kept).collect());
+        model.retain(&kept);
+        Piece { model, copies: vec![copy] }
+    };
+    // If no copy needs the whole model, the last one is cut in place.
+    let last = crossed.pop_if(|_| whole.is_empty());
+    let mut pieces: Vec<_> = crossed.into_par_iter().map(|copy| trim(model.clone(), copy)).collect();
+    pieces.push(match last {
+        Some(copy) => trim(model, copy),
+        None => Piece { model, copies: whole },
+    });
+    Ok(pieces)
+}
+
+impl Plane {
+    #[inline]
+    fn keeps(&self, point: DVec3) -> bool {
+        self.normal.dot(point) <= self.limit
+    }
+
+    /// The plane that `transform` maps to this one.
+    fn before(&self, transform: &DAffine3) -> Self {
+        let normal = transform.matrix3.transpose() * self.normal;
+        Self { normal, limit: self.limit - self.normal.dot(transform.translation) }
+    }
+}

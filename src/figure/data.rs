@@ -1,0 +1,147 @@
+//! Finds the names and numbers of a frame that a style refers to.
+
+use super::error::list;
+use crate::{
+    Error, Result,
+    formats::particles::{Frame, Labels},
+    scene::MAGNITUDES,
+};
+use glam::Vec3;
+use rayon::prelude::*;
+
+/// The fewest particles that are worth a task of their own.
+pub(super) const GRAIN: usize = 1 << 14;
+
+/// A way to name particles.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Type,
+    Element,
+    Residue,
+    Chain,
+}
+
+/// A number for each particle.
+pub(super) enum Values<'a> {
+    /// One of x, y, z and radius, plus an offset.
+    Sphere(&'a [[f32; 4]], usize, f64),
+    Column(&'a [f32]),
+    Length([&'a [f32]; 3]),
+}
+
+/// Every index below `count`, in parallel.
+pub(super) fn each(count: usize) -> impl IndexedParallelIterator<Item = usize> {
+    (0..count).into_par_iter().with_min_len(GRAIN)
+}
+
+/// The middle of a sphere.
+#[inline]
+pub(super) fn center(sphere: &[f32; 4]) -> Vec3 {
+    Vec3::from_slice(sphere)
+}
+
+/// The position of `name`, preferring a match in the same letter case.
+pub(super) fn position<'a>(mut names: impl Iterator<Item = &'a String> + Clone, name: &str) -> Option<usize> {
+    names.clone().position(|own| own == name).or_else(|| names.position(|own| own.eq_ignore_ascii_case(name)))
+}
+
+/// Names in the order in which people list them: numbers by value, then the rest.
+pub(super) fn sorted(names: &[String]) -> Vec<String> {
+    let mut names = names.to_vec();
+    names.sort_by_cached_key(|name| (name.parse().unwrap_or(i64::MAX), name.clone()));
+    names
+}
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Type, Self::Element, Self::Residue, Self::Chain];
+
+    /// Its name as a key: `types`.
+    pub fn plural(self) -> &'static str {
+        ["types", "elements", "residues", "chains"][self as usize]
+    }
+
+    /// Its name as a value of `color_by`: `type`.
+    pub fn singular(self) -> &'static str {
+        self.plural().trim_end_matches('s')
+    }
+
+    /// Each particle's name. Where a file has only elements, those are its types.
+    pub fn labels(self, frame: &Frame) -> Option<&Labels> {
+        match self {
+            Self::Type => frame.types.as_ref().or(frame.elements.as_ref()),
+            Self::Element => frame.elements.as_ref(),
+            Self::Residue => frame.residues.as_ref(),
+            Self::Chain => frame.chains.as_ref(),
+        }
+    }
+
+    /// Each particle's name, or an error that says what the file has instead.
+    pub fn require(self, frame: &Frame) -> Result<&Labels> {
+        self.labels(frame).ok_or_else(|| Error::new(format!("the file has no {}", self.plural())).help(contents(frame)))
+    }
+
+    /// The error for a name that `labels` lacks.
+    pub fn absent(self, labels: &Labels, name: &str) -> Error {
+        Error::new(format!("the file has no {} `{name}`", self.singular())).help(format!(
+            "its {} are {}",
+            self.plural(),
+            list(&sorted(&labels.names))
+        ))
+    }
+}
+
+impl<'a> Values<'a> {
+    /// The coordinate, radius, column or magnitude called `name`.
+    pub fn find(frame: &'a Frame, name: &str) -> Result<Self> {
+        let column = |name: &str| {
+            position(frame.columns.iter().map(|column| &column.name), name).map(|at| &frame.columns[at].values[..])
+        };
+        let length = || {
+            let (_, [x, y, z]) = MAGNITUDES.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?;
+            Some(Self::Length([column(x)?, column(y)?, column(z)?]))
+        };
+        match ["x", "y", "z", "radius"].iter().position(|own| own.eq_ignore_ascii_case(name)) {
+            Some(axis @ 0..3) => Ok(Self::Sphere(&frame.spheres, axis, frame.origin[axis])),
+            Some(radius) if frame.has_radius => Ok(Self::Sphere(&frame.spheres, radius, 0.0)),
+            _ => column(name)
+                .map(Self::Column)
+                .or_else(length)
+                .ok_or_else(|| Error::new(format!("the file has no numeric column `{name}`")).help(contents(frame))),
+        }
+    }
+
+    /// The value as it is stored, without [`Self::offset`].
+    #[inline]
+    pub fn stored(&self, particle: usize) -> f32 {
+        match self {
+            Self::Sphere(spheres, axis, _) => spheres[particle][*axis],
+            Self::Column(values) => values[particle],
+            Self::Length(axes) => Vec3::from(axes.map(|axis| axis[particle])).as_dvec3().length() as f32,
+        }
+    }
+
+    /// What the stored values are relative to.
+    pub fn offset(&self) -> f64 {
+        if let Self::Sphere(_, _, offset) = self { *offset } else { 0.0 }
+    }
+
+    /// The least and the greatest finite value among `particles`.
+    pub fn range(&self, particles: impl ParallelIterator<Item = usize>) -> Option<[f64; 2]> {
+        let values = particles.map(|particle| self.stored(particle)).filter(|value| value.is_finite());
+        let range = values.map(|value| [value; 2]).reduce_with(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        // Adding the offset, even of zero, also makes both zeros one.
+        range.map(|range| range.map(|end| f64::from(end) + self.offset()))
+    }
+}
+
+/// What a style can refer to in `frame`.
+fn contents(frame: &Frame) -> String {
+    let mut numbers = vec!["x", "y", "z"];
+    numbers.extend(frame.has_radius.then_some("radius"));
+    numbers.extend(frame.column_names.iter().map(String::as_str).filter(|&name| name != "radius"));
+    let computable = |axes: &[&str; 3]| axes.iter().all(|axis| position(frame.column_names.iter(), axis).is_some());
+    numbers.extend(MAGNITUDES.iter().filter(|(_, axes)| computable(axes)).map(|(name, _)| *name));
+    let kinds: Vec<_> = Kind::ALL.into_iter().filter(|kind| kind.labels(frame).is_some()).map(Kind::singular).collect();
+    let names = if kinds.is_empty() { String::new() } else { format!(", and names each particle's {}", list(&kinds)) };
+    format!("it has the numbers {}{names}", list(&numbers))
+}

@@ -1,0 +1,135 @@
+//! Spheres with their materials and bonds: what is filtered, cut and then turned into parts.
+
+use super::data::{GRAIN, center, each};
+use crate::stage::{Bounds, Cloud, Materials, Part, Placement, Shapes, Sticks};
+use glam::{DAffine3, DVec3, Vec3};
+use rayon::prelude::*;
+
+/// Which particles stay.
+pub(super) enum Kept {
+    All,
+    Only(Vec<bool>),
+}
+
+/// Painted particles, relative to the frame's origin.
+#[derive(Clone)]
+pub(super) struct Model {
+    pub spheres: Cloud,
+    pub materials: Materials,
+    /// As [`Part::colors`].
+    pub colors: Vec<[u8; 3]>,
+    pub bonds: Vec<[u32; 2]>,
+    /// False where the spheres are only the ends of bonds, and another model draws them.
+    pub shows_spheres: bool,
+}
+
+/// A model and where its copies stand.
+pub(super) struct Piece {
+    pub model: Model,
+    pub copies: Vec<DAffine3>,
+}
+
+impl Kept {
+    #[inline]
+    pub fn has(&self, particle: usize) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only(kept) => kept[particle],
+        }
+    }
+
+    #[inline]
+    pub fn has_both(&self, pair: [u32; 2]) -> bool {
+        pair.into_iter().all(|particle| self.has(particle as usize))
+    }
+}
+
+impl Model {
+    /// Drops particles in place, and their bonds with them.
+    pub fn retain(&mut self, kept: &Kept) {
+        let Kept::Only(mask) = kept else { return };
+        compact(&mut self.spheres, mask);
+        compact(&mut self.colors, mask);
+        if let Materials::Each(materials) = &mut self.materials {
+            compact(materials, mask);
+        }
+        if !self.bonds.is_empty() {
+            let ranks = mask.iter().scan(0, |next, &stays| Some(std::mem::replace(next, *next + u32::from(stays))));
+            let ranks: Vec<u32> = ranks.collect();
+            let bonds = self.bonds.par_iter().filter(|&&pair| kept.has_both(pair));
+            self.bonds = bonds.map(|pair| pair.map(|particle| ranks[particle as usize])).collect();
+        }
+    }
+
+    /// The bonds from the first particle of each pair to the second one moved by `shift`.
+    pub fn seam(&self, pairs: &[[u32; 2]], shift: Vec3) -> Self {
+        let ends = pairs.as_flattened();
+        let place = |(end, &particle): (usize, &u32)| {
+            (center(&self.spheres[particle as usize]) + shift * (end % 2) as f32).extend(0.0).to_array()
+        };
+        let (materials, colors) = self.paint_of(ends);
+        let bonds = (0..pairs.len() as u32).map(|bond| [2 * bond, 2 * bond + 1]).collect();
+        Self {
+            spheres: ends.par_iter().enumerate().map(place).collect(),
+            materials,
+            colors,
+            bonds,
+            shows_spheres: false,
+        }
+    }
+
+    /// A box around the centres.
+    pub fn bounds(&self) -> Bounds {
+        let around = |run: &[[f32; 4]]| Bounds::around(run.iter().map(|sphere| center(sphere).as_dvec3()));
+        self.spheres.par_chunks(GRAIN).map(around).reduce(|| Bounds::EMPTY, Bounds::union)
+    }
+
+    /// Appends the spheres, and each bond as two sticks in the colours of its ends.
+    pub fn into_parts(self, origin: DVec3, copies: &[DAffine3], bond_radius: f32, parts: &mut Vec<Part>) {
+        let half = |end: usize| {
+            let pair = self.bonds[end / 2].map(|particle| center(&self.spheres[particle as usize]));
+            [pair[end % 2], pair[0].midpoint(pair[1])]
+        };
+        let sticks = Sticks { ends: each(2 * self.bonds.len()).map(half).collect(), radius: bond_radius };
+        let sticks = (Shapes::Sticks(sticks), self.paint_of(self.bonds.as_flattened()));
+        let spheres = self.shows_spheres.then_some((Shapes::Cloud(self.spheres), (self.materials, self.colors)));
+        for (shapes, (materials, colors)) in spheres.into_iter().chain([sticks]) {
+            if shapes.count() > 0 && !copies.is_empty() {
+                let placements = copies.iter().map(|&transform| Placement { transform, material: None }).collect();
+                parts.push(Part { shapes, origin, materials, colors, placements });
+            }
+        }
+    }
+
+    fn paint_of(&self, particles: &[u32]) -> (Materials, Vec<[u8; 3]>) {
+        fn gather<T: Copy + Send + Sync>(column: &[T], particles: &[u32]) -> Vec<T> {
+            let particles = if column.is_empty() { &[] } else { particles };
+            particles.par_iter().with_min_len(GRAIN).map(|&particle| column[particle as usize]).collect()
+        }
+        let materials = match &self.materials {
+            Materials::Each(materials) => Materials::Each(gather(materials, particles)),
+            same => same.clone(),
+        };
+        (materials, gather(&self.colors, particles))
+    }
+}
+
+/// Keeps the marked entries in order, without a second copy: runs close up in parallel and are then moved together.
+fn compact<T: Copy + Send>(column: &mut Vec<T>, mask: &[bool]) {
+    let close_up = |(run, mask): (&mut [T], &[bool])| {
+        let mut length = 0;
+        for (at, &stays) in mask.iter().enumerate() {
+            run[length] = run[at];
+            length += usize::from(stays);
+        }
+        length
+    };
+    let lengths: Vec<_> = column.par_chunks_mut(GRAIN).zip(mask.par_chunks(GRAIN)).map(close_up).collect();
+    let mut end = 0;
+    for (start, length) in (0..).step_by(GRAIN).zip(lengths) {
+        column.copy_within(start..start + length, end);
+        end += length;
+    }
+    column.truncate(end);
+    column.shrink_to_fit();
+}

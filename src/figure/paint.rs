@@ -1,0 +1,107 @@
+//! Joins each particle's finish and colour into a material of the stage.
+
+use super::{
+    data::{GRAIN, each},
+    error::AtKey,
+    overrides::{Lookup, Overrides},
+    palette,
+    scheme::Scheme,
+};
+use crate::{
+    Result,
+    formats::particles::Frame,
+    memory,
+    scene::{KeyError, MaterialRef},
+    stage::{Material, Materials, Rgb, Stage},
+};
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Finishes and colours, and which of each a particle has.
+pub(super) struct Paint<'a> {
+    frame: &'a Frame,
+    scheme: &'a Scheme<'a>,
+    finishes: Vec<Material>,
+    /// The scheme's, then "the finish's own", then those of the overrides.
+    colors: Vec<Option<Rgb>>,
+    finish_overrides: Lookup<u32>,
+    color_overrides: Lookup<u32>,
+}
+
+impl<'a> Paint<'a> {
+    pub fn new(
+        frame: &'a Frame,
+        scheme: &'a Scheme<'a>,
+        finish: Material,
+        overrides: &Overrides<'a>,
+        resolve: &mut dyn FnMut(&MaterialRef) -> Result<Material>,
+    ) -> Result<Self, KeyError> {
+        let mut finishes = vec![Ok(finish)];
+        let finish_overrides = overrides.lookup(|entry| {
+            finishes.push(resolve(entry.keys.material.as_ref()?).at(&[entry.kind.plural(), entry.name, "material"]));
+            Some(finishes.len() as u32 - 1)
+        });
+        let mut colors = [&scheme.colors[..], &[None]].concat();
+        let color_overrides = overrides.lookup(|entry| {
+            colors.push(Some(entry.keys.color?.into()));
+            Some(colors.len() as u32 - 1)
+        });
+        Ok(Self {
+            frame,
+            scheme,
+            finishes: finishes.into_iter().collect::<Result<_, _>>()?,
+            colors,
+            finish_overrides,
+            color_overrides,
+        })
+    }
+
+    /// Adds the materials that the particles use to the stage. Glass shows its colour over a path of `thickness`.
+    pub fn materials(&self, thickness: f32, stage: &mut Stage) -> Materials {
+        let mut add = |code: usize| {
+            let (finish, color) = (&self.finishes[code / self.colors.len()], self.colors[code % self.colors.len()]);
+            stage.add_material(
+                color.map_or_else(|| finish.clone(), |color| palette::recolored(finish, color, thickness)),
+            )
+        };
+        if self.scheme.colors.len() == 1 && self.finish_overrides.is_empty() && self.color_overrides.is_empty() {
+            return Materials::Same(add(0));
+        }
+        let mut is_used: Vec<_> =
+            (0..self.finishes.len() * self.colors.len()).map(|_| AtomicBool::new(false)).collect();
+        let mark = |&code: &u32| {
+            // Reading first keeps the cache line shared between cores.
+            if !is_used[code as usize].load(Relaxed) {
+                is_used[code as usize].store(true, Relaxed);
+            }
+        };
+        let count = self.frame.spheres.len();
+        let mut codes = memory::with_capacity(count);
+        codes.par_extend(each(count).map(|particle| self.code(particle)).inspect(mark));
+        let used: Vec<_> = (0..is_used.len()).filter(|&code| *is_used[code].get_mut()).collect();
+        if let [code] = used[..] {
+            return Materials::Same(add(code));
+        }
+        let mut ids = vec![0; is_used.len()];
+        used.into_iter().for_each(|code| ids[code] = add(code));
+        codes.par_iter_mut().with_min_len(GRAIN).for_each(|code| *code = ids[*code as usize]);
+        Materials::Each(codes)
+    }
+
+    /// The file's colours where they apply, and white where an override does.
+    pub fn file_colors(&self) -> Vec<[u8; 3]> {
+        let count = if self.scheme.uses_file_colors() { self.frame.colors.len() } else { 0 };
+        each(count)
+            .map(|particle| if self.code(particle) == 0 { self.frame.colors[particle] } else { [255; 3] })
+            .collect()
+    }
+
+    /// The finish times the number of colours, plus the colour.
+    #[inline]
+    fn code(&self, particle: usize) -> u32 {
+        let finish = self.finish_overrides.of(self.frame, particle);
+        let own = || finish.map_or_else(|| self.scheme.index(particle), |_| self.scheme.colors.len() as u32);
+        finish.unwrap_or(0) * self.colors.len() as u32
+            + self.color_overrides.of(self.frame, particle).unwrap_or_else(own)
+    }
+}

@@ -1,0 +1,134 @@
+//! How far apart particles are, and so how large to draw them.
+
+use super::{
+    data::{GRAIN, center},
+    elements::Atoms,
+};
+use crate::formats::particles::Frame;
+use glam::{DVec3, I64Vec3};
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// How many particles have their neighbours looked up.
+const PROBES: usize = 255;
+/// How many particles are searched first, to bound the search of them all.
+const FIRST_SEARCH: usize = 8192;
+/// The hash table that leads from a place to the probes near it has 2 to this power slots.
+const SLOT_BITS: u32 = 14;
+/// Atoms nearer than this share of a single bond are not atoms in ångström; a triple bond has 0.8.
+const SHORTEST_BOND: f32 = 0.72;
+/// Nor are those farther apart than this, unless the file says so.
+const LONGEST_BOND: f32 = 1.5;
+
+/// The typical distances in a frame.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Spacing {
+    /// The diameter at which equal spheres about touch.
+    pub diameter: f32,
+    /// The distance to the nearest neighbour, in single bonds between the two elements.
+    pub in_bonds: Option<f32>,
+    /// Whether the particles are atoms with positions in ångström.
+    pub atomic: bool,
+}
+
+/// The squared distances and indices of a probe's two nearest neighbours. Those that coincide with it do not count.
+#[derive(Clone, Copy)]
+struct Nearest([(f64, usize); 2]);
+
+impl Spacing {
+    pub fn of(frame: &Frame) -> Self {
+        let probes: Vec<_> = sample(frame.spheres.len(), PROBES).collect();
+        let nearest = nearest_neighbours(&frame.spheres, &probes);
+        let distance = |rank: usize| median(nearest.iter().map(|found| found.0[rank].0.sqrt()));
+        // The second neighbour closes the gaps of a disordered cloud, unless the particles come in pairs.
+        let diameter = distance(0).map(|first| distance(1).map_or(first, |second| second.min(1.5 * first)));
+
+        let in_bonds = frame.elements.as_ref().map(Atoms::new).and_then(|atoms| {
+            median(probes.iter().zip(&nearest).map(|(&probe, Nearest([(squared, other), _]))| {
+                squared.sqrt() / f64::from(atoms.of(probe).covalent_radius + atoms.of(*other).covalent_radius)
+            }))
+        });
+        let in_bonds = in_bonds.map(|ratio| ratio as f32);
+        // Toy models borrow element names, and coarse beads have names that look like atoms'.
+        let longest = if frame.in_angstrom && !frame.elements_guessed { f32::INFINITY } else { LONGEST_BOND };
+        let atomic = frame.elements.is_some() && in_bonds.is_none_or(|ratio| (SHORTEST_BOND..longest).contains(&ratio));
+        Self { diameter: diameter.unwrap_or(1.0) as f32, in_bonds, atomic }
+    }
+}
+
+impl Nearest {
+    const NONE: Self = Self([(f64::INFINITY, 0); 2]);
+
+    #[inline]
+    fn offer(&mut self, found: (f64, usize)) {
+        if found.0 <= self.0[1].0 && found.0 > 0.0 && found < self.0[1] {
+            self.0 = if found < self.0[0] { [found, self.0[0]] } else { [self.0[0], found] };
+        }
+    }
+}
+
+/// At most `size` indices below `count`, one from each of as many equal runs.
+pub(super) fn sample(count: usize, size: usize) -> impl Iterator<Item = usize> {
+    let size = size.min(count);
+    (0..size).map(move |run| {
+        let [start, end] = [run, run + 1].map(|run| run * count / size);
+        // A fixed stride would fall into step with a lattice or with the atoms of a molecule.
+        start + (xxh3_64(&(run as u64).to_le_bytes()) % (end - start) as u64) as usize
+    })
+}
+
+/// The middle value, if more than half are finite.
+fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().filter(|value| value.is_finite())
+}
+
+/// The neighbours of each probe, exact for the nearer half. It takes one pass and no memory per particle.
+fn nearest_neighbours(spheres: &[[f32; 4]], probes: &[usize]) -> Vec<Nearest> {
+    let place = |particle: usize| center(&spheres[particle]).as_dvec3();
+    let places: Vec<_> = probes.iter().map(|&probe| place(probe)).collect();
+    let some: Vec<_> = sample(spheres.len(), FIRST_SEARCH).map(|particle| (place(particle), particle)).collect();
+    let search_some = |probe: &DVec3| {
+        let mut nearest = Nearest::NONE;
+        some.iter().for_each(|&(place, particle)| nearest.offer((probe.distance_squared(place), particle)));
+        nearest
+    };
+    let rough: Vec<_> = places.par_iter().map(search_some).collect();
+    if some.len() == spheres.len() {
+        return rough;
+    }
+
+    // More particles only bring neighbours nearer, so the median cannot depend on any beyond `reach`.
+    let reach = median(rough.iter().map(|found| found.0[1].0.sqrt())).unwrap_or(f64::INFINITY);
+    let cells_per_length = 0.5 / reach;
+    let cell = |place: DVec3| ((place - places[0]) * cells_per_length).as_i64vec3();
+    let slot = |cell: I64Vec3| {
+        let mix = |hash: u64, at: i64| (hash ^ at as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (cell.to_array().into_iter().fold(0, mix) >> (64 - SLOT_BITS)) as usize
+    };
+    let mut slots = vec![Vec::new(); 1 << SLOT_BITS];
+    for (probe, &place) in places.iter().enumerate() {
+        for corner in crate::stage::Bounds::around([place]).widened(reach).corners() {
+            let slot = &mut slots[slot(cell(corner))];
+            if slot.last() != Some(&probe) {
+                slot.push(probe);
+            }
+        }
+    }
+    let search_run = |(run, spheres): (usize, &[[f32; 4]])| {
+        let mut nearest = vec![Nearest::NONE; probes.len()];
+        for (particle, sphere) in (run * GRAIN..).zip(spheres) {
+            let place = center(sphere).as_dvec3();
+            for &probe in &slots[slot(cell(place))] {
+                nearest[probe].offer((places[probe].distance_squared(place), particle));
+            }
+        }
+        nearest
+    };
+    let merge = |mut all: Vec<Nearest>, more: Vec<Nearest>| {
+        all.iter_mut().zip(more).for_each(|(nearest, more)| more.0.into_iter().for_each(|found| nearest.offer(found)));
+        all
+    };
+    spheres.par_chunks(GRAIN).enumerate().map(search_run).reduce_with(merge).unwrap_or(rough)
+}
