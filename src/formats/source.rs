@@ -2,6 +2,7 @@
 
 use super::input::Input;
 use crate::{Error, Result, limits};
+use rayon::prelude::*;
 use std::{fs::File, ops::Range, path::Path};
 
 /// The content of a file, after any gzip or byte order mark.
@@ -45,10 +46,30 @@ impl Source {
     }
 }
 
+/// The bytes of a file as they are.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    const PIECE: usize = 1 << 20;
+    let read = || -> Result<_> {
+        if !path.metadata()?.is_file() {
+            return Err(Error::new("this is a folder, pipe or device, not a file"));
+        }
+        let file = File::open(path)?;
+        let len = file.metadata()?.len();
+        limits::check_memory(len, "this file")?;
+        let mut bytes = crate::memory::zeroed(len as usize);
+        let pieces = bytes.par_chunks_mut(PIECE).enumerate();
+        pieces.try_for_each(|(at, piece)| read_at(&file, piece, (at * PIECE) as u64))?;
+        Ok(bytes)
+    };
+    read().map_err(|error| error.in_file(path))
+}
+
 /// All that is left of `input`.
 pub(crate) fn read_all(mut input: Input) -> Result<Vec<u8>> {
-    let mut content = Vec::new();
-    while let bytes @ [_, ..] = input.bytes(1 << 20)? {
+    let expected = input.remaining().unwrap_or(0);
+    limits::check_memory(expected, "this file")?;
+    let mut content = crate::memory::with_capacity(expected as usize);
+    while let bytes @ [_, ..] = input.bytes(1 << 18)? {
         if content.len() + bytes.len() > content.capacity() {
             limits::check_memory(2 * content.len() as u64, "the content of this file")?;
         }

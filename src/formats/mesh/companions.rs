@@ -82,7 +82,8 @@ impl Companions {
     }
 
     pub fn warn(&mut self, warning: String) {
-        self.warnings.push(warning);
+        // Names from a file must not send control codes to the terminal.
+        self.warnings.push(warning.replace(|it: char| it.is_control() && it != '\n', " "));
     }
 
     pub fn report(mut self, model: &mut Model) {
@@ -101,6 +102,13 @@ fn in_any_case(folder: &Path, steps: &[&str]) -> Option<PathBuf> {
             return Some(exact);
         }
         let names = Path::new(".").join(&folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
-        names.filter(|name| name.eq_ignore_ascii_case(step)).min().map(|name| folder.join(name))
+        names.filter(|name| is_same_name(&name.to_string_lossy(), step)).min().map(|name| folder.join(name))
     })
+}
+
+/// Whether `written` could be `actual`. Letters that were not UTF-8 are lost, so then only the others count.
+fn is_same_name(actual: &str, written: &str) -> bool {
+    let ascii = |name: &str| name.replace(|it: char| !it.is_ascii(), "").to_ascii_lowercase();
+    let is_damaged = written.contains(char::REPLACEMENT_CHARACTER) && !actual.is_ascii();
+    actual.to_lowercase() == written.to_lowercase() || is_damaged && ascii(actual) == ascii(written)
 }

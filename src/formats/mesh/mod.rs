@@ -2,7 +2,11 @@
 
 pub(crate) mod companions;
 mod format;
+mod gltf;
+mod obj;
+mod passage;
 pub(crate) mod polygon;
+mod stl;
 pub(crate) mod weld;
 
 pub use format::Format;
@@ -10,7 +14,7 @@ pub use format::Format;
 use super::{input::Input, ply};
 use crate::{
     Error, Result,
-    stage::{Bounds, Camera, Light, Material, Part, Principled, Rgb, Shapes},
+    stage::{Bounds, Camera, Light, Material, MaterialId, Materials, Part, Principled, Rgb, Shapes},
 };
 use glam::DMat3;
 use rayon::prelude::*;
@@ -42,15 +46,40 @@ pub fn read(path: &Path) -> Result<Model> {
 pub fn read_as(path: &Path, format: Format) -> Result<Model> {
     let model = match format {
         Format::Ply => ply::read_mesh(path),
-        _ => Err(Error::new("not yet")),
+        Format::Obj => obj::read(path),
+        Format::Stl => stl::read(path),
+        Format::Gltf => gltf::read(path),
     };
-    let model = model.map_err(|error| error.in_file(path))?;
+    let mut model = model.map_err(|error| error.in_file(path))?;
     if model.parts.iter().all(|part| part.shapes.count() == 0) {
         return Err(Error::new(format!("this {} file has no faces", format.name()))
             .help("points, lines and curves are not drawn: export the model as polygons")
             .in_file(path));
     }
+    if model.parts.iter().any(has_lost_vertices) {
+        model.warnings.push("some vertices are not finite numbers, so their faces are left out".into());
+    }
     Ok(model)
+}
+
+fn has_lost_vertices(part: &Part) -> bool {
+    let Shapes::Mesh(mesh) = &part.shapes else { return false };
+    let numbers: &[f32] = bytemuck::cast_slice(&mesh.positions);
+    !numbers.par_chunks(1 << 16).all(all_finite)
+}
+
+/// Whether no number is infinite or NaN. A fold has no early exit, so it runs in lanes.
+pub(crate) fn all_finite(numbers: &[f32]) -> bool {
+    numbers.iter().fold(true, |all, number| all & number.is_finite())
+}
+
+/// The materials of runs of triangles, each given as its material and its length.
+fn materials_of(runs: &[(MaterialId, usize)]) -> Materials {
+    let first = runs.first().map_or(0, |run| run.0);
+    if runs.iter().all(|run| run.0 == first) {
+        return Materials::Same(first);
+    }
+    Materials::Each(runs.iter().flat_map(|&(material, length)| std::iter::repeat_n(material, length)).collect())
 }
 
 fn detect(path: &Path) -> Result<Format> {

@@ -1,5 +1,6 @@
 //! Polygons and strips as triangles.
 
+use crate::{Result, limits};
 use earcut::Earcut;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
@@ -60,6 +61,12 @@ impl Triangulator {
 /// The triangles of a strip of `count` corners, all wound as the first.
 pub(crate) fn strip(count: usize) -> impl Iterator<Item = [usize; 3]> {
     (2..count).map(|at| if at % 2 == 0 { [at - 2, at - 1, at] } else { [at - 2, at, at - 1] })
+}
+
+/// Refuses more triangles with vertices of their own than can be numbered or held.
+pub(crate) fn check_unshared(count: u64) -> Result<()> {
+    limits::check_shapes(count, limits::BYTES_PER_TRIANGLE, "triangles")?;
+    limits::check_shapes(3 * count, size_of::<Vec3>() as u64, "vertices")
 }
 
 /// `count` triangles that take their vertices in order, three each.

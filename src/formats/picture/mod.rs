@@ -18,8 +18,7 @@ pub enum Encoding {
 
 /// Reads a picture file, whatever its extension.
 pub fn read(path: &Path, encoding: Encoding) -> Result<Picture> {
-    let bytes = std::fs::read(path).map_err(Error::from);
-    bytes.and_then(|bytes| decode(&bytes, encoding)).map_err(|error| error.in_file(path))
+    decode(&super::source::read_file(path)?, encoding).map_err(|error| error.in_file(path))
 }
 
 /// Decodes the bytes of a picture file. Eight-bit files stay as bytes; all others become linear floats.
@@ -29,6 +28,11 @@ pub fn decode(bytes: &[u8], encoding: Encoding) -> Result<Picture> {
         [b'P', b'F' | b'f', space, ..] if space.is_ascii_whitespace() => pfm::decode(bytes),
         _ => raster::decode(bytes, encoding),
     }
+}
+
+/// Whether the bytes are those of a format that stores linear floats, where [`Encoding`] has no say.
+pub fn holds_floats(bytes: &[u8]) -> bool {
+    matches!(bytes, [0x76, 0x2f, 0x31, 0x01, ..] | [b'P', b'F' | b'f', ..] | [b'#', b'?', ..])
 }
 
 /// Refuses a size that is empty, that `file_bytes` could not encode, or that memory cannot hold.

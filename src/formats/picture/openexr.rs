@@ -28,7 +28,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Picture> {
     let is_wanted = |part, level| part == selection.part && level == Vec2(0, 0);
     let mut chunks = reader.filter_chunks(false, |_, _, block| is_wanted(block.layer, block.level)).map_err(damaged)?;
     let meta = chunks.meta_data().clone();
-    let mut texels: Vec<[f32; 4]> = bytemuck::zeroed_vec(width * height);
+    let mut texels: Vec<[f32; 4]> = crate::memory::zeroed(width * height);
     // The crate would start threads of its own. Batches keep to ours, and bound the memory in flight.
     loop {
         let batch = chunks.by_ref().take(4 * rayon::current_num_threads());

@@ -184,7 +184,7 @@ pub(super) fn piece<'a, T>(column: &mut &'a mut [T]) -> &'a mut [T] {
 
 /// A column of `rows` zeros if it is `wanted`, or else an empty one. Its pages are not touched.
 pub(super) fn column<T: bytemuck::Zeroable>(wanted: bool, rows: usize) -> Vec<T> {
-    bytemuck::zeroed_vec(if wanted { rows } else { 0 })
+    crate::memory::zeroed(if wanted { rows } else { 0 })
 }
 
 fn cut_off(message: String) -> Error {

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Error, Result,
     formats::{
-        mesh::{Model, companions::Companions, plain_material, weld::gather},
+        mesh::{Model, companions::Companions, plain_material, polygon, weld::gather},
         picture::Encoding,
     },
     limits,
@@ -96,10 +96,10 @@ fn read_vertices(table: &Table) -> Result<(Mesh, DVec3)> {
 /// Gives each corner a vertex of its own, to hold its UV.
 fn with_corner_uvs(mesh: &Mesh, uvs: Vec<[f32; 2]>) -> Result<Mesh> {
     let corners = mesh.triangles.as_flattened();
-    limits::check_shapes(corners.len() as u64, size_of::<Vec3>() as u64, "corners")?;
+    polygon::check_unshared(mesh.triangles.len() as u64)?;
     Ok(Mesh {
         positions: gather(&mesh.positions, corners),
-        triangles: crate::formats::mesh::polygon::unshared(mesh.triangles.len()),
+        triangles: polygon::unshared(mesh.triangles.len()),
         normals: gather(&mesh.normals, corners),
         uvs,
         colors: gather(&mesh.colors, corners),

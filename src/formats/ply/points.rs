@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     Error, Result,
-    formats::particles::{Column, Frame, Labels},
+    formats::{
+        mesh::all_finite,
+        particles::{Column, Frame, Labels},
+    },
     limits,
 };
 use rayon::prelude::*;
@@ -85,12 +88,10 @@ fn is_gap(sphere: &[f32; 4]) -> bool {
 
 /// Whether any of these points is a gap. Any other number that is not finite is an error.
 fn has_gaps(spheres: &[[f32; 4]], first: usize) -> Result<bool> {
-    // A fold has no early exit, so it runs in lanes.
-    let is_finite = |values: &[f32]| values.iter().fold(true, |all, value| all & value.is_finite());
-    if is_finite(spheres.as_flattened()) {
+    if all_finite(spheres.as_flattened()) {
         return Ok(false);
     }
-    match spheres.iter().position(|sphere| !is_finite(sphere) && !is_gap(sphere)) {
+    match spheres.iter().position(|sphere| !all_finite(sphere) && !is_gap(sphere)) {
         Some(row) => Err(Error::new(format!("point {} has a position or radius that is not finite", first + row + 1))
             .help("remove that point, or export the data again")),
         None => Ok(true),

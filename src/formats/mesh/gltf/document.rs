@@ -1,0 +1,130 @@
+//! A glTF file's JSON and the bytes that it refers to.
+
+use super::schema::{Root, Versioned, invalid, item};
+use crate::{
+    Error, Result,
+    formats::{input::Input, mesh::companions::Companions, source, text},
+};
+use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
+
+/// Required extensions that are read, besides those of materials and textures, which cannot change a shape.
+const UNDERSTOOD: [&str; 4] =
+    ["KHR_lights_punctual", "KHR_mesh_quantization", "KHR_node_visibility", "EXT_mesh_gpu_instancing"];
+const UNPACK: &str = "write it uncompressed with `npx @gltf-transform/cli copy IN.glb OUT.glb`, or export it again \
+                      without compression";
+
+pub(super) struct Document<'a> {
+    pub root: Root,
+    /// A buffer that cannot be read is an error only if it is used.
+    buffers: Vec<Result<Cow<'a, [u8]>>>,
+}
+
+/// What a URI names.
+pub(super) enum Resource {
+    Inline(Vec<u8>),
+    File(PathBuf),
+}
+
+/// The bytes of a glTF or GLB file.
+pub(super) fn content(path: &Path) -> Result<Vec<u8>> {
+    let mut input = Input::binary(path)?;
+    match (input.remaining(), input.peek(4)? == b"glTF") {
+        (Some(_), true) => source::read_file(path),
+        (None, true) => source::read_all(input),
+        (_, false) => source::read_all(Input::text(path)?),
+    }
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(content: &'a [u8], companions: &mut Companions) -> Result<Self> {
+        let (json, binary) = if content.starts_with(b"glTF") { chunks(content)? } else { (content, None) };
+        // Some writers pad with zeros, and some put names in a local encoding.
+        let json = text::string(json);
+        let json = json.trim_end_matches('\0');
+        let root: Root = serde_json::from_str(json).map_err(|error| {
+            let is_old = |it: Versioned| it.asset.version.to_string().trim_matches('"').starts_with(['0', '1']);
+            if serde_json::from_str(json).is_ok_and(is_old) { too_old() } else { invalid(format!("bad glTF: {error}")) }
+        })?;
+        root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
+        let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| match (&buffer.uri, binary) {
+            (Some(uri), _) => match resolve(uri, companions)? {
+                Resource::Inline(bytes) => Ok(bytes.into()),
+                Resource::File(path) => source::read_file(&path).map(Cow::from),
+            },
+            (None, Some(binary)) if index == 0 => Ok(binary.into()),
+            (None, _) => Err(invalid(format!("buffer {index} has no data"))),
+        });
+        Ok(Self { buffers: buffers.collect(), root })
+    }
+
+    /// The size of all its buffers.
+    pub fn data_size(&self) -> usize {
+        self.buffers.iter().flatten().map(|buffer| buffer.len()).sum()
+    }
+
+    /// The bytes of a buffer view.
+    pub fn view(&self, index: usize) -> Result<&[u8]> {
+        let view = item(&self.root.buffer_views, index, "buffer view")?;
+        let buffer = item(&self.buffers, view.buffer, "buffer")?.as_ref().map_err(Error::clone)?;
+        let bytes = buffer.get(view.byte_offset..view.byte_offset.saturating_add(view.byte_length));
+        bytes.ok_or_else(|| invalid(format!("buffer view {index} runs past the end of its buffer")))
+    }
+}
+
+/// Finds what a URI names. Nothing is ever fetched from a network.
+pub(super) fn resolve(uri: &str, companions: &mut Companions) -> Result<Resource> {
+    if let Some(inline) = uri.strip_prefix("data:") {
+        let (kind, data) = inline.split_once(',').unwrap_or_default();
+        if !kind.ends_with("base64") {
+            return Ok(Resource::Inline(percent_encoding::percent_decode_str(data).collect()));
+        }
+        let bytes = STANDARD_NO_PAD.decode(data.trim_end_matches('='));
+        return bytes.map(Resource::Inline).map_err(|error| invalid(format!("embedded data is not base64: {error}")));
+    }
+    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    companions.find(&name).or_else(|| companions.find(uri)).map(Resource::File).ok_or_else(|| {
+        let advice = if uri.contains("://") { "nothing is downloaded: save it" } else { "put it" };
+        Error::new(format!("`{}` is missing", name.escape_debug())).help(format!("{advice} beside the glTF file"))
+    })
+}
+
+/// The JSON and the binary chunk of a GLB file.
+fn chunks(content: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    let cut_off = || invalid("the GLB file ends before its header says");
+    let word = |at: usize| Some(u32::from_le_bytes(*content.get(at..)?.first_chunk()?) as usize);
+    if word(4).ok_or_else(cut_off)? < 2 {
+        return Err(too_old());
+    }
+    let end = word(8).filter(|&end| end <= content.len()).ok_or_else(cut_off)?;
+    let (mut at, mut json, mut binary) = (12, None, None);
+    while at + 8 <= end {
+        let data = word(at).and_then(|size| content[at + 8..].get(..size)).ok_or_else(cut_off)?;
+        match &content[at + 4..at + 8] {
+            b"JSON" => json = json.or(Some(data)),
+            b"BIN\0" => binary = binary.or(Some(data)),
+            _ => {}
+        }
+        at += 8 + data.len();
+    }
+    Ok((json.ok_or_else(|| invalid("the GLB file has no JSON chunk"))?, binary))
+}
+
+fn check_extension(name: &str) -> Result<()> {
+    let refuse = |what: String, help: &str| Err(Error::new(what).help(help));
+    match name {
+        "KHR_draco_mesh_compression" => refuse("its meshes are compressed with Draco".into(), UNPACK),
+        "EXT_meshopt_compression" | "KHR_meshopt_compression" => {
+            refuse("its meshes are compressed with meshopt".into(), UNPACK)
+        }
+        _ if UNDERSTOOD.contains(&name) || name.contains("_materials_") || name.contains("_texture_") => Ok(()),
+        _ => refuse(format!("it requires the extension {name:?}"), "export it again without that extension"),
+    }
+}
+
+fn too_old() -> Error {
+    Error::new("this is glTF 1, and only glTF 2 is read").help("convert it with `npx gltf-pipeline -i IN -o OUT.glb`")
+}

@@ -1,0 +1,137 @@
+//! The hierarchy of a glTF scene, flattened: where each node stands, and its cameras, lights and copies.
+
+use super::{
+    accessor::{Accessor, tabulate},
+    document::Document,
+    schema::{self, Node, Root, invalid, item},
+};
+use crate::{
+    Error, Result,
+    stage::{Bounds, Camera, Light, Projection, Rgb},
+};
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+
+/// The most nodes that sharing may add to those in the file.
+const MAX_REPEATS: usize = 1 << 22;
+
+/// The number of a node, and where it stands in the world.
+pub(super) type Placed = (usize, DAffine3);
+
+/// The visible nodes of the default scene or else the first, parents before their children.
+pub(super) fn flatten(root: &Root) -> Result<Vec<Placed>> {
+    let tops = if root.scenes.is_empty() {
+        let mut is_top = vec![true; root.nodes.len()];
+        let children = root.nodes.iter().flat_map(|node| &node.children);
+        children.for_each(|&child| is_top.get_mut(child).into_iter().for_each(|is_top| *is_top = false));
+        (0..root.nodes.len()).filter(|&node| is_top[node]).collect()
+    } else {
+        item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes.clone()
+    };
+    let mut pending: Vec<_> = tops.into_iter().rev().map(|node| (node, DAffine3::IDENTITY, 0)).collect();
+    let (mut placed, mut visits) = (Vec::new(), 0);
+    while let Some((index, parent, depth)) = pending.pop() {
+        let node = item(&root.nodes, index, "node")?;
+        visits += node.children.len();
+        if depth >= root.nodes.len() {
+            return Err(invalid("its nodes form a cycle: one is its own ancestor"));
+        }
+        if visits > root.nodes.len() + MAX_REPEATS {
+            return Err(Error::new(format!("nodes with several parents repeat more than {MAX_REPEATS} times"))
+                .help("glTF allows a node one parent: export the file again"));
+        }
+        if node.extensions.visibility.visible != Some(false) {
+            let world = parent * local(node);
+            placed.push((index, world));
+            pending.extend(node.children.iter().rev().map(|&child| (child, world, depth + 1)));
+        }
+    }
+    Ok(placed)
+}
+
+fn local(node: &Node) -> DAffine3 {
+    match &node.matrix {
+        Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
+        None => compose(node.translation, node.rotation, node.scale.unwrap_or([1.0; 3])),
+    }
+}
+
+fn compose(translation: [f64; 3], rotation: [f64; 4], scale: [f64; 3]) -> DAffine3 {
+    let rotation = DVec4::from(rotation).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4);
+    DAffine3::from_scale_rotation_translation(scale.into(), rotation, translation.into())
+}
+
+/// The copies that a node makes of its mesh, by `EXT_mesh_gpu_instancing`.
+pub(super) struct Copies<'a> {
+    /// Translations, rotations and scales.
+    columns: [Option<Accessor<'a>>; 3],
+    pub count: usize,
+}
+
+impl<'a> Copies<'a> {
+    pub fn of(document: &'a Document, node: &Node) -> Result<Self> {
+        let attributes = &node.extensions.instancing.attributes;
+        let open = |name, least| attributes.get(name).map(|&it| Accessor::open(document, it, least)).transpose();
+        let columns = [open("TRANSLATION", 3)?, open("ROTATION", 4)?, open("SCALE", 3)?];
+        let count = columns.iter().flatten().next().map_or(1, |column| column.count);
+        if columns.iter().flatten().any(|column| column.count != count) {
+            return Err(invalid("the translations, rotations and scales of a node's instances differ in number"));
+        }
+        Ok(Self { columns, count })
+    }
+
+    pub fn transforms(&self, world: DAffine3) -> Vec<DAffine3> {
+        let [translations, rotations, scales] = &self.columns;
+        tabulate(self.count, |at| {
+            let translation = translations.as_ref().map_or([0.0; 3], |it| it.get(at));
+            let rotation = rotations.as_ref().map_or([0.0; 4], |it| it.get(at));
+            world * compose(translation, rotation, scales.as_ref().map_or([1.0; 3], |it| it.get(at)))
+        })
+    }
+}
+
+/// The way a camera or light points, if its transform has not collapsed.
+fn forward(world: &DAffine3) -> Option<DVec3> {
+    (-world.matrix3.z_axis).try_normalize().filter(|_| world.is_finite())
+}
+
+/// A camera that looks at a point as far away as the middle of `bounds`, so that it orbits well.
+pub(super) fn camera(camera: &schema::Camera, world: &DAffine3, bounds: &Bounds) -> Option<Camera> {
+    let (from, forward) = (world.translation, forward(world)?);
+    let distance = Some(bounds.center().distance(from)).filter(|it| it.is_normal()).unwrap_or(1.0);
+    let looking = |vfov| Camera { up: world.matrix3.y_axis, ..Camera::looking(from, from + forward * distance, vfov) };
+    match (&camera.perspective, &camera.orthographic) {
+        (Some(lens), _) => Some(lens.yfov.to_degrees()).filter(|&vfov| vfov > 0.0 && vfov < 180.0).map(looking),
+        (None, Some(lens)) if lens.ymag.is_normal() => {
+            Some(Camera { projection: Projection::Orthographic { height: 2.0 * lens.ymag.abs() }, ..looking(90.0) })
+        }
+        _ => None,
+    }
+}
+
+/// The lights at their places, for a model within `bounds`.
+///
+/// glTF gives lux and candela. Files made for viewers keep these near 1; files made from physical lamps are
+/// hundreds of times brighter, and are turned back into watts so that the model is not a white silhouette.
+pub(super) fn lights(placed: &[(&schema::Light, DAffine3)], bounds: &Bounds) -> Vec<Light> {
+    const LUMENS_PER_WATT: f32 = 683.0;
+    const BLINDING_LUX: f64 = 50.0;
+    let lux = |(light, world): &(&schema::Light, DAffine3)| {
+        let distance = bounds.center().distance(world.translation).max(bounds.size().length() / 4.0);
+        f64::from(light.intensity.unwrap_or(1.0)) / if light.kind == "directional" { 1.0 } else { distance * distance }
+    };
+    let unit = if placed.iter().any(|light| lux(light) > BLINDING_LUX) { 1.0 / LUMENS_PER_WATT } else { 1.0 };
+    let convert = |(light, world): &(&schema::Light, DAffine3)| {
+        let intensity = Rgb::from(light.color.unwrap_or([1.0; 3])) * light.intensity.unwrap_or(1.0) * unit;
+        let intensity = Some(intensity.max(Rgb::ZERO)).filter(|it| it.is_finite() && *it != Rgb::ZERO)?;
+        let (position, direction) = (world.translation, forward(world)?);
+        let outer_angle = light.spot.outer_cone_angle.map_or(45.0, f64::to_degrees).clamp(0.0, 90.0);
+        let inner_angle = light.spot.inner_cone_angle.to_degrees().clamp(0.0, outer_angle);
+        match light.kind.as_str() {
+            "directional" => Some(Light::Sun { direction, irradiance: intensity, angle: 0.0 }),
+            "point" => Some(Light::Point { position, intensity }),
+            "spot" => Some(Light::Spot { position, direction, intensity, inner_angle, outer_angle }),
+            _ => None,
+        }
+    };
+    placed.iter().filter_map(convert).collect()
+}

@@ -1,0 +1,129 @@
+//! Wavefront OBJ.
+//!
+//! Passages are parsed in parallel. A first pass counts each one's vertices, so that the second can resolve
+//! relative indices and name the line of a wrong one.
+
+mod library;
+mod material;
+mod statements;
+
+use super::{
+    Model,
+    companions::Companions,
+    passage::{self, Passage},
+    polygon::Triangulator,
+    weld::{self, Corner, NONE},
+};
+use crate::{
+    Result,
+    formats::{input::Input, source},
+    limits,
+    stage::{MaterialId, Materials, Mesh, Part, Rgb, Shapes, color},
+};
+use glam::Vec3;
+use rayon::prelude::*;
+use statements::{Counts, Piece};
+use std::{collections::BTreeMap, path::Path};
+
+pub(super) fn read(path: &Path) -> Result<Model> {
+    let text = source::read_all(Input::text(path)?)?;
+    let origin = passage::origin_of(&text, b"v");
+    let passages = Passage::cut(&text, |line| !line.ends_with(b"\\"));
+    let mut totals = Counts::default();
+    let mut counts: Vec<Counts> = passages.par_iter().map(|&passage| statements::count(passage)).collect();
+    for counts in &mut counts {
+        let before = totals;
+        totals = std::array::from_fn(|kind| before[kind] + counts[kind]);
+        *counts = before;
+    }
+    limits::check_shapes(totals.into_iter().max().unwrap_or(0) as u64, 2 * size_of::<Vec3>() as u64, "vertices")?;
+    let jobs = passages.into_par_iter().zip(counts);
+    let pieces = passage::in_order(jobs, |(passage, before)| Piece::parse(passage, origin, before, totals))?;
+    drop(text);
+    let triangles = pieces.iter().map(|piece| piece.triangles as u64).sum();
+    limits::check_shapes(triangles, limits::BYTES_PER_TRIANGLE, "triangles")?;
+
+    let mesh = assemble(&pieces);
+    let (names, materials) = assign_materials(&pieces);
+    let mut companions = Companions::beside(path);
+    let libraries = pieces.iter().flat_map(|piece| &piece.libraries);
+    let library = library::Library::read(path, libraries, &mut companions);
+    let mut model =
+        Model { materials: library.materials(&names, !mesh.colors.is_empty(), &mut companions), ..Model::default() };
+    model.warnings.extend(pieces.iter().find_map(|piece| piece.skipped.as_ref()).map(|(line, word)| {
+        format!("line {line}: `{word}` is left out, as is all else that is not a polygon of three or more corners")
+    }));
+    model.parts.push(Part { origin, materials, ..Part::new(Shapes::Mesh(mesh), 0) });
+    companions.report(&mut model);
+    Ok(model)
+}
+
+fn joined<T: Copy>(pieces: &[Piece], column: impl Fn(&Piece) -> &[T]) -> Vec<T> {
+    pieces.iter().map(column).collect::<Vec<_>>().concat()
+}
+
+fn assemble(pieces: &[Piece]) -> Mesh {
+    let (positions, colors) = (joined(pieces, |piece| &piece.positions), colors(pieces));
+    let uses = |kind: usize| pieces.par_iter().any(|piece| piece.corners.iter().any(|corner| corner[kind] != NONE));
+    let uvs = if uses(1) { joined(pieces, |piece| &piece.uvs) } else { Vec::new() };
+    let normals = if uses(2) { joined(pieces, |piece| &piece.normals) } else { Vec::new() };
+    // If every corner has one index for all it uses, the columns already line up.
+    let lines_up = |kind: usize, len: usize| {
+        let is_same = |piece: &Piece| piece.corners.iter().all(|corner| corner[kind] == corner[0]);
+        len == 0 || len == positions.len() && pieces.par_iter().all(is_same)
+    };
+    if lines_up(1, uvs.len()) && lines_up(2, normals.len()) {
+        let each = pieces.par_iter().map(|piece| triangulate(piece, &positions, |corner| corner[0]));
+        return Mesh { triangles: each.collect::<Vec<_>>().concat(), positions, normals, uvs, colors };
+    }
+    let each: Vec<_> = pieces.par_iter().map(|piece| triangulate(piece, &positions, |corner| corner)).collect();
+    let ([at_position, at_uv, at_normal], triangles) = weld::weld(positions.len(), each.iter().flatten());
+    Mesh {
+        positions: weld::gather(&positions, &at_position),
+        triangles,
+        normals: weld::gather(&normals, &at_normal),
+        uvs: weld::gather(&uvs, &at_uv),
+        colors: weld::gather(&colors, &at_position),
+    }
+}
+
+fn triangulate<T>(piece: &Piece, positions: &[Vec3], keep: impl Fn(Corner) -> T) -> Vec<[T; 3]> {
+    let (mut triangles, mut triangulator) = (Vec::with_capacity(piece.triangles), Triangulator::default());
+    let mut rest = &piece.corners[..];
+    for face in piece.sizes.iter().filter_map(|&size| rest.split_off(..size as usize)) {
+        let position = |at: usize| positions[face[at][0] as usize];
+        triangulator.split(face.len(), position, |triangle| triangles.push(triangle.map(|at| keep(face[at]))));
+    }
+    triangles
+}
+
+/// The linear colour of every position, or none. Files give sRGB from 0 to 1, or from 0 to 255.
+fn colors(pieces: &[Piece]) -> Vec<Rgb> {
+    let given = pieces.iter().flat_map(|piece| piece.colors.iter().flatten());
+    let Some(peak) = given.map(|color| color.max_element()).reduce(f32::max) else { return Vec::new() };
+    let white = if peak < 2.0 { 1.0 } else { 255.0 };
+    let linear = move |given: Rgb| (given / white).clamp(Rgb::ZERO, Rgb::ONE).map(color::srgb_to_linear);
+    let each = pieces.par_iter().flat_map_iter(|piece| {
+        (0..piece.positions.len()).map(move |at| piece.colors.get(at).copied().flatten().map_or(Rgb::ONE, linear))
+    });
+    each.collect()
+}
+
+/// The names of the materials that faces use, and each triangle's number among them. No name is an empty one.
+fn assign_materials(pieces: &[Piece]) -> (Vec<&[u8]>, Materials) {
+    let (mut starts, mut total) = (vec![(0, &b""[..])], 0);
+    for piece in pieces {
+        starts.extend(piece.materials.iter().map(|(first, name)| (total + first, &name[..])));
+        total += piece.triangles;
+    }
+    let ends = starts.iter().skip(1).map(|&(start, _)| start).chain([total]);
+    let (mut names, mut numbers, mut runs) = (Vec::new(), BTreeMap::new(), Vec::new());
+    for (&(start, name), end) in starts.iter().zip(ends).filter(|((start, _), end)| end > start) {
+        let number = *numbers.entry(name).or_insert_with(|| {
+            names.push(name);
+            (names.len() - 1) as MaterialId
+        });
+        runs.push((number, end - start));
+    }
+    (names, super::materials_of(&runs))
+}

@@ -1,0 +1,78 @@
+//! Text cut into passages that threads parse apart.
+
+use crate::{
+    Result,
+    formats::{origin::origin_near, text},
+};
+use glam::DVec3;
+use rayon::prelude::*;
+
+/// The least size of a passage, in bytes.
+const SIZE: usize = 1 << 18;
+
+/// A run of whole lines.
+#[derive(Clone, Copy)]
+pub(super) struct Passage<'a> {
+    pub text: &'a [u8],
+    lines_before: u64,
+}
+
+impl<'a> Passage<'a> {
+    pub fn whole(text: &'a [u8]) -> Self {
+        Self { text, lines_before: 0 }
+    }
+
+    /// Cuts `text`, only ever after a line whose last word `may_end` a passage.
+    pub fn cut(mut text: &'a [u8], may_end: impl Fn(&[u8]) -> bool) -> Vec<Self> {
+        let (mut passages, mut lines_before) = (Vec::new(), 0);
+        while !text.is_empty() {
+            let ends = memchr::memchr_iter(b'\n', text.get(SIZE..).unwrap_or_default()).map(|at| SIZE + at + 1);
+            let mut ends = ends.filter(|&end| may_end(text[end.saturating_sub(256)..end].trim_ascii_end()));
+            let (passage, rest) = text.split_at(ends.next().unwrap_or(text.len()));
+            passages.push(Self { text: passage, lines_before });
+            lines_before += memchr::memchr_iter(b'\n', passage).count() as u64;
+            text = rest;
+        }
+        passages
+    }
+
+    /// Its lines with their numbers, and without the white space around them.
+    pub fn lines(self) -> impl Iterator<Item = (&'a [u8], u64)> {
+        let mut start = 0;
+        let ends = memchr::memchr_iter(b'\n', self.text).chain([self.text.len()]);
+        let lines = ends.map(move |end| self.text[std::mem::replace(&mut start, end + 1)..end].trim_ascii());
+        lines.zip(self.lines_before + 1..)
+    }
+}
+
+/// Runs `parse` on every item in parallel. An error is the first in the file, not the first to be found.
+pub(super) fn in_order<I: IntoParallelIterator, T: Send>(
+    items: I,
+    parse: impl Fn(I::Item) -> Result<T> + Sync + Send,
+) -> Result<Vec<T>> {
+    items.into_par_iter().map(parse).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// A line's first word, and the rest.
+#[inline]
+pub(super) fn keyword(line: &[u8]) -> (&[u8], &[u8]) {
+    let (word, rest) = line.split_at(line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len()));
+    (word, rest.trim_ascii_start())
+}
+
+/// The next three of `words`, as a position.
+#[inline]
+pub(super) fn point<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Result<DVec3> {
+    let mut next = || {
+        let word = words.next().unwrap_or_default();
+        text::number(word).ok_or_else(|| text::expected("three coordinates such as `1.5 0 -2e3`", word))
+    };
+    Ok(DVec3::new(next()?, next()?, next()?))
+}
+
+/// An origin for the points on the first lines that start with `word`.
+pub(super) fn origin_of(text: &[u8], word: &[u8]) -> DVec3 {
+    let lines = Passage::whole(text).lines().map(|(line, _)| keyword(line));
+    let points = lines.filter(|(first, _)| first.eq_ignore_ascii_case(word)).take(1024);
+    origin_near(&points.filter_map(|(_, rest)| point(&mut text::words(rest)).ok()).collect::<Vec<_>>())
+}

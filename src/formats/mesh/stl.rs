@@ -1,0 +1,143 @@
+//! STL, as text or binary. Its normals are not read: the order of the corners gives them.
+
+use super::{
+    Model,
+    format::is_binary_stl,
+    passage::{self, Passage},
+    plain_material,
+    polygon::{self, Triangulator},
+};
+use crate::{
+    Error, Result,
+    formats::{
+        input::Input,
+        source::{self, Source},
+        text,
+    },
+    stage::{Mesh, Part, Shapes},
+};
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
+use std::path::Path;
+
+const HEADER: u64 = 84;
+const FACET: usize = 50;
+const BLOCK_FACETS: usize = 1 << 12;
+
+pub(super) fn read(path: &Path) -> Result<Model> {
+    let mut input = Input::text(path)?;
+    let len = input.remaining().unwrap_or(0);
+    let head = input.peek(1024)?;
+    // Many binary files start with `solid` too, but text has no zero byte.
+    if is_binary_stl(head, len) || head.contains(&0) {
+        read_binary(&Source::new(Input::binary(path)?, path)?)
+    } else {
+        read_text(&source::read_all(input)?)
+    }
+}
+
+fn model(positions: Vec<Vec3>, origin: DVec3, colors: Vec<[u8; 3]>) -> Model {
+    let mesh = Mesh { triangles: polygon::unshared(positions.len() / 3), positions, ..Mesh::default() };
+    let materials = vec![plain_material(!colors.is_empty())];
+    Model { parts: vec![Part { origin, colors, ..Part::new(Shapes::Mesh(mesh), 0) }], materials, ..Model::default() }
+}
+
+fn cut_off(message: impl std::fmt::Display) -> Error {
+    Error::new(message).help("the file may be cut off: copy or export it again")
+}
+
+fn read_binary(source: &Source) -> Result<Model> {
+    let room = source.len().checked_sub(HEADER).ok_or_else(|| cut_off("the file ends within its header"))?;
+    let header = source.read(0..HEADER, &mut Vec::new())?.to_vec();
+    let held = room / FACET as u64;
+    let count = match u32::from_le_bytes(bytemuck::pod_read_unaligned(&header[80..])).into() {
+        // An exporter that streams may never go back to write the count.
+        0 => held,
+        count if count <= held => count,
+        count => return Err(cut_off(format!("the header promises {count} triangles, and the file holds {held}"))),
+    };
+    polygon::check_unshared(count)?;
+    let mut corners: Vec<[Vec3; 3]> = crate::memory::zeroed(count as usize);
+    let mut attributes: Vec<u16> = crate::memory::zeroed(count as usize);
+    let blocks = corners.par_chunks_mut(BLOCK_FACETS).zip(attributes.par_chunks_mut(BLOCK_FACETS)).enumerate();
+    blocks.try_for_each_init(Vec::new, |buffer, (block, (corners, attributes))| -> Result<()> {
+        let start = HEADER + (block * BLOCK_FACETS * FACET) as u64;
+        let facets = source.read(start..start + (corners.len() * FACET) as u64, buffer)?.as_chunks::<FACET>().0;
+        for ((facet, corners), attribute) in facets.iter().zip(corners).zip(attributes) {
+            let numbers: [[u8; 4]; 9] = bytemuck::pod_read_unaligned(&facet[12..48]);
+            *corners = bytemuck::cast(numbers.map(f32::from_le_bytes));
+            *attribute = u16::from_le_bytes([facet[48], facet[49]]);
+        }
+        Ok(())
+    })?;
+    Ok(model(corners.into_flattened(), DVec3::ZERO, colors(&header, &attributes)))
+}
+
+/// The colours in the facets' spare bytes, by either of the two conventions; or none.
+fn colors(header: &[u8], attributes: &[u16]) -> Vec<[u8; 3]> {
+    const FLAG: u16 = 1 << 15;
+    const UNPAINTED: [u8; 3] = [200; 3];
+    let unpack = |bits: u16, shifts: [u16; 3]| shifts.map(|shift| (((bits >> shift & 31) * 255 + 15) / 31) as u8);
+    let overall = memchr::memmem::find(&header[..80], b"COLOR=").and_then(|at| header[at + 6..].first_chunk());
+    match overall {
+        // Materialise: a clear flag marks a facet with its own colour, red lowest.
+        Some(&overall) => {
+            let is_painted = attributes.iter().any(|&bits| bits != 0);
+            let color = |&bits: &u16| if is_painted && bits < FLAG { unpack(bits, [0, 5, 10]) } else { overall };
+            attributes.par_iter().map(color).collect()
+        }
+        // VisCAM: a set flag does, blue lowest.
+        None if attributes.iter().any(|&bits| bits >= FLAG) => {
+            attributes.par_iter().map(|&bits| if bits >= FLAG { unpack(bits, [10, 5, 0]) } else { UNPAINTED }).collect()
+        }
+        None => Vec::new(),
+    }
+}
+
+fn read_text(text: &[u8]) -> Result<Model> {
+    let origin = passage::origin_of(text, b"vertex");
+    let ends_facet = |line: &[u8]| line.last_chunk::<8>().is_some_and(|word| word.eq_ignore_ascii_case(b"endfacet"));
+    let pieces = passage::in_order(Passage::cut(text, ends_facet), |passage| parse(passage, origin))?;
+    polygon::check_unshared(pieces.iter().map(|piece| piece.len() as u64 / 3).sum())?;
+    let mut model = model(pieces.concat(), origin, Vec::new());
+    let tail = text[text.len().saturating_sub(1024)..].to_ascii_lowercase();
+    let last = |word: &[u8]| memchr::memmem::rfind(&tail, word);
+    if last(b"solid") < last(b"endfacet") {
+        model.warnings.push("the STL file has no closing `endsolid`, so it may be cut off".into());
+    }
+    Ok(model)
+}
+
+/// The corners of the triangles in a passage.
+fn parse(passage: Passage, origin: DVec3) -> Result<Vec<Vec3>> {
+    let (mut corners, mut outline, mut triangulator) = (Vec::new(), Vec::new(), Triangulator::default());
+    let mut open_facet = None;
+    for (line, number) in passage.lines() {
+        let mut words = text::words(line);
+        while let Some(word) = words.next() {
+            let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
+            if is("vertex") {
+                outline.push((passage::point(&mut words).map_err(|error| error.at_line(number))? - origin).as_vec3());
+                open_facet.get_or_insert(number);
+            } else if is("facet") && open_facet.is_none() {
+                open_facet = Some(number);
+            } else if is("endfacet") || is("facet") && !outline.is_empty() {
+                if outline.len() < 3 {
+                    return Err(Error::new(format!("this facet has {} of 3 vertices", outline.len())).at_line(number));
+                }
+                triangulator.split(outline.len(), |at| outline[at], |it| corners.extend(it.map(|at| outline[at])));
+                outline.clear();
+                open_facet = is("facet").then_some(number);
+            } else if is("solid") || is("endsolid") || word[0] == b'#' {
+                // A name or a comment follows, unless the whole file is on one line.
+                if memchr::memmem::find(line, b"endfacet").is_none() {
+                    break;
+                }
+            }
+        }
+    }
+    match open_facet {
+        Some(line) => Err(cut_off("this facet has no `endfacet`").at_line(line)),
+        None => Ok(corners),
+    }
+}
