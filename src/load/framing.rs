@@ -100,6 +100,10 @@ impl Survey {
                 (to + self.views[0][2] * self.fit(to, size), to)
             }
         };
+        if from.is_none() && scene.keyframes.iter().any(|keyframe| keyframe.from.is_some()) {
+            // The framed view is only where the flight begins.
+            self.rig.angles = [None; 2];
+        }
         let floor = scene.floor.as_ref().map(|floor| {
             // A base that lay exactly in the floor would flicker through it.
             let height = floor.height.unwrap_or_else(|| size.map_or(0.0, |size| -self.reach[3] - 1e-4 * size));
@@ -169,16 +173,19 @@ fn usual_angles(compass: &Compass, subject: &Subject) -> Angles {
 /// The camera's keys, with those that it leaves open taken from the file's camera that it names.
 fn with_file_camera(keys: &scene::Camera, cameras: &[Camera]) -> Result<scene::Camera, KeyError> {
     let Some(index) = keys.file_camera else { return Ok(keys.clone()) };
-    let own = cameras.get(index as usize).map(|&camera| scene::Camera::from(camera)).ok_or_else(|| {
+    let camera = cameras.get(index as usize).ok_or_else(|| {
         let message = format!("the mesh files have {} cameras", cameras.len());
         KeyError::at(&["camera", "file_camera"], message, "count from 0, or leave it out for a framed view")
     })?;
+    let own = scene::Camera::from(*camera);
+    // A camera that is only tilted can keep the scene's `up`, and so a level floor and turntable.
+    let is_level = Camera { up: keys.up.into(), ..*camera }.axes()[0].abs_diff_eq(camera.axes()[0], 1e-5);
     let field = if keys.vfov.or(keys.hfov).is_some() { keys } else { &own };
     Ok(scene::Camera {
         projection: keys.projection.or(own.projection),
         from: keys.from.or(own.from),
         to: keys.to.or(own.to),
-        up: own.up,
+        up: if is_level { keys.up } else { own.up },
         vfov: field.vfov,
         hfov: field.hfov,
         height: keys.height.or(own.height),

@@ -111,7 +111,10 @@ impl Rig {
 
     pub fn camera(&self, keyframes: &[Keyframe], frame: usize) -> Result<Camera, KeyError> {
         let to = track(keyframes, frame, self.to, |keyframe| keyframe.to.map(DVec3::from));
-        let mut from = track(keyframes, frame, self.from, |keyframe| keyframe.from.map(DVec3::from));
+        // A camera that was never told where to stand keeps its distance as `to` moves.
+        let is_placed = self.keys.from.is_some() || keyframes.iter().any(|keyframe| keyframe.from.is_some());
+        let unkeyed = if is_placed { self.from } else { self.from + (to - self.to) };
+        let mut from = track(keyframes, frame, unkeyed, |keyframe| keyframe.from.map(DVec3::from));
         if (from - to).try_normalize().is_none() {
             let message = format!("at frame {frame} the camera stands at the point that it looks to");
             return Err(KeyError::at(&["camera"], message, "move `from` or `to`"));

@@ -40,7 +40,10 @@ fn pairs(table: &Table) -> impl Iterator<Item = String> {
 
 fn bare(key: &str) -> String {
     let is_bare = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    if is_bare { key.to_owned() } else { serde_json::Value::from(key).to_string() }
+    if is_bare {
+        return key.to_owned();
+    }
+    Table::from_iter([(key.to_owned(), Value::from(0))]).to_string().trim_end_matches(" = 0\n").to_owned()
 }
 
 fn inline(value: &Value) -> String {
