@@ -10,7 +10,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (name, text) in books::files()? {
         fs::write(folder.join(name).with_extension("toml"), text)?;
     }
-    fs::write(folder.join("schema.json"), spherule::scene::json_schema())?;
     pictures::dusk().save(folder.join("dusk.jpg"))?;
     pictures::planet().save(folder.join("planet.jpg"))?;
     Ok(())

@@ -69,7 +69,7 @@ impl Models {
         }
         let mut model = mesh::read(file)?;
         self.companions.append(&mut model.companions);
-        self.warnings.append(&mut model.warnings);
+        self.warnings.extend(model.warnings.iter().map(|warning| format!("{}: {warning}", file.display())));
         if self.keeps {
             self.kept.insert(file.to_owned(), model.clone());
         }
