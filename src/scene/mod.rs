@@ -85,6 +85,11 @@ pub struct Scene {
     pub source: Source,
 }
 
+/// The schema of a number that may be infinite.
+#[derive(JsonSchema)]
+#[schemars(extend("format" = "limit"))]
+struct Limit(#[expect(dead_code)] f64);
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -145,6 +145,7 @@ pub struct Selection {
     pub residues: Vec<Name>,
     /// With a coordinate, radius or column between two numbers, both included.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(with = "BTreeMap<String, [super::Limit; 2]>")]
     pub ranges: BTreeMap<String, [f64; 2]>,
 }
 

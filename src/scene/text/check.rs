@@ -167,7 +167,11 @@ fn check_number(form: &Rule, number: f64) -> Checked {
             form.choices.iter().filter_map(|c| if let Choice::Number(n) = c { Some(n.to_string()) } else { None });
         return refuse(format!("choose from {}", numbers.collect::<Vec<_>>().join(", ")));
     }
-    let largest = if form.format == "uint32" { u32::MAX.into() } else { LARGEST };
+    let largest = match form.format.as_str() {
+        "uint32" => u32::MAX.into(),
+        "limit" => f64::INFINITY,
+        _ => LARGEST,
+    };
     let (least, most) = (form.minimum.unwrap_or(-largest), form.maximum.unwrap_or(largest));
     let limits = [
         ("more than", form.exclusive_minimum.filter(|&limit| number <= limit)),
