@@ -1,1 +1,84 @@
 //! The command line: one file for each command.
+
+mod args;
+mod diff;
+mod export;
+mod info;
+mod manuals;
+mod merge;
+mod preview;
+mod progress;
+mod render;
+mod signals;
+
+use clap::{Parser, Subcommand};
+use spherule::{Result, output::Destination};
+use std::{fmt::Display, io::Write, process::ExitCode};
+
+/// A fast, reproducible path tracer for spheres, molecules and meshes
+#[derive(Parser)]
+#[command(version, after_help = built_in_scenes(), max_term_width = 120, args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+enum Command {
+    /// Render a picture or a movie
+    #[command(after_help = built_in_scenes())]
+    Render(args::Given<render::Args>),
+    /// List what a data file or a scene holds
+    Info(info::Args),
+    /// Write a built-in scene, or the scene made for a data file, as TOML to edit
+    #[command(after_help = built_in_scenes())]
+    Export(export::Args),
+    /// Join the parts that `render --shard` wrote into their picture
+    Merge(merge::Args),
+    /// Measure how far two pictures are apart
+    Diff(diff::Args),
+    /// Print the script that completes these commands in a shell
+    Completions(manuals::Completions),
+    /// Print the man page
+    Man(manuals::Man),
+    /// Print the JSON Schema of scene files
+    Schema,
+}
+
+pub fn run() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Render(args) => render::run(&args),
+        Command::Info(args) => info::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::Completions(args) => manuals::completions(&args),
+        Command::Man(args) => manuals::man(&args),
+        Command::Schema => print(spherule::scene::json_schema().trim_end()),
+    };
+    outcome.unwrap_or_else(|error| {
+        tell(format_args!("error: {error}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn built_in_scenes() -> String {
+    let lines = spherule::scene::BUILT_INS.iter().map(|scene| format!("\n  {:19}{}", scene.name, scene.description));
+    format!("Built-in scenes:{}", lines.collect::<String>())
+}
+
+/// Writes a command's result as a line on standard output.
+fn print(result: impl Display) -> Result<ExitCode> {
+    Destination::new("-")?.write_bytes(format!("{result}\n"))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Writes a line on standard error. A closed terminal or a full log is no reason to lose a render.
+fn tell(message: impl Display) {
+    std::io::stderr().write_all(format!("{message}\n").as_bytes()).ok();
+}
+
+fn warn(warning: impl Display) {
+    tell(format_args!("warning: {warning}"));
+}

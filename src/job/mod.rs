@@ -1,1 +1,170 @@
-//! Long renders: passes, checkpoints and shards.
+//! Whole jobs, from a scene to files: passes, checkpoints, shards and movies.
+//!
+//! Every pixel of a film knows how many samples it holds, and a sample depends on no other. So stopping,
+//! going on and sharing out are all loops around one operation, and none of them changes a byte.
+
+mod archive;
+mod canvas;
+mod exposure;
+mod feed;
+mod fingerprint;
+mod frames;
+mod grid;
+mod ledger;
+mod merge;
+mod movie;
+mod noise;
+mod still;
+mod summary;
+
+pub use frames::Frames;
+pub use grid::Shard;
+pub use merge::merge;
+pub use summary::{CellSummary, Summary};
+
+use crate::{
+    Result, SimdLevel,
+    output::{Destination, Look, PictureFile},
+    render::{Film, Tile},
+};
+use serde::Serialize;
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+/// How a job is run, as opposed to what its scene shows.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// A picture, a part file, a pattern such as `frame_####.png`, or an MP4 file.
+    pub output: PathBuf,
+    /// Where the [`Report`] is written as JSON.
+    pub stats: Option<PathBuf>,
+    /// The piece of the picture that a worker takes; by default one that suits the sample count.
+    pub tile: Option<Tile>,
+    /// The instruction set.
+    pub simd: SimdLevel,
+    /// A file to save to, and to go on from if it exists.
+    pub checkpoint: Option<PathBuf>,
+    /// The time between saves; by default half a minute, or more if saving would take over 1% of the time.
+    pub checkpoint_every: Option<Duration>,
+    /// Gives a picture only as many samples as fit in this time.
+    pub time: Option<Duration>,
+    /// Stops each block of pixels once its standard error is below this.
+    pub noise: Option<f32>,
+    /// Renders one share of a still's pixels, or of a movie's frames.
+    pub shard: Option<Shard>,
+    /// Whether [`Observer::preview`] is called while the picture forms.
+    pub preview: bool,
+}
+
+/// Follows a job, and may stop it.
+pub trait Observer: Sync {
+    /// Whether to save what there is and stop. It is asked every few milliseconds.
+    fn interrupted(&self) -> bool {
+        false
+    }
+    /// Told whether ending the process right now would lose work.
+    fn at_risk(&self, _at_risk: bool) {}
+    /// Told something that the user should know.
+    fn warn(&self, _warning: &str) {}
+    /// Told, by any worker, the share of the current picture that is done and the rays of the whole job.
+    fn progress(&self, _done: f64, _rays: u64) {}
+    /// Shown the film now and then if [`Options::preview`] is set.
+    fn preview(&self, _film: &Film, _look: &Look) {}
+    /// Told that a movie's `frame` begins, and how many others are still `left` to render or to skip.
+    fn frame_begins(&self, _frame: usize, _left: usize) {}
+    /// Told that a movie's frame has been written, with so many samples to a pixel.
+    fn frame_written(&self, _path: &Path, _samples: u32) {}
+}
+
+/// The observer that does nothing.
+impl Observer for () {}
+
+/// What a job did. The four times cover all of it.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Report {
+    /// Seconds spent on reading, and waiting for it.
+    pub load_s: f64,
+    /// Seconds spent on building trees.
+    pub build_s: f64,
+    /// Seconds spent on tracing.
+    pub render_s: f64,
+    /// Seconds spent on pictures, checkpoints and videos.
+    pub write_s: f64,
+    /// Camera, bounce and shadow rays traced.
+    pub rays: u64,
+    /// The size of the rayon pool.
+    pub threads: usize,
+    /// The instruction set's name.
+    pub simd: &'static str,
+    /// The width of the whole picture.
+    pub width: u32,
+    /// The height of the whole picture.
+    pub height: u32,
+    /// The sample count that reproduces the last picture finished.
+    pub samples: u32,
+    /// The samples in an average pixel of the last picture.
+    pub mean_samples: f64,
+    /// Pictures and parts finished.
+    pub rendered: usize,
+    /// Frames and parts that had been finished before.
+    pub skipped: usize,
+    /// Whether it was told to stop before the end.
+    pub interrupted: bool,
+    /// What it wrote: if it was interrupted, the picture so far.
+    #[serde(skip)]
+    pub written: Option<PathBuf>,
+}
+
+/// One run of [`Job::still`] or [`Job::movie`], on the current rayon pool.
+pub struct Job<'a> {
+    options: &'a Options,
+    observer: &'a dyn Observer,
+    stats: Option<Destination>,
+    checkpoint: Option<Destination>,
+    report: Report,
+    began: Instant,
+    lap_began: Instant,
+}
+
+impl<'a> Job<'a> {
+    /// Checks the files of statistics and checkpoints. Time since `began` counts as loading.
+    pub fn new(options: &'a Options, observer: &'a dyn Observer, began: Instant) -> Result<Self> {
+        let stats = options.stats.as_ref().map(Destination::new).transpose()?;
+        let checkpoint = options.checkpoint.as_ref().map(Destination::new).transpose()?;
+        if let Some(stream) = checkpoint.as_ref().filter(|checkpoint| !checkpoint.is_file()) {
+            return Err(crate::Error::new("a checkpoint must be a plain file").in_file(stream.path()));
+        }
+        let report = Report { threads: rayon::current_num_threads(), simd: options.simd.name(), ..Report::default() };
+        Ok(Self { options, observer, stats, checkpoint, report, began, lap_began: began })
+    }
+
+    /// Refuses to go on if anything that the job writes would overwrite an input or another output.
+    fn check_outputs(&self, output: &Destination, inputs: &[PathBuf]) -> Result<()> {
+        let outputs: Vec<_> = [output].into_iter().chain(&self.stats).chain(&self.checkpoint).collect();
+        Destination::check_apart(&outputs, inputs)
+    }
+
+    fn warn_of_ignored_tone(&self, picture: &PictureFile, look: &Look) {
+        if picture.format().ignores_tone_of(look) {
+            self.observer.warn("PFM and EXR hold radiance: the exposure and the tone map are not applied");
+        }
+    }
+
+    /// Adds the time since the last lap to one of the report's four.
+    fn lap(&mut self, phase: fn(&mut Report) -> &mut f64) -> Duration {
+        let taken = self.lap_began.elapsed();
+        self.lap_began += taken;
+        *phase(&mut self.report) += taken.as_secs_f64();
+        taken
+    }
+
+    fn finish(mut self) -> Result<Report> {
+        self.lap(|report| &mut report.write_s);
+        if let Some(stats) = &self.stats {
+            stats.write_bytes(format!("{:#}\n", serde_json::json!(self.report)))?;
+        }
+        Ok(self.report)
+    }
+}

@@ -1,1 +1,72 @@
 //! From film to pixels to files.
+//!
+//! ```no_run
+//! # use spherule::{output::{self, Look}, render::Film};
+//! # fn keep(film: &Film) -> spherule::Result<()> {
+//! output::save(film, &Look::default(), "picture.png")
+//! # }
+//! ```
+
+mod compare;
+mod denoise;
+mod destination;
+mod exr;
+mod format;
+mod image;
+mod look;
+mod png;
+mod thumbnail;
+mod tone;
+mod video;
+
+pub use compare::{Comparison, Difference};
+pub use destination::Destination;
+pub use format::Format;
+pub use image::Image;
+pub use look::Look;
+pub use thumbnail::thumbnail;
+pub(crate) use video::Video;
+
+use crate::{Result, render::Film};
+use std::path::Path;
+
+/// A picture file that is known to be writable, in a format that can hold what a look asks for.
+#[derive(Debug, Clone)]
+pub struct PictureFile {
+    destination: Destination,
+    format: Format,
+}
+
+impl PictureFile {
+    /// Finds, before any work is done, every reason why a picture with this look could not be written to `path`.
+    pub fn new(path: impl AsRef<Path>, look: &Look) -> Result<Self> {
+        let destination = Destination::new(path)?;
+        let format = Format::of(&destination)?;
+        format.check(look).map_err(|error| error.in_file(destination.path()))?;
+        if look.denoise {
+            denoise::Denoiser::get()?;
+        }
+        Ok(Self { destination, format })
+    }
+
+    /// Where it goes.
+    pub fn destination(&self) -> &Destination {
+        &self.destination
+    }
+
+    /// What its name asks for.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Develops `film` and replaces the file with it.
+    pub fn write(&self, film: &Film, look: &Look) -> Result<()> {
+        let image = Image::develop(film, look)?;
+        self.destination.write(|out| self.format.encode(&image, look, out))
+    }
+}
+
+/// Writes `film` to `path`, in the format that its extension names.
+pub fn save(film: &Film, look: &Look, path: impl AsRef<Path>) -> Result<()> {
+    PictureFile::new(path, look)?.write(film, look)
+}

@@ -1,0 +1,10 @@
+//! Arguments that several commands share.
+
+mod given;
+mod machine;
+mod scene;
+pub mod values;
+
+pub use given::Given;
+pub use machine::MachineArgs;
+pub use scene::{InputArgs, SceneArgs};

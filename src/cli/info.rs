@@ -1,0 +1,67 @@
+//! `spherule info`.
+
+use super::{args::InputArgs, print, warn};
+use spherule::{Result, job::Summary, load::Loader};
+use std::{collections::BTreeMap, process::ExitCode};
+
+/// The text names this many types or chains; JSON names them all.
+const MOST_NAMES: usize = 24;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let (scene, path) = (args.input.open_with([])?, &args.input.path);
+    let frame = scene.animation.frame;
+    let summary = match (&scene.particles[..], &scene.meshes[..]) {
+        ([particles], _) if particles.file == *path => {
+            let assembly = particles.style.assembly.as_ref().map(|name| name.0.as_str());
+            Summary::of_particles(path, particles.topology.as_deref(), frame, assembly)
+        }
+        (_, [mesh]) if mesh.file == *path => Summary::of_mesh(path, frame),
+        _ => Summary::of_scene(&mut Loader::new(scene)?),
+    }?;
+    summary.warnings.iter().for_each(warn);
+    if args.json { print(format_args!("{:#}", serde_json::json!(summary))) } else { print(table(&summary)) }
+}
+
+fn table(summary: &Summary) -> String {
+    let mut rows = vec![("format", summary.format.to_owned()), ("frames", summary.frames.to_string())];
+    let counts =
+        [("spheres", summary.spheres), ("triangles", summary.triangles)].into_iter().chain(summary.others.clone());
+    rows.extend(counts.filter(|&(_, count)| count > 0).map(|(name, count)| (name, count.to_string())));
+    rows.extend(summary.bounds.map(|[low, high]| ("bounds", format!("{} to {}", point(low), point(high)))));
+    rows.extend(summary.radius.map(|[least, most]| ("radius", format!("{least:?} to {most:?}"))));
+    rows.extend(
+        [("elements", &summary.elements), ("types", &summary.types), ("chains", &summary.chains)]
+            .map(|(name, counts)| (name, tally(counts))),
+    );
+    if let Some(cell) = summary.cell {
+        let periodic = ["a", "b", "c"].into_iter().zip(cell.periodic).filter_map(|(edge, is)| is.then_some(edge));
+        rows.push(("cell", format!("{} from {}", cell.edges.map(point).join(" "), point(cell.corner))));
+        rows.push(("periodic", periodic.collect::<Vec<_>>().join(", ")));
+    }
+    rows.extend([("columns", summary.columns.join(", ")), ("assemblies", summary.assemblies.join(", "))]);
+    let lines = rows.iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name:12}{value}"));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Six significant digits, which is what the file's numbers keep.
+fn point(point: [f64; 3]) -> String {
+    let short = |value: f64| format!("{:?}", format!("{value:.5e}").parse().unwrap_or(value));
+    format!("({})", point.map(|value| short(value).trim_end_matches(".0").to_owned()).join(", "))
+}
+
+fn tally(counts: &BTreeMap<String, u64>) -> String {
+    let mut counts: Vec<_> = counts.iter().collect();
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let named = counts.iter().take(MOST_NAMES).map(|(name, count)| format!("{name} ({count})"));
+    let more = (counts.len() > MOST_NAMES).then(|| format!("and {} more", counts.len() - MOST_NAMES));
+    named.chain(more).collect::<Vec<_>>().join(", ")
+}

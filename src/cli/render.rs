@@ -1,0 +1,182 @@
+//! `spherule render`.
+
+use super::{
+    args::{Given, MachineArgs, SceneArgs, values},
+    progress::Progress,
+    signals::Signals,
+    tell,
+};
+use spherule::{
+    Result,
+    job::{Frames, Job, Options, Report, Shard},
+    limits::MAX_SAMPLES,
+    load::{self, Loader},
+    scene::Scene,
+};
+use std::{
+    path::PathBuf,
+    process::ExitCode,
+    time::{Duration, Instant},
+};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// A .png, .jpg, .ppm, .pfm or .exr file, or - for text PPM; for a movie, frame_####.png or an .mp4 file
+    /// [default: NAME.png]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Draw the picture in the terminal as it forms
+    #[arg(long)]
+    preview: bool,
+    /// Print only warnings and errors
+    #[arg(short, long)]
+    quiet: bool,
+    /// Write times and ray counts to this file
+    #[arg(long, value_name = "FILE")]
+    stats_json: Option<PathBuf>,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    #[command(flatten)]
+    pub long: LongJobArgs,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Long jobs")]
+pub struct LongJobArgs {
+    /// Render a movie of these frames, B included; either end may be left out. Finished frames are skipped
+    #[arg(long, value_name = "A..B[:STEP]", conflicts_with = "frame")]
+    frames: Option<Frames>,
+    /// Frames in a second of MP4
+    #[arg(long, value_name = "N", default_value = "30", value_parser = values::positive)]
+    fps: f64,
+    /// Save to this file now and then, and go on from it if it exists
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// The time between saves [default: 30s, or more if saving would take over 1% of the time]
+    #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = values::duration)]
+    checkpoint_every: Option<Duration>,
+    /// Take as many samples as fit in this time, such as 30s or 1h30m, and no more than --samples
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    pub time: Option<Duration>,
+    /// Stop each region once its error is below this, such as 0.01; the sample count is then the most it gets
+    #[arg(long, value_name = "LEVEL", value_parser = values::positive)]
+    noise: Option<f64>,
+    /// Render share I of N, counting from 0: of a still to a part file for `merge`, or of a movie's frames
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+}
+
+impl Args {
+    /// The frames of the movie, if it is one.
+    pub fn frames(&self) -> Option<Frames> {
+        let is_movie =
+            self.output.as_deref().is_some_and(Frames::are_implied_by) || self.scene.view.turntable.is_some();
+        self.long.frames.or((is_movie && !self.scene.input.names_a_frame()).then_some(Frames::ALL))
+    }
+
+    /// The output, whether it was named or not.
+    pub fn output(&self) -> PathBuf {
+        let name = load::name_of(&self.scene.input.path);
+        self.output.clone().unwrap_or_else(|| match (self.frames(), self.long.shard) {
+            (Some(_), _) => "frame_####.png".into(),
+            (None, Some(shard)) => format!("{name}.{}-of-{}.part", shard.index(), shard.count()).into(),
+            (None, None) => format!("{name}.png").into(),
+        })
+    }
+
+    /// The scene with every flag applied. A time limit takes the place of its own sample count.
+    pub fn open(&self) -> Result<Scene> {
+        self.scene.open(self.long.time.map(|_| format!("render.samples={MAX_SAMPLES}")))
+    }
+
+    fn options(&self) -> Options {
+        Options {
+            output: self.output(),
+            stats: self.stats_json.clone(),
+            tile: self.machine.tile,
+            simd: self.machine.simd,
+            checkpoint: self.long.checkpoint.clone(),
+            checkpoint_every: self.long.checkpoint_every,
+            time: self.long.time,
+            noise: self.long.noise.map(|level| level as f32),
+            shard: self.long.shard,
+            preview: self.preview,
+        }
+    }
+}
+
+pub fn run(args: &Given<Args>) -> Result<ExitCode> {
+    let began = Instant::now();
+    let signals = Signals::listen()?;
+    args.machine.start_threads()?;
+    let (options, progress) = (args.options(), Progress::start(signals.clone(), args.quiet, args.long.time.is_some())?);
+    let job = Job::new(&options, &progress, began)?;
+    let loader = Loader::new(args.open()?)?;
+    let report = match args.frames() {
+        Some(frames) => job.movie(loader, frames, args.long.fps),
+        None => job.still(loader),
+    }?;
+    drop(progress);
+    if report.interrupted {
+        tell(interruption(args, &report));
+        return Ok(signals.exit_status().into());
+    }
+    if !args.quiet {
+        tell(summary(args, &report));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn summary(args: &Given<Args>, report: &Report) -> String {
+    let Report { load_s, build_s, render_s, write_s, threads, simd, width, height, rendered, skipped, .. } = *report;
+    let written = report.written.clone().unwrap_or_default();
+    let samples = match (report.samples, args.long.noise) {
+        (most, Some(_)) => format!("{:.0} samples on average and at most {most}", report.mean_samples),
+        (samples, None) => counted(samples as usize, "sample"),
+    };
+    let what = match (args.frames(), args.long.shard) {
+        (Some(_), _) => format!("{} rendered, {skipped} already finished", counted(rendered, "frame")),
+        (None, Some(shard)) if skipped > 0 => format!("shard {shard} is already finished"),
+        (None, Some(shard)) => format!("shard {shard} of {width}x{height}, {samples}"),
+        (None, None) => format!("{width}x{height}, {samples}"),
+    };
+    let mut summary = format!("{}: {what}, {:.2} s", written.display(), load_s + build_s + render_s + write_s);
+    if report.rays > 0 {
+        summary += &format!(
+            " (load {load_s:.2}, build {build_s:.2}, render {render_s:.2}, write {write_s:.2}), \
+             {:.1} Mrays/s on {} with {simd}",
+            report.rays as f64 / render_s / 1e6,
+            counted(threads, "thread"),
+        );
+    }
+    if args.long.time.is_some() && args.frames().is_none() {
+        let words = args.words(&["time", "samples"]);
+        let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+        let words = shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default();
+        summary += &format!("\nfor the same picture: spherule render --samples {} {words}", report.samples);
+    }
+    summary
+}
+
+fn interruption(args: &Args, report: &Report) -> String {
+    let mut message = String::from("interrupted");
+    if let Some(partial) = &report.written {
+        message += &format!(
+            ": the picture so far, with {:.0} samples on average, is {}",
+            report.mean_samples,
+            partial.display()
+        );
+    }
+    let help = match (args.frames(), &args.long.checkpoint) {
+        (None, None) => "with --checkpoint FILE, a render can go on from where it stopped",
+        _ => "run the same command again to go on",
+    };
+    format!("{message}\nhelp: {help}")
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

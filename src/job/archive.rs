@@ -1,0 +1,192 @@
+//! Checkpoints and part files: a header and the sums of a shard's pixels. `docs/long-jobs.md` gives the layout.
+
+use super::{Shard, canvas::Canvas, grid::Grid};
+use crate::{
+    Error, Result,
+    output::{Destination, Look},
+    render::{Film, Planes, Tile, Window},
+};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Read},
+    path::{Path, PathBuf},
+};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+
+const MAGIC: &[u8; 8] = b"SPHERULE";
+const VERSION: u32 = 1;
+/// Blocks are gathered on all cores, this many at a time.
+const BATCH: usize = 1024;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    Checkpoint,
+    Part,
+}
+
+/// What the sums are of.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Header {
+    pub(super) kind: Kind,
+    pub(super) program: String,
+    /// The fingerprint of the stage, the camera and the settings.
+    scene: String,
+    /// The frame of a movie.
+    pub(super) frame: Option<usize>,
+    size: [u32; 2],
+    window: [u32; 4],
+    alpha: bool,
+    layers: bool,
+    noise: Option<f32>,
+    pub(super) shard: Shard,
+    samples: u32,
+    pub(super) look: Look,
+}
+
+/// A file whose header has been read and found whole.
+pub(super) struct Archive {
+    pub(super) path: PathBuf,
+    pub(super) header: Header,
+    file: BufReader<File>,
+}
+
+impl Header {
+    /// The header of a checkpoint of `canvas`.
+    pub(super) fn new(canvas: &Canvas, scene: String, frame: Option<usize>, look: Look) -> Self {
+        let Canvas { ref film, samples, noise, shard, .. } = *canvas;
+        let (Window { x, y, width, height }, Planes { alpha, layers, .. }) = (film.window(), film.planes());
+        let (kind, program) = (Kind::Checkpoint, concat!("spherule ", env!("CARGO_PKG_VERSION")).into());
+        let (size, window) = (film.size(), [x, y, width, height]);
+        Self { kind, program, scene, frame, size, window, alpha, layers, noise, shard, samples, look }
+    }
+
+    /// What this belongs to, if its sums cannot be those of `ours`.
+    pub(super) fn other_film_than(&self, ours: &Self) -> Option<&'static str> {
+        first_true([
+            (self.frame != ours.frame, "another frame or movie"),
+            ((self.size, self.window) != (ours.size, ours.window), "a picture of another size or crop"),
+            (self.scene != ours.scene, "another scene, camera, seed or depth"),
+            ((self.alpha, self.layers) != (ours.alpha, ours.layers), "a picture with other transparency or layers"),
+            (self.noise != ours.noise, "a render with another noise level"),
+            (self.shard.count() != ours.shard.count(), "a job with another number of shards"),
+            (self.shard != ours.shard, "another shard"),
+        ])
+    }
+
+    /// What this belongs to, if it is no share of the same picture as `ours`.
+    pub(super) fn other_picture_than(&self, ours: &Self) -> Option<&'static str> {
+        let shard = if self.shard.count() == ours.shard.count() { ours.shard } else { self.shard };
+        Self { shard, ..self.clone() }.other_film_than(ours).or(first_true([
+            (self.samples != ours.samples, "a render with another sample count"),
+            (self.look != ours.look, "a picture with other image settings"),
+            (self.program != ours.program, "another release of spherule"),
+        ]))
+    }
+
+    /// An empty film that fits the sums.
+    pub(super) fn film(&self) -> Result<Film> {
+        let [x, y, width, height] = self.window;
+        let planes = Planes { alpha: self.alpha, variance: self.noise.is_some(), layers: self.layers };
+        Film::new(self.size, Some(Window { x, y, width, height }), Tile::Rows, planes)
+    }
+
+    fn blocks(&self, grid: Grid) -> impl Iterator<Item = usize> + use<> {
+        let shard = self.shard;
+        (0..grid.len()).filter(move |&block| shard.owns_block(block))
+    }
+}
+
+fn first_true<const N: usize>(findings: [(bool, &'static str); N]) -> Option<&'static str> {
+    findings.into_iter().find_map(|(found, words)| found.then_some(words))
+}
+
+pub(super) fn write(destination: &Destination, header: &Header, film: &Film) -> Result<()> {
+    let text = toml::to_string(header).map_err(Error::new)?.into_bytes();
+    let front = [MAGIC, &VERSION.to_le_bytes()[..], &(text.len() as u32).to_le_bytes(), &text].concat();
+    let grid = Grid::new(film.window());
+    let bytes_of = |&block: &usize| {
+        let mut bytes = Vec::with_capacity(64 * film.planes().channels());
+        grid.pixels(block).for_each(|(x, y)| bytes.extend(film.pixel(x, y).sums().iter().map(|sum| sum.to_le_bytes())));
+        bytes.into_flattened()
+    };
+    destination.write(|out| {
+        out.write_all(&front)?;
+        out.write_all(&xxh3_64(&front).to_le_bytes())?;
+        let mut checksum = Xxh3Default::new();
+        for batch in header.blocks(grid).collect::<Vec<_>>().chunks(BATCH) {
+            for bytes in batch.par_iter().map(bytes_of).collect::<Vec<_>>() {
+                checksum.update(&bytes);
+                out.write_all(&bytes)?;
+            }
+        }
+        Ok(out.write_all(&checksum.digest().to_le_bytes())?)
+    })
+}
+
+impl Archive {
+    pub(super) fn open(path: &Path, kind: Kind) -> Result<Self> {
+        let name = |kind| if kind == Kind::Part { "part file" } else { "checkpoint" };
+        let open = || {
+            let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+            if !file.fill_buf()?.starts_with(MAGIC) {
+                return Err(Error::new(format!("this is not a {} of spherule, or it is damaged", name(kind))));
+            }
+            let [magic @ .., v0, v1, v2, v3, l0, l1, l2, l3]: [u8; 16] = read_array(&mut file)?;
+            let (version, length) = ([v0, v1, v2, v3], [l0, l1, l2, l3]);
+            let mut text = Vec::new();
+            file.by_ref().take(u32::from_le_bytes(length).min(1 << 24).into()).read_to_end(&mut text)?;
+            if read_array(&mut file)? != xxh3_64(&[&magic[..], &version, &length, &text].concat()).to_le_bytes() {
+                return Err(damaged("its header does not match its checksum"));
+            }
+            if u32::from_le_bytes(version) != VERSION {
+                return Err(Error::new("a later release of spherule wrote this").help("use that release"));
+            }
+            let header: Header = toml::from_slice(&text).map_err(damaged)?;
+            Shard::new(header.shard.index(), header.shard.count())?;
+            if header.kind != kind {
+                return Err(Error::new(format!("this is a {}, not a {}", name(header.kind), name(kind))));
+            }
+            Ok(Self { path: path.to_owned(), header, file })
+        };
+        open().map_err(|error| error.in_file(path))
+    }
+
+    /// Puts its sums into a film of the header's shape.
+    pub(super) fn read_into(mut self, film: &mut Film) -> Result<()> {
+        let (grid, pixel_length) = (Grid::new(film.window()), 8 * film.planes().channels());
+        let (mut checksum, mut bytes) = (Xxh3Default::new(), Vec::new());
+        let mut read = || {
+            for block in self.header.blocks(grid) {
+                bytes.resize(grid.pixels(block).count() * pixel_length, 0);
+                self.file.read_exact(&mut bytes).map_err(cut_short)?;
+                checksum.update(&bytes);
+                for ((x, y), pixel) in grid.pixels(block).zip(bytes.chunks_exact(pixel_length)) {
+                    let sums = film.sums_mut(x, y).iter_mut().zip(pixel.as_chunks().0);
+                    sums.for_each(|(sum, bytes)| *sum = f64::from_le_bytes(*bytes));
+                }
+            }
+            if read_array(&mut self.file)? != checksum.digest().to_le_bytes() || !self.file.fill_buf()?.is_empty() {
+                return Err(damaged("its samples do not match their checksum"));
+            }
+            Ok(())
+        };
+        read().map_err(|error| error.in_file(&self.path))
+    }
+}
+
+fn read_array<const N: usize>(file: &mut impl Read) -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    file.read_exact(&mut bytes).map_err(cut_short)?;
+    Ok(bytes)
+}
+
+fn cut_short(error: io::Error) -> Error {
+    if error.kind() == io::ErrorKind::UnexpectedEof { damaged("it ends too soon") } else { error.into() }
+}
+
+fn damaged(how: impl std::fmt::Display) -> Error {
+    Error::new(format!("the file is damaged: {how}")).help("copy it again, or delete it and render again")
+}

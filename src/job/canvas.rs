@@ -1,0 +1,152 @@
+//! A film and the plan for filling it, pass by pass.
+
+use super::{
+    Options, Shard,
+    grid::{BLOCK, Grid},
+    noise,
+};
+use crate::{
+    Result,
+    output::Look,
+    render::{Film, Planes, Progress, Renderer, Tile},
+    scene::Scene,
+};
+use rayon::prelude::*;
+use std::{ops::ControlFlow, time::Duration};
+
+/// A render that nobody watches still goes in passes, so that an interrupted one is even. Smaller ones cost speed.
+const FIRST_PASS: u32 = 128;
+/// How many times as many samples a pixel may have after a pass as before it.
+const GROWTH: u32 = 4;
+
+pub(super) struct Canvas {
+    pub(super) film: Film,
+    /// The most samples that a pixel gets.
+    pub(super) samples: u32,
+    pub(super) noise: Option<f32>,
+    pub(super) shard: Shard,
+    first_pass: u32,
+    grid: Grid,
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Copy)]
+struct Block {
+    owned: bool,
+    clean: bool,
+    pixels: u8,
+    least: u32,
+    most: u32,
+    samples: u64,
+}
+
+/// The state of a shard's pixels at the last survey.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub(super) pixels: u64,
+    /// Pixels that are not yet clean enough.
+    pub(super) open_pixels: u64,
+    /// Samples in all pixels.
+    pub(super) samples: u64,
+    /// Samples that open pixels still lack.
+    pub(super) lacking: u64,
+    /// The fewest samples in an open pixel, if there is one.
+    pub(super) least: Option<u32>,
+    /// The most samples in any pixel.
+    pub(super) most: u32,
+}
+
+impl Canvas {
+    pub(super) fn new(scene: &Scene, options: &Options, shard: Shard) -> Result<Self> {
+        let (look, samples, noise) = (Look::new(&scene.image, &[]), scene.render.samples, options.noise);
+        let (size, planes) =
+            ([scene.image.width, scene.image.height], Planes { variance: noise.is_some(), ..look.planes() });
+        let first_pass = if options.preview || options.time.is_some() { 1 } else { FIRST_PASS };
+        let typical_pass = if first_pass == 1 || noise.is_some() { samples.min(64) } else { samples };
+        let tile = options.tile.unwrap_or(Tile::for_samples(typical_pass));
+        let mut film = Film::new(size, look.window(), tile, planes)?;
+        if noise.is_some() {
+            // A block that the crop cut through would get another verdict than in the whole picture.
+            film = Film::new(size, Some(Grid::aligned(film.window(), size)), tile, planes)?;
+        }
+        let grid = Grid::new(film.window());
+        let blocks = (0..grid.len()).into_par_iter().with_min_len(1 << 14).map(|number| {
+            let (window, owned) = (grid.block(number), shard.owns_block(number));
+            Block { owned, clean: false, pixels: (window.width * window.height) as u8, least: 0, most: 0, samples: 0 }
+        });
+        Ok(Self { film, samples, noise, shard, first_pass, grid, blocks: blocks.collect() })
+    }
+
+    /// Learns from the film alone how far each block is, so that a film read from a checkpoint is like any other.
+    pub(super) fn survey(&mut self) {
+        let (film, window) = (&self.film, self.film.window());
+        self.blocks.par_chunks_mut(self.grid.across).enumerate().for_each(|(band, blocks)| {
+            for block in &mut *blocks {
+                *block = Block { clean: true, least: u32::MAX, most: 0, samples: 0, ..*block };
+            }
+            for y in (band as u32 * BLOCK..window.height).take(BLOCK as usize) {
+                film.row(window.y + y).enumerate().for_each(|(x, pixel)| {
+                    let (block, samples) = (&mut blocks[x / BLOCK as usize], pixel.samples());
+                    (block.least, block.most) = (block.least.min(samples), block.most.max(samples));
+                    block.samples += u64::from(samples);
+                    block.clean = block.clean && self.noise.is_some_and(|level| noise::is_clean(level, pixel));
+                });
+            }
+            for block in blocks {
+                let is_due = self.noise.is_some_and(|level| noise::is_judged_at(level, block.most));
+                block.clean &= is_due && block.least == block.most;
+            }
+        });
+    }
+
+    pub(super) fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        for block in self.blocks.iter().filter(|block| block.owned) {
+            let pixels = u64::from(block.pixels);
+            tally.pixels += pixels;
+            tally.samples += block.samples;
+            tally.most = tally.most.max(block.most);
+            if !block.clean {
+                tally.open_pixels += pixels;
+                tally.lacking += (pixels * u64::from(self.samples)).saturating_sub(block.samples);
+                tally.least = Some(tally.least.map_or(block.least, |least| least.min(block.least)));
+            }
+        }
+        tally
+    }
+
+    /// The count that the next pass brings open pixels to, if one is needed. `budget` is the time left, and
+    /// the seconds that one sample of one pixel takes.
+    pub(super) fn next_goal(&self, tally: &Tally, budget: Option<(Duration, f64)>) -> Option<u32> {
+        let reached = tally.least.filter(|&least| least < self.samples)?;
+        let mut goal = reached.saturating_mul(GROWTH).max(self.first_pass);
+        if let Some((left, cost)) = budget {
+            let fits = (left.as_secs_f64() / (cost * tally.open_pixels as f64)) as u32;
+            goal = match fits {
+                // One count must reproduce the picture, so a pass that has begun is finished.
+                _ if tally.most > reached => tally.most,
+                _ if reached == 0 => 1,
+                0 => return None,
+                // Aiming at half of what fits leaves room for a wrong estimate.
+                _ => goal.min(reached.saturating_add(fits.div_ceil(2))),
+            };
+        } else if goal > self.samples / 2 {
+            goal = self.samples;
+        }
+        Some(goal.min(self.samples).min(self.noise.map_or(u32::MAX, |level| noise::next_verdict(level, reached))))
+    }
+
+    /// Brings open pixels up to `goal` samples, unless `watch` breaks first.
+    pub(super) fn pass(
+        &mut self,
+        renderer: &Renderer,
+        goal: u32,
+        watch: impl Fn(Progress) -> ControlFlow<()> + Sync,
+    ) -> Progress {
+        let goal_at = |x, y| {
+            let block = &self.blocks[self.grid.block_at(x, y)];
+            if block.owned && !block.clean { goal } else { 0 }
+        };
+        renderer.render_with(&mut self.film, goal_at, watch)
+    }
+}

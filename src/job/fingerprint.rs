@@ -1,0 +1,193 @@
+//! Hashes of what a picture shows, whatever files, paths or flags it came from.
+//!
+//! Checkpoints store them. So a field that is added later must add nothing to a hash while it has its default.
+
+use crate::{
+    render::{Integrator, Settings},
+    stage::*,
+};
+use bytemuck::Pod;
+use glam::{Affine2, DAffine3, DQuat, DVec3, Vec3};
+use rayon::prelude::*;
+use std::{collections::HashMap, sync::Arc};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+
+pub(super) fn of_bytes(bytes: &[u8]) -> String {
+    format!("{:032x}", xxh3_128(bytes))
+}
+
+pub(super) fn of_stage(stage: &Stage) -> String {
+    Digest::of(|digest| stage.add_to(digest))
+}
+
+/// Of everything but the picture's size that decides a sample, given the fingerprint of the stage.
+pub(super) fn of_view(stage: &str, camera: &Camera, settings: &Settings) -> String {
+    Digest::of(|digest| {
+        stage.add_to(digest);
+        camera.add_to(digest);
+        settings.add_to(digest);
+    })
+}
+
+#[derive(Default)]
+struct Digest {
+    hash: Xxh3Default,
+    /// Many materials may share one large picture.
+    pictures: HashMap<*const Picture, u128>,
+}
+
+trait Digestible {
+    fn add_to(&self, digest: &mut Digest);
+}
+
+impl Digest {
+    fn of(add: impl FnOnce(&mut Self)) -> String {
+        let mut digest = Self::default();
+        add(&mut digest);
+        format!("{:032x}", digest.hash.digest128())
+    }
+}
+
+/// The hash of bulk data, taken on all cores.
+fn bulk<T: Pod>(values: &[T]) -> u128 {
+    let pieces: Vec<u128> = bytemuck::cast_slice::<T, u8>(values).par_chunks(1 << 20).map(xxh3_128).collect();
+    xxh3_128(bytemuck::cast_slice(&pieces))
+}
+
+/// For each type, a pattern for each of its forms and the values to add. Patterns name every field, so that
+/// a new one does not compile until it is listed.
+macro_rules! digestible {
+    ($($type:ty { $($form:pat => [$($value:expr),*]),+ $(,)? })+) => {$(
+        impl Digestible for $type {
+            fn add_to(&self, digest: &mut Digest) {
+                match self {
+                    $($form => { $($value.add_to(digest);)* })+
+                }
+            }
+        }
+    )+};
+}
+
+digestible! {
+    Stage {
+        Stage { materials, spheres, quads, parts, volumes, lights, background, backdrop } =>
+            [materials, spheres, quads, parts, volumes, lights, background, backdrop],
+    }
+    Sphere { Sphere { center, radius, motion, material } => [center, radius, motion, material] }
+    Quad { Quad { corner, u, v, material } => [corner, u, v, material] }
+    Part {
+        Part { shapes, origin, materials, colors, placements } =>
+            [shapes, origin, bulk(materials.as_slice()), bulk(colors), placements],
+    }
+    Shapes {
+        Shapes::Cloud(cloud) => ["cloud", bulk(cloud)],
+        Shapes::Sticks(Sticks { ends, radius }) => ["sticks", bulk(ends), radius],
+        Shapes::Mesh(Mesh { positions, triangles, normals, uvs, colors }) =>
+            ["mesh", bulk(positions), bulk(triangles), bulk(normals), bulk(uvs), bulk(colors)],
+    }
+    Placement { Placement { transform, material } => [transform, material] }
+    Volume { Volume { shape, transform, density, color } => [*shape as u32, transform, density, color] }
+    Light {
+        Light::Sun { direction, irradiance, angle } => ["sun", direction, irradiance, angle],
+        Light::Point { position, intensity } => ["point", position, intensity],
+        Light::Spot { position, direction, intensity, inner_angle, outer_angle } =>
+            ["spot", position, direction, intensity, inner_angle, outer_angle],
+    }
+    Background {
+        Background::Color(color) => ["color", color],
+        Background::Gradient { bottom, top, up } => ["gradient", bottom, top, up],
+        Background::Image { picture, mapping, strength } => ["image", picture, mapping, strength],
+    }
+    Mapping { Mapping::Equirectangular { rotation } => ["equirectangular", rotation], Mapping::Planar => ["planar"] }
+    Material {
+        Material::Diffuse { color } => ["diffuse", color],
+        Material::Metal { color, fuzz } => ["metal", color, fuzz],
+        Material::Glass { ior, absorption } => ["glass", ior, absorption],
+        Material::Light { emission } => ["light", emission],
+        Material::Principled(principled) => ["principled", principled],
+    }
+    Principled {
+        Principled {
+            color, metallic, roughness, transmission, ior, thin, absorption, emission, emits_both_sides, opacity,
+            opacity_cutoff, normal,
+        } => [
+            color, metallic, roughness, transmission, ior, thin, absorption, emission, emits_both_sides, opacity,
+            opacity_cutoff, normal
+        ],
+    }
+    Textured<f32> { Textured { value, texture } => [value, texture] }
+    Textured<Rgb> { Textured { value, texture } => [value, texture] }
+    Texture {
+        Texture::Image(ImageTexture { picture, transform, wrap: [along_u, along_v], nearest, channel }) =>
+            ["image", picture, transform, *along_u as u32, *along_v as u32, nearest, *channel as u32],
+        Texture::Checker { size, colors } => ["checker", size, colors],
+        Texture::Noise { size, colors } => ["noise", size, colors],
+        Texture::Marble { size, grain, colors } => ["marble", size, grain, colors],
+    }
+    Camera {
+        Camera { from, to, up, projection, aperture, focus_distance } =>
+            [from, to, up, projection, aperture, focus_distance],
+    }
+    Projection {
+        Projection::Perspective(field) => ["perspective", field],
+        Projection::Orthographic { height } => ["orthographic", height],
+        Projection::Angular(field) => ["angular", field],
+    }
+    FieldOfView { FieldOfView::Vertical(angle) => ["vfov", angle], FieldOfView::Horizontal(angle) => ["hfov", angle] }
+    Settings {
+        Settings { max_depth, seed, integrator, antialias, clamp } => [max_depth, seed, integrator, antialias, clamp],
+    }
+    Integrator {
+        Integrator::Path => ["path"],
+        Integrator::Normals => ["normals"],
+        Integrator::AmbientOcclusion { distance } => ["ao", distance],
+    }
+    bool { flag => [u32::from(*flag)] }
+    Vec3 { vector => [vector.to_array()] }
+    DVec3 { vector => [vector.to_array()] }
+    DQuat { rotation => [rotation.to_array()] }
+    Affine2 { transform => [transform.to_cols_array()] }
+    DAffine3 { transform => [transform.to_cols_array()] }
+}
+
+macro_rules! digestible_numbers {
+    ($($type:ty),+) => {$(
+        impl Digestible for $type {
+            fn add_to(&self, digest: &mut Digest) {
+                digest.hash.update(&self.to_le_bytes());
+            }
+        }
+    )+};
+}
+
+digestible_numbers!(u32, u64, u128, f32, f64);
+
+impl Digestible for str {
+    fn add_to(&self, digest: &mut Digest) {
+        digest.hash.update(self.as_bytes());
+    }
+}
+
+impl<T: Digestible> Digestible for [T] {
+    fn add_to(&self, digest: &mut Digest) {
+        (self.len() as u64).add_to(digest);
+        self.iter().for_each(|item| item.add_to(digest));
+    }
+}
+
+impl<T: Digestible> Digestible for Option<T> {
+    fn add_to(&self, digest: &mut Digest) {
+        self.as_slice().add_to(digest);
+    }
+}
+
+impl Digestible for Arc<Picture> {
+    fn add_to(&self, digest: &mut Digest) {
+        let texels = *digest.pictures.entry(Arc::as_ptr(self)).or_insert_with(|| match &self.texels {
+            Texels::Srgb8(texels) => bulk(texels),
+            Texels::Linear8(texels) => !bulk(texels),
+            Texels::Float(texels) => bulk(texels),
+        });
+        [self.width.into(), self.height.into(), texels].add_to(digest);
+    }
+}

@@ -1,0 +1,49 @@
+//! The record of how each frame was made, kept in a hidden folder beside it.
+
+use super::fingerprint;
+use crate::{Error, Result, output::Destination};
+use serde::{Deserialize, Serialize};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+/// Fingerprints of a frame. A record that is lost or cannot be read only costs rendering that frame again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Record {
+    /// Of everything that decides the picture.
+    pub(super) content: String,
+    /// Of the scene and the sizes and dates of its files. While these stay, the frame need not even be read.
+    pub(super) sources: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    #[serde(flatten)]
+    record: Record,
+    /// Of the picture file, so that one that was replaced or cut short does not count.
+    picture: String,
+}
+
+impl Record {
+    /// How the file at `picture` was made, if it is still the file that was recorded.
+    pub(super) fn of(picture: &Path) -> Option<Self> {
+        let entry: Entry = serde_json::from_slice(&fs::read(entry_path(picture)).ok()?).ok()?;
+        (picture.is_file() && entry.picture == fingerprint::of_bytes(&fs::read(picture).ok()?)).then_some(entry.record)
+    }
+
+    /// Records that the file at `picture` was made this way.
+    pub(super) fn keep(self, picture: &Path) -> Result<()> {
+        if !picture.is_file() {
+            return Ok(());
+        }
+        let bytes = fs::read(picture).map_err(|error| Error::new(error).in_file(picture))?;
+        let (entry, path) = (Entry { record: self, picture: fingerprint::of_bytes(&bytes) }, entry_path(picture));
+        fs::create_dir_all(path.with_file_name("")).map_err(|error| Error::new(error).in_file(&path))?;
+        Destination::new(path)?.write_bytes(serde_json::json!(entry).to_string())
+    }
+}
+
+fn entry_path(picture: &Path) -> PathBuf {
+    picture.with_file_name(".spherule").join(picture.file_name().unwrap_or_default()).with_added_extension("json")
+}

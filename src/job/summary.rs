@@ -1,0 +1,189 @@
+//! What a file or a scene holds.
+
+use crate::{
+    Error, Result, figure,
+    formats::{
+        self, mesh,
+        particles::{Labels, Trajectory, Wanted},
+    },
+    load::Loader,
+    stage::{Bounds, Part, Shapes, Stage},
+};
+use glam::{DAffine3, DVec3, Vec3};
+use rayon::prelude::*;
+use serde::Serialize;
+use std::{collections::BTreeMap, path::Path};
+
+/// The facts of one frame, in the file's own axes and unit. What does not apply is empty.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Summary {
+    /// The format's name.
+    pub format: &'static str,
+    /// Frames or models.
+    pub frames: usize,
+    /// Particles or spheres, counting every copy.
+    pub spheres: u64,
+    /// Triangles, counting every copy.
+    pub triangles: u64,
+    /// How many there are of other things, such as `bonds`, `quads` and `materials`.
+    #[serde(flatten)]
+    pub others: BTreeMap<&'static str, u64>,
+    /// The lowest and highest corners of a box around the spheres' centres and the vertices of faces.
+    pub bounds: Option<[[f64; 3]; 2]>,
+    /// The least and greatest radius, if the file gives radii.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub radius: Option<[f32; 2]>,
+    /// Atoms of each element, if the file states them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub elements: BTreeMap<String, u64>,
+    /// Particles of each type.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub types: BTreeMap<String, u64>,
+    /// Atoms in each chain.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub chains: BTreeMap<String, u64>,
+    /// The simulation cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<CellSummary>,
+    /// The numeric columns beside the positions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<String>,
+    /// The names of the biological assemblies.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assemblies: Vec<String>,
+    /// What the user should know.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+/// A simulation cell.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct CellSummary {
+    /// Its first corner.
+    pub corner: [f64; 3],
+    /// The edges that leave that corner.
+    pub edges: [[f64; 3]; 3],
+    /// Whether the system repeats along each edge.
+    pub periodic: [bool; 3],
+}
+
+impl Summary {
+    /// Of one frame of a particle file. With an `assembly`, `spheres` and `bounds` are that assembly's.
+    pub fn of_particles(path: &Path, topology: Option<&Path>, frame: usize, assembly: Option<&str>) -> Result<Self> {
+        let mut trajectory = Trajectory::open(path, topology)?;
+        let frame = trajectory.frame(frame, &Wanted::default())?;
+        let (centers, radius) = ranges(&frame.spheres);
+        let (spheres, bounds) = match assembly {
+            Some(id) => figure::assembly_extent(&frame, id).map_err(|error| error.in_file(path))?,
+            None => (frame.spheres.len() as u64, centers.transformed(&DAffine3::from_translation(frame.origin))),
+        };
+        Ok(Self {
+            format: trajectory.format().name(),
+            frames: trajectory.frame_count()?,
+            spheres,
+            triangles: 0,
+            others: present([("bonds", frame.bonds.len() as u64)]),
+            bounds: corners(bounds),
+            radius: (frame.has_radius && spheres > 0).then_some(radius),
+            elements: counts(frame.elements.as_ref().filter(|_| !frame.elements_guessed)),
+            types: counts(frame.types.as_ref()),
+            chains: counts(frame.chains.as_ref()),
+            cell: frame.cell.map(|cell| CellSummary {
+                corner: cell.corner.into(),
+                edges: cell.edges.map(Into::into),
+                periodic: cell.periodic,
+            }),
+            columns: frame.column_names,
+            assemblies: frame.assemblies.into_iter().map(|assembly| assembly.id).collect(),
+            warnings: trajectory.take_warnings(),
+        })
+    }
+
+    /// Of a mesh file, whose only frame is 0.
+    pub fn of_mesh(path: &Path, frame: usize) -> Result<Self> {
+        if frame > 0 {
+            return Err(Error::new(format!("there is no frame {frame}: a mesh file has only frame 0")).in_file(path));
+        }
+        let model = mesh::read(path)?;
+        let others =
+            [("materials", model.materials.len()), ("cameras", model.cameras.len()), ("lights", model.lights.len())];
+        Ok(Self {
+            format: formats::detect(path)?.name(),
+            frames: 1,
+            triangles: model.triangles(),
+            others: present(others.map(|(name, count)| (name, count as u64))),
+            bounds: corners(model.bounds()),
+            warnings: model.warnings,
+            ..Self::default()
+        })
+    }
+
+    /// Of the still that a scene shows, after its selections, cuts and copies.
+    pub fn of_scene(loader: &mut Loader) -> Result<Self> {
+        let Stage { spheres, quads, parts, volumes, lights, .. } = loader.still()?.stage;
+        let count = |is_wanted: fn(&Shapes) -> bool| {
+            let wanted = parts.iter().filter(|part| is_wanted(&part.shapes));
+            wanted.map(|part| part.shapes.count() as u64 * part.placements.len() as u64).sum::<u64>()
+        };
+        let sphere_count = spheres.len() as u64 + count(|shapes| matches!(shapes, Shapes::Cloud(_)));
+        let (triangles, sticks) =
+            (count(|it| matches!(it, Shapes::Mesh(_))), count(|it| matches!(it, Shapes::Sticks(_))));
+        let centers = Bounds::around(spheres.iter().map(|sphere| sphere.center));
+        let others = quads.iter().map(|quad| quad.bounds()).chain(volumes.iter().map(|volume| volume.bounds()));
+        let bounds = others.chain(parts.iter().map(centers_or_vertices)).fold(centers, Bounds::union);
+        let [quads, volumes, lights] = [quads.len(), volumes.len(), lights.len()].map(|count| count as u64);
+        Ok(Self {
+            format: "scene",
+            frames: loader.frame_count()?,
+            spheres: sphere_count,
+            triangles,
+            others: present([("sticks", sticks), ("quads", quads), ("volumes", volumes), ("lights", lights)]),
+            bounds: corners(bounds),
+            warnings: loader.take_warnings(),
+            ..Self::default()
+        })
+    }
+}
+
+/// The box around the centres, and the least and greatest radius.
+fn ranges(spheres: &[[f32; 4]]) -> (Bounds, [f32; 2]) {
+    let each = spheres.par_iter().with_min_len(1 << 14).map(|&sphere| [glam::Vec4::from(sphere); 2]);
+    let none = || [glam::Vec4::INFINITY, glam::Vec4::NEG_INFINITY];
+    let [least, most] = each.reduce(none, |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    (Bounds { min: least.truncate().into(), max: most.truncate().into() }, [least.w, most.w])
+}
+
+fn centers_or_vertices(part: &Part) -> Bounds {
+    let placed = |point: Vec3| {
+        part.placements.iter().map(move |copy| copy.transform.transform_point3(part.origin + DVec3::from(point)))
+    };
+    let around = |point: Vec3| Bounds::around(placed(point));
+    let none = || Bounds::EMPTY;
+    match &part.shapes {
+        // Past this much work, a box around each copy's own box is near enough.
+        shapes if shapes.count().saturating_mul(part.placements.len()) > 1 << 28 => part.bounds(),
+        Shapes::Cloud(cloud) => cloud.par_iter().map(|row| around(Vec3::from_slice(row))).reduce(none, Bounds::union),
+        Shapes::Sticks(sticks) => {
+            sticks.ends.as_flattened().par_iter().copied().map(around).reduce(none, Bounds::union)
+        }
+        Shapes::Mesh(mesh) => {
+            let vertices = mesh.triangles.as_flattened().par_iter().map(|&at| mesh.positions[at as usize]);
+            vertices.filter(|vertex| vertex.is_finite()).map(around).reduce(none, Bounds::union)
+        }
+    }
+}
+
+fn corners(bounds: Bounds) -> Option<[[f64; 3]; 2]> {
+    bounds.is_finite().then(|| [bounds.min.into(), bounds.max.into()])
+}
+
+fn present<const N: usize>(counts: [(&'static str, u64); N]) -> BTreeMap<&'static str, u64> {
+    counts.into_iter().filter(|&(_, count)| count > 0).collect()
+}
+
+fn counts(labels: Option<&Labels>) -> BTreeMap<String, u64> {
+    let Some(Labels { names, indices }) = labels else { return BTreeMap::new() };
+    let mut counts = vec![0; names.len()];
+    indices.iter().for_each(|&index| counts[index as usize] += 1);
+    names.iter().cloned().zip(counts).filter(|&(_, count)| count > 0).collect()
+}

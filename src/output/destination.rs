@@ -1,0 +1,150 @@
+//! Places to write to: checked before the work, and replaced all at once after it.
+
+use crate::{Error, Result};
+use std::{
+    fs::{self, File, Permissions},
+    io::{self, BufWriter, Write},
+    os::unix::fs::{MetadataExt, PermissionsExt},
+    path::{Path, PathBuf},
+};
+use tempfile::NamedTempFile;
+
+/// A file, a device or standard output, found to be writable.
+#[derive(Debug, Clone)]
+pub struct Destination {
+    path: PathBuf,
+    kind: Kind,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Kind {
+    StandardOutput,
+    /// A device, a pipe or an open descriptor, which must be written to and never replaced.
+    Stream,
+    /// A plain file, by its path with every link followed.
+    File(PathBuf),
+}
+
+impl Destination {
+    /// Checks that `path` can be written, and leaves it as it is. `-` is standard output.
+    pub fn new(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref().to_owned();
+        let checked = Kind::of(&path).and_then(|kind| {
+            if let Kind::File(target) = &kind {
+                temporary_beside(target)?;
+            }
+            Ok(kind)
+        });
+        match checked {
+            Ok(kind) => Ok(Self { path, kind }),
+            Err(error) => Err(Error::new(format!("cannot be written: {error}")).in_file(&path).help(
+                if error.kind() == io::ErrorKind::NotFound { "make its folder first" } else { "choose another path" },
+            )),
+        }
+    }
+
+    /// Its name, as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether it is a plain file.
+    pub fn is_file(&self) -> bool {
+        matches!(self.kind, Kind::File(_))
+    }
+
+    /// Whether it is standard output.
+    pub fn is_standard_output(&self) -> bool {
+        self.kind == Kind::StandardOutput
+    }
+
+    /// Refuses to be one of `inputs`, under whatever name.
+    pub fn spare(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
+        let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+        let Some(own) = identity(&self.path).filter(|_| self.is_file()) else { return Ok(()) };
+        match inputs.iter().map(AsRef::as_ref).find(|input| identity(input) == Some(own)) {
+            Some(input) => Err(Error::new(format!("writing it would overwrite the input {}", input.display()))
+                .in_file(&self.path)
+                .help("choose another name for the output")),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses outputs of one run of which any is one of `inputs`, or any two are the same.
+    pub fn check_apart(outputs: &[&Self], inputs: &[impl AsRef<Path>]) -> Result<()> {
+        outputs.iter().enumerate().try_for_each(|(at, output)| {
+            if output.kind != Kind::Stream && outputs[..at].iter().any(|other| other.kind == output.kind) {
+                return Err(Error::new("two outputs have this name").in_file(&output.path).help("give each its own"));
+            }
+            output.spare(inputs)
+        })
+    }
+
+    /// Gives it what `fill` writes. A file is either as it was or complete, whenever the program or the machine stops.
+    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let buffered = |out: &mut dyn Write| {
+            let mut out = BufWriter::with_capacity(1 << 18, out);
+            fill(&mut out)?;
+            Ok(out.flush()?)
+        };
+        let written = match &self.kind {
+            Kind::StandardOutput => buffered(&mut io::stdout().lock()),
+            Kind::Stream => {
+                File::options().append(true).open(&self.path).map_err(Error::from).and_then(|mut it| buffered(&mut it))
+            }
+            Kind::File(_) => self.replace(|temporary| buffered(temporary.as_file_mut())),
+        };
+        written.map_err(|error| error.in_file(&self.path))
+    }
+
+    /// Gives it these bytes.
+    pub fn write_bytes(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.write(|out| Ok(out.write_all(bytes.as_ref())?))
+    }
+
+    /// Puts in its place a temporary file that `fill` has filled.
+    pub(super) fn replace(&self, fill: impl FnOnce(&mut NamedTempFile) -> Result<()>) -> Result<()> {
+        let Kind::File(target) = &self.kind else { return Err(Error::new("this must be a plain file")) };
+        let mut temporary = temporary_beside(target)?;
+        if let Ok(old) = fs::metadata(target) {
+            // Some network and FAT file systems have no modes to set.
+            temporary.as_file().set_permissions(old.permissions()).ok();
+        }
+        fill(&mut temporary)?;
+        temporary.as_file().sync_all()?;
+        temporary.persist(target).map_err(|failure| failure.error)?;
+        Ok(())
+    }
+}
+
+impl Kind {
+    fn of(path: &Path) -> io::Result<Self> {
+        if path == Path::new("-") || path == Path::new("/dev/stdout") {
+            return Ok(Self::StandardOutput);
+        }
+        let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|place| path.starts_with(place));
+        match fs::metadata(path) {
+            Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(old) if is_descriptor || !old.is_file() => Ok(Self::Stream),
+            // Renaming would get past a file's own protection.
+            Ok(_) => File::options().append(true).open(path).and_then(|_| path.canonicalize()).map(Self::File),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            Err(_) if path.as_os_str().as_encoded_bytes().ends_with(b"/") => Err(io::ErrorKind::IsADirectory.into()),
+            Err(error) => {
+                let path = std::path::absolute(path)?;
+                let (folder, name) = path.parent().zip(path.file_name()).ok_or(error)?;
+                match path.read_link() {
+                    Ok(target) => Self::of(&folder.join(target)),
+                    Err(_) => Ok(Self::File(folder.canonicalize()?.join(name))),
+                }
+            }
+        }
+    }
+}
+
+/// A hidden file on the file system of `target`, with the mode that the umask gives any new file.
+fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".spherule-").suffix(".tmp").permissions(Permissions::from_mode(0o666));
+    builder.tempfile_in(target.parent().unwrap_or(target)).map_err(|error| error.kind().into())
+}

@@ -1,0 +1,74 @@
+//! OpenEXR: one part of 32-bit scan lines, compressed on all cores.
+
+use super::{Image, Look};
+use crate::{Error, Result, render::Layers};
+use exr::{
+    block::{self, BlockIndex, UncompressedBlock, writer::ChunksWriter},
+    compression::Compression,
+    meta::{
+        BlockDescription,
+        attribute::{ChannelDescription, LineOrder, SampleType},
+        header::Header,
+    },
+};
+use glam::Vec4;
+use rayon::prelude::*;
+use std::io::{Cursor, Write};
+
+/// A channel's name, and where its 32 bits come from.
+type Channel<Source> = (&'static str, fn(&Source) -> u32);
+
+// The format wants channels in the order of their names' bytes, which puts the colours first.
+const COLORS: [Channel<Vec4>; 4] = [
+    ("A", |rgba| rgba.w.to_bits()),
+    ("B", |rgba| rgba.z.to_bits()),
+    ("G", |rgba| rgba.y.to_bits()),
+    ("R", |rgba| rgba.x.to_bits()),
+];
+const LAYERS: [Channel<Layers>; 8] = [
+    ("Z", |hit| hit.depth.to_bits()),
+    ("albedo.B", |hit| hit.albedo.z.to_bits()),
+    ("albedo.G", |hit| hit.albedo.y.to_bits()),
+    ("albedo.R", |hit| hit.albedo.x.to_bits()),
+    ("id", |hit| hit.id),
+    ("normal.X", |hit| hit.normal.x.to_bits()),
+    ("normal.Y", |hit| hit.normal.y.to_bits()),
+    ("normal.Z", |hit| hit.normal.z.to_bits()),
+];
+
+pub(super) fn encode(image: &Image, look: &Look, out: &mut dyn Write) -> Result<()> {
+    let colors = &COLORS[usize::from(!look.transparent)..];
+    let layers = if look.layers { &LAYERS[..] } else { &[] };
+    let names = colors.iter().map(|channel| channel.0).chain(layers.iter().map(|channel| channel.0));
+    let channels =
+        names.map(|name| ChannelDescription::named(name, if name == "id" { SampleType::U32 } else { SampleType::F32 }));
+    let size = image.size().map(|side| side as usize);
+    let mut header = Header::new("".into(), (size[0], size[1]), channels.collect()).with_encoding(
+        Compression::ZIP16,
+        BlockDescription::ScanLines,
+        LineOrder::Increasing,
+    );
+    header.own_attributes.layer_name = None;
+
+    let block = |index: BlockIndex| {
+        let (mut words, mut row) = (Vec::<u32>::new(), Vec::new());
+        for y in (index.pixel_position.y() as u32..).take(index.pixel_size.y()) {
+            image.radiance(y, &mut row);
+            colors.iter().for_each(|(_, bits)| words.extend(row.iter().map(bits)));
+            if look.layers {
+                let hits: Vec<_> = image.pixels(y).filter_map(|pixel| pixel.layers()).collect();
+                layers.iter().for_each(|(_, bits)| words.extend(hits.iter().map(bits)));
+            }
+        }
+        UncompressedBlock { index, data: bytemuck::cast_slice(&words).to_vec() }
+    };
+    // The table of offsets at the front is filled in last, and a pipe cannot seek.
+    let mut file = Cursor::new(Vec::new());
+    let written = block::write(&mut file, [header].into_iter().collect(), true, |meta, writer| {
+        let blocks: Vec<_> = block::enumerate_ordered_header_block_indices(&meta.headers).collect();
+        let chunks = blocks.into_par_iter().map(|(at, index)| (at, block(index).compress_to_chunk(&meta.headers)));
+        chunks.collect::<Vec<_>>().into_iter().try_for_each(|(at, chunk)| writer.write_chunk(at, chunk?))
+    });
+    written.map_err(Error::new)?;
+    Ok(out.write_all(file.get_ref())?)
+}

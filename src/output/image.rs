@@ -1,0 +1,89 @@
+//! A film's mean values, row by row.
+
+use super::{Look, denoise::Denoiser, tone::Tone};
+use crate::{
+    Error, Result,
+    figure::Overlay,
+    render::{Film, Pixel, Window},
+};
+use glam::{Vec3, Vec4};
+use rayon::prelude::*;
+
+/// A film ready for encoding. Rows are worked out as encoders ask for them, so that no copy of it is made.
+pub struct Image<'a> {
+    film: &'a Film,
+    window: Window,
+    denoised: Option<Vec<Vec3>>,
+}
+
+impl<'a> Image<'a> {
+    /// Crops and denoises `film` as `look` asks.
+    pub fn develop(film: &'a Film, look: &Look) -> Result<Self> {
+        let (held, window) = (film.window(), look.window().unwrap_or(film.window()));
+        let within = |start: u32, length: u32, first: u32, all: u32| {
+            length > 0 && start >= first && start.saturating_add(length) <= first + all
+        };
+        if !within(window.x, window.width, held.x, held.width) || !within(window.y, window.height, held.y, held.height)
+        {
+            return Err(Error::new("the crop is empty or outside the film"));
+        }
+        if look.planes().layers && !film.planes().layers {
+            return Err(Error::new("the film has no layers").help("make it with the planes that the look names"));
+        }
+        let mut image = Self { film, window, denoised: None };
+        if look.denoise {
+            let guide = |pixel: Pixel| pixel.layers().expect("checked above");
+            let (albedo, normal) = (image.plane(|at| guide(at).albedo), image.plane(|at| guide(at).normal));
+            image.denoised =
+                Some(Denoiser::get()?.filter(image.size(), image.plane(Pixel::color), &albedo, &normal)?);
+        }
+        Ok(image)
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        [self.window.width, self.window.height]
+    }
+
+    /// Every pixel as `look` shows it: RGB or RGBA codes, big-endian if they have 16 bits, top row first.
+    pub fn codes(&self, look: &Look) -> Vec<u8> {
+        let tone = Tone::new(look);
+        let [width, height] = self.film.size();
+        let overlay = (!look.legends.is_empty()).then(|| Overlay::new(&look.legends, width, height));
+        let row_length = self.window.width as usize * tone.pixel_bytes();
+        let mut codes = vec![0; row_length * self.window.height as usize];
+        codes.par_chunks_mut(row_length).enumerate().for_each_init(Vec::new, |row, (y, codes)| {
+            self.radiance(y as u32, row);
+            tone.expose(row);
+            if let Some(overlay) = &overlay {
+                for (x, pixel) in (self.window.x..).zip(row.iter_mut()) {
+                    overlay.blend(x, self.window.y + y as u32, pixel);
+                }
+            }
+            tone.quantize(row, codes);
+        });
+        codes
+    }
+
+    /// Fills `row` with the linear, premultiplied RGBA of row `y`.
+    pub(super) fn radiance(&self, y: u32, row: &mut Vec<Vec4>) {
+        row.clear();
+        self.pixels(y).for_each(|pixel| row.push(pixel.color().extend(pixel.alpha())));
+        if let Some(denoised) = &self.denoised {
+            for (pixel, color) in row.iter_mut().zip(&denoised[y as usize * self.window.width as usize..]) {
+                // The filter bleeds a little colour into pixels that nothing covers.
+                *pixel = if pixel.w > 0.0 { color.extend(pixel.w) } else { Vec4::ZERO };
+            }
+        }
+    }
+
+    /// The film's pixels in row `y`.
+    pub(super) fn pixels(&self, y: u32) -> impl Iterator<Item = Pixel<'a>> {
+        let before = self.window.x - self.film.window().x;
+        self.film.row(self.window.y + y).skip(before as usize).take(self.window.width as usize)
+    }
+
+    fn plane(&self, value: impl Fn(Pixel<'a>) -> Vec3 + Sync) -> Vec<Vec3> {
+        (0..self.window.height).into_par_iter().flat_map_iter(|y| self.pixels(y).map(&value)).collect()
+    }
+}

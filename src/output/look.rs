@@ -1,0 +1,70 @@
+//! The choices that turn a film into a picture.
+
+use crate::{
+    figure::Legend,
+    render::{Planes, Window},
+    scene::{self, ToneMap, Transfer},
+};
+use serde::{Deserialize, Serialize};
+
+/// Everything beside the film that decides a picture's bytes.
+///
+/// Part files store it under these names, so a new field needs a default that changes nothing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Look {
+    /// The x, y, width and height of the part of the film to show; by default all of it.
+    pub crop: Option<[u32; 4]>,
+    /// The curve from linear values to the codes of integer formats.
+    pub transfer: Transfer,
+    /// Stops by which integer formats are brightened.
+    pub exposure: f32,
+    /// How integer formats fit bright values in.
+    pub tone_map: ToneMap,
+    /// Whether the picture has alpha.
+    pub transparent: bool,
+    /// Whether an EXR file gets depth, normal, albedo and id.
+    pub layers: bool,
+    /// Whether Open Image Denoise filters the colours.
+    pub denoise: bool,
+    /// Bits in a channel of a PNG or PPM file: 8 or 16.
+    pub bit_depth: u8,
+    /// The quality of a JPEG file, from 1 to 100.
+    pub quality: u8,
+    /// Drawn over integer formats.
+    pub legends: Vec<Legend>,
+}
+
+impl Look {
+    /// The look that a scene's `[image]` table asks for.
+    pub fn new(image: &scene::Image, legends: &[Legend]) -> Self {
+        Self {
+            crop: image.crop,
+            transfer: image.transfer,
+            exposure: image.exposure,
+            tone_map: image.tone_map,
+            transparent: image.transparent,
+            layers: image.layers,
+            denoise: image.denoise,
+            bit_depth: image.bit_depth,
+            quality: image.quality,
+            legends: legends.to_vec(),
+        }
+    }
+
+    /// What a film must record for it.
+    pub fn planes(&self) -> Planes {
+        Planes { alpha: self.transparent, variance: false, layers: self.layers || self.denoise }
+    }
+
+    /// Its crop, as a film takes it.
+    pub fn window(&self) -> Option<Window> {
+        self.crop.map(|[x, y, width, height]| Window { x, y, width, height })
+    }
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self::new(&scene::Image::default(), &[])
+    }
+}

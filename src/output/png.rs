@@ -1,0 +1,85 @@
+//! PNG, filtered and deflated in bands on all cores.
+
+use super::Look;
+use crate::{Error, Result};
+use rayon::prelude::*;
+use std::io::Write;
+use zlib_rs::{
+    Deflate, DeflateConfig, DeflateFlush, Strategy,
+    adler32::{adler32, adler32_combine},
+};
+
+/// Bands depend on the picture alone, so the bytes do not depend on the threads.
+const BAND_BYTES: usize = 1 << 15;
+const PAETH_FILTER: u8 = 4;
+/// Deflate with a 32 KiB window, at its fastest.
+const ZLIB_HEADER: [u8; 2] = [0x78, 0x01];
+
+/// Some rows as deflate blocks that end on a byte, so that the next band's can follow.
+struct Band {
+    deflated: Vec<u8>,
+    checksum: u32,
+    length: usize,
+}
+
+/// Writes `codes`, laid out as [`Image::codes`](super::Image::codes) gives them for `look`.
+pub(super) fn encode(codes: &[u8], [width, height]: [u32; 2], look: &Look, out: &mut dyn Write) -> Result<()> {
+    let row_length = codes.len() / height as usize;
+    let (pixel_length, band_length) = (row_length / width as usize, BAND_BYTES.next_multiple_of(row_length));
+    let blank = vec![0; row_length];
+    // Rendered noise has no long repeats to find, and looking only for runs is several times faster.
+    let config = DeflateConfig { level: 1, window_bits: -15, strategy: Strategy::Rle, ..DeflateConfig::default() };
+    let bands = codes.par_chunks(band_length).enumerate().map_init(
+        || Deflate::new_with_config(config),
+        |deflate, (index, rows)| {
+            let start = index * band_length;
+            let above = if index == 0 { &blank } else { &codes[start - row_length..start] };
+            Band::new(&filter(rows, above, pixel_length), start + rows.len() == codes.len(), deflate)
+        },
+    );
+    let mut bands = bands.collect::<Result<Vec<_>>>()?;
+    let checksum = bands.iter().fold(1, |sum, band| adler32_combine(sum, band.checksum, band.length as u64));
+    bands[0].deflated.splice(..0, ZLIB_HEADER);
+    bands.last_mut().expect("a picture has a row").deflated.extend(checksum.to_be_bytes());
+
+    let mut encoder = png::Encoder::new(out, width, height);
+    encoder.set_color(if look.transparent { png::ColorType::Rgba } else { png::ColorType::Rgb });
+    encoder.set_depth(if look.bit_depth == 16 { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
+    let mut writer = encoder.write_header().map_err(Error::new)?;
+    bands.iter().try_for_each(|band| writer.write_chunk(png::chunk::IDAT, &band.deflated)).map_err(Error::new)?;
+    writer.finish().map_err(Error::new)
+}
+
+impl Band {
+    fn new(filtered: &[u8], last: bool, deflate: &mut Deflate) -> Result<Self> {
+        let mut deflated = vec![0; zlib_rs::compress_bound(filtered.len()) + 16];
+        let flush = if last { DeflateFlush::Finish } else { DeflateFlush::SyncFlush };
+        deflate.reset();
+        deflate.compress(filtered, &mut deflated, flush).map_err(|error| Error::new(error.as_str()))?;
+        deflated.truncate(deflate.total_out() as usize);
+        deflated.shrink_to_fit();
+        Ok(Self { deflated, checksum: adler32(1, filtered), length: filtered.len() })
+    }
+}
+
+fn filter<'a>(rows: &'a [u8], mut above: &'a [u8], pixel: usize) -> Vec<u8> {
+    let mut filtered = Vec::with_capacity(rows.len() + rows.len() / above.len());
+    for row in rows.chunks_exact(above.len()) {
+        filtered.push(PAETH_FILTER);
+        filtered.extend(row[..pixel].iter().zip(above).map(|(code, &up)| code.wrapping_sub(up)));
+        let neighbours = row.iter().zip(&above[pixel..]).zip(above);
+        let rest = row[pixel..].iter().zip(neighbours);
+        filtered.extend(rest.map(|(code, ((&left, &up), &corner))| code.wrapping_sub(paeth(left, up, corner))));
+        above = row;
+    }
+    filtered
+}
+
+/// The neighbour nearest to `left + up - corner`.
+#[inline]
+fn paeth(left: u8, up: u8, corner: u8) -> u8 {
+    let (down, across) = (i16::from(left) - i16::from(corner), i16::from(up) - i16::from(corner));
+    let (to_left, to_up, to_corner) = (across.abs(), down.abs(), (down + across).abs());
+    let other = if to_up <= to_corner { up } else { corner };
+    if to_left <= to_up.min(to_corner) { left } else { other }
+}

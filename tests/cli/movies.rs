@@ -1,0 +1,121 @@
+//! Frames, what a second run skips, and video.
+
+use crate::support::{Folder, SCENE, signal, text, trajectory};
+use std::{fs, process::Command};
+
+const MOVIE: &str = "atoms.xyz --size 32x24 --samples 2";
+
+fn with_trajectory(frames: usize) -> Folder {
+    let folder = Folder::with(SCENE);
+    folder.write("atoms.xyz", trajectory(frames));
+    folder
+}
+
+/// How many frames a run renders, and how many it skips.
+#[track_caller]
+fn counts(folder: &Folder, arguments: &str) -> [u64; 2] {
+    let stats = folder.stats(arguments);
+    ["rendered", "skipped"].map(|key| stats[key].as_u64().unwrap())
+}
+
+#[test]
+fn a_range_includes_its_end_and_may_have_a_step() {
+    let folder = with_trajectory(8);
+    folder.run(&format!("render {MOVIE} --frames 1..7:3"));
+    folder.run(&format!("render {MOVIE} --frames 6.. -o 'new/at #.jpg'"));
+    let expected =
+        [".spherule", "atoms.xyz", "frame_0001.png", "frame_0004.png", "frame_0007.png", "new", "scene.toml"];
+    assert_eq!(folder.names(), expected);
+    assert!(folder.has("new/at 6.jpg") && folder.has("new/at 7.jpg") && !folder.has("new/at 5.jpg"));
+    folder.refuses(&format!("render {MOVIE} --frames 0..8"), "no frame 8");
+    folder.refuses(&format!("render {MOVIE} --frames 0..3 -o one.png"), "frame_####.png");
+}
+
+#[test]
+fn a_frame_is_the_same_in_any_range_and_shard() {
+    let folder = with_trajectory(5);
+    let movie = format!("{MOVIE} --size 96x64 --color-by heat");
+    folder.run(&format!("render {movie} -o whole/##.png"));
+    folder.run(&format!("render {movie} -o alone/##.png --frames 3..3"));
+    assert_eq!([1, 0].map(|index| counts(&folder, &format!("{movie} -o shards/##.png --shard {index}/2"))[0]), [2, 3]);
+    let frames = |place: &str| (0..5).map(|frame| folder.read(&format!("{place}/0{frame}.png"))).collect::<Vec<_>>();
+    let whole = frames("whole");
+    assert!(whole == frames("shards") && whole[3] == folder.read("alone/03.png") && whole[3] != whole[2]);
+}
+
+#[test]
+fn a_turntable_frame_is_the_still_from_that_side() {
+    let folder = Folder::with(SCENE);
+    folder.run("render scene.toml --turntable 4 -o=##.pfm");
+    folder.render("behind.pfm", "--set camera.from=0,1,-5");
+    folder.run("diff 02.pfm behind.pfm --threshold 0.01");
+    folder.exits(1, "diff 00.pfm behind.pfm --threshold 0.01");
+    assert!(folder.render("still.pfm", "--turntable 4 --frame 1") == folder.read("01.pfm"));
+}
+
+#[test]
+fn a_second_run_skips_exactly_the_finished_frames() {
+    let folder = with_trajectory(6);
+    let again = |flags: &str| counts(&folder, &format!("{MOVIE} --frames all {flags}"));
+    assert_eq!(again("--frames 0..3"), [4, 0]);
+    assert_eq!(again("--threads 3 --tile rows"), [2, 4]);
+    let good = folder.read("frame_0002.png");
+    fs::remove_file(folder.path("frame_0000.png")).unwrap();
+    folder.write("frame_0002.png", &good[..good.len() / 2]);
+    folder.write("frame_0004.png", &good);
+    assert_eq!(again(""), [3, 3]);
+    assert!(folder.read("frame_0002.png") == good);
+
+    // The file is new, but only one frame's atoms are.
+    folder.write("atoms.xyz", trajectory(6).replace("1.001", "1.0015"));
+    assert_eq!(again(""), [1, 5]);
+    let mut flags = String::new();
+    for flag in
+        [" --samples 3", " --seed 1", " --exposure 1", " --zoom 2", " --size 32x25", " --noise 0.1", " --radius 1"]
+    {
+        flags += flag;
+        assert_eq!(again(&flags), [6, 0], "{flag}");
+    }
+    assert_eq!(again(&flags), [0, 6]);
+}
+
+#[test]
+fn an_interrupted_movie_goes_on_within_its_frame() {
+    let folder = Folder::with(SCENE);
+    let movie = "scene.toml --turntable 2 --samples 4000 --checkpoint saved";
+    let whole = folder.stats(&format!("{movie} -o whole/#.pfm"))["rays"].as_u64().unwrap();
+    let stopped =
+        signal(folder.start_until(&format!("render {movie} -o=#.pfm --checkpoint-every 5ms"), "saved"), "TERM");
+    assert_eq!(stopped.status.code(), Some(143));
+    assert!(folder.stats(&format!("{movie} -o=#.pfm"))["rays"].as_u64().unwrap() < whole);
+    assert!(folder.read("0.pfm") == folder.read("whole/0.pfm") && folder.read("1.pfm") == folder.read("whole/1.pfm"));
+    assert_eq!(folder.names(), [".spherule", "0.pfm", "1.pfm", "scene.toml", "whole"]);
+}
+
+#[test]
+fn only_the_run_that_encodes_needs_ffmpeg() {
+    let folder = with_trajectory(3);
+    let without = |flags: &str| {
+        folder.command(&format!("render {MOVIE} -o a.mp4 {flags}")).env("PATH", folder.path("")).output().unwrap()
+    };
+    assert!(text(&without("").stderr).contains("needs ffmpeg") && !folder.has("a.frames"));
+    assert!(without("--shard 1/2").status.success());
+    assert!(folder.has("a.frames/frame_0001.png") && !folder.has("a.mp4"));
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_holds_its_frames_in_order_and_in_their_colours() {
+    let folder = Folder::with(SCENE);
+    let movie = "scene.toml --turntable 6 --frames 0..:2 --size 91x61 --samples 64 --fps 12 \"-o=-it's 100%d: a.mp4\"";
+    assert_eq!(counts(&folder, &format!("{movie} --shard 0/2")), [2, 0]);
+    assert_eq!(counts(&folder, movie), [1, 2]);
+    fs::rename(folder.path("-it's 100%d: a.mp4"), folder.path("a.mp4")).unwrap();
+    fs::rename(folder.path("-it's 100%d: a.frames"), folder.path("frames")).unwrap();
+    let decode = "-loglevel error -i a.mp4 -vf format=rgb24,crop=91:61:0:0 -start_number 0 decoded%d.png";
+    assert!(Command::new("ffmpeg").args(decode.split(' ')).current_dir(folder.path("")).status().unwrap().success());
+    for frame in 0..3 {
+        folder.run(&format!("diff decoded{frame}.png frames/frame_000{}.png --threshold 0.025", 2 * frame));
+    }
+    assert!(!folder.has("decoded3.png"));
+}
