@@ -271,8 +271,14 @@ impl Input {
             return Ok((0, 0));
         }
         // A small frame should not pay for counting a whole block.
-        let text = self.peek(most.saturating_mul(128).min(BLOCK as u64) as usize)?;
+        let size = most.saturating_mul(128).min(BLOCK as u64) as usize;
+        let length = self.peek(size)?.len();
+        let text = &self.buffer[self.start..][..length];
         let count = memchr_iter(b'\n', text).count() as u64;
+        if length < size && count < most && !self.cut_off && text.last().is_some_and(|&last| last != b'\n') {
+            self.unterminated_line = Some(self.place.lines + count + 1);
+            return Ok((length, count + 1));
+        }
         let last = if count > most { memchr_iter(b'\n', text).nth(most as usize - 1) } else { memrchr(b'\n', text) };
         match last {
             Some(last) => Ok((last + 1, count.min(most))),

@@ -52,7 +52,8 @@ pub(crate) fn number(word: &[u8]) -> Option<f64> {
         Ok((_, length)) if word[length].eq_ignore_ascii_case(&b'd') => {
             fast_float2::parse([&word[..length], b"e", &word[length + 1..]].concat()).ok()
         }
-        _ => None,
+        // Typeset text has a minus sign of its own.
+        _ => fast_float2::parse(word.strip_prefix("\u{2212}".as_bytes())?).ok().map(|value: f64| -value),
     }
 }
 

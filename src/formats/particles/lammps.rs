@@ -82,7 +82,7 @@ impl Dump {
                 return Err(Stop::cut(input, "before the atoms"));
             }
             has_begun = true;
-            let words: Vec<String> = text::words(item).map(text::printable).collect();
+            let words: Vec<String> = text::printable(item).split_whitespace().map(String::from).collect();
             let lower: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
             match lower.iter().map(String::as_str).collect::<Vec<_>>()[..] {
                 ["number", "of", "atoms" | "particles"] => {

@@ -32,7 +32,6 @@ pub(super) struct Lexer {
     /// The next token in `line`, once it has been looked at.
     token: Range<usize>,
     kind: Option<Kind>,
-    is_first_on_line: bool,
     is_text_field: bool,
 }
 
@@ -67,15 +66,19 @@ impl Lexer {
         self.start.lines + 1
     }
 
-    /// Where the last token looked at is, if it starts its line.
-    pub fn mark(&self) -> Option<Mark> {
-        self.is_first_on_line.then_some(self.start)
+    /// The start of that line.
+    pub fn mark(&self) -> Mark {
+        self.start
+    }
+
+    /// Whether the token last taken is the last on its line.
+    pub fn is_at_line_end(&self) -> bool {
+        matches!(self.line[self.token.end..].trim_ascii_start(), [] | [b'#', ..])
     }
 
     /// The kind of the next token.
     #[inline]
     pub fn peek(&mut self, input: &mut Input) -> Result<Kind> {
-        self.is_first_on_line &= self.kind.is_some();
         while self.kind.is_none() {
             let rest = self.line[self.token.end..].trim_ascii_start();
             match text::tokens(rest).next().filter(|token| token[0] != b'#') {
@@ -116,7 +119,7 @@ impl Lexer {
 
     fn next_line(&mut self, input: &mut Input) -> Result<()> {
         self.line.clear();
-        (self.start, self.token, self.is_first_on_line) = (input.mark(), 0..0, true);
+        (self.start, self.token) = (input.mark(), 0..0);
         match input.line()?.map(|line| line.text) {
             None => self.kind = Some(Kind::End),
             Some([b';', first @ ..]) => {

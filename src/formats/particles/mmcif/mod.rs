@@ -53,7 +53,7 @@ impl Mmcif {
             return Err(Error::new("there is no `_atom_site` loop").help("use a file of coordinates"));
         };
         let sites = Sites::new(&sites).map_err(|error| error.at_line(lexer.line_number()))?;
-        input.seek(lexer.mark().ok_or_else(|| model_within_line(&lexer))?)?;
+        input.seek(lexer.mark())?;
         Ok(Self { sites, categories, entry: None, first_count: 0, models: None })
     }
 }
@@ -72,18 +72,24 @@ impl Reader for Mmcif {
             let (mark, line) = (lexer.mark(), lexer.line_number());
             row.clear();
             let found = lexer.values(input, self.sites.width, &mut row)?;
-            if found < self.sites.width {
-                let error = Error::new(format!("expected {} values for an atom, found {found}", self.sites.width));
-                let stop = if lexer.peek(input)? == Kind::End { Stop::Cut } else { Stop::Bad };
-                return Err(stop(error.at_line(line)));
+            if found < self.sites.width && lexer.peek(input)? == Kind::End {
+                // After a whole model, the cut row belongs to the next.
+                if count > 0 && count == self.first_count {
+                    break Some(mark);
+                }
+                return Err(Stop::cut(input, "within an atom's row"));
+            }
+            if found < self.sites.width || !lexer.is_at_line_end() {
+                let error = Error::new(format!("this atom does not have the {} values of its loop", self.sites.width));
+                return Err(error
+                    .at_line(line)
+                    .help("quote any value that has a space, and write `?` for none")
+                    .into());
             }
             if count == 0 {
                 model = row.get(self.sites.model).to_vec();
             } else if row.get(self.sites.model) != model {
-                // A row with a value too few has taken one from the next line, and seems to start a model.
-                text::count(row.get(self.sites.model))
-                    .ok_or_else(|| expected("a model number", row.get(self.sites.model)).at_line(line))?;
-                break Some(mark.ok_or_else(|| model_within_line(&lexer))?);
+                break Some(mark);
             }
             count += 1;
             if let Some(molecule) = &mut molecule {
@@ -148,9 +154,7 @@ impl Sites {
         let mut position = [0.0; 3];
         for (axis, name) in ["Cartn_x", "Cartn_y", "Cartn_z"].into_iter().enumerate() {
             let word = row.get(self.position[axis]);
-            position[axis] = number(word).ok_or_else(|| {
-                expected(&format!("a number for {name}"), word).help("check this row and the one above it")
-            })?;
+            position[axis] = number(word).ok_or_else(|| expected(&format!("a number for {name}"), word))?;
         }
         let atom = Atom {
             position,
@@ -167,10 +171,6 @@ impl Sites {
         molecule
             .add(&atom, |column| number(if column == 0 { atom.sequence[0] } else { row.get(self.values[column - 1]) }))
     }
-}
-
-fn model_within_line(lexer: &Lexer) -> Error {
-    Error::new("a model starts in the middle of this line").at_line(lexer.line_number()).help("give each atom a line")
 }
 
 /// Reads categories up to the values of `atom_site`, whose items it returns, or to the end of the entry.

@@ -142,6 +142,11 @@ impl Reader for Pdb {
 }
 
 fn add_atom(line: Line<'_>, are_names_aligned: bool, molecule: &mut Molecule) -> Result<()> {
+    if !line.text.is_ascii() {
+        // Columns count characters, not bytes.
+        let text = text::string(line.text).replace(|c: char| !c.is_ascii(), " ");
+        return add_atom(Line { text: text.as_bytes(), ..line }, are_names_aligned, molecule);
+    }
     if let Some(atom) = in_columns(line.text, are_names_aligned) {
         return molecule.add(&atom, |column| match column {
             0 => text::number(atom.sequence[0]),

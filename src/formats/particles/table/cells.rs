@@ -82,17 +82,24 @@ impl<'a> Iterator for Cells<'a> {
     }
 }
 
-/// Whether `line` is neither a comment nor empty, as a spreadsheet's `;;;` is.
+/// Whether `line` is not a comment, not empty as a spreadsheet's `;;;` is, and not a total or a Markdown fence.
 #[inline]
 pub(super) fn has_cells(line: &[u8]) -> bool {
-    let content = line.iter().find(|byte| !byte.is_ascii_whitespace() && !b",;|\"\x1a".contains(byte));
-    content.is_some() && uncommented(line).is_none()
+    let Some(start) = line.iter().position(|byte| !byte.is_ascii_whitespace() && !b",;|\"\x1a".contains(byte)) else {
+        return false;
+    };
+    let content = &line[start..];
+    let is_total =
+        text::after(content, "total").is_some_and(|rest| rest.first().is_some_and(|byte| b",;|\t\":".contains(byte)));
+    !is_total && !content.starts_with(b"```") && uncommented(line).is_none()
 }
 
 /// What follows the mark of a comment, if `line` is one.
 #[inline]
 pub(super) fn uncommented(line: &[u8]) -> Option<&[u8]> {
+    const SPREADSHEET_ERRORS: [&[u8]; 7] = [b"N/A", b"DIV/0!", b"VALUE!", b"REF!", b"NUM!", b"NAME?", b"NULL!"];
     match line.trim_ascii_start() {
+        [b'#', rest @ ..] if SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error)) => None,
         [b'#' | b'%', rest @ ..] | [b'/', b'/', rest @ ..] => Some(rest),
         _ => None,
     }
