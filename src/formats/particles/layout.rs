@@ -57,9 +57,10 @@ impl Decimal {
     /// `word` as a number.
     #[inline]
     pub fn number(self, word: &[u8]) -> Option<f64> {
-        if self == Self::Point {
-            return text::number(word);
-        }
+        if self == Self::Point { text::number(word) } else { self.number_with_comma(word) }
+    }
+
+    fn number_with_comma(self, word: &[u8]) -> Option<f64> {
         match word.iter().position(|&byte| byte == b',' || byte == b'.') {
             None => text::number(word),
             // Beside decimal commas, a point groups thousands or is a slip.
@@ -164,25 +165,26 @@ impl Layout {
         let (mut position, mut radius, mut color) = ([0.0; 3], 0.0, [0.0; 3]);
         for (index, (field, slot)) in self.fields.iter().enumerate() {
             let Some(word) = words.next() else { return Err(self.wrong_width(index)) };
-            let within = |least: f64| match self.decimal.number(word) {
-                Some(value) if value >= least && value <= MAX_LENGTH => Ok(value),
-                _ => Err(self.wrong_number(field, word)),
-            };
             match field.role {
                 Role::None => {}
-                Role::Axis(axis) => position[axis] = within(-MAX_LENGTH)?,
-                Role::Radius => radius = within(0.0)?,
-                Role::Diameter => radius = within(0.0)? / 2.0,
-                Role::Color(channel) => color[channel] = within(0.0)? as f32,
                 Role::Label(label) => rows.label(label, text::unquoted(word)),
+                role => match (role, self.decimal.number(word).filter(|value| value.abs() <= MAX_LENGTH)) {
+                    (Role::Axis(axis), Some(value)) => position[axis] = value,
+                    (Role::Radius, Some(value @ 0.0..)) => radius = value,
+                    (Role::Diameter, Some(value @ 0.0..)) => radius = value / 2.0,
+                    (Role::Color(channel), Some(value @ 0.0..)) => color[channel] = value as f32,
+                    _ => return Err(self.wrong_number(field, word)),
+                },
             }
             if let Some(slot) = *slot {
                 let value = self.decimal.value(word).ok_or_else(|| self.wrong_number(field, word))?;
                 rows.columns[slot].push(value as f32);
             }
         }
-        if !self.allows_more {
-            let more = words.take_while(|word| !word.starts_with(b"#")).enumerate();
+        if !self.allows_more
+            && let Some(next) = words.next()
+        {
+            let more = std::iter::once(next).chain(words).take_while(|word| !word.starts_with(b"#")).enumerate();
             if let Some((last, _)) = more.filter(|(_, word)| !word.is_empty()).last() {
                 return Err(self.wrong_width(self.fields.len() + last + 1));
             }
