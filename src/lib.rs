@@ -1,5 +1,6 @@
 //! A CPU path tracer for spheres, molecules and meshes that gives the same bytes on any number of threads.
 
+mod bvh;
 mod error;
 pub mod figure;
 pub mod formats;
@@ -11,6 +12,8 @@ mod memory;
 pub mod output;
 pub mod render;
 pub mod scene;
+mod shading;
+mod shapes;
 pub mod stage;
 mod world;
 

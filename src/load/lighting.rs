@@ -40,7 +40,7 @@ pub(super) fn add(scene: &Scene, camera: &Camera, pictures: &mut Pictures, stage
                 let [right, up, forward] = camera.axes();
                 let direction = -(DMat3::from_cols(right, up, -forward) * DVec3::from(key_from)).normalize();
                 let irradiance = Rgb::splat(STUDIO_KEY * key as f32);
-                stage.lights.push(Light::Sun { direction, irradiance, angle: key_angle });
+                stage.lights.push(Light::Sun { direction, irradiance, angle: key_angle, follows_camera: false });
             }
             stage.backdrop.get_or_insert(Rgb::ONE);
             let [bottom, top] = [STUDIO_BOTTOM, STUDIO_TOP].map(|level| Rgb::splat(level * sky as f32));
@@ -53,7 +53,7 @@ pub(super) fn add(scene: &Scene, camera: &Camera, pictures: &mut Pictures, stage
 fn light(given: &scene::Light) -> Light {
     match *given {
         scene::Light::Sun { direction, irradiance, angle } => {
-            Light::Sun { direction: direction.into(), irradiance: irradiance.into(), angle }
+            Light::Sun { direction: direction.into(), irradiance: irradiance.into(), angle, follows_camera: false }
         }
         scene::Light::Point { position, intensity } => {
             Light::Point { position: position.into(), intensity: intensity.into() }

@@ -1,5 +1,6 @@
 //! The instruction sets that kernels are compiled for.
 
+use super::{Width, width::Eight};
 use crate::{Error, Result};
 use fearless_simd::Level;
 
@@ -7,7 +8,13 @@ use fearless_simd::Level;
 #[derive(Debug, Clone, Copy)]
 pub struct SimdLevel {
     name: &'static str,
-    pub(super) level: Level,
+    level: Level,
+}
+
+/// Work that is written once for every [`Width`].
+pub trait Task {
+    type Output;
+    fn run<W: Width>(self, w: W) -> Self::Output;
 }
 
 impl SimdLevel {
@@ -44,10 +51,33 @@ impl SimdLevel {
     pub fn name(self) -> &'static str {
         self.name
     }
+
+    /// Runs `task` at this level's width.
+    pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
+        match self.level {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512(isa) => task.run(super::width::x86::Sixteen::new(isa)),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2(isa) if const { option_env!("ONE_LEVEL").is_none() } => task.run(Eight::new(isa)),
+            _ if const { option_env!("ONE_LEVEL").is_none() } => task.run(baseline()),
+            _ => task.run(super::width::x86::Sixteen::new(Level::new().as_avx512().unwrap())),
+        }
+    }
 }
 
 impl Default for SimdLevel {
     fn default() -> Self {
         Self::named("auto").expect("every CPU has a baseline")
     }
+}
+
+/// The width that every CPU of this architecture has.
+pub fn baseline() -> impl Width {
+    #[cfg(target_arch = "x86_64")]
+    let isa = Level::baseline().as_sse2().expect("x86-64 includes SSE2");
+    #[cfg(target_arch = "aarch64")]
+    let isa = Level::baseline().as_neon().expect("AArch64 includes NEON");
+    #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
+    let isa = fearless_simd::Fallback::new();
+    Eight::new(isa)
 }

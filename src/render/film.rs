@@ -1,6 +1,6 @@
 //! The framebuffer: sums of samples, laid out tile by tile.
 
-use crate::{Error, Result, limits};
+use crate::{Error, Result, limits, memory};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -117,7 +117,7 @@ impl Film {
         // Writing the picture takes up to as much again as the sums do.
         limits::check_memory(2 * 8 * length as u64, &format!("a picture of {}x{}", window.width, window.height))?;
         // Zeroed pages are not touched here, so each lands near the worker that first writes it.
-        Ok(Self { size, window, tile, planes, sums: vec![0.0; length] })
+        Ok(Self { size, window, tile, planes, sums: memory::zeroed(length) })
     }
 
     /// The width and height of the whole picture.

@@ -15,6 +15,8 @@ pub enum Light {
         irradiance: Rgb,
         /// Its angular diameter in degrees, below 180; 0 casts sharp shadows.
         angle: f64,
+        /// Whether `direction` is in the camera's axes: right, up and backward.
+        follows_camera: bool,
     },
     /// A point that shines alike in all directions.
     Point {

@@ -1,23 +1,108 @@
 //! A stage compiled for tracing.
 
+mod compile;
+mod instances;
+mod pools;
+mod scale;
+mod set;
+mod surfaces;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod vertices;
+
+pub(crate) use trace::Tracer;
+
 use crate::{
-    Result,
-    stage::{Bounds, Stage},
+    shading::{
+        Materials, Medium, Space,
+        lights::{Lamps, Sky},
+    },
+    shapes::{Capsule, Giant, MovingSphere, Quad, Sphere, Triangle},
+    stage::{Bounds, Light, Rgb},
 };
+use instances::Instances;
+use set::Set;
+use vertices::Vertices;
 
 /// A stage compiled for tracing: f32 lanes in trees. It depends on neither camera nor settings.
 pub struct World {
+    pub(crate) space: Space,
     bounds: Bounds,
+    geometry: Geometry,
+    pub(crate) materials: Materials,
+    pub(crate) media: Vec<Medium>,
+    /// A collision in a medium counts as a hit on the shape with this number plus the medium's.
+    pub(crate) first_medium: u32,
+    pub(crate) lamps: Option<Lamps>,
+    pub(crate) suns: Vec<Light>,
+    pub(crate) sky: Sky,
+    pub(crate) backdrop: Option<Rgb>,
+    pub(crate) features: Features,
+}
+
+/// What a world uses. Rendering skips the work for all else.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Features {
+    /// The union of the [`Code`](crate::shading::Code)s of the materials that shapes have.
+    materials: u32,
+    /// Shading normals, from vertices or from maps.
+    pub smooth: bool,
+    /// Colours of shapes or of vertices.
+    pub tinted: bool,
+    pub moving: bool,
+    pub instanced: bool,
+    /// The most stack entries that a ray needs in any tree.
+    depth: usize,
+}
+
+/// The shapes, kind by kind. Their numbers rise in this order.
+struct Geometry {
+    quads: Set<Quad>,
+    giants: Set<Giant>,
+    moving_spheres: Set<MovingSphere>,
+    spheres: Set<Sphere>,
+    capsules: Set<Capsule>,
+    triangles: Set<Triangle>,
+    vertices: Option<Vertices>,
+    instances: Option<Instances>,
+}
+
+/// Runs `$body` with each set of shapes.
+macro_rules! for_each_set {
+    ($geometry:expr, $set:ident => $body:expr) => {
+        for_each_set!(@ $geometry, $set, $body, quads giants moving_spheres spheres capsules triangles)
+    };
+    (@ $geometry:expr, $set:ident, $body:expr, $($kind:ident)*) => {
+        $({
+            let $set = &$geometry.$kind;
+            $body;
+        })*
+    };
+}
+use for_each_set;
+
+impl Features {
+    /// Whether some shape's material has any of these bits in its code.
+    #[inline(always)]
+    pub fn uses(&self, bits: u32) -> bool {
+        self.materials & bits != 0
+    }
 }
 
 impl World {
-    /// Builds the trees on the current rayon pool, consuming the stage's bulk data as it goes.
-    pub fn compile(stage: Stage) -> Result<Self> {
-        Ok(Self { bounds: stage.bounds() })
-    }
-
-    /// A box around every shape, in the scene's coordinates.
+    /// A box around every shape and volume, in the scene's coordinates. It may be larger by a rounding of f32.
     pub fn bounds(&self) -> Bounds {
         self.bounds
+    }
+
+    /// The number, from 1, of the sphere, quad, mesh or instance that a ray hit; 0 for none.
+    pub(crate) fn object(&self, shape: u32, instance: u32) -> u32 {
+        if let Some(object) = self.geometry.instances.as_ref().and_then(|instances| instances.object(instance)) {
+            return object;
+        }
+        let mut object = None;
+        for_each_set!(self.geometry, set => object = object.or_else(|| set.object(shape)));
+        object.unwrap_or(0)
     }
 }

@@ -127,7 +127,7 @@ pub(super) fn lights(placed: &[(&schema::Light, DAffine3)], bounds: &Bounds) -> 
         let outer_angle = light.spot.outer_cone_angle.map_or(45.0, f64::to_degrees).clamp(0.0, 90.0);
         let inner_angle = light.spot.inner_cone_angle.to_degrees().clamp(0.0, outer_angle);
         match light.kind.as_str() {
-            "directional" => Some(Light::Sun { direction, irradiance: intensity, angle: 0.0 }),
+            "directional" => Some(Light::Sun { direction, irradiance: intensity, angle: 0.0, follows_camera: false }),
             "point" => Some(Light::Point { position, intensity }),
             "spot" => Some(Light::Spot { position, direction, intensity, inner_angle, outer_angle }),
             _ => None,

@@ -1,0 +1,199 @@
+//! Walks a tree with many incoherent rays at once.
+//!
+//! One ray's walk is a chain of cache misses and unpredictable branches. Here each ray in flight takes
+//! one step per round, and a round is a few short loops without branches, so the processor overlaps
+//! the steps of different rays. A ray that finishes hands its stack to one that waits.
+
+use super::{
+    Node, Rays, Root,
+    node::{DONE, LEAF, Slabs, Stacks},
+};
+use crate::math::{At, Column, Column3, MAX_LANES, Mask, Uint, Vector, WAVE, Width, kernel};
+use bytemuck::Zeroable;
+use std::ops::Range;
+
+/// The most rays in flight: enough to hide latency, and few enough that their stacks stay in cache.
+const FLIGHT: usize = 128;
+
+/// Rays and what each visits next.
+#[derive(Zeroable)]
+pub(crate) struct Visits {
+    /// The ray in the low half, and the top of its stack in the high.
+    tickets: [u32; 256 + MAX_LANES],
+    targets: [u32; 256 + MAX_LANES],
+    count: usize,
+}
+
+impl Visits {
+    /// Each ray and the number of the node or leaf that it visits.
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.count.min(FLIGHT)).map(|index| (ray_of(self.tickets[index]), (self.targets[index] & !LEAF) as usize))
+    }
+
+    #[inline(always)]
+    fn append<W: Width>(&mut self, tickets: Uint<W>, targets: Uint<W>, keep: Mask<W>) {
+        let end = usize::from(self.count as u8);
+        tickets.compress(keep).store(&mut self.tickets[end..]);
+        targets.compress(keep).store(&mut self.targets[end..]);
+        self.count += keep.count();
+    }
+}
+
+#[inline(always)]
+fn ray_of(ticket: u32) -> usize {
+    ticket as usize % WAVE
+}
+
+/// A worker's buffers for walking trees.
+#[derive(Zeroable)]
+#[repr(C)]
+pub(crate) struct Flight {
+    inverse: Column3,
+    offset: Column3,
+    order_shift: Column,
+    waiting_rays: Column,
+    waiting_roots: Column,
+    waiting: usize,
+    at_node: Visits,
+    at_leaf: Visits,
+    popped: Visits,
+    /// The tickets of the stacks that no ray is using.
+    idle: Visits,
+    /// The top of the stack that beams use.
+    pub(super) beam_top: u16,
+    pub(super) stacks: Stacks,
+}
+
+impl Flight {
+    /// Lays out stacks for trees that need at most `depth` entries.
+    pub fn prepare(&mut self, depth: usize) {
+        // An odd number of cache lines spreads the stacks over all the sets of the cache.
+        let stride = ((depth + 16).div_ceil(16) | 1) * 16;
+        self.beam_top = self.stacks.start(0);
+        self.idle.count = (Stacks::ENTRIES / stride - 1).min(FLIGHT);
+        for stack in 0..self.idle.count {
+            self.idle.tickets[stack] = u32::from(self.stacks.start((stack + 1) * stride)) << 16;
+        }
+    }
+
+    /// Lets the rays of `keep` wait to walk the trees under `roots`.
+    #[inline(always)]
+    pub fn board<W: Width>(&mut self, rays: &Rays, at: At<W>, roots: Uint<W>, keep: Mask<W>) {
+        self.board_slabs(Slabs::new(rays.origin.get(at), rays.direction.get(at)), at, roots, keep);
+    }
+
+    #[inline(always)]
+    fn board_slabs<W: Width>(&mut self, slabs: Slabs<W>, at: At<W>, roots: Uint<W>, keep: Mask<W>) {
+        self.inverse.set(at, slabs.inverse);
+        self.offset.set(at, slabs.offset);
+        self.order_shift.set_uint(at, slabs.order_shift());
+        let end = at.w.at(self.waiting);
+        self.waiting_rays.pack(end, at.indices(), keep);
+        self.waiting_roots.pack(end, roots, keep);
+        self.waiting += keep.count();
+    }
+
+    /// Lets those of the rays in `range` that reach the box of `root` wait to walk its tree.
+    pub fn board_all<W: Width>(&mut self, w: W, rays: &Rays, range: Range<usize>, root: &Root) {
+        kernel!(w, {
+            let (center, half) = (Vector::splat(w, root.center), Vector::splat(w, root.half));
+            for at in range.step_by(W::LANES).map(|index| w.at(index)) {
+                let slabs = Slabs::new(rays.origin.get(at), rays.direction.get(at));
+                let (_, hit) = slabs.enter(center, half, rays.distance.get(at));
+                self.board_slabs(slabs, at, w.uint(root.node), hit & at.within(rays.count));
+            }
+        });
+    }
+
+    /// Walks every waiting ray to its end.
+    #[inline(always)]
+    pub fn fly<W: Width>(
+        &mut self,
+        w: W,
+        nodes: &[Node],
+        rays: &mut Rays,
+        mut visit_leaves: impl FnMut(&Visits, &mut Rays),
+    ) {
+        let mut launched = 0;
+        while launched < self.waiting || self.at_node.count + self.at_leaf.count > 0 {
+            launched = self.launch(w, launched);
+            visit_leaves(&self.at_leaf, rays);
+            self.step(w, nodes, rays);
+        }
+        self.waiting = 0;
+    }
+
+    /// Gives idle stacks to the waiting rays from `next` on, and returns the first that still waits.
+    #[inline(always)]
+    fn launch<W: Width>(&mut self, w: W, mut next: usize) -> usize {
+        kernel!(w, {
+            while next < self.waiting && self.idle.count > 0 {
+                let count = (self.waiting - next).min(self.idle.count).min(W::LANES);
+                self.idle.count -= count;
+                let (at, stacks) = (w.at(next), Uint::load(w, &self.idle.tickets[self.idle.count..]));
+                let taken = w.lane_numbers().lt(count as u32);
+                self.at_node.append(stacks | self.waiting_rays.uint(at), self.waiting_roots.uint(at), taken);
+                next += count;
+            }
+            next
+        })
+    }
+
+    #[inline(never)]
+    fn step<W: Width>(&mut self, w: W, nodes: &[Node], rays: &Rays) {
+        kernel!(w, {
+            self.visit_nodes(w, nodes, rays);
+            self.pop(w, rays);
+            self.sort_visits(w);
+        });
+    }
+
+    #[inline(always)]
+    fn visit_nodes<W: Width>(&mut self, w: W, nodes: &[Node], rays: &Rays) {
+        let eight = w.eight();
+        for index in 0..self.at_node.count.min(FLIGHT) {
+            let (ticket, node) = (self.at_node.tickets[index], &nodes[self.at_node.targets[index] as usize]);
+            let ray = ray_of(ticket);
+            let (inverse, offset) =
+                (Vector::splat(eight, self.inverse.one(ray)), Vector::splat(eight, self.offset.one(ray)));
+            let (center, half) = node.boxes(eight);
+            let hits = Slabs { inverse, offset }.enter(center, half, eight.splat(rays.distance.one(ray)));
+            let pushed = self.stacks.push((ticket >> 16) as u16, node, self.order_shift.0[ray], hits);
+            self.at_node.tickets[index] = ticket.wrapping_add(pushed << 16);
+        }
+    }
+
+    /// Takes each ray's next target off its stack.
+    #[inline(always)]
+    fn pop<W: Width>(&mut self, w: W, rays: &Rays) {
+        let mut count = 0;
+        for visits in [&self.at_leaf, &self.at_node] {
+            let length = visits.count.min(FLIGHT);
+            for index in 0..length {
+                let ticket = visits.tickets[index];
+                let (top, target) =
+                    self.stacks.pop(w.eight(), (ticket >> 16) as u16, rays.distance.one(ray_of(ticket)));
+                self.popped.tickets[count + index] = u32::from(top) << 16 | ticket & 0xffff;
+                self.popped.targets[count + index] = target;
+            }
+            count += length;
+        }
+        self.popped.count = count;
+    }
+
+    /// Kept apart from `pop`: stores whose addresses wait on a pop would stall every later load.
+    #[inline(always)]
+    fn sort_visits<W: Width>(&mut self, w: W) {
+        (self.at_node.count, self.at_leaf.count) = (0, 0);
+        for at in w.groups(self.popped.count.min(FLIGHT)) {
+            let tickets = Uint::load(w, &self.popped.tickets[at.index()..]);
+            let targets = Uint::load(w, &self.popped.targets[at.index()..]);
+            let (flying, inner, done) = (at.within(self.popped.count), targets.top_bit_clear(), targets.eq(DONE));
+            self.at_node.append(tickets, targets, flying & inner);
+            self.at_leaf.append(tickets, targets, flying & !(inner | done));
+            // Popping `DONE` took it off the stack, so put it back.
+            self.idle.append(((tickets >> 16) + 1) << 16, targets, flying & done);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The trees and leaves of one kind of shape, and rays against them.
+
+use super::{Beams, Flight, Layout, Node, Query, Rays, Root, VACANT, Visits};
+use crate::{
+    math::{At, Width, kernel},
+    memory,
+    shapes::{OneShape, Rows, Shape, WholeLeaf},
+};
+use rayon::prelude::*;
+use std::hint::select_unpredictable;
+
+/// Shapes of the kind `K`. A shape's slot is eight times its leaf's number, plus its lane.
+pub(crate) struct Forest<K: Shape> {
+    pub(super) nodes: Vec<Node>,
+    pub leaves: Vec<K::Leaf>,
+    /// The first slots hold shapes that are in no tree, because they are few or large.
+    loose: usize,
+    /// The tree of the other shapes that stand in the world itself.
+    root: Option<Root>,
+    /// Added to a slot, this gives the shape's number in the world.
+    pub first_number: u32,
+}
+
+impl<K: Shape> Forest<K> {
+    /// Fills the leaves of `layout`, whose first tree stands in the world itself, with `shape(index)`.
+    pub fn new(layout: &mut Layout, first_number: u32, shape: impl Fn(usize) -> K + Sync) -> Self {
+        let mut leaves = memory::with_capacity(layout.slots.len() / 8);
+        leaves.par_extend(layout.slots.par_chunks(8).with_min_len(512).map(|indices| {
+            let mut leaf = K::Leaf::EMPTY;
+            for (lane, &index) in indices.iter().enumerate().filter(|(_, index)| **index != VACANT) {
+                leaf.set(lane, shape(index as usize).fields().as_ref());
+            }
+            leaf
+        }));
+        let nodes = std::mem::take(&mut layout.nodes);
+        Self { nodes, leaves, loose: layout.loose, root: layout.roots[0], first_number }
+    }
+
+    /// Traces `rays` against the shapes that stand in the world itself.
+    pub fn trace<W: Width>(&self, w: W, rays: &mut Rays, flight: &mut Flight, query: Query, beams: Option<Beams>) {
+        if self.loose == 0 && self.root.is_none() {
+            return;
+        }
+        Self::prepare(w, rays);
+        if self.loose > 0 {
+            self.test_loose(w, rays, query);
+        }
+        let Some(root) = &self.root else { return };
+        let done = beams.map_or(0, |beams| self.trace_beams(w, rays, flight, root, query, beams));
+        flight.board_all(w, rays, done..rays.count, root);
+        self.fly(w, rays, flight, query);
+    }
+
+    /// Gives `rays` the form in which this kind of shape takes them.
+    pub fn prepare<W: Width>(w: W, rays: &mut Rays) {
+        if K::SHEARED {
+            kernel!(w, rays.shear(w));
+        }
+    }
+
+    /// Traces the prepared rays that wait in `flight`.
+    #[inline(never)]
+    pub fn fly<W: Width>(&self, w: W, rays: &mut Rays, flight: &mut Flight, query: Query) {
+        flight.fly(w, &self.nodes, rays, |visits, rays| kernel!(w, self.visit_leaves(w, visits, rays, query)));
+    }
+
+    fn test_loose<W: Width>(&self, w: W, rays: &mut Rays, query: Query) {
+        kernel!(w, {
+            for at in w.groups(rays.count) {
+                self.test_group(rays, at, 0..self.loose, query);
+            }
+        });
+    }
+
+    /// Tests a group of rays against the shapes in `slots`, one after another.
+    #[inline(always)]
+    pub(super) fn test_group<W: Width>(
+        &self,
+        rays: &mut Rays,
+        at: At<W>,
+        slots: impl Iterator<Item = usize>,
+        query: Query,
+    ) {
+        let (ray, axis) = (rays.group_for::<K, W>(at), rays.axis.uint(at));
+        let (mut nearest, mut shape) = (at.w.splat(f32::INFINITY), at.w.uint(0));
+        for slot in slots {
+            let distance = K::distance(OneShape { rows: self.leaves[slot / 8].rows(), lane: slot, axis }, ray);
+            shape = shape.replace(distance.lt(nearest), self.first_number + slot as u32);
+            nearest = distance.min(nearest);
+        }
+        let known = rays.distance.get(at);
+        let better = nearest.lt(known) | nearest.eq(known) & shape.lt(rays.shape.uint(at));
+        rays.distance.set_uint_where(at, better, nearest.bits() | query.sign());
+        rays.shape.set_uint_where(at, better, shape);
+    }
+
+    #[inline(always)]
+    fn visit_leaves<W: Width>(&self, w: W, visits: &Visits, rays: &mut Rays, query: Query) {
+        let (eight, leaves, first_number, sign) = (w.eight(), &self.leaves[..], self.first_number, query.sign());
+        for (ray, leaf) in visits.iter() {
+            let shapes = WholeLeaf { eight, rows: leaves[leaf].rows(), axis: rays.axis.0[ray] };
+            // Positive numbers sort as their bits do, and negative ones come before them when read with a sign.
+            let distances = K::distance(shapes, rays.one_for::<K, _>(eight, ray)).bits();
+            let nearest = distances.smallest();
+            let lane = distances.eq(nearest).bits().trailing_zeros();
+            let shape = first_number.wrapping_add(leaf as u32 * 8).wrapping_add(lane);
+            let rank = |distance: u32, shape: u32| (u64::from(distance) << 32 | u64::from(shape)) as i64;
+            let (known, known_shape) = (rays.distance.0[ray], rays.shape.0[ray]);
+            let better = rank(nearest, shape) < rank(known, known_shape);
+            rays.distance.0[ray] = select_unpredictable(better, nearest | sign, known);
+            rays.shape.0[ray] = select_unpredictable(better, shape, known_shape);
+        }
+    }
+}

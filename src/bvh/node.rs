@@ -1,0 +1,144 @@
+//! Eight boxes and what lies in each.
+
+use crate::{
+    math::{Eight, Float, Isa, Mask, ROUNDING, Row, Uint, Vector, Width},
+    shapes::Aabb,
+};
+use bytemuck::Zeroable;
+use glam::Vec3;
+
+/// A target from here on is a leaf's number plus this; one below is a node's number.
+pub(super) const LEAF: u32 = 1 << 31;
+/// The target at the bottom of every stack.
+pub(super) const DONE: u32 = u32::MAX;
+
+/// How much a box grows relative to its coordinates, and the distance to it shrinks.
+///
+/// This is more than any rounding in the tests of boxes and shapes. So no box is passed over while it
+/// holds a hit, and a ray finds the same hit whether it goes alone, in a beam or through no tree.
+pub(super) const SLACK: f32 = 32.0 * ROUNDING;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Node {
+    center: [Row; 3],
+    /// Negative in an empty slot, which no ray can then hit.
+    half_extent: [Row; 3],
+    pub(super) children: [u32; 8],
+    /// The slots from far to near: three bits for each octant of ray direction.
+    pub(super) order: [u32; 8],
+}
+
+/// Rays, as boxes are tested against them.
+#[derive(Clone, Copy)]
+pub(super) struct Slabs<W: Width> {
+    pub inverse: Vector<W>,
+    /// The origin times `-inverse`.
+    pub offset: Vector<W>,
+}
+
+impl<W: Width> Slabs<W> {
+    #[inline(always)]
+    pub fn new(origin: Vector<W>, direction: Vector<W>) -> Self {
+        let inverse = direction.inverse();
+        Self { inverse, offset: -origin * inverse }
+    }
+
+    /// Where the ray's octant lies in [`Node::order`].
+    #[inline(always)]
+    pub fn order_shift(&self) -> Uint<W> {
+        let (Vector { x, y, z }, w) = (self.inverse, self.inverse.x.w());
+        w.uint(3).only(x.lt(0.0)) + w.uint(6).only(y.lt(0.0)) + w.uint(12).only(z.lt(0.0))
+    }
+
+    /// The distance at which a ray enters a box, and whether it does so within `reach`.
+    #[inline(always)]
+    pub fn enter(&self, center: Vector<W>, half: Vector<W>, reach: Float<W>) -> (Float<W>, Mask<W>) {
+        let (middle, inverse) = (multiply_add(center, self.inverse, self.offset), self.inverse.abs());
+        let near = multiply_add(-half, inverse, middle).max_component().max(0.0) * (1.0 - SLACK);
+        (near, near.le(reach.min(multiply_add(half, inverse, middle).min_component())))
+    }
+}
+
+#[inline(always)]
+fn multiply_add<W: Width>(a: Vector<W>, b: Vector<W>, c: Vector<W>) -> Vector<W> {
+    Vector::new(a.x.mul_add(b.x, c.x), a.y.mul_add(b.y, c.y), a.z.mul_add(b.z, c.z))
+}
+
+/// The centre and half the extent of a box a little larger than `bounds`.
+pub(super) fn padded(bounds: &Aabb) -> (Vec3, Vec3) {
+    let (center, half) = (bounds.center(), bounds.size() * 0.5);
+    (center, half + (center.abs() + half.max_element()) * (SLACK / 2.0))
+}
+
+impl Node {
+    pub(super) const EMPTY: Self =
+        Self { center: [Row([0.0; 8]); 3], half_extent: [Row([-1e19; 8]); 3], children: [DONE; 8], order: [0; 8] };
+
+    pub(super) fn set(&mut self, slot: usize, bounds: &Aabb, target: u32) {
+        let (center, half) = padded(bounds);
+        for axis in 0..3 {
+            (self.center[axis].0[slot], self.half_extent[axis].0[slot]) = (center[axis], half[axis]);
+        }
+        self.children[slot] = target;
+    }
+
+    /// The centres and half extents of the eight boxes.
+    #[inline(always)]
+    pub(super) fn boxes<W: Width>(&self, eight: W) -> (Vector<W>, Vector<W>) {
+        let ([x, y, z], [a, b, c]) = (&self.center, &self.half_extent);
+        (
+            Vector::new(Float::load(eight, &x.0), Float::load(eight, &y.0), Float::load(eight, &z.0)),
+            Vector::new(Float::load(eight, &a.0), Float::load(eight, &b.0), Float::load(eight, &c.0)),
+        )
+    }
+}
+
+/// The places that rays have yet to visit, each with the distance at which it begins.
+///
+/// Every ray in flight owns a stretch. It starts with eight `DONE`, so a pop can always look eight deep.
+#[derive(Zeroable)]
+pub(super) struct Stacks {
+    targets: [u32; Stacks::ENTRIES + 8],
+    distances: [f32; Stacks::ENTRIES + 8],
+}
+
+impl Stacks {
+    /// A `u16` indexes them, which leaves no bounds to check.
+    pub const ENTRIES: usize = 1 << 16;
+
+    /// Starts a stack at entry `bottom`, and returns its top.
+    pub fn start(&mut self, bottom: usize) -> u16 {
+        self.targets[bottom..][..8].fill(DONE);
+        self.distances[bottom..][..8].fill(f32::NEG_INFINITY);
+        (bottom + 8) as u16
+    }
+
+    /// Pushes the children of `node` that are `hit`, the nearest last, and returns how many.
+    #[inline(always)]
+    pub fn push<S: Isa>(
+        &mut self,
+        top: u16,
+        node: &Node,
+        order_shift: u32,
+        (near, hit): (Float<Eight<S>>, Mask<Eight<S>>),
+    ) -> u32 {
+        let eight = near.w();
+        let order = Uint::load(eight, &node.order) >> eight.uint(order_shift);
+        // A miss is marked by the sign bit, so that one permutation orders distances and misses alike.
+        let near = hit.select(near.bits(), eight.uint(u32::MAX)).permute(order);
+        let hit = near.top_bit_clear();
+        Uint::load(eight, &node.children).permute(order).compress(hit).store(&mut self.targets[usize::from(top)..]);
+        near.compress(hit).as_float().store(&mut self.distances[usize::from(top)..]);
+        hit.count() as u32
+    }
+
+    /// The new top and the target there, passing over up to seven that begin beyond `reach`.
+    #[inline(always)]
+    pub fn pop<W: Width>(&self, eight: W, top: u16, reach: f32) -> (u16, u32) {
+        let window = top.wrapping_sub(8);
+        let ahead = Float::load(eight, &self.distances[usize::from(window)..]).le(reach);
+        let top = window.wrapping_add((ahead.bits() | 1).ilog2() as u16);
+        (top, self.targets[usize::from(top)])
+    }
+}

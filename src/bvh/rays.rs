@@ -1,0 +1,142 @@
+//! A wave of rays and what each has hit.
+
+use crate::{
+    math::{At, Column, Column3, Vector, Width},
+    shapes::{Ray, Shape, shear},
+};
+use bytemuck::Zeroable;
+
+/// In [`Rays::shape`] and [`Rays::instance`], none.
+pub(crate) const NO_HIT: u32 = u32::MAX;
+
+#[derive(Zeroable)]
+pub(crate) struct Rays {
+    pub count: usize,
+    pub origin: Column3,
+    /// Of unit length.
+    pub direction: Column3,
+    /// How far each ray goes: to its nearest hit so far. A ray whose distance is negative is not traced.
+    pub distance: Column,
+    /// The number of the shape that it hit. Of two hits at one distance, the lower number wins.
+    pub shape: Column,
+    /// The instance in which it did, in a world that has instances.
+    pub instance: Column,
+    /// As [`Ray::start`]; zero except while rays pass through cut-outs.
+    pub start: Column,
+    /// As [`Ray::time`], in a world where something moves.
+    pub time: Column,
+    pub(super) axis: Column,
+    sheared_origin: Column3,
+    shear: Column3,
+}
+
+/// What is asked of a ray.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Query {
+    /// Its nearest hit.
+    Nearest,
+    /// Whether it hits anything. If it does, its distance turns negative.
+    Any,
+}
+
+/// Says that runs of rays lie close together, so that each run can walk the tree as one.
+#[derive(Clone, Copy)]
+pub(crate) struct Beams {
+    /// The rays in a run: a multiple of any width.
+    pub rays: usize,
+    /// The distance at which a run is narrowest.
+    pub waist: f32,
+}
+
+impl Query {
+    /// What a hit adds to the bits of its distance.
+    #[inline(always)]
+    pub(crate) fn sign(self) -> u32 {
+        if self == Self::Any { 1 << 31 } else { 0 }
+    }
+}
+
+impl Rays {
+    #[inline(always)]
+    pub fn get<W: Width>(&self, at: At<W>) -> Ray<W> {
+        let (origin, direction) = (self.origin.get(at), self.direction.get(at));
+        Ray { origin, direction, start: self.start.get(at), time: self.time.get(at) }
+    }
+
+    /// The columns that say what a ray is and what it hit.
+    #[inline(always)]
+    fn pair_with<'a>(&'a mut self, other: &'a Self) -> impl Iterator<Item = (&'a mut Column, &'a Column)> {
+        let ([x, y, z], [a, b, c]) = (&mut self.origin.0, &mut self.direction.0);
+        let own = [
+            x,
+            y,
+            z,
+            a,
+            b,
+            c,
+            &mut self.distance,
+            &mut self.shape,
+            &mut self.instance,
+            &mut self.start,
+            &mut self.time,
+        ];
+        let ([x, y, z], [a, b, c]) = (&other.origin.0, &other.direction.0);
+        own.into_iter().zip([
+            x,
+            y,
+            z,
+            a,
+            b,
+            c,
+            &other.distance,
+            &other.shape,
+            &other.instance,
+            &other.start,
+            &other.time,
+        ])
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.count = other.count;
+        self.pair_with(other).for_each(|(own, theirs)| own.0[..other.count].copy_from_slice(&theirs.0[..other.count]));
+    }
+
+    /// Adds a copy of one of the `other` rays.
+    #[inline(always)]
+    pub fn push_copy(&mut self, other: &Self, ray: usize) {
+        let end = self.count;
+        self.pair_with(other).for_each(|(own, theirs)| own.0[end] = theirs.0[ray]);
+        self.count += 1;
+    }
+
+    /// Makes the rays ready for shapes that are [`Shape::SHEARED`].
+    #[inline(always)]
+    pub(super) fn shear<W: Width>(&mut self, w: W) {
+        for at in w.groups(self.count) {
+            let (axis, origin, shear) = shear(self.origin.get(at), self.direction.get(at));
+            self.axis.set_uint(at, axis);
+            self.sheared_origin.set(at, origin);
+            self.shear.set(at, shear);
+        }
+    }
+
+    #[inline(always)]
+    fn columns_for<K: Shape>(&self) -> (&Column3, &Column3) {
+        if K::SHEARED { (&self.sheared_origin, &self.shear) } else { (&self.origin, &self.direction) }
+    }
+
+    /// A group of rays, as `K` takes them.
+    #[inline(always)]
+    pub(super) fn group_for<K: Shape, W: Width>(&self, at: At<W>) -> Ray<W> {
+        let (origin, direction) = self.columns_for::<K>();
+        Ray { origin: origin.get(at), direction: direction.get(at), ..self.get(at) }
+    }
+
+    /// One ray in every lane, as `K` takes it.
+    #[inline(always)]
+    pub(super) fn one_for<K: Shape, W: Width>(&self, w: W, ray: usize) -> Ray<W> {
+        let (origin, direction) = self.columns_for::<K>();
+        let (origin, direction) = (Vector::splat(w, origin.one(ray)), Vector::splat(w, direction.one(ray)));
+        Ray { origin, direction, start: w.splat(self.start.one(ray)), time: w.splat(self.time.one(ray)) }
+    }
+}

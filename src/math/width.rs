@@ -1,0 +1,222 @@
+//! How many lanes run together, and the three operations that `fearless_simd` lacks.
+
+use super::{At, Float, Mask, Uint, WAVE};
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, prelude::*, u32x8};
+
+/// The most lanes that any [`Width`] has.
+pub const MAX_LANES: usize = 16;
+
+/// One field of eight shapes or boxes: two `f32x4`, paired.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Row(pub [f32; 8]);
+
+/// An instruction set.
+pub trait Isa: Simd {
+    /// Whether a fused multiply-add is one instruction.
+    const FUSES: bool = true;
+
+    /// Lane `i` of the result is lane `order[i] % 8` of `values`.
+    #[inline(always)]
+    fn permute(values: u32x8<Self>, order: u32x8<Self>) -> u32x8<Self> {
+        values.swizzle_dyn(((order & 7) * 0x0404_0404 + 0x0302_0100).to_bytes())
+    }
+}
+
+/// A number of lanes on an instruction set. A value of this type proves that the CPU has that set.
+pub trait Width: Copy + Send + Sync + 'static {
+    type Isa: Isa;
+    type F: SimdFloat<Self::Isa, Element = f32, Mask = Self::M, Bits = Self::U> + SimdCvtFloat<Self::I>;
+    type U: SimdInt<Self::Isa, Element = u32, Mask = Self::M, Signed = Self::I>;
+    type I: SimdInt<Self::Isa, Element = i32, Mask = Self::M, Unsigned = Self::U> + SimdCvtTruncate<Self::F>;
+    type M: SimdMask<Self::Isa> + Select<Self::F> + Select<Self::U>;
+    const LANES: usize;
+
+    fn new(isa: Self::Isa) -> Self;
+    fn isa(self) -> Self::Isa;
+
+    /// The rows `first..first + LANES / 4`, end to end.
+    fn join_rows(self, row: &impl Fn(usize) -> [f32; 4], first: usize) -> Self::F;
+
+    /// Entry `index % 16` of two rows.
+    fn look_up(self, rows: [&Row; 2], index: Uint<Self>) -> Float<Self>;
+
+    /// The width at which one ray meets the eight shapes of a leaf.
+    #[inline(always)]
+    fn eight(self) -> Eight<Self::Isa> {
+        Eight(self.isa())
+    }
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Float<Self> {
+        Float(Self::F::splat(self.isa(), value))
+    }
+
+    #[inline(always)]
+    fn uint(self, value: u32) -> Uint<Self> {
+        Uint(Self::U::splat(self.isa(), value))
+    }
+
+    #[inline(always)]
+    fn mask(self, value: bool) -> Mask<Self> {
+        Mask(Self::M::splat(self.isa(), value))
+    }
+
+    /// 0, 1, 2 and so on.
+    #[inline(always)]
+    fn lane_numbers(self) -> Uint<Self> {
+        Uint::load(self, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+    }
+
+    /// The lanes that start at entry `index` of a column.
+    #[inline(always)]
+    fn at(self, index: usize) -> At<Self> {
+        At { w: self, index: index.min(WAVE) }
+    }
+
+    /// The groups of lanes that cover the first `length` entries of a column.
+    #[inline(always)]
+    fn groups(self, length: usize) -> impl Iterator<Item = At<Self>> {
+        (0..length.min(WAVE).div_ceil(Self::LANES)).map(move |group| self.at(group * Self::LANES))
+    }
+
+    /// Four vectors from a row of four numbers for each lane.
+    #[inline(always)]
+    fn transpose(self, row: impl Fn(usize) -> [f32; 4]) -> [Float<Self>; 4] {
+        let quarter = Self::LANES / 4;
+        let (xz_low, yw_low) = self.join_rows(&row, 0).deinterleave(self.join_rows(&row, quarter));
+        let (xz_high, yw_high) = self.join_rows(&row, 2 * quarter).deinterleave(self.join_rows(&row, 3 * quarter));
+        let ((x, z), (y, w)) = (xz_low.deinterleave(xz_high), yw_low.deinterleave(yw_high));
+        [Float(x), Float(y), Float(z), Float(w)]
+    }
+}
+
+/// Eight lanes: one register with AVX2, and two `f32x4` with NEON and SSE.
+#[derive(Clone, Copy)]
+pub struct Eight<S>(S);
+
+impl<S: Isa> Width for Eight<S> {
+    type Isa = S;
+    type F = f32x8<S>;
+    type U = u32x8<S>;
+    type I = i32x8<S>;
+    type M = mask32x8<S>;
+    const LANES: usize = 8;
+
+    #[inline(always)]
+    fn new(isa: S) -> Self {
+        Self(isa)
+    }
+
+    #[inline(always)]
+    fn isa(self) -> S {
+        self.0
+    }
+
+    #[inline(always)]
+    fn join_rows(self, row: &impl Fn(usize) -> [f32; 4], first: usize) -> f32x8<S> {
+        f32x4::load_array(self.0, row(first)).combine(f32x4::load_array(self.0, row(first + 1)))
+    }
+
+    #[inline(always)]
+    fn look_up(self, [low, high]: [&Row; 2], index: Uint<Self>) -> Float<Self> {
+        let (low, high) = (self.row(low).bits().permute(index), self.row(high).bits().permute(index));
+        (index & 8).eq(0).select(low, high).as_float()
+    }
+}
+
+impl<S: Isa> Eight<S> {
+    #[inline(always)]
+    pub fn row(self, row: &Row) -> Float<Self> {
+        Float::load(self, &row.0)
+    }
+}
+
+impl<S: Isa> Uint<Eight<S>> {
+    /// Lane `i` of the result is lane `order[i] % 8`.
+    #[inline(always)]
+    pub fn permute(self, order: Self) -> Self {
+        Self(S::permute(self.0, order.0))
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+impl Isa for fearless_simd::Neon {}
+
+#[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
+impl Isa for fearless_simd::Fallback {}
+
+#[cfg(target_arch = "x86_64")]
+pub mod x86 {
+    use super::*;
+    use fearless_simd::{Avx2, Avx512, Sse2, f32x16, i32x16, kernel, mask32x16, u32x16};
+    use std::arch::x86_64::{__m256i, __m512i, _mm256_permutevar8x32_epi32, _mm512_permutexvar_epi32};
+
+    impl Isa for Sse2 {
+        const FUSES: bool = false;
+    }
+
+    impl Isa for Avx2 {
+        #[inline(always)]
+        fn permute(values: u32x8<Self>, order: u32x8<Self>) -> u32x8<Self> {
+            permute_8(values.simd, values.into(), order.into()).simd_into(values.simd)
+        }
+    }
+
+    impl Isa for Avx512 {
+        #[inline(always)]
+        fn permute(values: u32x8<Self>, order: u32x8<Self>) -> u32x8<Self> {
+            let avx2 = values.simd.level().as_avx2().expect("AVX-512 includes AVX2");
+            permute_8(avx2, values.into(), order.into()).simd_into(values.simd)
+        }
+    }
+
+    kernel!(
+        #[inline(always)]
+        fn permute_8(_avx2: Avx2, values: __m256i, order: __m256i) -> __m256i {
+            _mm256_permutevar8x32_epi32(values, order)
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        fn permute_16(_avx512: Avx512, values: __m512i, order: __m512i) -> __m512i {
+            _mm512_permutexvar_epi32(order, values)
+        }
+    );
+
+    /// Sixteen lanes, for rays with AVX-512.
+    #[derive(Clone, Copy)]
+    pub struct Sixteen(Avx512);
+
+    impl Width for Sixteen {
+        type Isa = Avx512;
+        type F = f32x16<Avx512>;
+        type U = u32x16<Avx512>;
+        type I = i32x16<Avx512>;
+        type M = mask32x16<Avx512>;
+        const LANES: usize = 16;
+
+        #[inline(always)]
+        fn new(isa: Avx512) -> Self {
+            Self(isa)
+        }
+
+        #[inline(always)]
+        fn isa(self) -> Avx512 {
+            self.0
+        }
+
+        #[inline(always)]
+        fn join_rows(self, row: &impl Fn(usize) -> [f32; 4], first: usize) -> Self::F {
+            self.eight().join_rows(row, first).combine(self.eight().join_rows(row, first + 2))
+        }
+
+        #[inline(always)]
+        fn look_up(self, [low, high]: [&Row; 2], index: Uint<Self>) -> Float<Self> {
+            let table = self.eight().row(low).0.combine(self.eight().row(high).0).to_bits();
+            Uint::<Self>(permute_16(self.0, table.into(), index.0.into()).simd_into(self.0)).as_float()
+        }
+    }
+}

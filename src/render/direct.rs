@@ -1,0 +1,160 @@
+//! Samples a light from each point, and adds what a shadow ray lets through.
+
+use super::{
+    renderer::Job,
+    wave::{Shadows, Wave},
+};
+use crate::{
+    bvh::{NO_HIT, Query},
+    math::{At, Basis, Vector, Width, kernel},
+    shading::{
+        Code, Dimension,
+        bsdf::{Arrival, cosine_point},
+        lights::{Environment, FAR, Lamps, LightSample, Sky, Sun, mis_weight},
+    },
+};
+
+/// What gets one shadow ray from each point.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Lamps(&'a Lamps),
+    Environment(&'a Environment),
+    Sun(&'a Sun),
+}
+
+impl Job<'_> {
+    /// Each source with its number.
+    pub(super) fn sources(&self) -> impl Iterator<Item = (Source<'_>, u32)> {
+        let world = self.renderer.world;
+        let map = if let Sky::Environment(map) = &world.sky { Some(Source::Environment(map)) } else { None };
+        world.lamps.iter().map(Source::Lamps).chain(map).chain(self.renderer.suns.iter().map(Source::Sun)).zip(0..)
+    }
+}
+
+impl Shadows {
+    #[inline(always)]
+    fn set<W: Width>(&mut self, at: At<W>, sample: LightSample<W>) {
+        self.rays.direction.set(at, sample.direction);
+        self.rays.distance.set(at, sample.distance);
+        self.light.set(at, sample.weight);
+        self.pdf.set(at, sample.pdf);
+    }
+}
+
+impl Wave {
+    pub(super) fn add_direct_light<W: Width>(&mut self, w: W, job: &Job, bounce: u32, (source, number): (Source, u32)) {
+        self.pick_light(w, job, bounce, (source, number));
+        self.weigh_light(w, job);
+        self.add_unblocked(w, job, bounce, number);
+    }
+
+    fn pick_light<W: Width>(&mut self, w: W, job: &Job, bounce: u32, (source, number): (Source, u32)) {
+        let (paths, points, shadows, materials) =
+            (&*self.paths, &*self.points, &mut *self.shadows, &job.renderer.world.materials);
+        let (count, dimension) = (paths.rays.count, Dimension::Light(number));
+        match source {
+            Source::Sun(sun) => kernel!(w, {
+                for at in w.groups(count) {
+                    shadows.set(at, sun.sample(paths.sampler(at, bounce).pair(dimension)));
+                }
+            }),
+            Source::Environment(map) => kernel!(w, {
+                for at in w.groups(count) {
+                    shadows.set(at, map.sample(paths.sampler(at, bounce).pair(dimension), at.within(count)));
+                }
+            }),
+            Source::Lamps(lamps) => kernel!(w, {
+                for at in w.groups(count) {
+                    let (sampler, place) = (
+                        paths.sampler(at, bounce),
+                        (points.origin_towards(at, points.normal.get(at)), paths.rays.time.get(at)),
+                    );
+                    shadows
+                        .set(at, lamps.sample(materials, place, (sampler.pair(dimension), sampler), at.within(count)));
+                }
+            }),
+        }
+    }
+
+    /// Works out what each light sample would add to its path, and drops the shadow rays that would add nothing.
+    fn weigh_light<W: Width>(&mut self, w: W, job: &Job) {
+        let (paths, points, shadows, traced) = (&*self.paths, &*self.points, &mut *self.shadows, &mut self.traced);
+        let world = job.renderer.world;
+        kernel!(w, {
+            for at in w.groups(paths.rays.count) {
+                let arrival = Arrival::new(
+                    points,
+                    at,
+                    at.within(paths.rays.count),
+                    paths.rays.direction.get(at),
+                    world.features.smooth,
+                );
+                let (direction, distance) = (shadows.rays.direction.get(at), shadows.rays.distance.get(at));
+                let (value, pdf) = arrival.evaluate(direction);
+                let mut light =
+                    paths.throughput.get(at) * value * shadows.light.get(at) * mis_weight(shadows.pdf.get(at), pdf);
+                let origin = points.origin_towards(at, direction);
+                for medium in &world.media {
+                    light = light * (medium.stretch(origin, direction, distance).1 * -medium.density).exp();
+                }
+                if world.features.uses(Code::ABSORBS) {
+                    light = light
+                        * world
+                            .materials
+                            .transmittance(points.inside_towards(at, direction, paths.inside.uint(at)), distance);
+                }
+                let useful = at.within(paths.rays.count) & (light.x + light.y + light.z).gt(0.0);
+                shadows.rays.origin.set(at, origin);
+                shadows.rays.distance.set(at, useful.select(distance, w.splat(-1.0)));
+                shadows.light.set(at, light.only(useful));
+                *traced += useful.count() as u64;
+            }
+        });
+    }
+
+    fn add_unblocked<W: Width>(&mut self, w: W, job: &Job, bounce: u32, source: u32) {
+        self.draw_luck(w, job, bounce, Some(source));
+        let (paths, shadows, world) = (&mut *self.paths, &mut *self.shadows, job.renderer.world);
+        shadows.rays.count = paths.rays.count;
+        if world.features.moving {
+            shadows.rays.time.0[..paths.rays.count].copy_from_slice(&paths.rays.time.0[..paths.rays.count]);
+        }
+        world.trace(w, &mut shadows.rays, &mut self.tracer, Query::Any, None, &self.luck);
+        kernel!(w, {
+            for at in w.groups(paths.rays.count) {
+                paths.radiance.set(
+                    at,
+                    paths.radiance.get(at) + shadows.light.get(at).only(shadows.rays.shape.uint(at).eq(NO_HIT)),
+                );
+            }
+        });
+    }
+
+    /// Gives each path 1 if one ray from its point is free for `distance`.
+    pub(super) fn show_openness<W: Width>(&mut self, w: W, job: &Job, distance: f64) {
+        let (paths, points, shadows, world) = (&*self.paths, &*self.points, &mut *self.shadows, job.renderer.world);
+        let distance = ((distance * world.space.scale) as f32).min(FAR);
+        self.traced += paths.rays.count as u64;
+        kernel!(w, {
+            for at in w.groups(paths.rays.count) {
+                let local = cosine_point(paths.sampler(at, 1).pair(Dimension::Direction));
+                let direction = Basis::around(points.normal_to_shade(at, world.features.smooth)).to_world(local);
+                // A shading normal can aim under the real surface, which does not occlude itself.
+                let normal = points.normal.get(at);
+                let direction =
+                    direction.dot(normal).lt(0.0).select(direction.reflected(normal), direction).renormalized();
+                shadows.rays.origin.set(at, points.origin_towards(at, direction));
+                shadows.set(
+                    at,
+                    LightSample {
+                        direction,
+                        distance: w.splat(distance),
+                        weight: Vector::all(w.splat(1.0)),
+                        pdf: w.splat(0.0),
+                    },
+                );
+            }
+        });
+        self.add_unblocked(w, job, 1, 0);
+    }
+}

@@ -1,0 +1,52 @@
+//! Starts a path for each sample of a wave.
+
+use super::{renderer::Job, wave::Wave};
+use crate::{
+    math::{Vector, Width, kernel},
+    shading::{Dimension, lights::FAR},
+};
+
+impl Wave {
+    pub(super) fn generate<W: Width>(&mut self, w: W, job: &Job) {
+        let (paths, runs, traced) = (&mut *self.paths, &self.runs[..], &mut self.traced);
+        let (renderer, [width, height], gathers) = (job.renderer, job.size, job.gathers());
+        self.finished.count = 0;
+        kernel!(w, {
+            let mut count = 0;
+            for run in runs {
+                // The pixel's corner waits in the origin. What overruns this run, the next overwrites.
+                for done in (0..run.count).step_by(W::LANES) {
+                    let at = w.at(count + done as usize);
+                    paths.rays.origin.0[0].set(at, w.splat(run.x as f32 - width as f32 / 2.0));
+                    paths.rays.origin.0[1].set(at, w.splat(height as f32 / 2.0 - run.y as f32));
+                    paths.key.set_uint(at, w.uint(run.key));
+                    paths.reversed_index.set_uint(at, w.lane_numbers() + (run.first + done));
+                }
+                count += run.count as usize;
+            }
+            (paths.rays.count, *traced) = (count, count as u64);
+
+            for at in w.groups(count) {
+                paths.reversed_index.set_uint(at, paths.reversed_index.uint(at).reverse_bits());
+                let (sampler, corner) = (paths.sampler(at, 0), paths.rays.origin.get(at));
+                let [right, down] =
+                    if renderer.settings.antialias { sampler.pair(Dimension::Pixel) } else { [w.splat(0.5); 2] };
+                let (origin, direction) =
+                    renderer.lens.ray((corner.x + right) * job.pitch, (corner.y - down) * job.pitch, sampler);
+                paths.rays.origin.set(at, origin);
+                paths.rays.direction.set(at, direction);
+                paths.rays.distance.set(at, w.splat(FAR));
+                paths.throughput.set(at, Vector::all(w.splat(1.0)));
+                paths.number.set_uint(at, at.indices());
+                paths.inside.set_uint(at, w.uint(0));
+                if gathers {
+                    paths.radiance.set(at, Vector::all(w.splat(0.0)));
+                    paths.pdf.set(at, w.splat(0.0));
+                }
+                if renderer.world.features.moving {
+                    paths.rays.time.set(at, sampler.single(Dimension::Time));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,80 @@
+//! What camera rays hit first: for the film's layers, and for the `normals` integrator.
+
+use super::{renderer::Job, wave::Wave};
+use crate::{
+    bvh::NO_HIT,
+    math::{Vector, Width, kernel},
+    shading::{Code, Kind},
+};
+
+/// One path's share of a pixel's layers.
+#[derive(Clone, Copy, Default)]
+pub(super) struct FirstHits {
+    /// Normal, hits, albedo and depth, as the film sums them.
+    pub sums: [f32; 8],
+    /// The shape and the instance.
+    pub hit: Option<(u32, u32)>,
+}
+
+impl Wave {
+    /// Gives every path the background's albedo, which those that hit something then replace.
+    pub(super) fn record_misses<W: Width>(&mut self, w: W, job: &Job) {
+        let (paths, first_hits) = (&*self.paths, &mut self.first_hits);
+        first_hits.clear();
+        first_hits.resize(paths.rays.count, FirstHits::default());
+        kernel!(w, {
+            for at in w.groups(paths.rays.count) {
+                let missed =
+                    at.within(paths.rays.count) & paths.rays.shape.uint(at).eq(NO_HIT) & w.mask(!job.planes.alpha);
+                let albedo = job.sky(paths, at, missed, 1).min(Vector::all(w.splat(1.0)));
+                for lane in missed.lanes() {
+                    first_hits[at.index() + lane].sums[4..7].copy_from_slice(&[
+                        albedo.x.lane(lane),
+                        albedo.y.lane(lane),
+                        albedo.z.lane(lane),
+                    ]);
+                }
+            }
+        });
+    }
+
+    pub(super) fn record_first_hits<W: Width>(&mut self, w: W, job: &Job) {
+        let (paths, points, first_hits, world) =
+            (&*self.paths, &*self.points, &mut self.first_hits, job.renderer.world);
+        kernel!(w, {
+            for at in w.groups(paths.rays.count) {
+                let (normal, one) = (points.normal_to_shade(at, world.features.smooth), Vector::all(w.splat(1.0)));
+                let albedo = Code::has(points.material.uint(at), Code::of(Kind::Black))
+                    .select(one, points.color.get(at).min(one));
+                let depth = paths.rays.distance.get(at) + job.renderer.lens.skipped(paths.rays.direction.get(at));
+                let sums = [
+                    normal.x,
+                    normal.y,
+                    normal.z,
+                    one.x,
+                    albedo.x,
+                    albedo.y,
+                    albedo.z,
+                    depth * (1.0 / world.space.scale) as f32,
+                ];
+                for lane in at.within(paths.rays.count).lanes() {
+                    let path = at.index() + lane;
+                    let hit = Some((paths.rays.shape.0[path], paths.rays.instance.0[path]));
+                    first_hits[paths.number.0[path] as usize] =
+                        FirstHits { sums: std::array::from_fn(|channel| sums[channel].lane(lane)), hit };
+                }
+            }
+        });
+    }
+
+    /// Gives each path `(normal + 1) / 2`, for the normal on the surface's front.
+    pub(super) fn show_normals<W: Width>(&mut self, w: W, job: &Job) {
+        let (paths, points) = (&mut *self.paths, &*self.points);
+        kernel!(w, {
+            for at in w.groups(paths.rays.count) {
+                let normal = points.normal_to_shade(at, job.renderer.world.features.smooth).flipped(!points.front(at));
+                paths.radiance.set(at, Vector::all(w.splat(0.5)).along(normal, w.splat(0.5)));
+            }
+        });
+    }
+}

@@ -1,0 +1,139 @@
+//! Hands the tiles of a film to rayon's workers.
+
+use super::{Film, Planes, Settings, Window, tile::TileTask, wave::Wave};
+use crate::{
+    Error, Result, SimdLevel, World, limits,
+    shading::{Lens, lights::Sun},
+    stage::{Camera, Light},
+};
+use rayon::prelude::*;
+use std::{
+    ops::ControlFlow,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+};
+
+/// A world seen through a camera. It renders on the current rayon pool.
+pub struct Renderer<'a> {
+    pub(super) world: &'a World,
+    pub(super) settings: Settings,
+    pub(super) lens: Lens,
+    pub(super) suns: Vec<Sun>,
+    simd: SimdLevel,
+    /// Each worker's buffers, which it makes when it first needs them.
+    waves: Vec<Mutex<Option<Wave>>>,
+}
+
+/// How much one call has done so far.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Progress {
+    /// Samples added, over all pixels.
+    pub samples: u64,
+    /// Camera, bounce and shadow rays traced.
+    pub rays: u64,
+    /// Whether it was told to stop.
+    pub cancelled: bool,
+}
+
+/// What the workers of one call share.
+pub(super) struct Job<'a> {
+    pub renderer: &'a Renderer<'a>,
+    pub size: [u32; 2],
+    pub planes: Planes,
+    /// As [`Lens::pixel_pitch`].
+    pub pitch: f32,
+    watch: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    samples: AtomicU64,
+    rays: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl<'a> Renderer<'a> {
+    /// Checks the camera and the settings. It is cheap: nothing is built.
+    pub fn new(world: &'a World, camera: &Camera, settings: &Settings) -> Result<Self> {
+        if !(1..=limits::MAX_DEPTH).contains(&settings.max_depth) {
+            return Err(Error::new(format!("paths cannot have {} segments", settings.max_depth))
+                .help(format!("`max_depth` must be from 1 to {}", limits::MAX_DEPTH)));
+        }
+        let lens = Lens::new(camera, &world.space, &world.bounds())?;
+        let [right, up, forward] = camera.axes();
+        let suns = world.suns.iter().filter_map(|light| {
+            let Light::Sun { direction, irradiance, angle, follows_camera } = *light else { return None };
+            let travel =
+                if follows_camera { glam::DMat3::from_cols(right, up, -forward) * direction } else { direction };
+            Some(Sun::new(-travel.try_normalize()?.as_vec3(), irradiance, angle))
+        });
+        let waves = (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect();
+        Ok(Self { world, settings: *settings, lens, suns: suns.collect(), simd: SimdLevel::default(), waves })
+    }
+
+    /// Uses this instruction set in place of the fastest.
+    pub fn with_simd(self, simd: SimdLevel) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Brings every pixel of `film` up to `samples`.
+    pub fn render(&self, film: &mut Film, samples: u32) -> Progress {
+        self.render_with(film, |_, _| samples, |_| ControlFlow::Continue(()))
+    }
+
+    /// Brings the pixel at each `x`, `y` up to `goal(x, y)` samples, leaving alone one that has as many.
+    ///
+    /// Workers call `watch` after every few milliseconds of work or less, perhaps several at once. When it
+    /// breaks, all stop within a wave, and a later call goes on from there.
+    pub fn render_with(
+        &self,
+        film: &mut Film,
+        goal: impl Fn(u32, u32) -> u32 + Sync,
+        watch: impl Fn(Progress) -> ControlFlow<()> + Sync,
+    ) -> Progress {
+        self.render_tiles(film, &goal, &watch)
+    }
+
+    /// Not generic, so that the kernels are compiled once, here, and not again in every caller.
+    fn render_tiles(
+        &self,
+        film: &mut Film,
+        goal: &(dyn Fn(u32, u32) -> u32 + Sync),
+        watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    ) -> Progress {
+        let (size, planes) = (film.size(), film.planes());
+        let (samples, rays, cancelled) = Default::default();
+        let job =
+            Job { renderer: self, size, planes, pitch: self.lens.pixel_pitch(size), watch, samples, rays, cancelled };
+        film.tiles().for_each(|(window, sums): (Window, _)| {
+            if job.is_cancelled() {
+                return;
+            }
+            let own = &self.waves[rayon::current_thread_index().unwrap_or(0) % self.waves.len()];
+            let own = || own.lock().unwrap_or_else(PoisonError::into_inner);
+            // The buffers are taken out while in use, so that no lock is held while `watch` runs.
+            let taken = own().take();
+            let mut wave = taken.unwrap_or_else(|| Wave::new(self.world));
+            self.simd.run(TileTask { job: &job, wave: &mut wave, window, sums, goal });
+            *own() = Some(wave);
+        });
+        Progress {
+            samples: job.samples.into_inner(),
+            rays: job.rays.into_inner(),
+            cancelled: job.cancelled.into_inner(),
+        }
+    }
+}
+
+impl Job<'_> {
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
+    /// Counts finished work, and tells the watcher.
+    pub fn report(&self, samples: u64, rays: u64) {
+        let (samples, rays) =
+            (self.samples.fetch_add(samples, Relaxed) + samples, self.rays.fetch_add(rays, Relaxed) + rays);
+        if (self.watch)(Progress { samples, rays, cancelled: false }).is_break() {
+            self.cancelled.store(true, Relaxed);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Takes out the paths that have ended, so that the rest fill their lanes.
+
+use super::{
+    Integrator,
+    renderer::Job,
+    wave::{Finished, Paths, Wave},
+};
+use crate::{
+    bvh::NO_HIT,
+    math::{At, Mask, Vector, Width, kernel},
+    shading::{
+        Code,
+        lights::{Sky, mis_weight},
+    },
+};
+
+impl Wave {
+    /// Ends the paths that hit nothing, with the light of the sky for those that were still going.
+    pub(super) fn retire_escaped<W: Width>(&mut self, w: W, job: &Job, bounce: u32) {
+        if bounce == 1 && job.planes.layers {
+            self.record_misses(w, job);
+        }
+        let (paths, finished, covered) = (&mut *self.paths, &mut *self.finished, &mut *self.covered);
+        let (features, gathers) = (job.renderer.world.features, job.gathers());
+        kernel!(w, {
+            let (count, mut kept) = (paths.rays.count, 0);
+            for at in w.groups(count) {
+                let missed = paths.rays.shape.uint(at).eq(NO_HIT);
+                let (ends, goes_on) = (at.within(count) & missed, at.within(count) & !missed);
+                if bounce == 1 && job.planes.alpha {
+                    covered.set(at, w.splat(1.0).only(goes_on));
+                }
+                if ends.any() {
+                    let escaped = ends & paths.rays.distance.get(at).ge(0.0) & w.mask(bounce > 1 || !job.planes.alpha);
+                    let sky = (paths.throughput.get(at) * job.sky(paths, at, escaped, bounce)).only(escaped);
+                    finished.add(paths, at, if gathers { paths.radiance.get(at) + sky } else { sky }, ends);
+                }
+                if kept < at.index() || ends.any() {
+                    let (to, rays) = (w.at(kept), &mut paths.rays);
+                    for column in [&mut rays.origin, &mut rays.direction, &mut paths.throughput] {
+                        column.compact(at, to, goes_on);
+                    }
+                    for column in [
+                        &mut rays.distance,
+                        &mut rays.shape,
+                        &mut paths.number,
+                        &mut paths.key,
+                        &mut paths.reversed_index,
+                    ] {
+                        column.compact(at, to, goes_on);
+                    }
+                    if gathers {
+                        paths.radiance.compact(at, to, goes_on);
+                        paths.pdf.compact(at, to, goes_on);
+                    }
+                    let optional = [
+                        (features.instanced, &mut rays.instance),
+                        (features.moving, &mut rays.time),
+                        (features.uses(Code::ABSORBS), &mut paths.inside),
+                    ];
+                    for (used, column) in optional {
+                        if used {
+                            column.compact(at, to, goes_on);
+                        }
+                    }
+                }
+                kept += goes_on.count();
+            }
+            paths.rays.count = kept;
+        });
+    }
+
+    /// Ends all the paths that are left.
+    pub(super) fn retire_rest<W: Width>(&mut self, w: W, job: &Job) {
+        let (paths, finished, gathers) = (&*self.paths, &mut *self.finished, job.gathers());
+        kernel!(w, {
+            for at in w.groups(paths.rays.count) {
+                finished.add(paths, at, paths.radiance.get(at).only(w.mask(gathers)), at.within(paths.rays.count));
+            }
+        });
+    }
+}
+
+impl Finished {
+    #[inline(always)]
+    fn add<W: Width>(&mut self, paths: &Paths, at: At<W>, radiance: Vector<W>, mask: Mask<W>) {
+        self.number.pack(at.w.at(self.count), paths.number.uint(at), mask);
+        self.radiance.pack(at.w.at(self.count), radiance, mask);
+        self.count += mask.count();
+    }
+}
+
+impl Job<'_> {
+    /// The light from infinity along the rays in `mask`, less the share that shadow rays have counted.
+    #[inline(always)]
+    pub(super) fn sky<W: Width>(&self, paths: &Paths, at: At<W>, mask: Mask<W>, bounce: u32) -> Vector<W> {
+        let (renderer, direction) = (self.renderer, paths.rays.direction.get(at));
+        if let (1, Some(backdrop)) = (bounce, renderer.world.backdrop) {
+            return Vector::splat(at.w, backdrop);
+        }
+        let mut radiance = renderer.world.sky.radiance(direction, mask, &renderer.lens.axes);
+        if let (2.., Sky::Environment(map)) = (bounce, &renderer.world.sky) {
+            radiance = radiance * mis_weight(paths.pdf.get(at), map.pdf(direction));
+        }
+        for sun in &renderer.suns {
+            if sun.has_disc() && renderer.settings.integrator == Integrator::Path {
+                radiance =
+                    radiance.along(sun.radiance(direction), mis_weight(paths.pdf.get(at), at.w.splat(sun.pdf())));
+            }
+        }
+        radiance
+    }
+}

@@ -1,0 +1,174 @@
+//! A worker's paths, and the order of the stages that they go through together.
+
+use super::{Integrator, layers::FirstHits, renderer::Job};
+use crate::{
+    World,
+    bvh::{Beams, Query, Rays},
+    math::{At, Column, Column3, Width, kernel},
+    shading::{Code, Dimension, Points, Sampler},
+    world::Tracer,
+};
+use bytemuck::{Zeroable, zeroed_box};
+use rand_pcg::Pcg64Mcg;
+
+/// Camera rays that walk a tree together.
+const BEAM: usize = 64;
+
+/// Some samples of one pixel. A wave's paths are numbered through its runs in order.
+pub(super) struct Run {
+    pub x: u32,
+    pub y: u32,
+    pub key: u32,
+    pub first: u32,
+    pub count: u32,
+    /// Where the pixel's sums start in the tile.
+    pub offset: usize,
+}
+
+/// The paths that are still going, side by side with no gaps.
+#[derive(Zeroable)]
+#[repr(C)]
+pub(super) struct Paths {
+    /// Each path's next segment. One whose distance is negative has ended.
+    pub rays: Rays,
+    pub throughput: Column3,
+    /// What the path has gathered, in a world with more lights than the sky.
+    pub radiance: Column3,
+    /// As [`Bounce::pdf`](crate::shading::bsdf::Bounce::pdf), in such a world.
+    pub pdf: Column,
+    /// The code of the material that the ray is inside, or 0, in a world where one absorbs.
+    pub inside: Column,
+    pub number: Column,
+    pub key: Column,
+    pub reversed_index: Column,
+}
+
+/// The paths that have ended, in the order in which they did.
+#[derive(Zeroable)]
+#[repr(C)]
+pub(super) struct Finished {
+    pub count: usize,
+    pub number: Column,
+    pub radiance: Column3,
+}
+
+/// A shadow ray for each path, and the light that comes along it if it is free.
+#[derive(Zeroable)]
+#[repr(C)]
+pub(super) struct Shadows {
+    pub rays: Rays,
+    pub light: Column3,
+    pub pdf: Column,
+}
+
+pub(super) struct Wave {
+    pub generator: Pcg64Mcg,
+    pub runs: Vec<Run>,
+    pub paths: Box<Paths>,
+    pub points: Box<Points>,
+    pub shadows: Box<Shadows>,
+    pub finished: Box<Finished>,
+    /// Each path's red, green, blue and a count of 1, by its number.
+    pub totals: Vec<[f32; 4]>,
+    /// Whether each path's camera ray hit something, by its number.
+    pub covered: Box<Column>,
+    pub first_hits: Vec<FirstHits>,
+    pub luck: Box<Column>,
+    pub tracer: Tracer,
+    /// The rays traced so far in this wave.
+    pub traced: u64,
+}
+
+impl Paths {
+    #[inline(always)]
+    pub fn sampler<W: Width>(&self, at: At<W>, bounce: u32) -> Sampler<W> {
+        Sampler { key: self.key.uint(at), reversed_index: self.reversed_index.uint(at), bounce }
+    }
+}
+
+impl Job<'_> {
+    /// Whether a path can gather light before it ends.
+    #[inline(always)]
+    pub(super) fn gathers(&self) -> bool {
+        let world = self.renderer.world;
+        self.sources().next().is_some()
+            || world.features.uses(Code::EMITS)
+            || self.renderer.settings.integrator != Integrator::Path
+    }
+}
+
+impl Wave {
+    pub fn new(world: &World) -> Self {
+        Self {
+            generator: Pcg64Mcg::new(0),
+            runs: Vec::new(),
+            paths: zeroed_box(),
+            points: zeroed_box(),
+            shadows: zeroed_box(),
+            finished: zeroed_box(),
+            totals: vec![[0.0; 4]; crate::math::WAVE],
+            covered: zeroed_box(),
+            first_hits: Vec::new(),
+            luck: zeroed_box(),
+            tracer: world.tracer(),
+            traced: 0,
+        }
+    }
+
+    /// Takes the samples of its runs, adds them to a tile's `sums`, and returns the number of rays traced.
+    pub fn run<W: Width>(&mut self, w: W, job: &Job, sums: &mut [f64]) -> u64 {
+        let (world, settings) = (job.renderer.world, &job.renderer.settings);
+        self.generate(w, job);
+        for bounce in 1..=settings.max_depth {
+            let last = bounce == settings.max_depth || settings.integrator != Integrator::Path;
+            // If the last surface can give no light, it only matters whether there is one.
+            let blind = last && bounce > 1 && !world.features.uses(Code::EMITS);
+            self.extend(w, job, bounce, if blind { Query::Any } else { Query::Nearest });
+            self.retire_escaped(w, job, bounce);
+            if self.paths.rays.count == 0 || blind {
+                break;
+            }
+            world.shade_points(w, &self.paths.rays, &mut self.points, &mut self.tracer);
+            if bounce == 1 && job.planes.layers {
+                self.record_first_hits(w, job);
+            }
+            match settings.integrator {
+                Integrator::Path => self.absorb_and_emit(w, job),
+                Integrator::Normals => self.show_normals(w, job),
+                Integrator::AmbientOcclusion { distance } => self.show_openness(w, job, distance),
+            }
+            if last {
+                break;
+            }
+            job.sources().for_each(|source| self.add_direct_light(w, job, bounce, source));
+            self.scatter(w, job, bounce);
+        }
+        self.retire_rest(w, job);
+        self.accumulate(w, job, sums);
+        self.runs.clear();
+        std::mem::take(&mut self.traced)
+    }
+
+    /// Follows each path's ray to a surface, a collision in a volume, or the sky.
+    fn extend<W: Width>(&mut self, w: W, job: &Job, bounce: u32, query: Query) {
+        let world = job.renderer.world;
+        let beams = (bounce == 1).then(|| Beams { rays: BEAM, waist: job.renderer.lens.waist() });
+        self.draw_luck(w, job, bounce, None);
+        world.trace(w, &mut self.paths.rays, &mut self.tracer, query, beams, &self.luck);
+        if !world.media.is_empty() {
+            self.collide(w, job, bounce);
+        }
+    }
+
+    /// Draws the bits that decide which cut-outs stop each path's ray, or its shadow ray to `source`.
+    pub fn draw_luck<W: Width>(&mut self, w: W, job: &Job, bounce: u32, source: Option<u32>) {
+        let Self { paths, luck, .. } = self;
+        if job.renderer.world.features.uses(Code::CUT_OUT) {
+            kernel!(w, {
+                for at in w.groups(paths.rays.count) {
+                    luck.set_uint(at, paths.sampler(at, bounce).bits(Dimension::Opacity(source)));
+                }
+            });
+        }
+    }
+}

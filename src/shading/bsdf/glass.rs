@@ -1,0 +1,72 @@
+//! A smooth dielectric.
+
+use super::{Arrival, Bounce, Bsdf, Kind, Sampler};
+use crate::math::{Float, Mask, Vector, Width};
+
+pub(super) struct Glass<W: Width> {
+    incoming: Vector<W>,
+    normal: Vector<W>,
+    front: Mask<W>,
+    ior: Float<W>,
+    color: Vector<W>,
+}
+
+/// Light that meets a boundary, behind which the index is `eta` times that in front.
+#[derive(Clone, Copy)]
+pub(super) struct Fresnel<W: Width> {
+    /// The share of unpolarised light that is reflected.
+    pub reflectance: Float<W>,
+    cosine: Float<W>,
+    /// `eta` times the cosine of the refracted ray.
+    through: Float<W>,
+}
+
+impl<W: Width> Fresnel<W> {
+    #[inline(always)]
+    pub fn new(cosine: Float<W>, eta: Float<W>) -> Self {
+        let (cosine, eta_squared) = (cosine.clamp(1e-9, 1.0), eta.squared());
+        let through = (eta_squared - cosine.complement_squared()).max(0.0).sqrt();
+        let across = (cosine - through) / (cosine + through);
+        let within = (eta_squared * cosine - through) / (eta_squared * cosine + through);
+        Self { reflectance: (across.squared() + within.squared()) * 0.5, cosine, through }
+    }
+
+    /// The direction in which `incoming` goes on, times `eta`.
+    #[inline(always)]
+    pub fn refract(&self, incoming: Vector<W>, normal: Vector<W>) -> Vector<W> {
+        incoming.along(normal, self.cosine - self.through)
+    }
+}
+
+impl<W: Width> Bsdf<W> for Glass<W> {
+    const KIND: Kind = Kind::Glass;
+
+    #[inline(always)]
+    fn new(arrival: &Arrival<W>) -> Self {
+        let Arrival { points, at, incoming, normal, .. } = *arrival;
+        Self { incoming, normal, front: points.front(at), ior: points.parameter.get(at), color: arrival.color() }
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, _: Vector<W>) -> (Vector<W>, Float<W>) {
+        let zero = self.ior.w().splat(0.0);
+        (Vector::all(zero), zero)
+    }
+
+    #[inline(always)]
+    fn sample(&self, [random, _]: [Float<W>; 2], _: Sampler<W>) -> Bounce<W> {
+        let (w, inverse) = (random.w(), 1.0 / self.ior);
+        let (eta, per_eta) = (self.front.select(self.ior, inverse), self.front.select(inverse, self.ior));
+        let fresnel = Fresnel::new(-self.incoming.dot(self.normal), eta);
+        let (passes, one) = (random.ge(fresnel.reflectance), Vector::all(w.splat(1.0)));
+        let refracted = fresnel.refract(self.incoming, self.normal) * per_eta;
+        // Radiance is denser by eta² where rays crowd together. A shape's own colour tints it once, on the way in.
+        let weight = self.front.select(self.color, one) * per_eta.squared();
+        Bounce {
+            direction: passes.select(refracted, self.incoming.reflected(self.normal)),
+            weight: passes.select(weight, one),
+            pdf: w.splat(0.0),
+            entered: one.x.replace(passes ^ !self.front, self.ior),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! How light scatters at a point: one file for each kind of material.
+
+mod diffuse;
+mod glass;
+mod isotropic;
+mod metal;
+mod principled;
+
+pub(crate) use diffuse::cosine_point;
+
+use super::{Code, Dimension, Kind, Points, Sampler};
+use crate::math::{At, Float, Mask, Uint, Vector, Width};
+
+/// A kind of material at a group of points.
+trait Bsdf<W: Width> {
+    const KIND: Kind;
+
+    fn new(arrival: &Arrival<W>) -> Self;
+
+    /// The share of radiance from `direction` that goes back along the ray, per solid angle and with its
+    /// cosine; and the density with which [`Self::sample`] picks that direction. Mirrors give zeros.
+    fn evaluate(&self, direction: Vector<W>) -> (Vector<W>, Float<W>);
+
+    /// Picks a direction from two uniform numbers, and any more that it draws.
+    fn sample(&self, random: [Float<W>; 2], sampler: Sampler<W>) -> Bounce<W>;
+}
+
+/// A group of rays that have reached points.
+pub(crate) struct Arrival<'a, W: Width> {
+    points: &'a Points,
+    at: At<W>,
+    /// The way that the ray was going.
+    incoming: Vector<W>,
+    /// The shading normal, on the ray's side.
+    normal: Vector<W>,
+    /// Whether the world has shading normals at all.
+    smooth: bool,
+    codes: Uint<W>,
+}
+
+/// The next segment of a path.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounce<W: Width> {
+    pub direction: Vector<W>,
+    /// What the path's throughput is multiplied by; zero if it ends here.
+    pub weight: Vector<W>,
+    /// The density of `direction`; zero if no light sample could have found it.
+    pub pdf: Float<W>,
+    /// The material's index of refraction if the ray goes on inside it; otherwise 1.
+    pub entered: Float<W>,
+}
+
+/// Runs `$body` with each kind of material that some lane has, and the mask of those lanes.
+macro_rules! for_each_kind {
+    ($arrival:expr, $bsdf:ident, $mask:ident => $body:block) => {
+        for_each_kind!(@ $arrival, $bsdf, $mask, $body,
+            diffuse::Diffuse<W>, metal::Metal<W>, glass::Glass<W>, principled::Principled<W>, isotropic::Isotropic<W>)
+    };
+    (@ $arrival:expr, $bsdf:ident, $mask:ident, $body:block, $($Kind:ty),*) => {
+        $(let $mask = Code::has($arrival.codes, Code::of(<$Kind>::KIND));
+        if $mask.any() {
+            let $bsdf = <$Kind>::new($arrival);
+            $body
+        })*
+    };
+}
+
+impl<'a, W: Width> Arrival<'a, W> {
+    /// The lanes of `mask` at `at`. With `smooth`, [`Points::shading_normal`] is filled in.
+    #[inline(always)]
+    pub fn new(points: &'a Points, at: At<W>, mask: Mask<W>, incoming: Vector<W>, smooth: bool) -> Self {
+        let (codes, mut normal) = (points.material.uint(at).only(mask), points.normal.get(at));
+        if smooth {
+            // Turn the shading normal back until the mirror direction clears the real surface.
+            let shading = points.shading_normal.get(at);
+            let mirrored = incoming.reflected(shading);
+            let lacking = (-incoming.dot(normal)).min(0.05) - mirrored.dot(normal);
+            let bent = (mirrored.along(normal, lacking).normalized() - incoming).normalized();
+            normal = (lacking.gt(0.0) & !Code::has(codes, Code::of(Kind::Diffuse))).select(bent, shading);
+        }
+        Self { points, at, incoming, normal, smooth, codes }
+    }
+
+    /// As [`Bsdf::evaluate`], for whichever material each lane has.
+    #[inline(always)]
+    pub fn evaluate(&self, direction: Vector<W>) -> (Vector<W>, Float<W>) {
+        let (mut value, mut pdf) = (Vector::all(self.at.w.splat(0.0)), self.at.w.splat(0.0));
+        for_each_kind!(self, bsdf, mask => {
+            let (own_value, own_pdf) = bsdf.evaluate(direction);
+            (value, pdf) = (mask.select(own_value, value), mask.select(own_pdf, pdf));
+        });
+        (self.unless_leaking(direction, value), pdf)
+    }
+
+    /// As [`Bsdf::sample`], for whichever material each lane has.
+    #[inline(always)]
+    pub fn sample(&self, sampler: Sampler<W>) -> Bounce<W> {
+        let (random, zero) = (sampler.pair(Dimension::Direction), self.at.w.splat(0.0));
+        let mut bounce = Bounce::reflected(self.normal, Vector::all(zero), zero);
+        for_each_kind!(self, bsdf, mask => {
+            let own = bsdf.sample(random, sampler);
+            bounce = Bounce {
+                direction: mask.select(own.direction, bounce.direction),
+                weight: mask.select(own.weight, bounce.weight),
+                pdf: mask.select(own.pdf, bounce.pdf),
+                entered: mask.select(own.entered, bounce.entered),
+            };
+        });
+        Bounce { weight: self.unless_leaking(bounce.direction, bounce.weight), ..bounce }
+    }
+
+    /// Zero where the shading normal and the real surface disagree about which side `direction` is on.
+    #[inline(always)]
+    fn unless_leaking(&self, direction: Vector<W>, value: Vector<W>) -> Vector<W> {
+        if !self.smooth {
+            return value;
+        }
+        value.only((direction.dot(self.normal) * direction.dot(self.points.normal.get(self.at))).ge(0.0))
+    }
+
+    #[inline(always)]
+    fn color(&self) -> Vector<W> {
+        self.points.color.get(self.at)
+    }
+}
+
+impl<W: Width> Bounce<W> {
+    #[inline(always)]
+    fn reflected(direction: Vector<W>, weight: Vector<W>, pdf: Float<W>) -> Self {
+        Self { direction, weight, pdf, entered: pdf.w().splat(1.0) }
+    }
+}

@@ -1,0 +1,138 @@
+//! The metallic-roughness model: GGX microfacets that reflect and transmit, over a Lambertian base.
+
+use super::{Arrival, Bounce, Bsdf, Dimension, Kind, Sampler, cosine_point, glass::Fresnel};
+use crate::math::{Basis, Float, Mask, Vector, Width, sphere_point};
+use std::f32::consts::{FRAC_1_PI, PI};
+
+/// A surface this smooth blurs by a tenth of a degree, and needs no case for perfect mirrors.
+const LEAST_ALPHA: f32 = 1e-3;
+
+/// Directions are in `basis`, whose z is the normal.
+pub(super) struct Principled<W: Width> {
+    basis: Basis<W>,
+    /// Back along the ray.
+    outgoing: Vector<W>,
+    color: Vector<W>,
+    alpha: Float<W>,
+    metallic: Float<W>,
+    transmission: Float<W>,
+    thin: Mask<W>,
+    front: Mask<W>,
+    ior: Float<W>,
+    eta: Float<W>,
+    /// The weight of the base, but for the light's own passage through the coat.
+    base: Float<W>,
+    /// The chance of sampling the base.
+    base_chance: Float<W>,
+}
+
+impl<W: Width> Principled<W> {
+    /// Smith's share of the facets that can be seen from `direction`, over its cosine.
+    #[inline(always)]
+    fn visibility(&self, direction: Vector<W>) -> Float<W> {
+        let Vector { x, y, z } = direction;
+        2.0 / (z.abs() + x.mul_add(x, y.squared()).mul_add(self.alpha.squared(), z.squared()).sqrt())
+    }
+
+    /// The density of the facets that are seen along the ray and have this normal, over their cosine with it.
+    #[inline(always)]
+    fn visible_density(&self, facet: Vector<W>) -> Float<W> {
+        let spread = facet.x.mul_add(facet.x, facet.y.squared()) / self.alpha + facet.z.squared() * self.alpha;
+        self.visibility(self.outgoing) / (spread.squared() * PI)
+    }
+
+    /// After Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps".
+    #[inline(always)]
+    fn visible_facet(&self, random: [Float<W>; 2]) -> Vector<W> {
+        let stretch = Vector::new(self.alpha, self.alpha, self.alpha.w().splat(1.0));
+        let view = (self.outgoing * stretch).normalized();
+        ((view + sphere_point(random, view.z + 1.0)) * stretch).normalized()
+    }
+
+    /// Of the light on a facet with this reflectance, the share that passes; and the chance of sampling that.
+    #[inline(always)]
+    fn passing(&self, reflectance: Float<W>) -> (Float<W>, Float<W>) {
+        let passes = (1.0 - self.metallic) * self.transmission * (1.0 - reflectance);
+        (passes, passes / (passes + reflectance.lerp(1.0, self.metallic)).max(1e-20))
+    }
+
+    #[inline(always)]
+    fn evaluate_local(&self, direction: Vector<W>) -> (Vector<W>, Float<W>) {
+        let (w, reflects) = (self.alpha.w(), direction.z.gt(0.0));
+        // What a thin sheet transmits is the mirror image of what it reflects.
+        let refracts = !reflects & !self.thin;
+        let (eta, folded) = (w.splat(1.0).replace(refracts, self.eta), Vector { z: direction.z.abs(), ..direction });
+        let facet = self.outgoing.along(refracts.select(direction, folded), eta).normalized();
+        let facet = facet.flipped(facet.z.lt(0.0));
+        let (cosine, far_cosine) = (facet.dot(self.outgoing), facet.dot(direction));
+        let per_far = 1.0 / far_cosine.mul_add(eta, cosine);
+        let crowding = w.splat(0.25).replace(refracts, cosine * -far_cosine * (eta * per_far).squared());
+        let density = (self.visible_density(facet) * crowding).only(cosine.gt(0.0) & crowding.gt(0.0));
+
+        let reflectance = Fresnel::new(cosine, self.eta).reflectance;
+        let (passes, pass_chance) = self.passing(reflectance);
+        let (white, grazing) = (Vector::all(w.splat(1.0)), (1.0 - cosine).max(0.0));
+        let reflected =
+            Vector::all(reflectance).lerp(self.color.lerp(white, grazing.squared().squared() * grazing), self.metallic);
+        // Light crosses a solid twice, and should have the colour once.
+        let tint =
+            self.thin.select(self.color, Vector::new(self.color.x.sqrt(), self.color.y.sqrt(), self.color.z.sqrt()));
+        let facets = reflects.select(reflected, tint * (passes / eta.squared()));
+        let facets = facets * (density * self.visibility(direction) * folded.z);
+
+        let lambert = direction.z.max(0.0) * FRAC_1_PI;
+        let base = self.base * (1.0 - Fresnel::new(direction.z, self.ior.max(1.0)).reflectance) * lambert;
+        let facet_pdf = density * reflects.select(1.0 - pass_chance, pass_chance);
+        (facets.only(density.gt(0.0)).along(self.color, base), facet_pdf.max(0.0).lerp(lambert, self.base_chance))
+    }
+}
+
+impl<W: Width> Bsdf<W> for Principled<W> {
+    const KIND: Kind = Kind::Principled;
+
+    #[inline(always)]
+    fn new(arrival: &Arrival<W>) -> Self {
+        let Arrival { points, at, .. } = *arrival;
+        let (basis, color, front) = (Basis::around(arrival.normal), arrival.color(), points.front(at));
+        let outgoing = basis.to_local(-arrival.incoming);
+        let outgoing = Vector { z: outgoing.z.max(1e-6), ..outgoing };
+        let (metallic, transmission) = (points.metallic.get(at), points.transmission.get(at));
+        let (thin, ior) = (points.ior.get(at).lt(0.0), points.ior.get(at).abs());
+        let eta = ior.replace(!front & !thin & transmission.gt(0.0), 1.0 / ior);
+
+        // The base gets what the coat lets in and out again. Dividing by the coat's mean passage, as fitted by
+        // Kulla and Conty, gives back what it reflects inward.
+        let (coat_ior, opaque) = (ior.max(1.0), (1.0 - metallic) * (1.0 - transmission));
+        let coat = Fresnel::new(outgoing.z, coat_ior).reflectance;
+        let base = opaque * (1.0 - coat) / (1.0 - (coat_ior - 1.0) / coat_ior.mul_add(1.000_71, 4.085_67));
+        // Highlights are small and bright, so facets get more samples than their energy alone would earn.
+        let base_share = base * color.max_component();
+        let base_chance = base_share / (base_share + opaque.mul_add(coat * 2.0, 1.0 - opaque)).max(1e-20);
+        let alpha = points.parameter.get(at).squared().max(LEAST_ALPHA);
+        Self { basis, outgoing, color, alpha, metallic, transmission, thin, front, ior, eta, base, base_chance }
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, direction: Vector<W>) -> (Vector<W>, Float<W>) {
+        self.evaluate_local(self.basis.to_local(direction))
+    }
+
+    #[inline(always)]
+    fn sample(&self, random: [Float<W>; 2], sampler: Sampler<W>) -> Bounce<W> {
+        let ([layer, side], facet) = (sampler.pair(Dimension::Lobe), self.visible_facet(random));
+        let fresnel = Fresnel::new(facet.dot(self.outgoing), self.eta);
+        let from_base = layer.lt(self.base_chance);
+        let passes = !from_base & side.lt(self.passing(fresnel.reflectance).1);
+        let mirrored = (-self.outgoing).reflected(facet);
+        let refracted = fresnel.refract(-self.outgoing, facet) * (1.0 / self.eta);
+        let passed = self.thin.select(Vector { z: -mirrored.z, ..mirrored }, refracted);
+        let direction = from_base.select(cosine_point(random), passes.select(passed, mirrored));
+
+        let (value, pdf) = self.evaluate_local(direction);
+        // A facet can send light to the wrong side of the surface, where it is lost.
+        let kept = (passes ^ direction.z.gt(0.0)) & pdf.gt(0.0);
+        let entered =
+            pdf.w().splat(1.0).replace((passes ^ !self.front) & !self.thin & self.transmission.gt(0.0), self.ior);
+        Bounce { direction: self.basis.to_world(direction), weight: (value * (1.0 / pdf)).only(kept), pdf, entered }
+    }
+}

@@ -1,0 +1,45 @@
+//! Sources of light, and directions towards them.
+
+mod environment;
+mod lamps;
+mod sky;
+mod sun;
+mod tree;
+
+pub(crate) use environment::Environment;
+pub(crate) use lamps::{Lamp, Lamps, NO_LAMP};
+pub(crate) use sky::Sky;
+pub(crate) use sun::Sun;
+
+use crate::math::{Float, Mask, Vector, Width};
+
+/// Farther than any shape, but finite.
+pub(crate) const FAR: f32 = 1e30;
+
+/// A way to a light.
+#[derive(Clone, Copy)]
+pub(crate) struct LightSample<W: Width> {
+    pub direction: Vector<W>,
+    /// How far a shadow ray must be free.
+    pub distance: Float<W>,
+    /// The radiance over `pdf`.
+    pub weight: Vector<W>,
+    /// The density of `direction`; infinite if no bounce could have found it.
+    pub pdf: Float<W>,
+}
+
+/// Veach's power heuristic: the weight of a sample drawn with density `own`, which is 1 if that is zero.
+#[inline(always)]
+pub(crate) fn mis_weight<W: Width>(own: Float<W>, other: Float<W>) -> Float<W> {
+    let ratio = (other / own).only(own.gt(0.0)).max(0.0);
+    1.0 / ratio.mul_add(ratio, 1.0)
+}
+
+/// Takes the second of two things with the chance `second`, and stretches `random` to be used again.
+#[inline(always)]
+fn choose<W: Width>(random: &mut Float<W>, second: Float<W>) -> Mask<W> {
+    let first = 1.0 - second;
+    let taken = random.ge(first);
+    *random = ((*random - first.only(taken)) / taken.select(second, first)).clamp(0.0, 1.0 - f32::EPSILON / 2.0);
+    taken
+}

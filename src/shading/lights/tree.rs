@@ -1,0 +1,116 @@
+//! Picks one of many lamps by its likely share of the light at a point.
+//!
+//! The tree is complete, so the bits of a lamp's number spell the way down to it.
+
+use super::choose;
+use crate::{
+    math::{Float, Uint, Vector, Width},
+    shading::{Dimension, Sampler},
+    shapes::Aabb,
+};
+
+/// One random number has enough bits for this many choices.
+const LEVELS_PER_NUMBER: u32 = 8;
+
+/// The two children of a node.
+#[derive(Clone, Copy, Default)]
+struct Pair {
+    /// The centre and the squared radius of each.
+    balls: [[f32; 4]; 2],
+    powers: [f32; 4],
+}
+
+#[derive(Default)]
+pub(super) struct LampTree {
+    /// The root is at 1, and the children of node `n` at `2n` and `2n + 1`.
+    nodes: Vec<Pair>,
+    levels: u32,
+}
+
+/// A lamp as the tree sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Glow {
+    pub bounds: Aabb,
+    pub power: f32,
+    /// Which lamp it is.
+    pub index: u32,
+    /// The number that the tree gives it.
+    pub number: u32,
+}
+
+impl LampTree {
+    /// Builds the tree and numbers the `glows`, of which there is at least one.
+    pub fn new(glows: &mut [Glow]) -> Self {
+        let levels = glows.len().next_power_of_two().ilog2();
+        let mut tree = Self { nodes: vec![Pair::default(); 1 << levels], levels };
+        tree.fill(1, glows);
+        tree
+    }
+
+    /// Every lamp's number is below this.
+    pub fn numbers(&self) -> usize {
+        self.nodes.len()
+    }
+
+    fn fill(&mut self, node: usize, glows: &mut [Glow]) -> (Aabb, f32) {
+        let bounds = glows.iter().fold(Aabb::EMPTY, |all, glow| all.union(glow.bounds));
+        if node >= self.nodes.len() || glows.is_empty() {
+            glows.iter_mut().for_each(|glow| glow.number = (node - self.nodes.len()) as u32);
+            return (bounds, glows.first().map_or(0.0, |glow| glow.power));
+        }
+        let centers = glows.iter().fold(Aabb::EMPTY, |all, glow| all.union(Aabb::point(glow.bounds.center())));
+        let (axis, middle) = (centers.size().max_position(), glows.len() / 2);
+        let place = |glow: &Glow| glow.bounds.center()[axis];
+        glows.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)).then(a.index.cmp(&b.index)));
+        let (low, high) = glows.split_at_mut(middle);
+        for (side, glows) in [low, high].into_iter().enumerate() {
+            let (bounds, power) = self.fill(2 * node + side, glows);
+            let ball = bounds.center().extend((bounds.size().length_squared() / 4.0).max(1e-20));
+            self.nodes[node].balls[side] = if power > 0.0 { ball.to_array() } else { [1.0; 4] };
+            self.nodes[node].powers[side] = power;
+        }
+        (bounds, self.nodes[node].powers.iter().sum())
+    }
+
+    /// A lamp's number for each `point`, and the chance of picking it.
+    #[inline(always)]
+    pub fn pick<W: Width>(&self, point: Vector<W>, sampler: Sampler<W>) -> (Uint<W>, Float<W>) {
+        let w = point.x.w();
+        let (mut node, mut chance, mut random) = (w.uint(1), w.splat(1.0), w.splat(0.0));
+        for level in 0..self.levels {
+            if level % LEVELS_PER_NUMBER == 0 {
+                random = sampler.single(Dimension::LightChoice(level));
+            }
+            let second = self.chance_of_second(node, point);
+            let taken = choose(&mut random, second);
+            (node, chance) = ((node << 1) + w.uint(1).only(taken), chance * taken.select(second, 1.0 - second));
+        }
+        (node - (1 << self.levels), chance)
+    }
+
+    /// The chance that [`Self::pick`] gives `number` at `point`.
+    #[inline(always)]
+    pub fn chance<W: Width>(&self, number: Uint<W>, point: Vector<W>) -> Float<W> {
+        let (leaf, mut chance) = (number + (1 << self.levels), point.x.w().splat(1.0));
+        for below in 0..self.levels {
+            let second = self.chance_of_second(leaf >> (below + 1), point);
+            chance = chance * (leaf >> below & 1).eq(1).select(second, 1.0 - second);
+        }
+        chance
+    }
+
+    #[inline(always)]
+    fn chance_of_second<W: Width>(&self, node: Uint<W>, point: Vector<W>) -> Float<W> {
+        let [first, second, ..] = node.gather_row(&self.nodes, |pair| pair.powers);
+        let first = first / distance_squared(node.gather_row(&self.nodes, |pair| pair.balls[0]), point);
+        let second = second / distance_squared(node.gather_row(&self.nodes, |pair| pair.balls[1]), point);
+        (second / (first + second)).clamp(0.0, 1.0)
+    }
+}
+
+/// The squared distance to a ball's centre, but no less than is typical of the lamps inside it.
+#[inline(always)]
+fn distance_squared<W: Width>(ball: [Float<W>; 4], point: Vector<W>) -> Float<W> {
+    let (center, radius_squared) = Vector::from_row(ball);
+    (center - point).length_squared().max(radius_squared * 0.5)
+}

@@ -1,0 +1,21 @@
+//! Cameras, samplers, materials, textures and lights, in lanes: one concept in each file.
+
+pub(crate) mod bsdf;
+mod camera;
+#[cfg(test)]
+mod harness;
+pub(crate) mod lights;
+mod materials;
+mod noise;
+mod points;
+mod sampler;
+mod space;
+mod texture;
+mod volume;
+
+pub(crate) use camera::Lens;
+pub(crate) use materials::{Code, Kind, Materials};
+pub(crate) use points::Points;
+pub(crate) use sampler::{Dimension, Sampler, hashed, pixel_key};
+pub(crate) use space::Space;
+pub(crate) use volume::Medium;

@@ -1,0 +1,66 @@
+//! The points that a wave of rays has hit.
+
+use super::{Code, Kind, texture::Site};
+use crate::math::{At, Column, Column3, Mask, Uint, Vector, Width};
+use bytemuck::Zeroable;
+
+/// The columns after `color` are only filled in worlds that use them.
+#[derive(Zeroable)]
+pub(crate) struct Points {
+    pub point: Column3,
+    /// The surface's own normal, on the side that the ray came from.
+    pub normal: Column3,
+    /// As [`Surface::gap`](crate::shapes::Surface::gap), but negative where the ray hit the back.
+    pub gap: Column,
+    /// The material's [`Code`](super::Code).
+    pub material: Column,
+    /// A metal's fuzz, a glass's index, or a principled material's roughness.
+    pub parameter: Column,
+    /// The shape's own colour at first, and then its product with the material's.
+    pub color: Column3,
+    /// On the same side as `normal`.
+    pub shading_normal: Column3,
+    pub uv: [Column; 2],
+    pub tangents: [Column3; 2],
+    pub metallic: Column,
+    pub transmission: Column,
+    /// A principled material's index; negative if it is thin.
+    pub ior: Column,
+    /// The number of the lamp that was hit, if it is one.
+    pub lamp: Column,
+}
+
+impl Points {
+    #[inline(always)]
+    pub fn front<W: Width>(&self, at: At<W>) -> Mask<W> {
+        self.gap.uint(at).top_bit_clear()
+    }
+
+    /// Where a ray in `direction` starts so as not to hit this surface again.
+    #[inline(always)]
+    pub fn origin_towards<W: Width>(&self, at: At<W>, direction: Vector<W>) -> Vector<W> {
+        let normal = self.normal.get(at);
+        self.point.get(at).along(normal, self.gap.get(at).copysign(normal.dot(direction)))
+    }
+
+    /// The shading normal in a world that is `smooth`, and otherwise the surface's own.
+    #[inline(always)]
+    pub fn normal_to_shade<W: Width>(&self, at: At<W>, smooth: bool) -> Vector<W> {
+        if smooth { self.shading_normal.get(at) } else { self.normal.get(at) }
+    }
+
+    /// The material that a ray in `direction` is inside, or 0, if the ray that came here was `inside` one.
+    #[inline(always)]
+    pub fn inside_towards<W: Width>(&self, at: At<W>, direction: Vector<W>, inside: Uint<W>) -> Uint<W> {
+        let (material, surfaces) = (self.material.uint(at), Code::of(Kind::Glass) | Code::of(Kind::Principled));
+        let crosses = self.normal.get(at).dot(direction).lt(0.0) & Code::has(material, surfaces);
+        inside.replace(crosses, material.only(self.front(at)))
+    }
+
+    #[inline(always)]
+    pub(super) fn site<W: Width>(&self, at: At<W>, mask: Mask<W>) -> Site<W> {
+        // Just inside, so that a floor that lies between two layers of checks takes only one of them.
+        let point = self.point.get(at).along(self.normal.get(at), self.gap.get(at) * -2.0);
+        Site { point, uv: [self.uv[0].get(at), self.uv[1].get(at)], mask }
+    }
+}

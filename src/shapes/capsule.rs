@@ -1,0 +1,86 @@
+//! Capsules: all the points within a radius of a segment.
+
+use super::{Aabb, Fields, Leaf, Patch, Ray, Shape, Sphere, Surface, sphere::sphere_surface, sphere_roots};
+use crate::math::{Float, ROUNDING, Vector, Width};
+use glam::Vec3;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Capsule {
+    pub ends: [Vec3; 2],
+    pub radius: f32,
+}
+
+const RADIUS: usize = 3;
+const AXIS: usize = 4;
+const HALF_LENGTH: usize = 7;
+
+/// The point of the segment at `height` above its middle, or the nearer end.
+#[inline(always)]
+fn on_segment<W: Width>(shape: impl Fields<W>, height: Float<W>) -> Vector<W> {
+    shape.vector(AXIS) * height.max(-shape.get(HALF_LENGTH)).min(shape.get(HALF_LENGTH))
+}
+
+impl Shape for Capsule {
+    type Leaf = Leaf<8>;
+    const SURFACE_FIELDS: usize = 8;
+
+    #[inline]
+    fn bounds(&self) -> Aabb {
+        let [from, to] = self.ends;
+        if self.radius > 0.0 {
+            Aabb::around((from + to) * 0.5, (to - from).abs() * 0.5 + self.radius)
+        } else {
+            Aabb::EMPTY
+        }
+    }
+
+    #[inline]
+    fn fields(&self) -> impl AsRef<[f32]> {
+        let [from, to] = self.ends;
+        let (middle, axis) = ((from + to) * 0.5, (to - from).normalize_or(Vec3::Y));
+        [middle.x, middle.y, middle.z, self.radius, axis.x, axis.y, axis.z, from.distance(to) * 0.5]
+    }
+
+    #[inline(always)]
+    fn extent<W: Width>(shape: impl Fields<W>) -> (Vector<W>, Vector<W>) {
+        (shape.vector(0), Vector::all(shape.get(RADIUS)).along(shape.vector(AXIS).abs(), shape.get(HALF_LENGTH)))
+    }
+
+    #[inline(always)]
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
+        let (axis, radius, direction) = (shape.vector(AXIS), shape.get(RADIUS), ray.direction);
+        // Measure from the ray's nearest point to the middle, which keeps a far ray precise.
+        let to_middle = shape.vector(0) - ray.origin;
+        let nearest = to_middle.dot(direction);
+        let origin = (-to_middle).along(direction, nearest);
+
+        let (height, climb) = (origin.dot(axis), direction.dot(axis));
+        let (offset, drift) = (origin.along(axis, -height), direction.along(axis, -climb));
+        let per_drift = 1.0 / drift.length_squared().max(1e-24);
+        let closest = -offset.dot(drift) * per_drift;
+        let aside = offset.along(drift, closest);
+        let half_chord = ((-aside).dot_add(aside, radius.squared()) * per_drift).sqrt();
+
+        let mut roots = [closest - half_chord, closest + half_chord];
+        for (side, root) in roots.iter_mut().enumerate() {
+            // Past either end of the cylinder, the cap on that end decides.
+            let height = climb.mul_add(*root, height);
+            let cap = sphere_roots(on_segment(shape, height) - origin, radius, direction)[side];
+            *root = nearest + cap.replace(height.abs().le(shape.get(HALF_LENGTH)), *root);
+        }
+        ray.first_of(roots[0], roots[1])
+    }
+
+    #[inline(always)]
+    fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W> {
+        let from_middle = (ray.origin - shape.vector(0)).along(ray.direction, distance);
+        let core = on_segment(shape, from_middle.dot(shape.vector(AXIS)));
+        let surface = sphere_surface(shape.vector(0) + core, shape.get(RADIUS), from_middle - core);
+        Surface { gap: shape.get(HALF_LENGTH).mul_add(16.0 * ROUNDING, surface.gap * 2.0), ..surface }
+    }
+
+    #[inline(always)]
+    fn patch<W: Width>(shape: impl Fields<W>, surface: &Surface<W>) -> Patch<W> {
+        Sphere::patch(shape, surface)
+    }
+}

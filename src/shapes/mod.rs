@@ -1,0 +1,92 @@
+//! One file for each shape: its leaf, its intersection and its surface.
+//!
+//! Each formula is written once, over [`Fields`]. It serves one ray against the eight shapes of a
+//! leaf and a group of rays against one shape, and gives the same bits either way.
+
+mod aabb;
+mod capsule;
+mod fields;
+mod giant;
+mod quad;
+mod sphere;
+mod triangle;
+
+pub(crate) use aabb::Aabb;
+pub(crate) use capsule::Capsule;
+pub(crate) use fields::{Fields, Gathered, Leaf, OneShape, Rows, WholeLeaf};
+pub(crate) use giant::Giant;
+pub(crate) use quad::Quad;
+pub(crate) use sphere::{MovingSphere, Sphere, sphere_patch, sphere_roots};
+pub(crate) use triangle::{Triangle, shear};
+
+use crate::math::{Float, Vector, Width};
+
+/// Rays of unit direction.
+#[derive(Clone, Copy)]
+pub(crate) struct Ray<W: Width> {
+    pub origin: Vector<W>,
+    pub direction: Vector<W>,
+    /// Hits at this distance or nearer do not count.
+    pub start: Float<W>,
+    /// From 0 to 1 while the shutter is open.
+    pub time: Float<W>,
+}
+
+/// Where a ray met a shape.
+#[derive(Clone, Copy)]
+pub(crate) struct Surface<W: Width> {
+    pub point: Vector<W>,
+    /// Of unit length, on the front.
+    pub normal: Vector<W>,
+    /// A ray that starts this far off the surface is on that side of it, whatever was rounded.
+    pub gap: Float<W>,
+    /// Where on the shape, in terms that only [`Shape::patch`] reads.
+    pub place: [Float<W>; 2],
+}
+
+/// Texture coordinates, and the directions in which they grow.
+#[derive(Clone, Copy)]
+pub(crate) struct Patch<W: Width> {
+    pub uv: [Float<W>; 2],
+    pub tangents: [Vector<W>; 2],
+}
+
+/// A kind of shape, in the world's f32 coordinates.
+pub(crate) trait Shape: Send + Sync + 'static {
+    /// Eight of them, field by field.
+    type Leaf: Rows;
+    /// How many of the first fields [`Self::surface`] and [`Self::patch`] read.
+    const SURFACE_FIELDS: usize;
+    /// Whether [`Self::distance`] takes rays after [`shear`].
+    const SHEARED: bool = false;
+
+    /// A box around it; one that is not finite if it can never be hit.
+    fn bounds(&self) -> Aabb;
+
+    /// The numbers that stand for it in a leaf.
+    fn fields(&self) -> impl AsRef<[f32]>;
+
+    /// The centre and half the extent of a box around it.
+    fn extent<W: Width>(shape: impl Fields<W>) -> (Vector<W>, Vector<W>);
+
+    /// The distance to the first hit; infinite for a miss, and when the fields are NaN.
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W>;
+
+    /// The surface that `ray` hit after `distance`.
+    fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W>;
+
+    fn patch<W: Width>(shape: impl Fields<W>, surface: &Surface<W>) -> Patch<W>;
+}
+
+impl<W: Width> Ray<W> {
+    /// The nearer of two distances that is past the start, or infinity.
+    #[inline(always)]
+    fn first_of(&self, near: Float<W>, far: Float<W>) -> Float<W> {
+        self.past_start(far.replace(near.gt(self.start), near))
+    }
+
+    #[inline(always)]
+    fn past_start(&self, distance: Float<W>) -> Float<W> {
+        distance.gt(self.start).select(distance, distance.w().splat(f32::INFINITY))
+    }
+}

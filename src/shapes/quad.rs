@@ -1,0 +1,99 @@
+//! Parallelograms, as a plane and two coordinates that run from -1 to 1 across them.
+
+use super::{Aabb, Fields, Leaf, Patch, Ray, Shape, Surface};
+use crate::math::{Float, ROUNDING, Vector, Width};
+use glam::DVec3;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Quad {
+    pub corner: DVec3,
+    pub u: DVec3,
+    pub v: DVec3,
+}
+
+// Each of these is a gradient and a constant.
+const HEIGHT: usize = 0;
+const ACROSS: usize = 4;
+const UPWARD: usize = 8;
+const CENTER: usize = 12;
+const HALF_EXTENT: usize = 15;
+
+#[inline(always)]
+fn coordinate<W: Width>(shape: impl Fields<W>, which: usize, point: Vector<W>) -> Float<W> {
+    shape.vector(which).dot_add(point, shape.get(which + 3))
+}
+
+impl Quad {
+    fn center(&self) -> DVec3 {
+        self.corner + (self.u + self.v) / 2.0
+    }
+
+    /// The gradients of the two coordinates. The quad grows by their rounding error, so neighbours leave no crack.
+    fn gradients(&self) -> [DVec3; 2] {
+        let (normal, reach) = (self.u.cross(self.v), self.center().abs() + (self.u.abs() + self.v.abs()) / 2.0);
+        [self.v.cross(normal), normal.cross(self.u)].map(|across| {
+            let gradient = across * (2.0 / normal.length_squared());
+            gradient / (1.0 + 3.0 * f64::from(ROUNDING) * gradient.abs().dot(reach))
+        })
+    }
+
+    fn half_extent(&self) -> DVec3 {
+        let [across, upward] = self.gradients();
+        let half = self.u.abs() / across.dot(self.u) + self.v.abs() / upward.dot(self.v);
+        half + 8.0 * f64::from(ROUNDING) * (self.center().abs() + half).max_element()
+    }
+}
+
+impl Shape for Quad {
+    type Leaf = Leaf<18>;
+    const SURFACE_FIELDS: usize = CENTER;
+
+    fn bounds(&self) -> Aabb {
+        Aabb::around(self.center().as_vec3(), self.half_extent().as_vec3())
+    }
+
+    fn fields(&self) -> impl AsRef<[f32]> {
+        let ([across, upward], center) = (self.gradients(), self.center());
+        let planes = [self.u.cross(self.v).normalize(), across, upward].map(|g| g.extend(-g.dot(center)).to_array());
+        let fields = planes.into_iter().flatten().chain(center.to_array()).chain(self.half_extent().to_array());
+        fields.map(|field| field as f32).collect::<Vec<_>>()
+    }
+
+    #[inline(always)]
+    fn extent<W: Width>(shape: impl Fields<W>) -> (Vector<W>, Vector<W>) {
+        (shape.vector(CENTER), shape.vector(HALF_EXTENT))
+    }
+
+    #[inline(always)]
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
+        let distance = coordinate(shape, HEIGHT, ray.origin) / -shape.vector(HEIGHT).dot(ray.direction);
+        let point = ray.origin.along(ray.direction, distance);
+        let inside = coordinate(shape, ACROSS, point).abs().le(1.0) & coordinate(shape, UPWARD, point).abs().le(1.0);
+        (inside & distance.gt(ray.start)).select(distance, distance.w().splat(f32::INFINITY))
+    }
+
+    #[inline(always)]
+    fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W> {
+        let (normal, near) = (shape.vector(HEIGHT), ray.origin.along(ray.direction, distance));
+        let mut point = near.along(normal, -coordinate(shape, HEIGHT, near));
+        let place = [coordinate(shape, ACROSS, point), coordinate(shape, UPWARD, point)];
+        if place[0].abs().max(place[1].abs()).gt(0.999).any() {
+            // Step back from the rim, or the next ray could start behind the wall that meets this one there.
+            for (which, other, place) in [(ACROSS, UPWARD, place[0]), (UPWARD, ACROSS, place[1])] {
+                let (gradient, edge) = (shape.vector(which), shape.vector(other).cross(normal));
+                let error = (gradient.abs().dot_add(near.abs(), shape.get(which + 3).abs()) + 1.0) * (24.0 * ROUNDING);
+                let excess = place.abs() - (1.0 - error).max(0.999);
+                point = excess.gt(0.0).select(point.along(edge, -excess.copysign(place) / gradient.dot(edge)), point);
+            }
+        }
+        // Projecting leaves a rounding of the distance that it moved, which in turn is a rounding of the ray's length.
+        let gap = normal.abs().dot_add(point.abs(), distance.mul_add(4.0 * ROUNDING, 1e-12)) * (8.0 * ROUNDING);
+        Surface { point, normal, gap, place }
+    }
+
+    #[inline(always)]
+    fn patch<W: Width>(shape: impl Fields<W>, surface: &Surface<W>) -> Patch<W> {
+        let tangents = [shape.vector(UPWARD).cross(surface.normal), surface.normal.cross(shape.vector(ACROSS))];
+        Patch { uv: [surface.place[0].mul_add(0.5, 0.5), surface.place[1].mul_add(0.5, 0.5)], tangents }
+    }
+}

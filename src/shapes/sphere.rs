@@ -1,0 +1,126 @@
+//! Spheres, at rest and in motion.
+
+use super::{Aabb, Fields, Leaf, Patch, Ray, Shape, Surface};
+use crate::math::{Float, ROUNDING, Vector, Width};
+use glam::Vec3;
+
+/// x, y, z and a radius, which is negative if the normals point inward.
+#[derive(Clone, Copy)]
+pub(crate) struct Sphere(pub [f32; 4]);
+
+/// A sphere and how far it moves while the shutter is open.
+#[derive(Clone, Copy)]
+pub(crate) struct MovingSphere(pub Sphere, pub Vec3);
+
+/// Where a line enters and leaves a sphere whose centre is at `to_center` from it; NaN if it misses.
+#[inline(always)]
+pub(crate) fn sphere_roots<W: Width>(to_center: Vector<W>, radius: Float<W>, direction: Vector<W>) -> [Float<W>; 2] {
+    // The line's distance from the centre, unlike the school discriminant, stays exact from afar.
+    let along = to_center.dot(direction);
+    let aside = to_center.along(direction, -along);
+    let half_chord = (-aside).dot_add(aside, radius.squared()).sqrt();
+    [along - half_chord, along + half_chord]
+}
+
+/// The surface of a sphere where a ray ends near it.
+#[inline(always)]
+pub(super) fn sphere_surface<W: Width>(center: Vector<W>, radius: Float<W>, from_center: Vector<W>) -> Surface<W> {
+    // Going back through the centre leaves none of the error that grew along the ray.
+    let normal = from_center * (1.0 / from_center.length().max(f32::MIN_POSITIVE)).copysign(radius);
+    let gap = center.abs().max_component().mul_add(4.0 * ROUNDING, radius.abs() * (16.0 * ROUNDING));
+    Surface { point: center.along(normal, radius), normal, gap, place: [radius; 2] }
+}
+
+/// Longitude and latitude, as the *Ray Tracing* books lay them out: u from -x through +z, and v upward.
+#[inline(always)]
+pub(crate) fn sphere_patch<W: Width>(outward: Vector<W>) -> Patch<W> {
+    let east = Vector::new(outward.z, outward.x.w().splat(0.0), -outward.x);
+    Patch {
+        uv: [(-outward.z).atan2_turns(outward.x) + 0.5, 1.0 - outward.colatitude()],
+        tangents: [east, outward.cross(east)],
+    }
+}
+
+impl Shape for Sphere {
+    type Leaf = Leaf<4>;
+    const SURFACE_FIELDS: usize = 4;
+
+    #[inline]
+    fn bounds(&self) -> Aabb {
+        Aabb::around(Vec3::from_slice(&self.0), Vec3::splat(self.0[3].abs()))
+    }
+
+    #[inline]
+    fn fields(&self) -> impl AsRef<[f32]> {
+        self.0
+    }
+
+    #[inline(always)]
+    fn extent<W: Width>(shape: impl Fields<W>) -> (Vector<W>, Vector<W>) {
+        (shape.vector(0), Vector::all(shape.get(3).abs()))
+    }
+
+    #[inline(always)]
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
+        let [entry, exit] = sphere_roots(shape.vector(0) - ray.origin, shape.get(3), ray.direction);
+        ray.first_of(entry, exit)
+    }
+
+    #[inline(always)]
+    fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W> {
+        sphere_surface(shape.vector(0), shape.get(3), (ray.origin - shape.vector(0)).along(ray.direction, distance))
+    }
+
+    #[inline(always)]
+    fn patch<W: Width>(_: impl Fields<W>, surface: &Surface<W>) -> Patch<W> {
+        sphere_patch(surface.normal.flipped(surface.place[0].lt(0.0)))
+    }
+}
+
+/// The fields of a moving sphere at a time, as those of a sphere at rest.
+#[derive(Clone, Copy)]
+struct Still<W: Width, F>(F, Float<W>);
+
+impl<W: Width, F: Fields<W>> Fields<W> for Still<W, F> {
+    #[inline(always)]
+    fn get(self, field: usize) -> Float<W> {
+        let Self(shape, time) = self;
+        if field < 3 { shape.get(4 + field).mul_add(time, shape.get(field)) } else { shape.get(field) }
+    }
+}
+
+impl Shape for MovingSphere {
+    type Leaf = Leaf<7>;
+    const SURFACE_FIELDS: usize = 7;
+
+    fn bounds(&self) -> Aabb {
+        let start = self.0.bounds();
+        if start.is_finite() { start.union(Aabb::new(start.min() + self.1, start.max() + self.1)) } else { start }
+    }
+
+    fn fields(&self) -> impl AsRef<[f32]> {
+        let Self(Sphere([x, y, z, radius]), motion) = *self;
+        [x, y, z, radius, motion.x, motion.y, motion.z]
+    }
+
+    #[inline(always)]
+    fn extent<W: Width>(shape: impl Fields<W>) -> (Vector<W>, Vector<W>) {
+        let ((center, half), half_motion) = (Sphere::extent(shape), shape.vector(4) * 0.5);
+        (center + half_motion, half + half_motion.abs())
+    }
+
+    #[inline(always)]
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
+        Sphere::distance(Still(shape, ray.time), ray)
+    }
+
+    #[inline(always)]
+    fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W> {
+        Sphere::surface(Still(shape, ray.time), ray, distance)
+    }
+
+    #[inline(always)]
+    fn patch<W: Width>(shape: impl Fields<W>, surface: &Surface<W>) -> Patch<W> {
+        Sphere::patch(shape, surface)
+    }
+}

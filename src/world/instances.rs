@@ -1,0 +1,249 @@
+//! Copies of prototypes: a tree over their boxes, and rays taken into and out of each copy's own space.
+
+use super::{
+    Geometry,
+    set::{Set, Tally},
+};
+use crate::{
+    bvh::{self, Flight, Forest, NO_HIT, Node, Query, Rays, Root, Visits},
+    math::{At, Column, Float, ROUNDING, Uint, Vector, Width, kernel},
+    shading::{Points, lights::FAR},
+    shapes::{Aabb, Shape},
+    stage::Bounds,
+};
+use bytemuck::Zeroable;
+use glam::{DAffine3, DVec3};
+
+/// Which of a set's prototypes.
+#[derive(Clone, Copy)]
+pub(super) enum Prototype {
+    Spheres(usize),
+    Capsules(usize),
+    Triangles(usize),
+}
+
+pub(super) struct Instance {
+    pub to_world: DAffine3,
+    pub prototype: Prototype,
+    /// The code of the material that replaces the prototype's, or 0.
+    pub material: u32,
+    pub object: u32,
+}
+
+/// An instance as rows that lanes can gather.
+struct Placed {
+    /// The rows of the matrix, each with a component of the instance's position in the world.
+    to_local: [[f32; 4]; 3],
+    /// The rows of its inverse, with the bits of the material and how unevenly it scales.
+    to_world: [[f32; 4]; 3],
+    root: u32,
+    prototype: Prototype,
+    object: u32,
+}
+
+pub(super) struct Instances {
+    nodes: Vec<Node>,
+    root: Root,
+    /// By leaf, and then one that changes nothing, which the index [`NO_HIT`] gathers.
+    placed: Vec<Placed>,
+}
+
+/// Rays in the spaces of instances.
+#[derive(Zeroable)]
+pub(super) struct Inside {
+    pub rays: Rays,
+    pub flight: Flight,
+    /// How much longer each ray is there.
+    stretch: Column,
+}
+
+impl Placed {
+    fn new(instance: &Instance, root: u32) -> Self {
+        let (matrix, position) = (instance.to_world.matrix3, instance.to_world.translation);
+        let largest =
+            |matrix: glam::DMat3| matrix.to_cols_array().into_iter().fold(0.0, |most, entry| entry.abs().max(most));
+        let extras =
+            [f32::from_bits(instance.material), (largest(matrix) * largest(matrix.inverse())).max(1.0) as f32, 0.0];
+        let to_local = [0, 1, 2].map(|row| matrix.inverse().row(row).extend(position[row]).as_vec4().to_array());
+        let to_world = [0, 1, 2].map(|row| matrix.row(row).as_vec3().extend(extras[row]).to_array());
+        Self { to_local, to_world, root, prototype: instance.prototype, object: instance.object }
+    }
+}
+
+impl Instances {
+    pub fn new(instances: &[Instance], geometry: &Geometry, tally: &mut Tally) -> Option<Self> {
+        let root_of = |instance: &Instance| match instance.prototype {
+            Prototype::Spheres(index) => geometry.spheres.prototypes[index],
+            Prototype::Capsules(index) => geometry.capsules.prototypes[index],
+            Prototype::Triangles(index) => geometry.triangles.prototypes[index],
+        };
+        let bounds = |index: usize| {
+            let instance = &instances[index];
+            root_of(instance).filter(|_| instance.to_world.inverse().is_finite()).map_or(Aabb::EMPTY, |root| {
+                let (center, half) = (DVec3::from(root.center), DVec3::from(root.half));
+                let bounds = Bounds { min: center - half, max: center + half }.transformed(&instance.to_world);
+                Aabb::new(bounds.min.as_vec3(), bounds.max.as_vec3())
+            })
+        };
+        let all = 0..instances.len() as u32;
+        let layout = bvh::build::<1>(0..0, &[all], bounds);
+        let root = layout.roots[0]?;
+        tally.bounds = tally.bounds.union(root.bounds());
+        tally.features.instanced = true;
+        tally.features.depth = tally.features.depth.max(root.depth);
+        tally.features.materials |= instances.iter().fold(0, |all, instance| all | instance.material);
+        let placed = layout.slots.iter().map(|&index| &instances[index as usize]);
+        let placed = placed.map(|instance| Placed::new(instance, root_of(instance).map_or(0, |root| root.node)));
+        let none = Instance { to_world: DAffine3::IDENTITY, prototype: Prototype::Spheres(0), material: 0, object: 0 };
+        Some(Self { nodes: layout.nodes, root, placed: placed.chain([Placed::new(&none, 0)]).collect() })
+    }
+
+    pub fn object(&self, instance: u32) -> Option<u32> {
+        self.placed.get(instance as usize).map(|placed| placed.object)
+    }
+
+    /// Traces `rays` against the instances, after all else.
+    pub fn trace<W: Width>(
+        &self,
+        w: W,
+        geometry: &Geometry,
+        rays: &mut Rays,
+        (flight, inside): (&mut Flight, &mut Inside),
+        query: Query,
+    ) {
+        flight.board_all(w, rays, 0..rays.count, &self.root);
+        flight.fly(w, &self.nodes, rays, |visits, rays| self.visit(w, geometry, visits, (rays, inside), query));
+    }
+
+    /// Traces each ray through the whole of the instance that it has reached.
+    fn visit<W: Width>(
+        &self,
+        w: W,
+        geometry: &Geometry,
+        visits: &Visits,
+        (rays, inside): (&mut Rays, &mut Inside),
+        query: Query,
+    ) {
+        let local = &mut inside.rays;
+        local.count = 0;
+        for (ray, instance) in visits.iter() {
+            local.push_copy(rays, ray);
+            (local.shape.0[local.count - 1], local.instance.0[local.count - 1]) = (NO_HIT, instance as u32);
+        }
+        if local.count == 0 {
+            return;
+        }
+        self.take_inside(w, inside);
+        self.walk(w, &geometry.spheres, |prototype| matches!(prototype, Prototype::Spheres(_)), inside, query);
+        self.walk(w, &geometry.capsules, |prototype| matches!(prototype, Prototype::Capsules(_)), inside, query);
+        self.walk(w, &geometry.triangles, |prototype| matches!(prototype, Prototype::Triangles(_)), inside, query);
+        for (index, (ray, instance)) in
+            visits.iter().enumerate().filter(|(index, _)| inside.rays.shape.0[*index] != NO_HIT)
+        {
+            rays.distance.0[ray] = (inside.rays.distance.one(index) / inside.stretch.one(index)).to_bits();
+            (rays.shape.0[ray], rays.instance.0[ray]) = (inside.rays.shape.0[index], instance as u32);
+        }
+    }
+
+    fn walk<W: Width, K: Shape>(
+        &self,
+        w: W,
+        set: &Set<K>,
+        is_own: impl Fn(Prototype) -> bool,
+        inside: &mut Inside,
+        query: Query,
+    ) {
+        if set.prototypes.is_empty() {
+            return;
+        }
+        let Inside { rays, flight, .. } = inside;
+        Forest::<K>::prepare(w, rays);
+        let root = |placed: &Placed| [f32::from_bits(if is_own(placed.prototype) { placed.root } else { NO_HIT }); 4];
+        let (boarding, flight_now) = (&*rays, &mut *flight);
+        kernel!(w, {
+            for at in w.groups(boarding.count) {
+                let roots = boarding.instance.uint(at).gather_row(&self.placed, root)[0].bits();
+                flight_now.board(boarding, at, roots, at.within(boarding.count) & !roots.eq(NO_HIT));
+            }
+        });
+        set.forest.fly(w, rays, flight, query);
+    }
+
+    /// Moves each of the rays into the space of its [`Rays::instance`].
+    pub fn take_inside<W: Width>(&self, w: W, Inside { rays, stretch, .. }: &mut Inside) {
+        kernel!(w, {
+            for at in w.groups(rays.count) {
+                let (matrix, position) = self.rows(rays.instance.uint(at), |placed| &placed.to_local);
+                let direction = apply(&matrix, rays.direction.get(at));
+                let length = direction.length().replace(rays.instance.uint(at).eq(NO_HIT), 1.0);
+                rays.origin.set(at, apply(&matrix, rays.origin.get(at) - position));
+                rays.direction.set(at, direction * (1.0 / length));
+                rays.distance.set(at, (rays.distance.get(at) * length).min(FAR));
+                rays.start.set(at, rays.start.get(at) * length);
+                stretch.set(at, length);
+            }
+        });
+    }
+
+    /// Moves the points that `rays` hit from the spaces of their instances into the world.
+    pub fn take_outside<W: Width>(&self, w: W, rays: &Rays, points: &mut Points, smooth: bool) {
+        kernel!(w, {
+            for at in w.groups(rays.count) {
+                self.take_group_outside(at, rays.instance.uint(at), points, smooth);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn take_group_outside<W: Width>(&self, at: At<W>, instances: Uint<W>, points: &mut Points, smooth: bool) {
+        let mine = !instances.eq(NO_HIT);
+        if !mine.any() {
+            return;
+        }
+        let (to_local, position) = self.rows(instances, |placed| &placed.to_local);
+        let (to_world, Vector { x: material, y: unevenness, .. }) = self.rows(instances, |placed| &placed.to_world);
+        let (offset, normal) =
+            (apply(&to_world, points.point.get(at)), apply_transposed(&to_local, points.normal.get(at)));
+        let (thickness, gap) = (1.0 / normal.length(), points.gap.get(at));
+        let error =
+            (offset.abs().max_component() * unevenness).mul_add(4.0, position.abs().max_component()) * (4.0 * ROUNDING);
+        points.point.set_where(at, mine, position + offset);
+        points.normal.set_where(at, mine, normal * thickness);
+        points.gap.set_where(at, mine, gap.mul_add(thickness, error.copysign(gap)));
+        points.material.set_uint_where(at, !material.bits().eq(0), material.bits());
+        if smooth {
+            points.shading_normal.set_where(
+                at,
+                mine,
+                apply_transposed(&to_local, points.shading_normal.get(at)).normalized(),
+            );
+            for tangent in &mut points.tangents {
+                tangent.set_where(at, mine, apply(&to_world, tangent.get(at)));
+            }
+        }
+    }
+
+    /// The rows of a matrix in each lane, and the numbers that ride with them.
+    #[inline(always)]
+    fn rows<W: Width>(
+        &self,
+        instances: Uint<W>,
+        matrix: impl Fn(&Placed) -> &[[f32; 4]; 3],
+    ) -> ([Vector<W>; 3], Vector<W>) {
+        let (first, x): (_, Float<W>) =
+            Vector::from_row(instances.gather_row(&self.placed, |placed| matrix(placed)[0]));
+        let (second, y) = Vector::from_row(instances.gather_row(&self.placed, |placed| matrix(placed)[1]));
+        let (third, z) = Vector::from_row(instances.gather_row(&self.placed, |placed| matrix(placed)[2]));
+        ([first, second, third], Vector::new(x, y, z))
+    }
+}
+
+#[inline(always)]
+fn apply<W: Width>(rows: &[Vector<W>; 3], vector: Vector<W>) -> Vector<W> {
+    Vector::new(rows[0].dot(vector), rows[1].dot(vector), rows[2].dot(vector))
+}
+
+#[inline(always)]
+fn apply_transposed<W: Width>(rows: &[Vector<W>; 3], vector: Vector<W>) -> Vector<W> {
+    (rows[0] * vector.x).along(rows[1], vector.y).along(rows[2], vector.z)
+}

@@ -1,0 +1,136 @@
+//! All the shapes of one kind, and what is known of each beside its form.
+
+use super::{Features, pools::Plan};
+use crate::{
+    bvh::{self, Forest, Root, VACANT},
+    memory,
+    shading::{
+        Code, Materials as MaterialTable,
+        lights::{Lamp, NO_LAMP},
+    },
+    shapes::{Aabb, Shape},
+    stage::Materials,
+};
+use rayon::prelude::*;
+
+/// Up to this many shapes are faster without a tree, each tested against a whole group of rays.
+const FEW: u32 = 24;
+/// Past this many glowing shapes of a kind, bounces find them about as well as light samples would.
+const LAMPS: usize = 1 << 22;
+
+/// Each table has an entry for every slot, or a single one for all of them.
+pub(super) struct Set<K: Shape> {
+    pub forest: Forest<K>,
+    pub materials: Vec<u32>,
+    /// sRGB bytes.
+    pub colors: Vec<u32>,
+    pub lamps: Vec<u32>,
+    /// The index of each slot's shape in its pool.
+    pub sources: Vec<u32>,
+    pub prototypes: Vec<Option<Root>>,
+    plan: Plan,
+}
+
+/// What the sets of a world add up to while they are built.
+pub(super) struct Tally<'a> {
+    pub materials: &'a MaterialTable,
+    pub features: Features,
+    pub lamps: Vec<Lamp>,
+    pub next_number: u32,
+    pub bounds: Aabb,
+}
+
+impl<K: Shape> Set<K> {
+    /// `shape` gives the shape at an index of the pool, and `lamp` its form as a light.
+    pub fn new(
+        mut plan: Plan,
+        tally: &mut Tally,
+        shape: impl Fn(usize) -> K + Sync,
+        lamp: impl Fn(usize) -> Option<Lamp>,
+    ) -> Self {
+        let in_tree = if plan.standing <= FEW { 0 } else { plan.standing - plan.large };
+        let groups: Vec<_> = std::iter::once(0..in_tree).chain(plan.prototypes.iter().cloned()).collect();
+        let mut layout = bvh::build::<8>(in_tree..plan.standing, &groups, |index| shape(index).bounds());
+        let forest = Forest::new(&mut layout, tally.next_number, &shape);
+        let loose = layout.slots[..layout.loose].iter().map(|&index| shape(index as usize).bounds());
+        tally.bounds = loose.chain(layout.roots[0].map(|root| root.bounds())).fold(tally.bounds, Aabb::union);
+        tally.next_number += layout.slots.len() as u32;
+        tally.features.depth =
+            layout.roots.iter().flatten().map(|root| root.depth).fold(tally.features.depth, usize::max);
+
+        let (sources, table) = (layout.slots, tally.materials);
+        let materials = match plan.paints.first().map(|paint| &paint.materials) {
+            Some(same @ Materials::Same(id)) if plan.paints.iter().all(|paint| paint.materials == *same) => {
+                vec![table.code(*id)]
+            }
+            _ => per_slot(&sources, |index| {
+                let (paint, place) = plan.paint_of(index);
+                table.code(paint.materials.of(place))
+            }),
+        };
+        let mut colors = vec![u32::MAX];
+        if plan.paints.iter().any(|paint| !paint.colors.is_empty()) {
+            tally.features.tinted = true;
+            colors = per_slot(&sources, |index| {
+                let (paint, place) = plan.paint_of(index);
+                paint.colors.get(place).map_or(u32::MAX, |&[r, g, b]| u32::from_le_bytes([r, g, b, 0]))
+            });
+        }
+        for paint in &mut plan.paints {
+            (paint.materials, paint.colors) = (Materials::Same(0), Vec::new());
+        }
+        let used = materials.par_iter().with_min_len(1 << 16).copied().reduce(|| 0, |all, code| all | code);
+        tally.features.materials |= used;
+        let mut set = Self {
+            forest,
+            materials,
+            colors,
+            lamps: vec![NO_LAMP],
+            sources,
+            prototypes: layout.roots.split_off(1),
+            plan,
+        };
+        if used & Code::EMITS != 0 {
+            set.list_lamps(&mut tally.lamps, lamp);
+        }
+        set
+    }
+
+    /// Adds its glowing shapes to `all`, and notes their indices there.
+    fn list_lamps(&mut self, all: &mut Vec<Lamp>, lamp: impl Fn(usize) -> Option<Lamp>) {
+        let glowing = self.sources.iter().zip(self.materials.iter().cycle()).enumerate();
+        let glowing = glowing.filter(|(_, (index, code))| {
+            **index < self.plan.standing && *code & (Code::EMITS | Code::CUT_OUT) == Code::EMITS
+        });
+        if glowing.clone().count() > LAMPS {
+            return;
+        }
+        self.lamps = vec![NO_LAMP; self.sources.len().max(1)];
+        for (slot, (&index, &code)) in glowing {
+            if let Some(lamp) = lamp(index as usize) {
+                self.lamps[slot] = all.len() as u32;
+                all.push(lamp.made_of(code));
+            }
+        }
+    }
+
+    /// Replaces the indices that [`Self::list_lamps`] noted by the lamps' `numbers`.
+    pub fn renumber_lamps(&mut self, numbers: &[u32]) {
+        self.lamps.iter_mut().for_each(|lamp| *lamp = numbers.get(*lamp as usize).copied().unwrap_or(NO_LAMP));
+    }
+
+    /// The object that the shape with this number belongs to, if the shape is in this set.
+    pub fn object(&self, shape: u32) -> Option<u32> {
+        let (paint, place) =
+            self.plan.paint_of(*self.sources.get(shape.wrapping_sub(self.forest.first_number) as usize)?);
+        Some(paint.first_object.wrapping_add(if paint.numbered { place as u32 } else { 0 }))
+    }
+}
+
+fn per_slot(sources: &[u32], value: impl Fn(u32) -> u32 + Sync) -> Vec<u32> {
+    let mut values = memory::with_capacity(sources.len());
+    values.par_extend(
+        sources.par_iter().with_min_len(1 << 14).map(|&index| if index == VACANT { 0 } else { value(index) }),
+    );
+    values
+}

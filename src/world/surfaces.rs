@@ -1,0 +1,118 @@
+//! From hits to the points, normals and materials there.
+
+use super::{Features, Tracer, World, for_each_set, instances::Inside, set::Set};
+use crate::{
+    bvh::Rays,
+    math::{At, Mask, Uint, Vector, Width, kernel},
+    shading::{Code, Kind, Points, lights::NO_LAMP},
+    shapes::{Gathered, Shape},
+    stage::color::SRGB_TO_LINEAR,
+};
+
+impl World {
+    /// Fills in `points` for the rays that hit something: their geometry, and their materials' values.
+    pub(crate) fn shade_points<W: Width>(&self, w: W, rays: &Rays, points: &mut Points, tracer: &mut Tracer) {
+        self.find_surfaces(w, rays, points, tracer.inside.as_deref_mut());
+        if !self.media.is_empty() {
+            self.find_collisions(w, rays, points);
+        }
+        self.materials.resolve(
+            w,
+            points,
+            rays.count,
+            self.features.uses(Code::of(Kind::Principled)),
+            self.features.tinted,
+        );
+        if self.features.uses(Code::TEXTURED) {
+            self.materials.apply_textures(w, points, rays.count);
+        }
+    }
+
+    pub(super) fn find_surfaces<W: Width>(&self, w: W, rays: &Rays, points: &mut Points, inside: Option<&mut Inside>) {
+        let (geometry, features, mut local) = (&self.geometry, &self.features, rays);
+        if let Some((instances, inside)) = geometry.instances.as_ref().zip(inside) {
+            inside.rays.copy_from(rays);
+            instances.take_inside(w, inside);
+            local = &inside.rays;
+        }
+        // An instance's own material is not known yet, and vertices are blended by the patch.
+        let always_patch = features.instanced && features.uses(Code::TEXTURED) || geometry.vertices.is_some();
+        for_each_set!(geometry, set => set.find_surfaces(w, local, points, features, always_patch));
+        if let Some(vertices) = &geometry.vertices {
+            vertices.blend(w, &geometry.triangles, local, points);
+        }
+        if let Some(instances) = &geometry.instances {
+            instances.take_outside(w, rays, points, features.smooth);
+        }
+    }
+
+    fn find_collisions<W: Width>(&self, w: W, rays: &Rays, points: &mut Points) {
+        kernel!(w, {
+            for at in w.groups(rays.count) {
+                let medium = rays.shape.uint(at) - self.first_medium;
+                let (mine, direction) = (medium.lt(self.media.len() as u32), rays.direction.get(at));
+                let material = medium.gather_row(&self.media, |medium| [f32::from_bits(medium.material); 4])[0];
+                points.point.set_where(at, mine, rays.origin.get(at).along(direction, rays.distance.get(at)));
+                points.normal.set_where(at, mine, -direction);
+                points.shading_normal.set_where(at, mine, -direction);
+                points.gap.set_where(at, mine, w.splat(0.0));
+                points.material.set_where(at, mine, material);
+                points.color.set_where(at, mine, Vector::all(w.splat(1.0)));
+                points.lamp.set_uint_where(at, mine, w.uint(NO_LAMP));
+            }
+        });
+    }
+}
+
+impl<K: Shape> Set<K> {
+    /// The slots that a group of rays hit, and which of the rays did hit this set; none if none did.
+    #[inline(always)]
+    pub(super) fn hits<W: Width>(&self, rays: &Rays, at: At<W>) -> Option<(Uint<W>, Mask<W>)> {
+        let slots = rays.shape.uint(at) - self.forest.first_number;
+        let mine = slots.lt(self.sources.len() as u32) & at.within(rays.count);
+        if mine.any() { Some((slots, mine)) } else { None }
+    }
+
+    fn find_surfaces<W: Width>(&self, w: W, rays: &Rays, points: &mut Points, features: &Features, always_patch: bool) {
+        if self.sources.is_empty() {
+            return;
+        }
+        kernel!(w, {
+            let mut room = Gathered::default();
+            for at in w.groups(rays.count) {
+                let Some((slots, mine)) = self.hits(rays, at) else { continue };
+                let (shape, ray) = (room.fill(&self.forest.leaves, slots, K::SURFACE_FIELDS), rays.get(at));
+                let (surface, material) =
+                    (K::surface(shape, ray, rays.distance.get(at)), slots.gather(&self.materials));
+                let back = surface.normal.dot(ray.direction).gt(0.0);
+                let normal = surface.normal.flipped(back);
+                points.point.set_where(at, mine, surface.point);
+                points.normal.set_where(at, mine, normal);
+                points.gap.set_where(at, mine, back.select(-surface.gap, surface.gap));
+                points.material.set_uint_where(at, mine, material);
+                if features.smooth {
+                    points.shading_normal.set_where(at, mine, normal);
+                }
+                if features.tinted {
+                    let (codes, linear) = (slots.gather(&self.colors), bytemuck::cast_slice(&*SRGB_TO_LINEAR));
+                    let [r, g, b] = [
+                        (codes & 255).gather(linear),
+                        (codes >> 8 & 255).gather(linear),
+                        (codes >> 16 & 255).gather(linear),
+                    ];
+                    points.color.set_where(at, mine, Vector::new(r.as_float(), g.as_float(), b.as_float()));
+                }
+                if (mine & Code::has(material, Code::EMITS)).any() || features.instanced {
+                    points.lamp.set_uint_where(at, mine, slots.gather(&self.lamps));
+                }
+                if always_patch || (mine & Code::has(material, Code::TEXTURED)).any() {
+                    let patch = K::patch(shape, &surface);
+                    for side in 0..2 {
+                        points.uv[side].set_where(at, mine, patch.uv[side]);
+                        points.tangents[side].set_where(at, mine, patch.tangents[side]);
+                    }
+                }
+            }
+        });
+    }
+}

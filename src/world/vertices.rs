@@ -1,0 +1,78 @@
+//! The normals, UVs and colours of meshes, blended across triangles.
+
+use super::{Features, set::Set};
+use crate::{
+    bvh::Rays,
+    math::{Float, Uint, Vector, Width, kernel},
+    shading::{Code, Points},
+    shapes::Triangle,
+    stage::Mesh,
+};
+
+/// All the meshes as one, without the positions, which are in the leaves.
+pub(super) struct Vertices(Mesh);
+
+impl Vertices {
+    /// None if the vertices have nothing that the world uses.
+    pub fn new(mut mesh: Mesh, features: &mut Features) -> Option<Self> {
+        mesh.positions = Vec::new();
+        if !features.uses(Code::TEXTURED) {
+            mesh.uvs = Vec::new();
+        }
+        features.smooth |= !mesh.normals.is_empty();
+        features.tinted |= !mesh.colors.is_empty();
+        (mesh.normals.len() + mesh.uvs.len() + mesh.colors.len() > 0).then_some(Self(mesh))
+    }
+
+    /// Completes the points on triangles, whose UVs so far are the weights of the second and third corners.
+    pub fn blend<W: Width>(&self, w: W, triangles: &Set<Triangle>, rays: &Rays, points: &mut Points) {
+        let mesh = &self.0;
+        kernel!(w, {
+            for at in w.groups(rays.count) {
+                let Some((slots, mine)) = triangles.hits(rays, at) else { continue };
+                let row = |&[a, b, c]: &[u32; 3]| [a, b, c, 0].map(f32::from_bits);
+                let [a, b, c, _] = slots.gather(&triangles.sources).gather_row(&mesh.triangles, row);
+                let corners = Corners {
+                    indices: [a.bits(), b.bits(), c.bits()],
+                    weights: [points.uv[0].get(at), points.uv[1].get(at)],
+                };
+                if !mesh.normals.is_empty() {
+                    let (normal, flat) =
+                        (corners.blend(&mesh.normals, |n| [n.x, n.y, n.z, 0.0]).0, points.normal.get(at));
+                    let usable = mine & normal.length_squared().gt(1e-20);
+                    points.shading_normal.set_where(at, usable, normal.normalized().flipped(normal.dot(flat).lt(0.0)));
+                }
+                if !mesh.colors.is_empty() {
+                    let (color, _) = corners.blend(&mesh.colors, |color| [color.x, color.y, color.z, 0.0]);
+                    points.color.set_where(at, mine, points.color.get(at) * color);
+                }
+                if !mesh.uvs.is_empty() {
+                    let (uv, [first, second]) = corners.blend(&mesh.uvs, |&[u, v]| [u, v, 0.0, 0.0]);
+                    points.uv[0].set_where(at, mine, uv.x);
+                    points.uv[1].set_where(at, mine, uv.y);
+                    // Solve for the directions of u and v from how they change along the two edges.
+                    let edges = [points.tangents[0].get(at), points.tangents[1].get(at)];
+                    let per_area = 1.0 / (first.x * second.y - first.y * second.x);
+                    points.tangents[0].set_where(at, mine, (edges[0] * second.y - edges[1] * first.y) * per_area);
+                    points.tangents[1].set_where(at, mine, (edges[1] * first.x - edges[0] * second.x) * per_area);
+                }
+            }
+        });
+    }
+}
+
+struct Corners<W: Width> {
+    indices: [Uint<W>; 3],
+    weights: [Float<W>; 2],
+}
+
+impl<W: Width> Corners<W> {
+    /// The blend of a column's values, and how it changes along the two edges.
+    #[inline(always)]
+    fn blend<T>(&self, column: &[T], row: impl Fn(&T) -> [f32; 4] + Copy) -> (Vector<W>, [Vector<W>; 2]) {
+        let corner = Vector::from_row(self.indices[0].gather_row(column, row)).0;
+        let first = Vector::from_row(self.indices[1].gather_row(column, row)).0 - corner;
+        let second = Vector::from_row(self.indices[2].gather_row(column, row)).0 - corner;
+        (corner.along(first, self.weights[0]).along(second, self.weights[1]), [first, second])
+    }
+}
