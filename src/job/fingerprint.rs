@@ -88,7 +88,8 @@ digestible! {
     Placement { Placement { transform, material } => [transform, material] }
     Volume { Volume { shape, transform, density, color } => [*shape as u32, transform, density, color] }
     Light {
-        Light::Sun { direction, irradiance, angle } => ["sun", direction, irradiance, angle],
+        Light::Sun { direction, irradiance, angle, follows_camera } =>
+            ["sun", direction, irradiance, angle, follows_camera],
         Light::Point { position, intensity } => ["point", position, intensity],
         Light::Spot { position, direction, intensity, inner_angle, outer_angle } =>
             ["spot", position, direction, intensity, inner_angle, outer_angle],
