@@ -1,0 +1,146 @@
+//! What holds for every format: detection, gzip, cut files, seeking and threads.
+
+use crate::*;
+use flate2::{Compression, write::GzEncoder};
+use spherule::formats::{Format, detect};
+use std::io::Write;
+
+const TEXT: [(&str, Format); 6] = [
+    ("water.xyz", Format::Xyz),
+    ("grains.lammpstrj", Format::Lammps),
+    ("peptide.pdb", Format::Pdb),
+    ("peptide.cif", Format::Mmcif),
+    ("ions.gro", Format::Gro),
+    ("beads.csv", Format::Table),
+];
+const BINARY: [(&str, Format); 3] = [("ramp.npy", Format::Npy), ("ramp.xtc", Format::Xtc), ("ramp.dcd", Format::Dcd)];
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// Everything in a file, last frame first.
+fn everything(file: &File) -> Vec<String> {
+    let mut trajectory = file.open();
+    let frames = (0..trajectory.frame_count().unwrap()).rev();
+    frames.map(|index| format!("{:?}", trajectory.frame(index, &Wanted::default()).unwrap())).collect()
+}
+
+/// A dump in which atom i of frame f is at (i, f, 0.5) and has type i / 1000.
+fn long_dump(frames: usize, atoms: usize) -> String {
+    let frame = |f| {
+        let rows: String = (0..atoms).map(|i| format!("{i} {} {i} {f} 0.5\n", i / 1000)).collect();
+        format!("ITEM: TIMESTEP\n{f}\nITEM: NUMBER OF ATOMS\n{atoms}\nITEM: ATOMS id type x y z\n{rows}")
+    };
+    (0..frames).map(frame).collect()
+}
+
+#[test]
+fn content_decides_the_format() {
+    for (name, format) in TEXT.into_iter().chain(BINARY) {
+        for misleading in ["a", "a.obj", "a.pdb", "a.xyz", "a.csv.gz"] {
+            let file = File::new(misleading, fs::read(sample_path(name)).unwrap());
+            assert_eq!(detect(&file.path), Ok(format), "{name} as {misleading}");
+        }
+    }
+    File::new("a.xyz", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").refused("mesh (OBJ)");
+    File::new("a.xyz", "\n").refused("empty");
+    File::new("a.xtc", b"\0\0\x07\xc9\0\0\0\x0d").refused("TRR");
+    File::new("notes", "Dear all,\n").refused("not a known kind");
+}
+
+#[test]
+fn line_ends_encodings_and_gzip_change_nothing() {
+    for (name, _) in TEXT {
+        let (text, expected) = (sample_text(name), everything(&File::sample(name)));
+        let variants = [
+            text.replace('\n', "\r\n").into_bytes(),
+            text.replace('\n', "\r").into_bytes(),
+            text.trim_end().into(),
+            format!("\u{feff}{text}\n\n").into_bytes(),
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            text.as_bytes().chunks(50).flat_map(gzip).collect(),
+        ];
+        for (index, variant) in variants.iter().enumerate() {
+            assert_eq!(everything(&File::new(name, variant)), expected, "{name}, variant {index}");
+        }
+    }
+}
+
+#[test]
+fn a_cut_anywhere_leaves_the_frames_before_it() {
+    for (name, _) in TEXT[..5].iter().chain(&BINARY) {
+        let (whole, bytes) = (File::sample(name), fs::read(sample_path(name)).unwrap());
+        let frames: Vec<Frame> = (0..whole.open().frame_count().unwrap()).map(|index| whole.frame(index)).collect();
+        let (mut most, mut warnings) = (0, 0);
+        for length in 0..bytes.len() {
+            let file = File::new(name, &bytes[..length]);
+            let Ok(mut cut) = Trajectory::open(&file.path, None) else { continue };
+            let count = cut.frame_count().unwrap_or(0);
+            // Only a first frame with no count, or a last number that has lost digits, can pass for whole.
+            if count > 1 {
+                let last = cut.frame(count - 1, &Wanted::default()).unwrap();
+                assert_eq!(last.spheres.len(), frames[count - 1].spheres.len(), "{name} cut at {length}");
+                assert_eq!(cut.frame(count - 2, &Wanted::default()).unwrap().spheres, frames[count - 2].spheres);
+            }
+            if length > bytes.len() * 9 / 10 {
+                assert!(count >= frames.len() - 1, "{name} cut at {length}");
+            }
+            most = most.max(count);
+            warnings += cut.take_warnings().iter().filter(|warning| warning.contains("is cut off")).count();
+        }
+        assert!(most >= frames.len() - 1 && warnings > 20, "{name}: {warnings} warnings");
+    }
+}
+
+#[test]
+fn a_cut_last_frame_is_reported_once() {
+    let text = long_dump(3, 2000);
+    let zipped = gzip(text.as_bytes());
+    for bytes in [&text.as_bytes()[..text.len() - 5], &zipped[..zipped.len() - 100]] {
+        let file = File::new("dump", bytes);
+        let mut dump = file.open();
+        assert_eq!(dump.frame_count().unwrap(), 2);
+        assert!(dump.take_warnings()[0].contains("frame 2 is cut off"));
+        let mut error = |index| dump.frame(index, &Wanted::default()).unwrap_err().to_string();
+        assert!(error(2).contains("frame 2 is cut off") && error(3).contains("the last is 1"));
+        assert_eq!(positions(&dump.frame(1, &Wanted::default()).unwrap())[1999].y, 1.0);
+        assert!(dump.take_warnings().is_empty());
+    }
+}
+
+#[test]
+fn other_frames_are_not_parsed() {
+    let text = long_dump(3, 10)
+        .replace("5 0 0.5", "5 0 oops")
+        .replace("TIMESTEP\n2\nITEM: NUMBER OF ATOMS\n10", "NUMBER OF ATOMS\nten");
+    let file = File::new("dump", text);
+    assert_eq!(positions(&file.frame(1))[5], DVec3::new(5.0, 1.0, 0.5));
+    assert_eq!(file.refused("oops").line(), Some(11));
+    assert!(file.open().frame_count().unwrap_err().to_string().contains("`ten`"));
+}
+
+#[test]
+fn large_frames_are_the_same_on_any_number_of_threads() {
+    const ATOMS: usize = 150_000;
+    let text = long_dump(2, ATOMS).replace("\n77777 ", "\n\n77777 ");
+    let damaged = text.replace(" 100000 1 ", " 100000 ? ").replace(" 140000 1 ", " 140000 ! ");
+    let (files, damaged) =
+        ([File::new("dump", &text), File::new("dump.gz", gzip(text.as_bytes()))], File::new("dump", damaged));
+    for (threads, file) in [(1, &files[0]), (5, &files[0]), (2, &files[1])] {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            let frame = file.frame(1);
+            assert!(positions(&frame).into_iter().eq((0..ATOMS).map(|i| DVec3::new(i as f64, 1.0, 0.5))));
+            assert!(column(&frame, "id").iter().copied().eq((0..ATOMS).map(|i| i as f32)));
+            assert!(names(&frame.types).split(' ').eq((0..ATOMS).map(|i| (i / 1000).to_string())));
+            assert_eq!(damaged.try_frame(1).unwrap_err().line(), Some(ATOMS as u64 + 6 + 6 + 100_001));
+        });
+    }
+}
+
+#[test]
+fn an_endless_line_is_refused() {
+    File::new("a.gro.gz", gzip(&[b'a'; 1 << 20]).repeat(100)).refused("longer than the limit");
+}
