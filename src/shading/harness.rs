@@ -1,1 +1,261 @@
+//! One harness for every sampled distribution: a chi-square test of its density, and the energy that it carries.
 
+use super::{
+    Code, Dimension, Kind, Materials, Points, Sampler, Space,
+    bsdf::Arrival,
+    lights::{Environment, Lamp, Lamps, LightSample, Sun},
+    sampler::hashed,
+};
+use crate::{
+    SimdLevel,
+    math::{Float, Task, Uint, Vector, Width, disc_point, test_width},
+    shapes::Ray,
+    stage::{Material, Picture, Principled, Rgb, Texels},
+};
+use glam::{DQuat, DVec3, Vec2, Vec3};
+use statrs::distribution::{ChiSquared, ContinuousCDF};
+use std::{f64::consts::TAU, sync::Arc};
+
+const SAMPLES: u32 = 1 << 15;
+const BANDS: usize = 12;
+const SECTORS: usize = 24;
+/// Points along each side of a cell, at which its density is summed.
+const STEPS: usize = 24;
+const SPACE: Space = Space { origin: DVec3::ZERO, scale: 1.0 };
+
+/// A way to pick directions.
+trait Distribution {
+    /// A direction, its weight, which is zero if it is lost, and its density.
+    fn sample<W: Width>(&self, sampler: Sampler<W>) -> (Vector<W>, Float<W>, Float<W>);
+    /// The density of `direction`, and what the weights estimate the integral of.
+    fn evaluate<W: Width>(&self, direction: Vector<W>) -> (Float<W>, Float<W>);
+}
+
+/// Runs the test, and gives the mean weight. It checks the weights, and if `smooth` the counts too.
+struct Check<D>(D, bool);
+
+impl<D: Distribution> Task for Check<D> {
+    type Output = f64;
+
+    fn run<W: Width>(self, w: W) -> f64 {
+        crate::math::kernel!(w, {
+            let Self(distribution, smooth) = self;
+            let (mut counts, mut energy, mut mismatches) = ([0.0; BANDS * SECTORS], 0.0, 0);
+            for first in (0..SAMPLES).step_by(W::LANES) {
+                // A key for each sample makes them independent, as the test assumes.
+                let key = hashed(w.lane_numbers() + first, w.uint(0)).bits() ^ (w.lane_numbers() + first);
+                let (direction, weight, pdf) = distribution.sample(Sampler { key, reversed_index: w.uint(0), bounce: 1 });
+                let (own_pdf, value) = distribution.evaluate(direction);
+                for lane in weight.gt(0.0).lanes() {
+                    let [x, y, z, weight, pdf] = [direction.x, direction.y, direction.z, weight, pdf].map(|all| f64::from(all.lane(lane)));
+                    assert!((DVec3::new(x, y, z).length() - 1.0).abs() < 1e-5);
+                    let (band, sector) = ((z + 1.0) / 2.0 * BANDS as f64, y.atan2(x).rem_euclid(TAU) / TAU * SECTORS as f64);
+                    counts[(band as usize).min(BANDS - 1) * SECTORS + sector as usize % SECTORS] += 1.0;
+                    energy += weight / f64::from(SAMPLES);
+                    let differs = |found: Float<W>, expected: f64| (f64::from(found.lane(lane)) - expected).abs() > 0.02 * expected;
+                    mismatches += u32::from(differs(own_pdf, pdf) || differs(value, weight * pdf));
+                }
+            }
+            assert!(mismatches < SAMPLES / 200, "{mismatches} samples disagree with their own density or value");
+            if smooth {
+                let mut expected = [0.0; BANDS * SECTORS];
+                for first in (0..BANDS * SECTORS * STEPS * STEPS).step_by(W::LANES) {
+                    let (cell, step) = (first / (STEPS * STEPS), (w.lane_numbers() + (first % (STEPS * STEPS)) as u32).to_float());
+                    let spiral = step * 0.618_034;
+                    let z = ((step + 0.5) / (STEPS * STEPS) as f32 + (cell / SECTORS) as f32) * (2.0 / BANDS as f32) - 1.0;
+                    let (x, y) = disc_point([z.complement_squared(), (spiral - spiral.floor() + (cell % SECTORS) as f32) / SECTORS as f32]);
+                    let (pdf, value) = distribution.evaluate(Vector::new(x, y, z));
+                    let sum: f64 = value.gt(0.0).lanes().map(|lane| f64::from(pdf.lane(lane))).sum();
+                    expected[cell] += sum * 2.0 * TAU * f64::from(SAMPLES) / (BANDS * SECTORS * STEPS * STEPS) as f64;
+                }
+                chi_square(&counts, &expected);
+            }
+            energy
+        })
+    }
+}
+
+fn chi_square(counts: &[f64], expected: &[f64]) {
+    let (mut cells, rare): (Vec<(f64, f64)>, Vec<_>) = counts.iter().zip(expected).map(|(a, b)| (*a, *b)).partition(|cell| cell.1 >= 5.0);
+    cells.push(rare.iter().fold((1.0, 1.0), |all, cell| (all.0 + cell.0, all.1 + cell.1)));
+    let statistic: f64 = cells.iter().map(|(count, expected)| (count - expected).powi(2) / expected).sum();
+    let chance = ChiSquared::new(cells.len() as f64).unwrap().sf(statistic);
+    assert!(chance > 1e-5, "chi-square is {statistic:.0} for {} cells", cells.len());
+}
+
+/// Checks a smooth distribution, and gives its mean weight.
+fn check(distribution: impl Distribution) -> f64 {
+    SimdLevel::default().run(Check(distribution, true))
+}
+
+/// A white material, lit at a point whose normal is +z.
+struct Surface(Box<Points>, Vec3);
+
+impl Surface {
+    fn new(material: Option<Material>, degrees: f32, front: bool) -> Self {
+        let (mut points, mut materials) = (bytemuck::zeroed_box::<Points>(), Materials::new(material.as_slice(), &SPACE));
+        let code = if material.is_some() { materials.code(0) } else { materials.add_isotropic(Rgb::ONE, &SPACE) };
+        points.material.0.fill(code);
+        points.normal.0[2].0.fill(1f32.to_bits());
+        points.gap.0.fill((if front { 1f32 } else { -1.0 }).to_bits());
+        materials.resolve(test_width(), &mut points, 16, code & Code::of(Kind::Principled) != 0, false);
+        Self(points, -Vec2::from_angle(0.3).extend(0.0) * degrees.to_radians().sin() - Vec3::Z * degrees.to_radians().cos())
+    }
+
+    #[inline(always)]
+    fn arrival<W: Width>(&self, w: W) -> Arrival<'_, W> {
+        Arrival::new(&self.0, w.at(0), w.mask(true), Vector::splat(w, self.1), false)
+    }
+
+    /// Undoes the crowding of radiance, so that a surface that loses nothing has a mean weight of 1.
+    #[inline(always)]
+    fn energy<W: Width>(&self, direction: Vector<W>, radiance: Vector<W>) -> Float<W> {
+        let ior = [self.0.ior.one(0), self.0.parameter.one(0), 1.0].into_iter().find(|ior| *ior >= 1.0).unwrap_or(1.0);
+        let solid = self.0.material.0[0] & Code::of(Kind::Metal) == 0;
+        let crowding = if !solid { 1.0 } else { ior.powi(if self.0.gap.one(0) > 0.0 { 2 } else { -2 }) };
+        radiance.x.replace(direction.z.lt(0.0), radiance.x * crowding)
+    }
+}
+
+impl Distribution for Surface {
+    #[inline(always)]
+    fn sample<W: Width>(&self, sampler: Sampler<W>) -> (Vector<W>, Float<W>, Float<W>) {
+        let bounce = self.arrival(sampler.key.w()).sample(sampler);
+        (bounce.direction, self.energy(bounce.direction, bounce.weight), bounce.pdf)
+    }
+
+    #[inline(always)]
+    fn evaluate<W: Width>(&self, direction: Vector<W>) -> (Float<W>, Float<W>) {
+        let (value, pdf) = self.arrival(direction.x.w()).evaluate(direction);
+        (pdf, self.energy(direction, value))
+    }
+}
+
+/// Tests a white material from several sides: it gains no energy, and keeps at least `least`.
+fn furnace(material: Option<Material>, smooth: bool, least: f64) {
+    for (degrees, front) in [(0.0, true), (50.0, true), (80.0, true), (20.0, false), (60.0, false)] {
+        let energy = SimdLevel::default().run(Check(Surface::new(material.clone(), degrees, front), smooth));
+        assert!((least..1.02).contains(&energy), "{energy} at {degrees} degrees, front: {front}");
+    }
+}
+
+fn principled(metallic: f32, roughness: f32, transmission: f32, thin: bool) -> Option<Material> {
+    let (metallic, roughness, transmission) = (metallic.into(), roughness.into(), transmission.into());
+    Some(Principled { color: Rgb::ONE.into(), metallic, roughness, transmission, thin, ..Principled::default() }.into())
+}
+
+#[test]
+fn diffuse_fog_and_glass_keep_all_their_light() {
+    furnace(Some(Material::diffuse(Rgb::ONE)), true, 0.9999);
+    furnace(None, true, 0.9999);
+    furnace(Some(Material::Glass { ior: 1.5, absorption: Rgb::ZERO }), false, 0.9999);
+}
+
+#[test]
+fn fuzzy_metal_loses_only_what_points_inward() {
+    // The density is infinite at the lobe's rim while the fuzz is below 1, which no sum over cells can follow.
+    for (fuzz, smooth) in [(0.0, false), (0.4, false), (1.0, true), (1.5, true)] {
+        for degrees in [0f32, 50.0, 80.0] {
+            let surface = Surface::new(Some(Material::Metal { color: Rgb::ONE.into(), fuzz }), degrees, true);
+            let kept = (0.5 + degrees.to_radians().cos() / (2.0 * fuzz)).min(1.0);
+            assert!((SimdLevel::default().run(Check(surface, smooth)) - f64::from(kept)).abs() < 0.01);
+        }
+    }
+}
+
+#[test]
+fn principled_materials_sample_what_they_evaluate() {
+    furnace(principled(0.0, 0.5, 0.0, false), true, 0.75);
+    furnace(principled(1.0, 0.5, 0.0, false), true, 0.8);
+    furnace(principled(0.0, 0.6, 1.0, false), true, 0.6);
+    furnace(principled(0.0, 0.6, 1.0, true), true, 0.7);
+    furnace(principled(0.3, 0.7, 0.5, false), true, 0.5);
+}
+
+#[test]
+fn smooth_principled_materials_keep_all_their_light() {
+    for (metallic, transmission, thin) in [(0.0, 0.0, false), (1.0, 0.0, false), (0.0, 1.0, false), (0.0, 1.0, true)] {
+        furnace(principled(metallic, 0.0, transmission, thin), false, 0.98);
+    }
+}
+
+#[inline(always)]
+fn parts<W: Width>(sample: LightSample<W>) -> (Vector<W>, Float<W>, Float<W>) {
+    (sample.direction, sample.weight.x, sample.pdf)
+}
+
+impl Distribution for Sun {
+    #[inline(always)]
+    fn sample<W: Width>(&self, sampler: Sampler<W>) -> (Vector<W>, Float<W>, Float<W>) {
+        parts(self.sample(sampler.pair(Dimension::Light(0))))
+    }
+
+    #[inline(always)]
+    fn evaluate<W: Width>(&self, direction: Vector<W>) -> (Float<W>, Float<W>) {
+        (direction.x.w().splat(self.pdf()), self.radiance(direction).x)
+    }
+}
+
+#[test]
+fn a_wide_sun_is_sampled_evenly() {
+    // At 60 degrees from the axis the mean cosine is 3/4.
+    assert!((check(Sun::new(Vec3::new(0.6, 0.0, 0.8), Rgb::ONE, 120.0)) - 4.0 / 3.0).abs() < 1e-4);
+}
+
+impl Distribution for Environment {
+    #[inline(always)]
+    fn sample<W: Width>(&self, sampler: Sampler<W>) -> (Vector<W>, Float<W>, Float<W>) {
+        parts(self.sample(sampler.pair(Dimension::Light(0)), sampler.key.w().mask(true)))
+    }
+
+    #[inline(always)]
+    fn evaluate<W: Width>(&self, direction: Vector<W>) -> (Float<W>, Float<W>) {
+        (self.pdf(direction), self.radiance(direction, direction.x.w().mask(true)).x)
+    }
+}
+
+#[test]
+fn an_environment_is_sampled_by_its_light() {
+    let map = |light: fn(u32) -> f32| {
+        let picture = Picture { width: 30, height: 14, texels: Texels::Float((0..420).map(|at| [light(at); 4]).collect()) };
+        Environment::new(Arc::new(picture), DQuat::from_rotation_z(0.4), 1.0)
+    };
+    assert!((check(map(|_| 1.0)) / (2.0 * TAU) - 1.0).abs() < 0.01);
+    check(map(|at| if at == 150 { 60.0 } else { (at % 7) as f32 }));
+}
+
+/// Lamps that do not hide each other from the origin, each with its form for the oracle.
+struct Room(Lamps, Materials, Vec<u32>);
+
+/// A quad above, a triangle below and a sphere to the side.
+const QUAD: [Vec3; 3] = [Vec3::new(-1.0, -1.0, 1.0), Vec3::new(0.0, 2.0, 0.0), Vec3::new(2.0, 0.0, 0.0)];
+const TRIANGLE: [Vec3; 3] = [Vec3::new(-1.0, -1.0, -1.0), Vec3::new(1.0, -1.0, -1.0), Vec3::new(-1.0, 1.0, -1.0)];
+const SPHERE: [f32; 4] = [4.0, 0.0, 0.0, 2.0];
+
+impl Distribution for Room {
+    #[inline(always)]
+    fn sample<W: Width>(&self, sampler: Sampler<W>) -> (Vector<W>, Float<W>, Float<W>) {
+        let (w, random) = (sampler.key.w(), sampler.pair(Dimension::Light(0)));
+        parts(self.0.sample(&self.1, (Vector::splat(w, Vec3::ZERO), w.splat(0.0)), (random, sampler), w.mask(true)))
+    }
+
+    #[inline(always)]
+    fn evaluate<W: Width>(&self, direction: Vector<W>) -> (Float<W>, Float<W>) {
+        let (w, Vector { x, y, z }) = (direction.x.w(), direction);
+        let through_square = x.abs().max(y.abs()).le(z.abs());
+        let (quad, triangle, sphere) = (through_square & z.gt(0.0), through_square & z.lt(0.0) & (x + y).le(0.0), x.squared().ge(0.75) & x.gt(0.0));
+        let number: Uint<W> = w.uint(self.2[0]).replace(triangle, self.2[1]).replace(sphere, self.2[2]);
+        let ray = Ray { origin: Vector::splat(w, Vec3::ZERO), direction, start: w.splat(0.0), time: w.splat(0.0) };
+        (self.0.pdf(number, ray, 1.0 / z.abs()), w.splat(1.0).only(quad | triangle | sphere))
+    }
+}
+
+#[test]
+fn lamps_are_sampled_with_the_density_that_they_report() {
+    let materials = Materials::new(&[Material::Light { emission: Rgb::ONE.into() }], &SPACE);
+    let lamps = [Lamp::quad(QUAD[0], QUAD[1], QUAD[2]), Lamp::triangle(TRIANGLE, [Vec2::ZERO; 3]), Lamp::sphere(SPHERE, Vec3::ZERO).unwrap()];
+    let (lamps, numbers) = Lamps::new(&lamps.map(|lamp| lamp.made_of(materials.code(0))), &materials).unwrap();
+    // A face of a cube, half of one, and a cone of 30 degrees.
+    let solid_angle = TAU / 3.0 + TAU / 6.0 + TAU * (1.0 - 0.75f64.sqrt());
+    assert!((check(Room(lamps, materials, numbers)) / solid_angle - 1.0).abs() < 0.02);
+}

@@ -1,1 +1,278 @@
+//! Every way of tracing, held against a brute force in f64.
 
+use super::*;
+use crate::{
+    SimdLevel,
+    bvh::{Beams, NO_HIT, Query, Rays},
+    math::{Column, Task, WAVE, Width, kernel},
+    shading::{Points, lights::FAR},
+    stage::{self, Material, Mesh, Part, Placement, Shapes, Stage, Sticks},
+};
+use bytemuck::zeroed_box;
+use glam::{DAffine3, DQuat, DVec3, Vec3};
+use proptest::prelude::{ProptestConfig, any, proptest};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+type Line = (DVec3, DVec3);
+
+/// Traces lines of the scene. With `leaving`, each is then traced again from its hit, in that direction.
+struct Probe<'a> {
+    world: &'a World,
+    lines: &'a [Line],
+    query: Query,
+    beams: Option<Beams>,
+    leaving: Option<&'a dyn Fn(usize, Vec3) -> Vec3>,
+}
+
+impl Task for Probe<'_> {
+    /// The distance and the shape of each hit.
+    type Output = Vec<Option<(f64, u32)>>;
+
+    fn run<W: Width>(self, w: W) -> Self::Output {
+        let Self { world, lines, query, beams, leaving } = self;
+        let (mut rays, mut tracer, luck) = (zeroed_box::<Rays>(), world.tracer(), zeroed_box::<Column>());
+        let set = |column: &mut crate::math::Column3, ray: usize, value: Vec3| {
+            (0..3).for_each(|axis| column.0[axis].0[ray] = value[axis].to_bits());
+        };
+        rays.count = lines.len();
+        for (ray, (origin, direction)) in lines.iter().enumerate() {
+            set(&mut rays.origin, ray, world.space.point(*origin).as_vec3());
+            set(&mut rays.direction, ray, direction.as_vec3());
+            rays.distance.0[ray] = FAR.to_bits();
+        }
+        world.trace(w, &mut rays, &mut tracer, query, beams, &luck);
+        if let Some(leaving) = leaving {
+            let mut points = zeroed_box::<Points>();
+            world.find_surfaces(w, &rays, &mut points, tracer.inside.as_deref_mut());
+            for ray in 0..rays.count {
+                set(&mut rays.direction, ray, leaving(ray, points.normal.one(ray)));
+                rays.distance.0[ray] = (if rays.shape.0[ray] == NO_HIT { -1.0 } else { FAR }).to_bits();
+            }
+            let next = &mut *rays;
+            kernel!(w, w.groups(next.count).for_each(|at| next.origin.set(at, points.origin_towards(at, next.direction.get(at)))));
+            world.trace(w, &mut rays, &mut tracer, query, None, &luck);
+        }
+        let hit = |ray: usize| (f64::from(rays.distance.one(ray)) / world.space.scale, rays.shape.0[ray]);
+        (0..rays.count).map(|ray| Some(hit(ray)).filter(|hit| hit.1 != NO_HIT)).collect()
+    }
+}
+
+fn probe<'a>(world: &'a World, lines: &'a [Line]) -> Probe<'a> {
+    Probe { world, lines, query: Query::Nearest, beams: None, leaving: None }
+}
+
+fn empty_stage() -> Stage {
+    Stage { materials: vec![Material::default()], ..Stage::default() }
+}
+
+fn in_cube(random: &mut Pcg32) -> DVec3 {
+    DVec3::from_array([(); 3].map(|()| random.random_range(-1.0..1.0)))
+}
+
+fn direction(random: &mut Pcg32) -> DVec3 {
+    in_cube(random).normalize()
+}
+
+/// The oracle: where a line first meets each shape of a stage, by the school formulas.
+fn brute_force(stage: &Stage, (origin, direction): Line) -> Option<f64> {
+    fn roots(a: f64, half_b: f64, c: f64) -> [f64; 2] {
+        [-1.0, 1.0].map(|sign| (-half_b + sign * (half_b * half_b - a * c).sqrt()) / a)
+    }
+    fn ball((origin, direction): Line, center: DVec3, radius: f64) -> [f64; 2] {
+        let from = origin - center;
+        roots(direction.length_squared(), from.dot(direction), from.length_squared() - radius * radius)
+    }
+    fn flat((origin, direction): Line, corner: DVec3, u: DVec3, v: DVec3, inside: fn(f64, f64) -> bool) -> Option<f64> {
+        let solved = glam::DMat3::from_cols(u, v, -direction).inverse() * (origin - corner);
+        (solved.x >= 0.0 && solved.y >= 0.0 && inside(solved.x, solved.y)).then_some(solved.z)
+    }
+    let mut hits: Vec<f64> = Vec::new();
+    let line = (origin, direction);
+    hits.extend(stage.spheres.iter().filter(|sphere| sphere.radius != 0.0).flat_map(|sphere| ball(line, sphere.center, sphere.radius)));
+    hits.extend(stage.quads.iter().filter_map(|quad| flat(line, quad.corner, quad.u, quad.v, |u, v| u.max(v) <= 1.0)));
+    for (part, copy) in stage.parts.iter().flat_map(|part| part.placements.iter().map(move |copy| (part, copy))) {
+        let to_local = copy.transform.inverse();
+        let line @ (origin, direction) = (to_local.transform_point3(origin), to_local.transform_vector3(direction));
+        match &part.shapes {
+            Shapes::Cloud(cloud) => hits.extend(cloud.iter().flat_map(|row| ball(line, Vec3::from_slice(row).into(), row[3].into()))),
+            Shapes::Mesh(mesh) => hits.extend(mesh.triangles.iter().filter_map(|corners| {
+                let [a, b, c] = corners.map(|corner| DVec3::from(mesh.positions[corner as usize]));
+                flat(line, a, b - a, c - a, |u, v| u + v <= 1.0)
+            })),
+            Shapes::Sticks(Sticks { ends, radius }) => {
+                for [from, to] in ends.iter().map(|ends| ends.map(DVec3::from)) {
+                    let (axis, radius) = ((to - from).normalize(), f64::from(*radius));
+                    let (offset, drift) = ((origin - from).reject_from(axis), direction.reject_from(axis));
+                    let height = |t: &f64| (origin + direction * t - from).dot(axis) / from.distance(to);
+                    let body = roots(drift.length_squared(), offset.dot(drift), offset.length_squared() - radius * radius);
+                    hits.extend(body.into_iter().filter(|t| (0.0..=1.0).contains(&height(t))));
+                    hits.extend(ball(line, from, radius).into_iter().filter(|t| height(t) < 0.0));
+                    hits.extend(ball(line, to, radius).into_iter().filter(|t| height(t) > 1.0));
+                }
+            }
+        }
+    }
+    hits.into_iter().filter(|t| *t > 0.0).min_by(f64::total_cmp)
+}
+
+/// Shapes of all kinds around `middle`: coincident, nested, huge, tiny and of no size.
+fn clutter(random: &mut Pcg32, middle: DVec3, unit: f64) -> Stage {
+    let mut stage = empty_stage();
+    let count = |random: &mut Pcg32| [0, 1, 5, 30, 300, 5000][random.random_range(0..6)];
+    let size = |random: &mut Pcg32| [0.0, 1e-4, 0.02, 0.02, 0.05, 0.05][random.random_range(0..6)] * random.random_range(0.5..2.0);
+    for _ in 0..count(random).min(300) {
+        let sphere = stage::Sphere::new(middle + in_cube(random) * unit, size(random) * unit, 0);
+        stage.spheres.extend([sphere, sphere, stage::Sphere { radius: sphere.radius * -0.5, ..sphere }]);
+        let [u, v] = [(); 2].map(|()| direction(random) * size(random) * unit * 3.0);
+        stage.quads.push(stage::Quad { corner: middle + in_cube(random) * unit, u, v, material: 0 });
+    }
+    stage.spheres.extend(random.random_bool(0.5).then(|| stage::Sphere::new(middle - DVec3::Y * 1001.0 * unit, 1000.0 * unit, 0)));
+    for kind in 0..3 {
+        let points: Vec<Vec3> = (0..count(random)).map(|_| in_cube(random).as_vec3()).collect();
+        let mut near = |point: Vec3| point + (direction(random) * size(random) * 3.0).as_vec3();
+        let shapes = match kind {
+            0 => Shapes::Cloud(points.iter().map(|point| point.extend(near(Vec3::ZERO).x).to_array()).collect()),
+            1 => Shapes::Sticks(Sticks { ends: points.iter().map(|point| [*point, near(*point) + 0.01]).collect(), radius: 0.01 }),
+            _ => Shapes::Mesh(Mesh {
+                positions: points.iter().flat_map(|point| [*point, near(*point), near(*point)]).collect(),
+                triangles: (0..points.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect(),
+                ..Mesh::default()
+            }),
+        };
+        let (copies, uneven) = ([1, 1, 3, 15][random.random_range(0..4)], random.random_bool(0.5));
+        let placements = (0..copies).map(|_| {
+            let scale = if uneven { DVec3::new(-0.5, 1.0, 0.3) } else { DVec3::splat(0.7) };
+            let turn = DQuat::from_scaled_axis(in_cube(random) * 3.0);
+            let transform = DAffine3::from_scale_rotation_translation(scale * unit, turn, middle + in_cube(random) * unit);
+            Placement { transform, material: None }
+        });
+        stage.parts.push(Part { placements: placements.collect(), ..Part::new(shapes, 0) });
+    }
+    stage
+}
+
+/// Runs of 64 lines, each run close together, and some along an axis.
+fn bundles(random: &mut Pcg32, middle: DVec3, unit: f64) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for bundle in 0..6 {
+        let (origin, aim, spread) = (in_cube(random), direction(random), [0.0, 0.003, 0.03, 1.0][bundle % 4]);
+        for _ in 0..64 {
+            let aim = if spread == 0.0 { DVec3::NEG_Z } else { (aim + in_cube(random) * spread).normalize() };
+            lines.push((middle + (origin + in_cube(random) * 0.05) * unit, aim.as_vec3().into()));
+        }
+    }
+    lines
+}
+
+fn far_place(random: &mut Pcg32) -> (DVec3, f64) {
+    let unit = 10f64.powi(random.random_range(-12..=12));
+    (in_cube(random) * unit * [0.0, 3.0, 1e7][random.random_range(0..3)], unit)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::with_cases(32) })]
+
+    #[test]
+    fn every_traversal_agrees_with_brute_force(seed in any::<u64>()) {
+        let random = &mut Pcg32::seed_from_u64(seed);
+        let (middle, unit) = far_place(random);
+        let (stage, lines) = (clutter(random, middle, unit), bundles(random, middle, unit));
+        let world = World::compile(stage.clone()).unwrap();
+        let hits = SimdLevel::default().run(probe(&world, &lines));
+        for (&(origin, direction), hit) in lines.iter().zip(&hits).step_by(3) {
+            let agrees = |origin: DVec3| match (brute_force(&stage, (origin, direction)), hit) {
+                (Some(exact), Some((found, _))) => (exact - found).abs() <= 1e-4 * unit + 1e-3 * exact,
+                (exact, hit) => exact.is_none() && hit.is_none(),
+            };
+            // A line that grazes a shape may go either way, as a line beside it would.
+            assert!(agrees(origin) || (0..64).any(|_| agrees(origin + in_cube(random) * 1e-5 * unit)), "{hit:?}");
+        }
+        for level in SimdLevel::available() {
+            assert_eq!(level.run(probe(&world, &lines)), hits);
+            let beams = Some(Beams { rays: 64, waist: random.random_range(0.0..(unit * world.space.scale) as f32) });
+            assert_eq!(level.run(Probe { beams, ..probe(&world, &lines) }), hits);
+            let blocked = level.run(Probe { query: Query::Any, ..probe(&world, &lines) });
+            assert!(blocked.iter().map(Option::is_some).eq(hits.iter().map(Option::is_some)));
+        }
+    }
+
+    #[test]
+    fn a_ray_that_leaves_a_convex_shape_does_not_hit_it_again(seed in any::<u64>()) {
+        let random = &mut Pcg32::seed_from_u64(seed);
+        let (middle, unit) = far_place(random);
+        for kind in 0..6 {
+            // A speck draws the world's origin away from the shape, and makes a sphere near it a giant.
+            let mut stage = empty_stage();
+            let speck = middle + direction(random) * unit * if kind == 0 { 1.000_1 } else { random.random_range(2.0..1000.0) };
+            stage.spheres.push(stage::Sphere::new(speck, unit * 1e-9, 0));
+            let [a, b, c] = [(); 3].map(|()| direction(random));
+            let transform = DAffine3::from_scale_rotation_translation(DVec3::splat(unit), DQuat::from_scaled_axis(c), middle);
+            let part = |shapes, transform| Part { placements: vec![Placement { transform, material: None }], ..Part::new(shapes, 0) };
+            match kind {
+                0 | 1 => stage.spheres.push(stage::Sphere::new(middle, unit, 0)),
+                2 => stage.quads.push(stage::Quad { corner: middle - (a + b) * unit, u: a * 2.0 * unit, v: b * 2.0 * unit, material: 0 }),
+                3 => stage.parts.push(part(Shapes::Sticks(Sticks { ends: vec![[a.as_vec3(), -a.as_vec3()]], radius: 0.2 }), transform)),
+                4 => stage.parts.push(part(Shapes::Cloud(vec![[0.0, 0.0, 0.0, 1.0]]), transform * DAffine3::from_scale(DVec3::new(1.0, 0.1, 3.0)))),
+                _ => {
+                    let mesh = Mesh { positions: [a, b, -a - b].map(|at| at.as_vec3()).into(), triangles: vec![[0, 1, 2]], ..Mesh::default() };
+                    stage.parts.push(part(Shapes::Mesh(mesh), transform));
+                }
+            }
+            let world = World::compile(stage).unwrap();
+            let towards = (0..WAVE).map(|_| (direction(random), in_cube(random) * 0.5, 10f64.powf(random.random_range(0.7..3.0))));
+            let lines: Vec<Line> = towards.map(|(aim, at, distance)| (middle + (at - aim * distance) * unit, aim)).collect();
+            let turns: Vec<_> = (0..WAVE).map(|_| (direction(random).as_vec3(), 10f32.powf(random.random_range(-4.0..1.0)))).collect();
+            let leaving = |ray: usize, normal: Vec3| (turns[ray].0.cross(normal).normalize() + normal * turns[ray].1).normalize();
+            assert!(SimdLevel::default().run(probe(&world, &lines)).iter().any(Option::is_some));
+            let again = SimdLevel::default().run(Probe { leaving: Some(&leaving), ..probe(&world, &lines) });
+            assert_eq!(again.iter().flatten().count(), 0, "kind {kind}");
+        }
+    }
+
+    #[test]
+    fn no_ray_escapes_a_closed_mesh(seed in any::<u64>()) {
+        let random = &mut Pcg32::seed_from_u64(seed);
+        let (rings, around) = (random.random_range(2..40u32), random.random_range(3..40u32));
+        let (turn, center) = (DQuat::from_scaled_axis(in_cube(random) * f64::from(random.random_range(0..2))), in_cube(random) * 3.0);
+        let vertex = |ring: u32, step: u32| {
+            let [down, east] = [f64::from(ring) / f64::from(2 * rings), f64::from(step) / f64::from(around)].map(|turns| turns * std::f64::consts::TAU);
+            let width = if ring == rings { 0.0 } else { down.sin() };
+            (center + turn * DVec3::new(width * east.cos(), down.cos(), width * east.sin())).as_vec3()
+        };
+        let index = |ring: u32, step: u32| ring * around + step % around;
+        let cells = |rings| (0..rings).flat_map(|ring| (0..around).map(move |step| (ring, step)));
+        let mesh = Mesh {
+            positions: cells(rings + 1).map(|(ring, step)| vertex(ring, step)).collect(),
+            triangles: cells(rings).flat_map(|(r, s)| [[index(r, s), index(r + 1, s), index(r, s + 1)], [index(r, s + 1), index(r + 1, s), index(r + 1, s + 1)]]).collect(),
+            ..Mesh::default()
+        };
+        let lines = (0..WAVE).map(|ray| {
+            let [a, b, _] = mesh.triangles[random.random_range(0..mesh.triangles.len())].map(|at| DVec3::from(mesh.positions[at as usize]));
+            let (origin, target) = (center + in_cube(random) * 0.1, a.lerp(b, random.random_range(0.0..1.0) * (ray % 2) as f64));
+            (origin, (target - origin).normalize())
+        });
+        let (lines, turns): (Vec<Line>, Vec<Vec3>) = (lines.collect(), (0..WAVE).map(|_| direction(random).as_vec3()).collect());
+        let world = World::compile(Stage { parts: vec![Part::new(Shapes::Mesh(mesh), 0)], ..empty_stage() }).unwrap();
+        let leaving = |ray: usize, normal: Vec3| (normal + turns[ray] * 0.99).normalize();
+        for leaving in [None, Some(&leaving as &dyn Fn(usize, Vec3) -> Vec3)] {
+            let hits = SimdLevel::default().run(Probe { leaving, ..probe(&world, &lines) });
+            assert_eq!(hits.iter().flatten().count(), WAVE, "after a bounce: {}", leaving.is_some());
+        }
+    }
+}
+
+#[test]
+fn garbage_is_never_hit_and_hides_nothing() {
+    let mut cloud = vec![[f32::NAN, 0.0, 0.0, 1.0], [0.0, 0.0, f32::INFINITY, 1.0], [0.0, 0.0, 0.0, f32::NAN], [0.0; 4]].repeat(3000);
+    // So many in one place, and a row that thins out without end, are the worst cases for a tree's depth.
+    cloud.extend([[0.0, 0.0, -5.0, 1.0]].repeat(10_000));
+    cloud.extend((0..100).map(|step| [3.0 * 1.4f32.powi(step), 0.0, 0.0, 1.0]));
+    let mesh = Mesh { positions: vec![Vec3::NAN, Vec3::X, Vec3::Y, Vec3::X], triangles: vec![[0, 1, 2], [1, 2, 3]], ..Mesh::default() };
+    let flattened = Placement { transform: DAffine3::from_scale(DVec3::new(1.0, 0.0, 1.0)), material: None };
+    let flat = Part { placements: vec![flattened], ..Part::new(Shapes::Cloud(vec![[0.0, 0.0, 0.0, 1.0]]), 0) };
+    let parts = vec![Part::new(Shapes::Cloud(cloud), 0), Part::new(Shapes::Mesh(mesh), 0), flat];
+    let world = World::compile(Stage { parts, ..empty_stage() }).unwrap();
+    let hits = SimdLevel::default().run(probe(&world, &[(DVec3::Z, DVec3::NEG_Z), (DVec3::NAN, DVec3::X), (DVec3::Z, DVec3::NAN)]));
+    assert_eq!(hits.iter().map(|hit| hit.map(|hit| hit.0)).collect::<Vec<_>>(), [Some(5.0), None, None]);
+}
