@@ -13,8 +13,11 @@ use crate::{
 };
 use std::ops::Range;
 
-/// The nodes, leaves and shapes that a beam may visit for each ray before single rays would be cheaper.
-const VISITS_PER_RAY: usize = 3;
+// Rough cycles for a ray on its own, for a beam's visit to a node or leaf, and for a group of rays against a
+// shape. A beam that has spent what single rays would gives up.
+const RAY_COST: usize = 110;
+const VISIT_COST: usize = 70;
+const SHAPE_COST: usize = 20;
 
 /// Every ray of the run stays within `width + spread * |t - waist|` of the axis's point at the same `t`.
 struct Cone<W: Width> {
@@ -85,7 +88,7 @@ impl<K: Shape> Forest<K> {
             let run = start..rays.count.min(start + beams.rays);
             if self.trace_beam(w, rays, flight, (root, query), run.clone(), beams.waist).is_none() {
                 failures += 1;
-                if failures > 1 + tried / 2 {
+                if failures > 1 + tried / 4 {
                     return start;
                 }
                 flight.board_all(w, rays, run, root);
@@ -109,9 +112,9 @@ impl<K: Shape> Forest<K> {
             let cone = Cone::around(eight, w, rays, &run, waist)?;
             let order_shift = cone.slabs.order_shift().lane(0);
             let mut reach = farthest(w, rays, &run);
-            let (mut top, mut target, mut budget) = (flight.beam_top, root.node, VISITS_PER_RAY * run.len());
+            let (mut top, mut target, mut budget) = (flight.beam_top, root.node, RAY_COST * run.len());
             while target != DONE {
-                budget = budget.checked_sub(1)?;
+                budget = budget.checked_sub(VISIT_COST)?;
                 if target < LEAF {
                     let node = &self.nodes[target as usize];
                     top += flight.stacks.push(top, node, order_shift, cone.enter(node.boxes(eight), reach)) as u16;
@@ -120,7 +123,7 @@ impl<K: Shape> Forest<K> {
                     let (_, hit) =
                         cone.enter(K::extent(WholeLeaf { eight, rows: self.leaves[leaf].rows(), axis: 0 }), reach);
                     if hit.any() {
-                        budget = budget.checked_sub(hit.count())?;
+                        budget = budget.checked_sub(hit.count() * run.len().div_ceil(W::LANES) * SHAPE_COST)?;
                         for at in run.clone().step_by(W::LANES).map(|index| w.at(index)) {
                             self.test_group(rays, at, hit.lanes().map(|lane| leaf * 8 + lane), query);
                         }

@@ -8,12 +8,15 @@ use super::{
     Node, Rays, Root,
     node::{DONE, LEAF, Slabs, Stacks},
 };
-use crate::math::{At, Column, Column3, MAX_LANES, Mask, Uint, Vector, WAVE, Width, kernel};
+use crate::math::{At, Column, Column3, Isa, MAX_LANES, Mask, Uint, Vector, WAVE, Width, kernel};
 use bytemuck::Zeroable;
 use std::ops::Range;
 
 /// The most rays in flight: enough to hide latency, and few enough that their stacks stay in cache.
-const FLIGHT: usize = 128;
+const FLIGHT: usize = 96;
+
+/// Leaves of more bytes than this are seldom in a core's own cache.
+const CACHE: usize = 1 << 20;
 
 /// Rays and what each visits next.
 #[derive(Zeroable)]
@@ -106,20 +109,35 @@ impl Flight {
         });
     }
 
-    /// Walks every waiting ray to its end.
+    /// Walks every waiting ray to its end. The `leaves` are only prefetched.
     #[inline(always)]
-    pub fn fly<W: Width>(
+    pub fn fly<W: Width, L>(
         &mut self,
         w: W,
-        nodes: &[Node],
+        (nodes, leaves): (&[Node], &[L]),
         rays: &mut Rays,
         mut visit_leaves: impl FnMut(&Visits, &mut Rays),
     ) {
-        let mut launched = 0;
+        let (mut launched, cold) = (0, size_of_val(leaves) > CACHE);
         while launched < self.waiting || self.at_node.count + self.at_leaf.count > 0 {
             launched = self.launch(w, launched);
+            if cold {
+                let visits = &self.at_leaf;
+                kernel!(
+                    w,
+                    visits.iter().filter_map(|(_, leaf)| leaves.get(leaf)).for_each(|leaf| w.isa().prefetch(leaf))
+                );
+            }
+            self.visit_nodes(w, nodes, rays);
             visit_leaves(&self.at_leaf, rays);
-            self.step(w, nodes, rays);
+            self.advance(w, rays);
+            if cold {
+                let visits = &self.at_node;
+                kernel!(
+                    w,
+                    visits.iter().filter_map(|(_, node)| nodes.get(node)).for_each(|node| w.isa().prefetch(node))
+                );
+            }
         }
         self.waiting = 0;
     }
@@ -141,27 +159,28 @@ impl Flight {
     }
 
     #[inline(never)]
-    fn step<W: Width>(&mut self, w: W, nodes: &[Node], rays: &Rays) {
+    fn advance<W: Width>(&mut self, w: W, rays: &Rays) {
         kernel!(w, {
-            self.visit_nodes(w, nodes, rays);
             self.pop(w, rays);
             self.sort_visits(w);
         });
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn visit_nodes<W: Width>(&mut self, w: W, nodes: &[Node], rays: &Rays) {
         let eight = w.eight();
-        for index in 0..self.at_node.count.min(FLIGHT) {
-            let (ticket, node) = (self.at_node.tickets[index], &nodes[self.at_node.targets[index] as usize]);
-            let ray = ray_of(ticket);
-            let (inverse, offset) =
-                (Vector::splat(eight, self.inverse.one(ray)), Vector::splat(eight, self.offset.one(ray)));
-            let (center, half) = node.boxes(eight);
-            let hits = Slabs { inverse, offset }.enter(center, half, eight.splat(rays.distance.one(ray)));
-            let pushed = self.stacks.push((ticket >> 16) as u16, node, self.order_shift.0[ray], hits);
-            self.at_node.tickets[index] = ticket.wrapping_add(pushed << 16);
-        }
+        kernel!(w, {
+            for index in 0..self.at_node.count.min(FLIGHT) {
+                let (ticket, node) = (self.at_node.tickets[index], &nodes[self.at_node.targets[index] as usize]);
+                let ray = ray_of(ticket);
+                let (inverse, offset) =
+                    (Vector::splat(eight, self.inverse.one(ray)), Vector::splat(eight, self.offset.one(ray)));
+                let (center, half) = node.boxes(eight);
+                let hits = Slabs { inverse, offset }.enter(center, half, eight.splat(rays.distance.one(ray)));
+                let pushed = self.stacks.push((ticket >> 16) as u16, node, self.order_shift.0[ray], hits);
+                self.at_node.tickets[index] = ticket.wrapping_add(pushed << 16);
+            }
+        });
     }
 
     /// Takes each ray's next target off its stack.

@@ -61,7 +61,9 @@ impl<K: Shape> Forest<K> {
     /// Traces the prepared rays that wait in `flight`.
     #[inline(never)]
     pub fn fly<W: Width>(&self, w: W, rays: &mut Rays, flight: &mut Flight, query: Query) {
-        flight.fly(w, &self.nodes, rays, |visits, rays| kernel!(w, self.visit_leaves(w, visits, rays, query)));
+        flight.fly(w, (&self.nodes, &self.leaves), rays, |visits, rays| {
+            kernel!(w, self.visit_leaves(w, visits, rays, query))
+        });
     }
 
     fn test_loose<W: Width>(&self, w: W, rays: &mut Rays, query: Query) {

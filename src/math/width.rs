@@ -1,4 +1,4 @@
-//! How many lanes run together, and the three operations that `fearless_simd` lacks.
+//! How many lanes run together, and the few operations that `fearless_simd` lacks.
 
 use super::{At, Float, Mask, Uint, WAVE};
 use bytemuck::{Pod, Zeroable};
@@ -16,6 +16,10 @@ pub struct Row(pub [f32; 8]);
 pub trait Isa: Simd {
     /// Whether a fused multiply-add is one instruction.
     const FUSES: bool = true;
+
+    /// Starts loading `value` into the cache, where the instruction set has a way to ask.
+    #[inline(always)]
+    fn prefetch<T>(self, _value: &T) {}
 
     /// Lane `i` of the result is lane `order[i] % 8` of `values`.
     #[inline(always)]
@@ -151,7 +155,9 @@ impl Isa for fearless_simd::Fallback {}
 pub mod x86 {
     use super::*;
     use fearless_simd::{Avx2, Avx512, Sse2, f32x16, i32x16, kernel, mask32x16, u32x16};
-    use std::arch::x86_64::{__m256i, __m512i, _mm256_permutevar8x32_epi32, _mm512_permutexvar_epi32};
+    use std::arch::x86_64::{
+        __m256i, __m512i, _MM_HINT_T0, _mm_prefetch, _mm256_permutevar8x32_epi32, _mm512_permutexvar_epi32,
+    };
 
     impl Isa for Sse2 {
         const FUSES: bool = false;
@@ -159,16 +165,32 @@ pub mod x86 {
 
     impl Isa for Avx2 {
         #[inline(always)]
+        fn prefetch<T>(self, value: &T) {
+            for line in 0..size_of::<T>().div_ceil(64) {
+                prefetch_line(self, std::ptr::from_ref(value).cast::<i8>().wrapping_add(64 * line));
+            }
+        }
+
+        #[inline(always)]
         fn permute(values: u32x8<Self>, order: u32x8<Self>) -> u32x8<Self> {
             permute_8(values.simd, values.into(), order.into()).simd_into(values.simd)
         }
     }
 
+    #[inline(always)]
+    fn narrowed(isa: Avx512) -> Avx2 {
+        isa.level().as_avx2().expect("AVX-512 includes AVX2")
+    }
+
     impl Isa for Avx512 {
         #[inline(always)]
+        fn prefetch<T>(self, value: &T) {
+            narrowed(self).prefetch(value);
+        }
+
+        #[inline(always)]
         fn permute(values: u32x8<Self>, order: u32x8<Self>) -> u32x8<Self> {
-            let avx2 = values.simd.level().as_avx2().expect("AVX-512 includes AVX2");
-            permute_8(avx2, values.into(), order.into()).simd_into(values.simd)
+            permute_8(narrowed(values.simd), values.into(), order.into()).simd_into(values.simd)
         }
     }
 
@@ -183,6 +205,13 @@ pub mod x86 {
         #[inline(always)]
         fn permute_16(_avx512: Avx512, values: __m512i, order: __m512i) -> __m512i {
             _mm512_permutexvar_epi32(order, values)
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        fn prefetch_line(_avx2: Avx2, address: *const i8) {
+            _mm_prefetch::<_MM_HINT_T0>(address);
         }
     );
 

@@ -4,7 +4,7 @@ use super::{Integrator, layers::FirstHits, renderer::Job};
 use crate::{
     World,
     bvh::{Beams, Query, Rays},
-    math::{At, Column, Column3, Width, kernel},
+    math::{At, Column, Column3, WAVE, Width, kernel},
     shading::{Code, Dimension, Points, Sampler},
     world::Tracer,
 };
@@ -12,7 +12,7 @@ use bytemuck::{Zeroable, zeroed_box};
 use rand_pcg::Pcg64Mcg;
 
 /// Camera rays that walk a tree together.
-const BEAM: usize = 64;
+const BEAM: usize = 128;
 
 /// Some samples of one pixel. A wave's paths are numbered through its runs in order.
 pub(super) struct Run {
@@ -106,7 +106,7 @@ impl Wave {
             points: zeroed_box(),
             shadows: zeroed_box(),
             finished: zeroed_box(),
-            totals: vec![[0.0; 4]; crate::math::WAVE],
+            totals: vec![[0.0; 4]; WAVE],
             covered: zeroed_box(),
             first_hits: Vec::new(),
             luck: zeroed_box(),
@@ -152,7 +152,9 @@ impl Wave {
     /// Follows each path's ray to a surface, a collision in a volume, or the sky.
     fn extend<W: Width>(&mut self, w: W, job: &Job, bounce: u32, query: Query) {
         let world = job.renderer.world;
-        let beams = (bounce == 1).then(|| Beams { rays: BEAM, waist: job.renderer.lens.waist() });
+        // A beam over many pixels meets too many shapes.
+        let beam = if self.runs.len() <= WAVE / 16 { BEAM } else { BEAM / 2 };
+        let beams = (bounce == 1).then(|| Beams { rays: beam, waist: job.renderer.lens.waist() });
         self.draw_luck(w, job, bounce, None);
         world.trace(w, &mut self.paths.rays, &mut self.tracer, query, beams, &self.luck);
         if !world.media.is_empty() {

@@ -46,21 +46,24 @@ impl Shape for Giant {
 
     #[inline(always)]
     fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
-        let (level, outward) = level(shape, ray.origin);
+        // From many radii away the terms are large again, so such a ray first moves closer.
+        let size = shape.get(RADIUS).abs();
+        let skipped = ray.origin.dot(ray.direction).mul_add(-1.0, size * -4.0).max(0.0);
+        let (level, outward) = level(shape, ray.origin.along(ray.direction, skipped));
         let descent = -outward.dot(ray.direction);
         // Each root is taken in the form that does not cancel.
         let sum = descent + descent.mul_add(descent, -level * shape.get(CURVATURE)).sqrt().copysign(descent);
-        let (short, long) = (level / sum, sum * shape.get(RADIUS).abs());
-        ray.first_of(short, long)
+        ray.first_of(skipped + level / sum, sum.mul_add(size, skipped))
     }
 
     #[inline(always)]
     fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W> {
         let near = ray.origin.along(ray.direction, distance);
         let ((level, outward), radius) = (level(shape, near), shape.get(RADIUS));
-        let point = near.along(outward, level * -0.5);
-        let gap = (point.abs().max_component() + shape.get(CONSTANT).abs()).max(1e-12) * (12.0 * ROUNDING);
-        Surface { point, normal: outward.renormalized().flipped(radius.lt(0.0)), gap, place: [radius; 2] }
+        let (length, reach) = (outward.length(), near.abs().max_component() + shape.get(CONSTANT).abs());
+        let (normal, height) = (outward * (1.0 / length), level / (1.0 + length));
+        let gap = (reach + height.abs()).max(1e-12) * (16.0 * ROUNDING);
+        Surface { point: near.along(normal, -height), normal: normal.flipped(radius.lt(0.0)), gap, place: [radius; 2] }
     }
 
     #[inline(always)]

@@ -112,7 +112,9 @@ impl Instances {
         query: Query,
     ) {
         flight.board_all(w, rays, 0..rays.count, &self.root);
-        flight.fly(w, &self.nodes, rays, |visits, rays| self.visit(w, geometry, visits, (rays, inside), query));
+        flight.fly(w, (&self.nodes, &self.placed), rays, |visits, rays| {
+            self.visit(w, geometry, visits, (rays, inside), query)
+        });
     }
 
     /// Traces each ray through the whole of the instance that it has reached.

@@ -50,7 +50,11 @@ impl Task for Probe<'_> {
                 rays.distance.0[ray] = (if rays.shape.0[ray] == NO_HIT { -1.0 } else { FAR }).to_bits();
             }
             let next = &mut *rays;
-            kernel!(w, w.groups(next.count).for_each(|at| next.origin.set(at, points.origin_towards(at, next.direction.get(at)))));
+            kernel!(
+                w,
+                w.groups(next.count)
+                    .for_each(|at| next.origin.set(at, points.origin_towards(at, next.direction.get(at))))
+            );
             world.trace(w, &mut rays, &mut tracer, query, None, &luck);
         }
         let hit = |ray: usize| (f64::from(rays.distance.one(ray)) / world.space.scale, rays.shape.0[ray]);
@@ -89,13 +93,21 @@ fn brute_force(stage: &Stage, (origin, direction): Line) -> Option<f64> {
     }
     let mut hits: Vec<f64> = Vec::new();
     let line = (origin, direction);
-    hits.extend(stage.spheres.iter().filter(|sphere| sphere.radius != 0.0).flat_map(|sphere| ball(line, sphere.center, sphere.radius)));
+    hits.extend(
+        stage
+            .spheres
+            .iter()
+            .filter(|sphere| sphere.radius != 0.0)
+            .flat_map(|sphere| ball(line, sphere.center, sphere.radius)),
+    );
     hits.extend(stage.quads.iter().filter_map(|quad| flat(line, quad.corner, quad.u, quad.v, |u, v| u.max(v) <= 1.0)));
     for (part, copy) in stage.parts.iter().flat_map(|part| part.placements.iter().map(move |copy| (part, copy))) {
         let to_local = copy.transform.inverse();
         let line @ (origin, direction) = (to_local.transform_point3(origin), to_local.transform_vector3(direction));
         match &part.shapes {
-            Shapes::Cloud(cloud) => hits.extend(cloud.iter().flat_map(|row| ball(line, Vec3::from_slice(row).into(), row[3].into()))),
+            Shapes::Cloud(cloud) => {
+                hits.extend(cloud.iter().flat_map(|row| ball(line, Vec3::from_slice(row).into(), row[3].into())))
+            }
             Shapes::Mesh(mesh) => hits.extend(mesh.triangles.iter().filter_map(|corners| {
                 let [a, b, c] = corners.map(|corner| DVec3::from(mesh.positions[corner as usize]));
                 flat(line, a, b - a, c - a, |u, v| u + v <= 1.0)
@@ -105,7 +117,8 @@ fn brute_force(stage: &Stage, (origin, direction): Line) -> Option<f64> {
                     let (axis, radius) = ((to - from).normalize(), f64::from(*radius));
                     let (offset, drift) = ((origin - from).reject_from(axis), direction.reject_from(axis));
                     let height = |t: &f64| (origin + direction * t - from).dot(axis) / from.distance(to);
-                    let body = roots(drift.length_squared(), offset.dot(drift), offset.length_squared() - radius * radius);
+                    let body =
+                        roots(drift.length_squared(), offset.dot(drift), offset.length_squared() - radius * radius);
                     hits.extend(body.into_iter().filter(|t| (0.0..=1.0).contains(&height(t))));
                     hits.extend(ball(line, from, radius).into_iter().filter(|t| height(t) < 0.0));
                     hits.extend(ball(line, to, radius).into_iter().filter(|t| height(t) > 1.0));
@@ -120,20 +133,27 @@ fn brute_force(stage: &Stage, (origin, direction): Line) -> Option<f64> {
 fn clutter(random: &mut Pcg32, middle: DVec3, unit: f64) -> Stage {
     let mut stage = empty_stage();
     let count = |random: &mut Pcg32| [0, 1, 5, 30, 300, 5000][random.random_range(0..6)];
-    let size = |random: &mut Pcg32| [0.0, 1e-4, 0.02, 0.02, 0.05, 0.05][random.random_range(0..6)] * random.random_range(0.5..2.0);
+    let size = |random: &mut Pcg32| {
+        [0.0, 1e-4, 0.02, 0.02, 0.05, 0.05][random.random_range(0..6)] * random.random_range(0.5..2.0)
+    };
     for _ in 0..count(random).min(300) {
         let sphere = stage::Sphere::new(middle + in_cube(random) * unit, size(random) * unit, 0);
         stage.spheres.extend([sphere, sphere, stage::Sphere { radius: sphere.radius * -0.5, ..sphere }]);
         let [u, v] = [(); 2].map(|()| direction(random) * size(random) * unit * 3.0);
         stage.quads.push(stage::Quad { corner: middle + in_cube(random) * unit, u, v, material: 0 });
     }
-    stage.spheres.extend(random.random_bool(0.5).then(|| stage::Sphere::new(middle - DVec3::Y * 1001.0 * unit, 1000.0 * unit, 0)));
+    stage.spheres.extend(
+        random.random_bool(0.5).then(|| stage::Sphere::new(middle - DVec3::Y * 1001.0 * unit, 1000.0 * unit, 0)),
+    );
     for kind in 0..3 {
         let points: Vec<Vec3> = (0..count(random)).map(|_| in_cube(random).as_vec3()).collect();
         let mut near = |point: Vec3| point + (direction(random) * size(random) * 3.0).as_vec3();
         let shapes = match kind {
             0 => Shapes::Cloud(points.iter().map(|point| point.extend(near(Vec3::ZERO).x).to_array()).collect()),
-            1 => Shapes::Sticks(Sticks { ends: points.iter().map(|point| [*point, near(*point) + 0.01]).collect(), radius: 0.01 }),
+            1 => Shapes::Sticks(Sticks {
+                ends: points.iter().map(|point| [*point, near(*point) + 0.01]).collect(),
+                radius: 0.01,
+            }),
             _ => Shapes::Mesh(Mesh {
                 positions: points.iter().flat_map(|point| [*point, near(*point), near(*point)]).collect(),
                 triangles: (0..points.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect(),
@@ -144,7 +164,8 @@ fn clutter(random: &mut Pcg32, middle: DVec3, unit: f64) -> Stage {
         let placements = (0..copies).map(|_| {
             let scale = if uneven { DVec3::new(-0.5, 1.0, 0.3) } else { DVec3::splat(0.7) };
             let turn = DQuat::from_scaled_axis(in_cube(random) * 3.0);
-            let transform = DAffine3::from_scale_rotation_translation(scale * unit, turn, middle + in_cube(random) * unit);
+            let transform =
+                DAffine3::from_scale_rotation_translation(scale * unit, turn, middle + in_cube(random) * unit);
             Placement { transform, material: None }
         });
         stage.parts.push(Part { placements: placements.collect(), ..Part::new(shapes, 0) });
@@ -264,15 +285,22 @@ proptest! {
 
 #[test]
 fn garbage_is_never_hit_and_hides_nothing() {
-    let mut cloud = vec![[f32::NAN, 0.0, 0.0, 1.0], [0.0, 0.0, f32::INFINITY, 1.0], [0.0, 0.0, 0.0, f32::NAN], [0.0; 4]].repeat(3000);
+    let mut cloud =
+        vec![[f32::NAN, 0.0, 0.0, 1.0], [0.0, 0.0, f32::INFINITY, 1.0], [0.0, 0.0, 0.0, f32::NAN], [0.0; 4]]
+            .repeat(3000);
     // So many in one place, and a row that thins out without end, are the worst cases for a tree's depth.
     cloud.extend([[0.0, 0.0, -5.0, 1.0]].repeat(10_000));
     cloud.extend((0..100).map(|step| [3.0 * 1.4f32.powi(step), 0.0, 0.0, 1.0]));
-    let mesh = Mesh { positions: vec![Vec3::NAN, Vec3::X, Vec3::Y, Vec3::X], triangles: vec![[0, 1, 2], [1, 2, 3]], ..Mesh::default() };
+    let mesh = Mesh {
+        positions: vec![Vec3::NAN, Vec3::X, Vec3::Y, Vec3::X],
+        triangles: vec![[0, 1, 2], [1, 2, 3]],
+        ..Mesh::default()
+    };
     let flattened = Placement { transform: DAffine3::from_scale(DVec3::new(1.0, 0.0, 1.0)), material: None };
     let flat = Part { placements: vec![flattened], ..Part::new(Shapes::Cloud(vec![[0.0, 0.0, 0.0, 1.0]]), 0) };
     let parts = vec![Part::new(Shapes::Cloud(cloud), 0), Part::new(Shapes::Mesh(mesh), 0), flat];
     let world = World::compile(Stage { parts, ..empty_stage() }).unwrap();
-    let hits = SimdLevel::default().run(probe(&world, &[(DVec3::Z, DVec3::NEG_Z), (DVec3::NAN, DVec3::X), (DVec3::Z, DVec3::NAN)]));
+    let hits = SimdLevel::default()
+        .run(probe(&world, &[(DVec3::Z, DVec3::NEG_Z), (DVec3::NAN, DVec3::X), (DVec3::Z, DVec3::NAN)]));
     assert_eq!(hits.iter().map(|hit| hit.map(|hit| hit.0)).collect::<Vec<_>>(), [Some(5.0), None, None]);
 }
