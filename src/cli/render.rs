@@ -154,7 +154,11 @@ fn summary(args: &Given<Args>, report: &Report) -> String {
     }
     if args.long.time.is_some() && args.frames().is_none() {
         let words = args.words(&["time", "samples"]);
-        let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+        let words: Vec<_> = words
+            .iter()
+            .map(|word| word.to_string_lossy())
+            .filter(|word| !word.starts_with("--set=render.samples="))
+            .collect();
         let words = shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default();
         summary += &format!("\nfor the same picture: spherule render --samples {} {words}", report.samples);
     }

@@ -62,7 +62,11 @@ impl Canvas {
         let (size, planes) =
             ([scene.image.width, scene.image.height], Planes { variance: noise.is_some(), ..look.planes() });
         let first_pass = if options.preview || options.time.is_some() { 1 } else { FIRST_PASS };
-        let typical_pass = if first_pass == 1 || noise.is_some() { samples.min(64) } else { samples };
+        let typical_pass = match (first_pass, noise) {
+            (1, _) => samples.min(16),
+            (_, Some(_)) => samples.min(64),
+            _ => samples,
+        };
         let tile = options.tile.unwrap_or(Tile::for_samples(typical_pass));
         let mut film = Film::new(size, look.window(), tile, planes)?;
         if noise.is_some() {

@@ -47,13 +47,14 @@ impl Job<'_> {
         share.sort_by_key(|&frame| Some(frame) != resumed);
 
         let (scene, settings) = (loader.scene().clone(), loader.settings());
+        let inputs = loader.inputs();
         let deliveries = feed::start(loader, share.clone(), resumed, pattern.clone(), options)?;
-        let mut reel = Reel { scene, settings, pattern, inputs: Vec::new(), world: None };
+        let mut reel = Reel { scene, settings, pattern, inputs, world: None };
         for (left, &frame) in (0..share.len()).rev().zip(&share) {
             self.observer.at_risk(false);
             if self.observer.interrupted() {
                 self.report.interrupted = true;
-                return self.finish();
+                break;
             }
             let delivery = deliveries.recv().map_err(|_| Error::new(format!("reading frame {frame} failed")))??;
             delivery.warnings.iter().for_each(|warning| self.observer.warn(warning));
@@ -61,15 +62,19 @@ impl Job<'_> {
             video.iter().try_for_each(|video| self.check_outputs(&video.destination, &reel.inputs))?;
             self.lap(|report| &mut report.load_s);
             let Some(work) = delivery.work else {
-                self.stats.iter().try_for_each(|stats| stats.spare(&reel.inputs))?;
                 self.report.skipped += 1;
                 continue;
             };
             self.observer.frame_begins(frame, left);
             self.frame(&mut reel, frame, work)?;
             if self.report.interrupted {
-                return self.finish();
+                break;
             }
+        }
+        // A run that rendered nothing has not checked this yet.
+        self.stats.iter().try_for_each(|stats| stats.spare(&reel.inputs))?;
+        if self.report.interrupted {
+            return self.finish();
         }
         self.report.written = Some(reel.pattern.to_path());
 

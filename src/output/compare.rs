@@ -117,7 +117,7 @@ impl Side {
     fn read(path: &Path) -> Result<Self> {
         let bytes = std::fs::read(path).map_err(|error| Error::new(error).in_file(path))?;
         let picture = picture::decode(&bytes, Encoding::Linear).map_err(|error| error.in_file(path))?;
-        Ok(Self { picture, is_radiance: matches!(bytes[..], [0x76, ..] | [b'P', b'F', ..]) })
+        Ok(Self { picture, is_radiance: picture::holds_floats(&bytes) })
     }
 
     fn value(&self, at: usize, as_codes: bool) -> Vec4 {

@@ -1,8 +1,7 @@
 //! The picture formats, what each can hold, and the simple ones' encoders.
 
-use super::{Destination, Image, Look, exr, png};
+use super::{Destination, Image, Look, exr, jpeg, png};
 use crate::{Error, Result, scene::ToneMap};
-use ::image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use rayon::prelude::*;
 use std::io::Write;
 
@@ -74,9 +73,7 @@ impl Format {
     pub(super) fn encode_codes(self, codes: &[u8], size: [u32; 2], look: &Look, out: &mut dyn Write) -> Result<()> {
         match self {
             Self::Png => png::encode(codes, size, look, out),
-            Self::Jpeg => JpegEncoder::new_with_quality(out, look.quality)
-                .encode(codes, size[0], size[1], ExtendedColorType::Rgb8)
-                .map_err(Error::new),
+            Self::Jpeg => jpeg::encode(codes, size, look.quality, out),
             Self::Ppm | Self::TextPpm => ppm(codes, size, look.bit_depth == 16, self == Self::TextPpm, out),
             Self::Pfm | Self::Exr => Err(Error::new("this format holds radiance").help("write a .png file")),
         }

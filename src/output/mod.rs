@@ -13,6 +13,7 @@ mod destination;
 mod exr;
 mod format;
 mod image;
+mod jpeg;
 mod look;
 mod png;
 mod thumbnail;
