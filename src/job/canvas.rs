@@ -74,7 +74,7 @@ impl Canvas {
             film = Film::new(size, Some(Grid::aligned(film.window(), size)), tile, planes)?;
         }
         let grid = Grid::new(film.window());
-        let blocks = (0..grid.len()).into_par_iter().with_min_len(1 << 14).map(|number| {
+        let blocks = (0..grid.len()).map(|number| {
             let (window, owned) = (grid.block(number), shard.owns_block(number));
             Block { owned, clean: false, pixels: (window.width * window.height) as u8, least: 0, most: 0, samples: 0 }
         });

@@ -154,21 +154,21 @@ fn ranges(spheres: &[[f32; 4]]) -> (Bounds, [f32; 2]) {
 }
 
 fn centers_or_vertices(part: &Part) -> Bounds {
-    let placed = |point: Vec3| {
-        part.placements.iter().map(move |copy| copy.transform.transform_point3(part.origin + DVec3::from(point)))
+    let around = |count: usize, point: &(dyn Fn(usize) -> Vec3 + Sync)| {
+        let points = (0..count).into_par_iter().map(point).filter(|point| point.is_finite());
+        let copies = |point: Vec3| {
+            let point = part.origin + DVec3::from(point);
+            Bounds::around(part.placements.iter().map(|copy| copy.transform.transform_point3(point)))
+        };
+        points.map(copies).reduce(|| Bounds::EMPTY, Bounds::union)
     };
-    let around = |point: Vec3| Bounds::around(placed(point));
-    let none = || Bounds::EMPTY;
     match &part.shapes {
         // Past this much work, a box around each copy's own box is near enough.
         shapes if shapes.count().saturating_mul(part.placements.len()) > 1 << 28 => part.bounds(),
-        Shapes::Cloud(cloud) => cloud.par_iter().map(|row| around(Vec3::from_slice(row))).reduce(none, Bounds::union),
-        Shapes::Sticks(sticks) => {
-            sticks.ends.as_flattened().par_iter().copied().map(around).reduce(none, Bounds::union)
-        }
+        Shapes::Cloud(cloud) => around(cloud.len(), &|at| Vec3::from_slice(&cloud[at])),
+        Shapes::Sticks(sticks) => around(2 * sticks.ends.len(), &|at| sticks.ends.as_flattened()[at]),
         Shapes::Mesh(mesh) => {
-            let vertices = mesh.triangles.as_flattened().par_iter().map(|&at| mesh.positions[at as usize]);
-            vertices.filter(|vertex| vertex.is_finite()).map(around).reduce(none, Bounds::union)
+            around(3 * mesh.triangles.len(), &|at| mesh.positions[mesh.triangles.as_flattened()[at] as usize])
         }
     }
 }

@@ -54,9 +54,9 @@ impl Comparison {
             return Err(Error::new(format!("{first} is {}x{}, and {second} is {width}x{height}", size[0], size[1]))
                 .help("render both at one size"));
         }
-        let (pixels, mixed) = ((0..width as usize * height as usize).into_par_iter(), a.is_radiance != b.is_radiance);
+        let (pixels, mixed) = (0..width as usize * height as usize, a.is_radiance != b.is_radiance);
         let has_alpha = pixels.clone().any(|at| a.picture.texel(at).w != 1.0 || b.picture.texel(at).w != 1.0);
-        let errors = pixels.map(|at| {
+        let errors = pixels.into_par_iter().map(|at| {
             let (a, b) = (a.value(at, mixed), b.value(at, mixed));
             // Equal infinities agree, and NaN is as wrong as can be.
             let error = Vec4::select(a.cmpeq(b), Vec4::ZERO, a - b);
@@ -95,13 +95,13 @@ impl Comparison {
 
     /// Writes each pixel's largest error as a colour from black to yellow, and returns the error that yellow stands for.
     pub fn write_heat_map(&self, destination: &Destination) -> Result<f32> {
-        let errors: Vec<f32> = self.errors.par_iter().map(|error| error.abs().max_element()).collect();
+        let errors: Vec<f32> = self.errors.iter().map(|error| error.abs().max_element()).collect();
         // One firefly must not turn the rest black.
         let mut ranked: Vec<f32> = errors.iter().copied().filter(|error| *error > 0.0 && error.is_finite()).collect();
         let rank = ranked.len() * 99 / 100;
         let top = if ranked.is_empty() { 1.0 } else { *ranked.select_nth_unstable_by(rank, f32::total_cmp).1 };
         let color = |error: &f32| colorous::INFERNO.eval_continuous((error / top).min(1.0).into()).into_array();
-        let codes: Vec<[u8; 3]> = errors.par_iter().map(color).collect();
+        let codes: Vec<[u8; 3]> = errors.iter().map(color).collect();
         let format = Format::of(destination)?;
         destination.write(|out| format.encode_codes(codes.as_flattened(), self.size, &Look::default(), out))?;
         Ok(top)

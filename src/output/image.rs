@@ -33,9 +33,9 @@ impl<'a> Image<'a> {
         let mut image = Self { film, window, denoised: None };
         if look.denoise {
             let guide = |pixel: Pixel| pixel.layers().expect("checked above");
-            let (albedo, normal) = (image.plane(|at| guide(at).albedo), image.plane(|at| guide(at).normal));
+            let (albedo, normal) = (image.plane(&|at| guide(at).albedo), image.plane(&|at| guide(at).normal));
             image.denoised =
-                Some(Denoiser::get()?.filter(image.size(), image.plane(Pixel::color), &albedo, &normal)?);
+                Some(Denoiser::get()?.filter(image.size(), image.plane(&Pixel::color), &albedo, &normal)?);
         }
         Ok(image)
     }
@@ -83,7 +83,7 @@ impl<'a> Image<'a> {
         self.film.row(self.window.y + y).skip(before as usize).take(self.window.width as usize)
     }
 
-    fn plane(&self, value: impl Fn(Pixel<'a>) -> Vec3 + Sync) -> Vec<Vec3> {
-        (0..self.window.height).into_par_iter().flat_map_iter(|y| self.pixels(y).map(&value)).collect()
+    fn plane(&self, value: &dyn Fn(Pixel<'a>) -> Vec3) -> Vec<Vec3> {
+        (0..self.window.height).flat_map(|y| self.pixels(y).map(value)).collect()
     }
 }

@@ -3,7 +3,6 @@
 use super::{Look, tone::Tone};
 use crate::render::Film;
 use glam::Vec4;
-use rayon::prelude::*;
 
 /// A thumbnail's pixel averages at most this many of the film's along each side, whatever the film's size.
 const TAPS: u32 = 4;
@@ -24,7 +23,7 @@ pub fn thumbnail(film: &Film, look: &Look, most: [u32; 2]) -> Vec<Vec<[u8; 3]>> 
         if count > 0.0 { sum / count } else { Vec4::W }
     };
     let tone = Tone::new(&Look { transparent: false, bit_depth: 8, ..look.clone() });
-    let rows = (0..height).into_par_iter().map(|y| {
+    let rows = (0..height).map(|y| {
         let mut row: Vec<_> = (0..width).map(|x| mean(x, y)).collect();
         tone.expose(&mut row);
         for (x, pixel) in (0..).zip(&mut row) {

@@ -48,8 +48,8 @@ fn integer_formats_hold_the_rounded_curve_of_the_float_ones() {
     let radiance = pixels("a.pfm", "");
     assert_eq!(pixels("a.exr", ""), radiance);
     assert!(radiance[0].z > radiance.last().unwrap().z, "the sky is at the top");
-    let curves: [(_, fn(f32) -> f32); 4] = [
-        ("--transfer srgb", srgb),
+    let curves = [
+        ("--transfer srgb", srgb as fn(f32) -> f32),
         ("--transfer gamma2", f32::sqrt),
         ("--transfer linear", |linear| linear),
         ("--exposure -2", |linear| srgb(linear / 4.0)),
