@@ -88,12 +88,19 @@ impl State {
             return (0.0, format!("loading and building, {}", clock(began.elapsed().as_secs_f64())));
         };
         let (done, left) = (self.frames_before as f64 + self.done, self.frames_left as f64 + 1.0 - self.done);
+        if left <= 0.0 {
+            return (1.0, "writing".into());
+        }
         let (share, seconds) = (done / (done + left), start.elapsed().as_secs_f64());
         let time_left = if done > done_before { clock(seconds * left / (done - done_before)) } else { "?".into() };
         let frame = self.frame.map(|frame| format!(", frame {frame}")).unwrap_or_default();
         (
             share,
-            format!("{:.0}%{frame}, {time_left} left, {:.1} Mrays/s", 100.0 * share, self.rays as f64 / seconds / 1e6),
+            format!(
+                "{:.0}%{frame}, {time_left} left, {:.1} Mrays/s",
+                (100.0 * share).floor(),
+                self.rays as f64 / seconds / 1e6
+            ),
         )
     }
 }

@@ -72,9 +72,11 @@ pub struct LongJobArgs {
 impl Args {
     /// The frames of the movie, if it is one.
     pub fn frames(&self) -> Option<Frames> {
-        let is_movie =
-            self.output.as_deref().is_some_and(Frames::are_implied_by) || self.scene.view.turntable.is_some();
-        self.long.frames.or((is_movie && !self.scene.input.names_a_frame()).then_some(Frames::ALL))
+        let is_named_so = self.output.as_deref().is_some_and(Frames::are_implied_by);
+        self.long.frames.or(match self.scene.input.frame {
+            Some(frame) => is_named_so.then_some(Frames::only(frame)),
+            None => (is_named_so || self.scene.view.turntable.is_some()).then_some(Frames::ALL),
+        })
     }
 
     /// The output, whether it was named or not.

@@ -4,11 +4,12 @@ use super::{
     Job,
     archive::{self, Archive, Header},
     canvas::Canvas,
+    sketch,
 };
 use crate::{
     Error, Result,
     output::{Look, PictureFile},
-    render::{Progress, Renderer},
+    render::Renderer,
 };
 use std::{
     ops::ControlFlow,
@@ -18,8 +19,6 @@ use std::{
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
 const PREVIEW_EVERY: Duration = Duration::from_millis(250);
-/// How long an interrupted job goes on, to give a first sample to the pixels that have none.
-const GRACE: Duration = Duration::from_millis(300);
 
 impl Job<'_> {
     /// The checkpoint, if there is one to go on from.
@@ -67,7 +66,7 @@ impl Job<'_> {
                 let by_time = options.time.map_or(0.0, |time| began.elapsed().div_duration_f64(time));
                 observer.progress(by_samples.max(by_time).min(1.0), rays + progress.rays);
                 let is_due = progress.samples > 0 && pause_at.is_some_and(|at| Instant::now() >= at);
-                stop_if(is_due || observer.interrupted())
+                if is_due || observer.interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
             self.report.rays += progress.rays;
             if goal == canvas.samples && !progress.cancelled {
@@ -95,6 +94,9 @@ impl Job<'_> {
         if options.preview {
             observer.preview(&canvas.film, &header.look);
         }
+        if !self.report.interrupted {
+            observer.progress(1.0, self.report.rays);
+        }
         let stopped_early = options.time.is_some() && tally.least.is_some();
         self.report.samples = if stopped_early { tally.most } else { canvas.samples };
         self.report.mean_samples = tally.samples as f64 / tally.pixels.max(1) as f64;
@@ -118,8 +120,7 @@ impl Job<'_> {
         let saved = self.save_checkpoint(canvas, header);
         self.report.written = None;
         if let Some(path) = finished.and_then(partial_name) {
-            let until = Instant::now() + GRACE;
-            self.report.rays += canvas.pass(renderer, 1, |_: Progress| stop_if(Instant::now() > until)).rays;
+            self.report.rays += sketch::fill_holes(canvas, renderer)?;
             let look = Look { denoise: false, ..header.look.clone() };
             let partial = PictureFile::new(&path, &look)?;
             self.check_outputs(partial.destination(), inputs)?;
@@ -144,8 +145,4 @@ pub(super) fn foreign_checkpoint(path: &Path, other: &str) -> Error {
     Error::new(format!("this checkpoint belongs to {other}"))
         .in_file(path)
         .help("repeat the command that made it, or delete it, or name another checkpoint")
-}
-
-fn stop_if(stop: bool) -> ControlFlow<()> {
-    if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

@@ -28,6 +28,11 @@ impl Frames {
     /// Every frame.
     pub const ALL: Self = Self { first: 0, last: None, step: 1 };
 
+    /// This frame alone.
+    pub fn only(frame: usize) -> Self {
+        Self { first: frame, last: Some(frame), step: 1 }
+    }
+
     /// Its frames, in a scene that has `count`.
     pub fn list(self, count: usize) -> Result<Vec<usize>> {
         let last = self.last.map_or(self.first, |last| last - (last - self.first) % self.step);

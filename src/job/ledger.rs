@@ -1,14 +1,14 @@
 //! The record of how each frame was made, kept in a hidden folder beside it.
 
 use super::fingerprint;
-use crate::{Error, Result, output::Destination};
+use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::{
     fs,
     path::{Path, PathBuf},
 };
 
-/// Fingerprints of a frame. A record that is lost or cannot be read only costs rendering that frame again.
+/// Fingerprints of a frame. A record that is lost or torn only costs rendering that frame again, so none is synced.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Record {
     /// Of everything that decides the picture.
@@ -40,7 +40,7 @@ impl Record {
         let bytes = fs::read(picture).map_err(|error| Error::new(error).in_file(picture))?;
         let (entry, path) = (Entry { record: self, picture: fingerprint::of_bytes(&bytes) }, entry_path(picture));
         fs::create_dir_all(path.with_file_name("")).map_err(|error| Error::new(error).in_file(&path))?;
-        Destination::new(path)?.write_bytes(serde_json::json!(entry).to_string())
+        fs::write(&path, serde_json::json!(entry).to_string()).map_err(|error| Error::new(error).in_file(&path))
     }
 }
 

@@ -14,6 +14,7 @@ mod ledger;
 mod merge;
 mod movie;
 mod noise;
+mod sketch;
 mod still;
 mod summary;
 

@@ -2,6 +2,7 @@
 
 use crate::support::{Folder, GLOW, SCENE, text, trajectory};
 use exr::prelude::{FlatSamples, read_first_flat_layer_from_file};
+use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use spherule::{
     SimdLevel,
     glam::{Vec3, Vec4, vec3},
@@ -66,6 +67,18 @@ fn integer_formats_hold_the_rounded_curve_of_the_float_ones() {
     let errors =
         pixels("a.jpg", "").into_iter().zip(pixels("a.png", "")).map(|(lossy, exact)| (lossy - exact).length());
     assert!(errors.sum::<f32>() / (radiance.len() as f32) < 0.04);
+}
+
+#[test]
+fn jpeg_bands_join_into_the_picture_that_one_encoder_gives() {
+    let folder = Folder::with(SCENE);
+    for (width, height) in [(1, 1), (8, 8), (45, 29), (17, 150)] {
+        let flags = format!("--size {width}x{height} --samples 1 --quality 80");
+        let (joined, ppm) = (folder.render("a.jpg", &flags), folder.render("a.ppm", &flags));
+        let (codes, mut whole) = (&ppm[ppm.len() - 3 * width as usize * height as usize..], Vec::new());
+        JpegEncoder::new_with_quality(&mut whole, 80).encode(codes, width, height, ExtendedColorType::Rgb8).unwrap();
+        assert!(image::load_from_memory(&joined).unwrap() == image::load_from_memory(&whole).unwrap(), "{flags}");
+    }
 }
 
 #[test]

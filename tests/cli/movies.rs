@@ -36,7 +36,7 @@ fn a_frame_is_the_same_in_any_range_and_shard() {
     let folder = with_trajectory(5);
     let movie = format!("{MOVIE} --size 96x64 --color-by heat");
     folder.run(&format!("render {movie} -o whole/##.png"));
-    folder.run(&format!("render {movie} -o alone/##.png --frames 3..3"));
+    folder.run(&format!("render {movie} -o alone/##.png --frame 3"));
     assert_eq!([1, 0].map(|index| counts(&folder, &format!("{movie} -o shards/##.png --shard {index}/2"))[0]), [2, 3]);
     let frames = |place: &str| (0..5).map(|frame| folder.read(&format!("{place}/0{frame}.png"))).collect::<Vec<_>>();
     let whole = frames("whole");

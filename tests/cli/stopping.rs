@@ -20,6 +20,15 @@ fn a_signal_writes_the_picture_so_far_under_another_name() {
 }
 
 #[test]
+fn the_picture_so_far_has_no_holes() {
+    let folder = Folder::with(SCENE);
+    let endless = "render gradient --size 900x700 --crop 7,9,801,603 --samples 1000000000 --tile 1x1";
+    signal(folder.start_until(&format!("{endless} --checkpoint saved --checkpoint-every 1ms"), "saved"), "INT");
+    folder.run("render gradient --size 900x700 --crop 7,9,801,603");
+    folder.run("diff gradient.png gradient.partial.png --threshold 0.005");
+}
+
+#[test]
 fn a_second_signal_quits_at_once() {
     let folder = Folder::with(SCENE);
     // Nothing reads this pipe, so writing the picture so far never ends.

@@ -18,7 +18,7 @@ pub struct InputArgs {
     pub path: PathBuf,
     /// The frame of a trajectory or an animation, counting from 0
     #[arg(long, value_name = "N")]
-    frame: Option<usize>,
+    pub frame: Option<usize>,
     /// The file that names the atoms of an XTC or DCD trajectory
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     topology: Option<String>,
@@ -36,7 +36,7 @@ pub struct SceneArgs {
     #[command(flatten)]
     pub input: InputArgs,
     #[command(flatten)]
-    pub picture: PictureArgs,
+    picture: PictureArgs,
     #[command(flatten)]
     pub view: ViewArgs,
     #[command(flatten)]
@@ -45,7 +45,7 @@ pub struct SceneArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Picture")]
-pub struct PictureArgs {
+struct PictureArgs {
     /// Pixels across and down
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
@@ -54,7 +54,7 @@ pub struct PictureArgs {
     crop: Option<[u32; 4]>,
     /// Paths in each pixel
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_SAMPLES.into()))]
-    pub samples: Option<u32>,
+    samples: Option<u32>,
     /// Ray segments in a path
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_DEPTH.into()))]
     max_depth: Option<u32>,
@@ -214,10 +214,6 @@ impl InputArgs {
         ];
         let overrides: Vec<_> = flags.into_iter().chain(own.into_iter().flatten()).chain(self.set.clone()).collect();
         load::open(&self.path, &overrides)
-    }
-
-    pub fn names_a_frame(&self) -> bool {
-        self.frame.is_some()
     }
 }
 
