@@ -82,7 +82,7 @@ fn a_second_run_skips_exactly_the_finished_frames() {
 #[test]
 fn an_interrupted_movie_goes_on_within_its_frame() {
     let folder = Folder::with(SCENE);
-    let movie = "scene.toml --turntable 2 --samples 4000 --checkpoint saved";
+    let movie = "scene.toml --turntable 2 --samples 4000 --threads 1 --checkpoint saved";
     let whole = folder.stats(&format!("{movie} -o whole/#.pfm"))["rays"].as_u64().unwrap();
     let stopped =
         signal(folder.start_until(&format!("render {movie} -o=#.pfm --checkpoint-every 5ms"), "saved"), "TERM");
