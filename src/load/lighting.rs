@@ -4,7 +4,7 @@ use super::{materials::Pictures, rig::Compass};
 use crate::{
     formats::picture::Encoding,
     scene::{self, KeyError, Scene},
-    stage::{Background, Camera, Light, Mapping, Rgb, Stage},
+    stage::{Background, Light, Mapping, Rgb, Stage},
 };
 use glam::{DMat3, DQuat, DVec3};
 
@@ -15,7 +15,7 @@ const STUDIO_TOP: f32 = 0.75;
 const STUDIO_KEY: f32 = 1.6;
 
 /// Adds all light that comes from no surface.
-pub(super) fn add(scene: &Scene, camera: &Camera, pictures: &mut Pictures, stage: &mut Stage) -> Result<(), KeyError> {
+pub(super) fn add(scene: &Scene, pictures: &mut Pictures, stage: &mut Stage) -> Result<(), KeyError> {
     let compass = Compass::new(scene.camera.up.into());
     stage.lights.extend(scene.lights.iter().map(light));
     stage.backdrop = scene.image.backdrop.map(Rgb::from);
@@ -37,10 +37,9 @@ pub(super) fn add(scene: &Scene, camera: &Camera, pictures: &mut Pictures, stage
         }
         scene::Background::Studio { sky, key, key_angle, key_from } => {
             if key > 0.0 {
-                let [right, up, forward] = camera.axes();
-                let direction = -(DMat3::from_cols(right, up, -forward) * DVec3::from(key_from)).normalize();
+                let direction = -DVec3::from(key_from);
                 let irradiance = Rgb::splat(STUDIO_KEY * key as f32);
-                stage.lights.push(Light::Sun { direction, irradiance, angle: key_angle, follows_camera: false });
+                stage.lights.push(Light::Sun { direction, irradiance, angle: key_angle, follows_camera: true });
             }
             stage.backdrop.get_or_insert(Rgb::ONE);
             let [bottom, top] = [STUDIO_BOTTOM, STUDIO_TOP].map(|level| Rgb::splat(level * sky as f32));

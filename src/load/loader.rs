@@ -202,8 +202,7 @@ impl Loader {
         stage.quads.extend(layout.floor.map(|floor| Quad { material: floor_material, ..floor }));
         let blame = |error| self.scene.source.blame(error);
         let camera = layout.rig.camera(&self.scene.keyframes, frame).map_err(blame)?;
-        let first = layout.rig.camera(&self.scene.keyframes, 0).map_err(blame)?;
-        lighting::add(&self.scene, &first, &mut self.pictures, &mut stage).map_err(blame)?;
+        lighting::add(&self.scene, &mut self.pictures, &mut stage).map_err(blame)?;
         Ok(Shot { stage, camera, legends })
     }
 }

@@ -23,9 +23,7 @@ impl Scene {
             check_as(key, value).map_err(|error| error.under(key))
         }
         fn list(key: &str, entries: &[impl Serialize + Sync]) -> Checked {
-            let entries = entries.par_iter().with_min_len(1024).enumerate();
-            let first = entries.find_map_first(|(at, entry)| Some(check_as(key, entry).err()?.under(at).under(key)));
-            first.map_or(Ok(()), Err)
+            first_error(entries.len(), &|at| check_as(key, &entries[at]).map_err(|error| error.under(at).under(key)))
         }
         table("image", &self.image)?;
         table("render", &self.render)?;
@@ -130,6 +128,11 @@ impl Scene {
             _ => Ok(()),
         }
     }
+}
+
+/// Runs `check` on each index below `count`, in parallel. It is not generic, so rayon's code is compiled once.
+fn first_error(count: usize, check: &(dyn Fn(usize) -> Checked + Sync)) -> Checked {
+    (0..count).into_par_iter().with_min_len(1024).find_map_first(|at| check(at).err()).map_or(Ok(()), Err)
 }
 
 fn check_camera(camera: &Camera) -> Checked {

@@ -1,0 +1,92 @@
+//! Frames of trajectories, turntables and keyframes.
+
+use crate::{
+    Folder, OCTAHEDRON,
+    framing::{fill, in_picture},
+    octahedron, open,
+};
+use spherule::{
+    glam::DVec3,
+    load::Loader,
+    stage::{FieldOfView, Projection},
+};
+
+/// Five frames of four atoms that fly apart.
+fn explosion() -> String {
+    let frame = |far: u32| format!("4\n\nAr 0 0 0\nAr {far} 0 0\nAr 0 {far} 0\nAr 0 0 {far}\n");
+    (1..=5).map(|step| frame(10 * step)).collect()
+}
+
+#[test]
+fn every_shard_sees_the_same_frames() {
+    let folder = Folder::new();
+    let scene = open(folder.write("a.xyz", explosion()), &["particles.color_by=z", "floor={}"]).unwrap();
+    let mut whole = Loader::new(scene.clone()).unwrap();
+    assert_eq!((whole.frame_count(), whole.stage_changes()), (Ok(5), Ok(true)));
+    let first = whole.frame(0).unwrap();
+    for frame in 0..5 {
+        let (shot, alone) = (whole.frame(frame).unwrap(), Loader::new(scene.clone()).unwrap().frame(frame).unwrap());
+        assert_eq!(format!("{shot:?}"), format!("{alone:?}"));
+        assert_eq!((shot.camera, &shot.legends, &shot.stage.quads), (first.camera, &first.legends, &first.stage.quads));
+    }
+    assert!(fill(in_picture(DVec3::AXES.map(|axis| axis * 50.0), &first.camera, 16.0 / 9.0)) < 1.0);
+    assert!(whole.frame(5).unwrap_err().to_string().contains("0 to 4"));
+}
+
+#[test]
+fn a_still_shows_its_frame_or_is_refused() {
+    let folder = Folder::new();
+    let file = folder.write("a.xyz", explosion());
+    let scene = open(file, &["particles.radius=1"]).unwrap();
+    let still = |changes: &[&str]| Loader::new(scene.clone().with_overrides(changes).unwrap()).unwrap().still();
+    let reach = |changes: &[&str]| (still(changes).unwrap().stage.bounds().max.x / 10.0).floor();
+    assert_eq!(reach(&["animation.frame=2"]), 3.0);
+    assert_eq!(reach(&["particles.frame=3"]), 4.0);
+    assert_eq!(reach(&["animation.frame=7", "animation.frames=9"]), 5.0);
+    assert!(still(&["animation.frame=5"]).unwrap_err().to_string().contains("0 to 4"));
+    assert!(Loader::new(open("cornell", &["animation.frame=1"]).unwrap()).unwrap().still().is_err());
+}
+
+#[test]
+fn a_turntable_circles_a_subject_that_stays_whole() {
+    let folder = Folder::new();
+    let changes = ["animation.turntable=360", "mesh.scale=[1,1,6]"];
+    let mut loader = Loader::new(open(folder.write("a.ply", octahedron()), &changes).unwrap()).unwrap();
+    assert_eq!((loader.frame_count(), loader.stage_changes()), (Ok(120), Ok(false)));
+    let cameras: Vec<_> = (0..120).map(|frame| loader.camera(frame).unwrap()).collect();
+    let points = OCTAHEDRON.map(|point| DVec3::from(point) * DVec3::new(1.0, 1.0, 6.0));
+    let fullest = cameras.iter().map(|camera| fill(in_picture(points, camera, 16.0 / 9.0))).fold(0.0, f64::max);
+    assert!((0.8..1.0).contains(&fullest), "{fullest}");
+    let DVec3 { x, y, z } = cameras[0].from;
+    assert!(cameras[30].from.abs_diff_eq(DVec3::new(z, y, -x), 1e-6));
+    assert_eq!(loader.frame(30).unwrap().camera, cameras[30]);
+}
+
+#[test]
+fn each_key_runs_between_the_keyframes_that_have_it() {
+    let keyframes = "keyframe=[{frame=10, from=[0,0,20]}, {frame=20, zoom=3}, {frame=30, from=[0,40,20]}]";
+    let mut loader = Loader::new(open("gradient", &[keyframes]).unwrap()).unwrap();
+    assert_eq!(loader.frame_count(), Ok(31));
+    assert_eq!(loader.camera(5).unwrap().from, DVec3::new(0.0, 0.0, 10.0));
+    assert_eq!(loader.camera(20).unwrap().from, DVec3::new(0.0, 20.0, 20.0));
+    for (frame, zoom) in [(0, 1.0), (10, 2.0), (30, 3.0)] {
+        let Projection::Perspective(FieldOfView::Vertical(vfov)) = loader.camera(frame).unwrap().projection else {
+            panic!("perspective")
+        };
+        assert!(((vfov.to_radians() / 2.0).tan() * zoom - 1.0).abs() < 1e-12);
+    }
+}
+
+#[test]
+fn a_framed_camera_pans_with_to_and_flies_to_from() {
+    let folder = Folder::new();
+    let file = folder.write("a.ply", octahedron());
+    let ends = |keyframe: &str| {
+        let mut loader = Loader::new(open(&file, &["camera.to=0,0,0", keyframe]).unwrap()).unwrap();
+        [0, 9].map(|frame| loader.camera(frame).unwrap().from)
+    };
+    let [first, last] = ends("keyframe.0={frame=9, to=[5,0,0]}");
+    assert!((last - first).abs_diff_eq(DVec3::X * 5.0, 1e-9));
+    let flight = ends("keyframe.0={frame=9, from=[-7,1,0]}");
+    assert!(flight[0].abs_diff_eq(first, 1e-9) && flight[1] == DVec3::new(-7.0, 1.0, 0.0));
+}
