@@ -51,7 +51,7 @@ fn cover() -> Scene {
     let lens = Camera::looking([13.0, 2.0, 3.0], [0.0; 3], 20.0);
     Scene {
         image: Image { width: 1200, height: 675, transfer: Transfer::Gamma2, ..Image::default() },
-        render: Render { samples: 64, ..Render::default() },
+        render: Render { samples: 128, ..Render::default() },
         camera: Camera { aperture: 0.1, focus_distance: Some(10.0), ..lens },
         materials: [("glass".into(), Material::glass(1.5))].into(),
         spheres,
@@ -71,7 +71,7 @@ fn next_week() -> Scene {
     });
     let boxes = boxes.collect();
     let planet = Texture::image("planet.jpg");
-    let marble = Texture::Marble { size: 5.0, grain: Some(1.0), colors: [0.0, 1.0].map(Color::grey) };
+    let marble = Texture::Marble { size: 5.0, grain: Some(25.0), colors: [0.0, 1.0].map(Color::grey) };
     let moving = Sphere::new([400.0, 400.0, 200.0], 50.0, Material::diffuse([0.7, 0.3, 0.1]));
     let mut spheres = vec![
         Sphere { motion: [30.0, 0.0, 0.0], ..moving },

@@ -77,6 +77,8 @@ fn automatic(file: &Path, format: Format) -> Scene {
     }
     if format.is_mesh() {
         scene.render = Render { samples: 64, max_depth: 12, ..Render::default() };
+        // Less fill parts the flat faces of a model, and keeps white ones apart from the backdrop.
+        scene.background = Background::Studio { sky: 0.7, key: 1.15, key_angle: 30.0, key_from: [-0.6, 0.65, 0.6] };
         scene.meshes.push(Mesh::new(file));
     } else {
         scene.render = Render { samples: 64, max_depth: 5, ..Render::default() };

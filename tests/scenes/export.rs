@@ -46,7 +46,11 @@ fn every_example_in_the_manual_reads_and_survives_writing() {
     let examples: Vec<_> = MANUAL.split("```toml\n").skip(1).collect();
     assert!(examples.len() > 5);
     for example in examples {
-        let scene: Scene = example.split("```").next().unwrap().parse().unwrap_or_else(|error| panic!("{error}"));
+        let table =
+            if example.starts_with(['[', '#']) { "" } else { "[materials.gold]\n[[particles]]\nfile = 'a.xyz'\n" };
+        let scene: Scene = format!("{table}{}", example.split("```").next().unwrap())
+            .parse()
+            .unwrap_or_else(|error| panic!("{error}"));
         scene.validate().unwrap();
         assert_eq!(scene.to_toml().unwrap().parse::<Scene>().unwrap(), scene);
     }
