@@ -120,7 +120,7 @@ impl<'a> Accessor<'a> {
     }
 
     /// Reads integers as fractions, whatever the file says.
-    pub fn as_fractions(self) -> Self {
+    pub fn into_fractions(self) -> Self {
         Self { normalized: true, ..self }
     }
 

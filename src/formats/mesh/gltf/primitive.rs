@@ -122,7 +122,7 @@ impl Vertices<'_> {
             return Err(invalid(format!("a primitive has {} of {name} for {} vertices", accessor.count, self.total)));
         }
         if name.starts_with("COLOR") {
-            accessor = accessor.as_fractions();
+            accessor = accessor.into_fractions();
         }
         Ok(match &self.chosen {
             Some(chosen) => tabulate(chosen.len(), |at| convert(accessor.floats(chosen[at] as usize))),

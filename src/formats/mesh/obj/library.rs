@@ -104,10 +104,8 @@ impl Library {
 
     /// The material with each of `names`, or a plain one where there is none.
     pub fn materials(&self, names: &[&[u8]], is_colored: bool, companions: &mut Companions) -> Vec<Material> {
-        let find = |name: &[u8]| {
-            let loosely = || self.entries.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|it| it.1);
-            self.entries.get(name).or_else(loosely)
-        };
+        let any_case: BTreeMap<_, _> = self.entries.iter().map(|(name, it)| (name.to_ascii_lowercase(), it)).collect();
+        let find = |name: &[u8]| self.entries.get(name).or_else(|| any_case.get(&name.to_ascii_lowercase()).copied());
         let entries: Vec<_> = names.iter().map(|name| find(name)).collect();
         let is_placeholder = |name: &[u8]| matches!(name, b"" | b"(null)" | b"None" | b"default");
         let mut unknown = names.iter().zip(&entries).filter(|(name, entry)| entry.is_none() && !is_placeholder(name));
