@@ -22,6 +22,8 @@ impl Folder {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
+        // Overwriting makes some file systems flush, and the tests would wait on the disk.
+        _ = fs::remove_file(&path);
         fs::write(&path, content).unwrap();
         path
     }
