@@ -1,10 +1,11 @@
 //! Which particles are bonded, inside the cell and through its faces.
 
 use super::{
-    data::{center, each},
+    data::center,
     elements::Atoms,
     model::Kept,
     pairs::{Point, near_pairs},
+    runs,
     spacing::Spacing,
 };
 use crate::{
@@ -81,9 +82,11 @@ pub(super) fn find(frame: &Frame, kept: &Kept, rule: &Rule, across: [bool; 3]) -
         part_cations(&mut all, atoms, frame.spheres.len());
     }
     for bonds in &mut all {
-        let both_ways = frame.bonds.par_iter().flat_map_iter(|&[a, b]| [[a, b], [b, a]]);
-        bonds.pairs.par_extend(both_ways.filter(|&[a, b]| {
-            (a < b || bonds.step != IVec3::ZERO) && kept.has_both([a, b]) && nearest_image(frame, [a, b]) == bonds.step
+        let step = bonds.step;
+        bonds.pairs.extend(runs::gather(2 * frame.bonds.len(), |way| {
+            let [a, b] = [way % 2, 1 - way % 2].map(|end| frame.bonds[way / 2][end]);
+            let is_drawn = (a < b || step != IVec3::ZERO) && kept.has_both([a, b]);
+            (is_drawn && nearest_image(frame, [a, b]) == step).then_some([a, b])
         }));
         bonds.pairs.par_sort_unstable();
         bonds.pairs.dedup();
@@ -96,27 +99,24 @@ fn by_distance(frame: &Frame, kept: &Kept, rule: &Rule, step: IVec3) -> Result<V
         return Ok(Vec::new());
     }
     let count = frame.spheres.len();
-    let particles = || each(count).filter(|&particle| kept.has(particle));
     let place = |particle: usize| center(&frame.spheres[particle]);
     let Some(cell) = frame.cell.filter(|_| step != IVec3::ZERO) else {
-        return near_pairs(particles().map(|at| Point::new(at, place(at), rule.reach(at))).collect());
+        return near_pairs(runs::gather(count, |at| kept.has(at).then(|| Point::new(at, place(at), rule.reach(at)))));
     };
 
     // Only particles that reach into the other copy's box take part. The image's are numbered from `count`.
     let shift = shift(&cell, step);
     let reached = |at: usize| Bounds::around([place(at).as_dvec3()]).widened(rule.reach(at).into());
-    let whole = particles().map(reached).reduce(|| Bounds::EMPTY, Bounds::union);
-    let reaching = |towards: DVec3| {
-        particles().filter(move |&at| {
-            let own = reached(at);
-            own.max.cmpge(whole.min + towards).all() && own.min.cmple(whole.max + towards).all()
-        })
-    };
-    let own = reaching(shift).map(|at| Point::new(at, place(at), rule.reach(at)));
-    let image = reaching(-shift).map(|at| Point::new(count + at, place(at) + shift.as_vec3(), rule.reach(at)));
+    let whole = kept.bounds(count, reached);
+    let points = runs::gather(2 * count, |number| {
+        let (at, moved, towards) =
+            if number < count { (number, DVec3::ZERO, shift) } else { (number - count, shift, -shift) };
+        let own = reached(at);
+        let reaches = own.max.cmpge(whole.min + towards).all() && own.min.cmple(whole.max + towards).all();
+        (reaches && kept.has(at)).then(|| Point::new(number, place(at) + moved.as_vec3(), rule.reach(at)))
+    });
     let count = count as u32;
-    let pairs = near_pairs(own.chain(image).collect())?.into_par_iter();
-    Ok(pairs.filter(|&[a, b]| a < count && b >= count).map(|[a, b]| [a, b - count]).collect())
+    Ok(near_pairs(points)?.into_iter().filter(|&[a, b]| a < count && b >= count).map(|[a, b]| [a, b - count]).collect())
 }
 
 /// The metal ions of a salt or an oxide are as near each other as in the metal, but are not bonded.

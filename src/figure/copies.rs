@@ -3,9 +3,10 @@
 use super::{
     Context,
     bonds::{Bonds, shift},
-    data::{center, each},
+    data::center,
     error::{AtKey, list},
     model::{Kept, Model, Piece},
+    runs,
 };
 use crate::{
     Error, Result,
@@ -14,7 +15,6 @@ use crate::{
     stage::Bounds,
 };
 use glam::{DAffine3, DVec3, IVec3, UVec3};
-use rayon::prelude::*;
 use std::collections::HashSet;
 
 /// The most copies of one frame.
@@ -35,11 +35,11 @@ pub fn assembly_extent(frame: &Frame, id: &str) -> Result<(u64, Bounds)> {
     let (mut count, mut bounds) = (0, Bounds::EMPTY);
     for unit in &assembly(frame, id)?.units {
         let members = members(frame, unit);
-        let atoms = each(frame.spheres.len()).filter(|&atom| members.has(atom));
-        let places: Vec<_> = atoms.map(|atom| frame.origin + center(&frame.spheres[atom]).as_dvec3()).collect();
+        let place = |atom: usize| frame.origin + center(&frame.spheres[atom]).as_dvec3();
+        let places = runs::gather(frame.spheres.len(), |atom| members.has(atom).then(|| place(atom)));
         let around = |copy: &DAffine3| Bounds::around(places.iter().map(|&place| copy.transform_point3(place)));
         count += (places.len() * unit.operators.len()) as u64;
-        bounds = bounds.union(unit.operators.par_iter().map(around).reduce(|| Bounds::EMPTY, Bounds::union));
+        bounds = runs::each(&unit.operators, around).into_iter().fold(bounds, Bounds::union);
     }
     Ok((count, bounds))
 }
@@ -58,7 +58,7 @@ pub(super) fn assembly_note(&Context { frame, style, .. }: &Context) -> Option<S
     let Assembly { id, units } = frame.assemblies.first().filter(|_| style.assembly.is_none())?;
     let size = |unit: &AssemblyUnit| {
         let members = members(frame, unit);
-        each(frame.spheres.len()).filter(|&atom| members.has(atom)).count() * unit.operators.len()
+        runs::count(frame.spheres.len(), |atom| members.has(atom)) * unit.operators.len()
     };
     let (whole, listed) = (units.iter().map(size).sum::<usize>(), frame.spheres.len());
     (whole != listed && whole > 0).then(|| {
@@ -71,7 +71,7 @@ fn members(frame: &Frame, unit: &AssemblyUnit) -> Kept {
     let Some(groups) = frame.subunits.as_ref().or(frame.chains.as_ref()) else { return Kept::All };
     let names: HashSet<_> = unit.members.iter().collect();
     let is_member: Vec<_> = groups.names.iter().map(|name| names.contains(name)).collect();
-    Kept::Only(groups.indices.par_iter().map(|&group| is_member[group as usize]).collect())
+    Kept::Only(runs::tabulate(groups.indices.len(), |atom| is_member[groups.indices[atom] as usize]))
 }
 
 impl Copies {
@@ -121,7 +121,7 @@ impl Copies {
         let moves = self.moves(IVec3::ZERO);
         for (members, operators) in &self.units {
             let mut unit = model.clone();
-            unit.retain(&Kept::Only(each(model.spheres.len()).map(|at| kept.has(at) && members.has(at)).collect()));
+            unit.retain(&Kept::Only(runs::tabulate(model.spheres.len(), |at| kept.has(at) && members.has(at))));
             let copies = moves.iter().flat_map(|&image| operators.iter().map(move |&copy| image * copy)).collect();
             pieces.push(Piece { model: unit, copies });
         }

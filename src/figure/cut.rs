@@ -2,9 +2,10 @@
 
 use super::{
     Fixed,
-    data::{center, each},
+    data::center,
     error::AtKey,
     model::{Kept, Model, Piece},
+    runs,
 };
 use crate::{
     Error, Result, limits,
@@ -12,7 +13,6 @@ use crate::{
     stage::Bounds,
 };
 use glam::{DAffine3, DVec3};
-use rayon::prelude::*;
 
 /// Particles this share of the figure's size in front of a plane stay, so that rounding does not fray a lattice plane.
 const TOLERANCE: f64 = 1e-6;
@@ -84,13 +84,13 @@ fn cut_piece(Piece { model, copies }: Piece, origin: DVec3, planes: &[Plane]) ->
 
     let trim = |mut model: Model, (copy, planes): (DAffine3, Vec<Plane>)| {
         let is_kept = |at: usize| planes.iter().all(|plane| plane.keeps(center(&model.spheres[at]).as_dvec3()));
-        let kept = Kept::Only(each(model.spheres.len()).map(is_kept).collect());
+        let kept = Kept::Only(runs::tabulate(model.spheres.len(), is_kept));
         model.retain(&kept);
         Piece { model, copies: vec![copy] }
     };
     // If no copy needs the whole model, the last one is cut in place.
     let last = crossed.pop_if(|_| whole.is_empty());
-    let mut pieces: Vec<_> = crossed.into_par_iter().map(|copy| trim(model.clone(), copy)).collect();
+    let mut pieces = runs::each(crossed, |copy| trim(model.clone(), copy));
     pieces.push(match last {
         Some(copy) => trim(model, copy),
         None => Piece { model, copies: whole },

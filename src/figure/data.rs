@@ -1,16 +1,12 @@
 //! Finds the names and numbers of a frame that a style refers to.
 
-use super::error::list;
+use super::{error::list, model::Kept, runs};
 use crate::{
     Error, Result,
     formats::particles::{Frame, Labels},
     scene::MAGNITUDES,
 };
 use glam::Vec3;
-use rayon::prelude::*;
-
-/// The fewest particles that are worth a task of their own.
-pub(super) const GRAIN: usize = 1 << 14;
 
 /// A way to name particles.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,11 +23,6 @@ pub(super) enum Values<'a> {
     Sphere(&'a [[f32; 4]], usize, f64),
     Column(&'a [f32]),
     Length([&'a [f32]; 3]),
-}
-
-/// Every index below `count`, in parallel.
-pub(super) fn each(count: usize) -> impl IndexedParallelIterator<Item = usize> {
-    (0..count).into_par_iter().with_min_len(GRAIN)
 }
 
 /// The middle of a sphere.
@@ -125,10 +116,14 @@ impl<'a> Values<'a> {
         if let Self::Sphere(_, _, offset) = self { *offset } else { 0.0 }
     }
 
-    /// The least and the greatest finite value among `particles`.
-    pub fn range(&self, particles: impl ParallelIterator<Item = usize>) -> Option<[f64; 2]> {
-        let values = particles.map(|particle| self.stored(particle)).filter(|value| value.is_finite());
-        let range = values.map(|value| [value; 2]).reduce_with(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    /// The least and the greatest finite value among those of `count` particles that are kept.
+    pub fn range(&self, count: usize, kept: &Kept) -> Option<[f64; 2]> {
+        let cover = |a: [f32; 2], b: [f32; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        let of_runs = runs::map(count, |run| {
+            let values = run.filter(|&particle| kept.has(particle)).map(|particle| self.stored(particle));
+            values.filter(|value| value.is_finite()).map(|value| [value; 2]).reduce(cover)
+        });
+        let range = of_runs.into_iter().flatten().reduce(cover);
         // Adding the offset, even of zero, also makes both zeros one.
         range.map(|range| range.map(|end| f64::from(end) + self.offset()))
     }

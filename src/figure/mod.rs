@@ -14,6 +14,7 @@ mod paint;
 mod pairs;
 mod palette;
 mod residues;
+mod runs;
 mod scheme;
 mod select;
 mod sizes;

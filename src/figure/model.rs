@@ -1,9 +1,11 @@
 //! Spheres with their materials and bonds: what is filtered, cut and then turned into parts.
 
-use super::data::{GRAIN, center, each};
+use super::{
+    data::center,
+    runs::{self, RUN},
+};
 use crate::stage::{Bounds, Cloud, Materials, Part, Placement, Shapes, Sticks};
 use glam::{DAffine3, DVec3, Vec3};
-use rayon::prelude::*;
 
 /// Which particles stay.
 pub(super) enum Kept {
@@ -42,6 +44,13 @@ impl Kept {
     pub fn has_both(&self, pair: [u32; 2]) -> bool {
         pair.into_iter().all(|particle| self.has(particle as usize))
     }
+
+    /// A box around those of `count` particles that stay.
+    pub fn bounds(&self, count: usize, around: impl Fn(usize) -> Bounds + Sync) -> Bounds {
+        let of_runs =
+            runs::map(count, |run| run.filter(|&at| self.has(at)).map(&around).fold(Bounds::EMPTY, Bounds::union));
+        of_runs.into_iter().fold(Bounds::EMPTY, Bounds::union)
+    }
 }
 
 impl Model {
@@ -56,32 +65,25 @@ impl Model {
         if !self.bonds.is_empty() {
             let ranks = mask.iter().scan(0, |next, &stays| Some(std::mem::replace(next, *next + u32::from(stays))));
             let ranks: Vec<u32> = ranks.collect();
-            let bonds = self.bonds.par_iter().filter(|&&pair| kept.has_both(pair));
-            self.bonds = bonds.map(|pair| pair.map(|particle| ranks[particle as usize])).collect();
+            let renumbered =
+                |pair: [u32; 2]| kept.has_both(pair).then(|| pair.map(|particle| ranks[particle as usize]));
+            self.bonds = runs::gather(self.bonds.len(), |bond| renumbered(self.bonds[bond]));
         }
     }
 
     /// The bonds from the first particle of each pair to the second one moved by `shift`.
     pub fn seam(&self, pairs: &[[u32; 2]], shift: Vec3) -> Self {
         let ends = pairs.as_flattened();
-        let place = |(end, &particle): (usize, &u32)| {
-            (center(&self.spheres[particle as usize]) + shift * (end % 2) as f32).extend(0.0).to_array()
-        };
+        let place =
+            |end: usize| (center(&self.spheres[ends[end] as usize]) + shift * (end % 2) as f32).extend(0.0).to_array();
         let (materials, colors) = self.paint_of(ends);
         let bonds = (0..pairs.len() as u32).map(|bond| [2 * bond, 2 * bond + 1]).collect();
-        Self {
-            spheres: ends.par_iter().enumerate().map(place).collect(),
-            materials,
-            colors,
-            bonds,
-            shows_spheres: false,
-        }
+        Self { spheres: runs::tabulate(ends.len(), place), materials, colors, bonds, shows_spheres: false }
     }
 
     /// A box around the centres.
     pub fn bounds(&self) -> Bounds {
-        let around = |run: &[[f32; 4]]| Bounds::around(run.iter().map(|sphere| center(sphere).as_dvec3()));
-        self.spheres.par_chunks(GRAIN).map(around).reduce(|| Bounds::EMPTY, Bounds::union)
+        Kept::All.bounds(self.spheres.len(), |at| Bounds::around([center(&self.spheres[at]).as_dvec3()]))
     }
 
     /// Appends the spheres, and each bond as two sticks in the colours of its ends.
@@ -90,7 +92,7 @@ impl Model {
             let pair = self.bonds[end / 2].map(|particle| center(&self.spheres[particle as usize]));
             [pair[end % 2], pair[0].midpoint(pair[1])]
         };
-        let sticks = Sticks { ends: each(2 * self.bonds.len()).map(half).collect(), radius: bond_radius };
+        let sticks = Sticks { ends: runs::tabulate(2 * self.bonds.len(), half), radius: bond_radius };
         let sticks = (Shapes::Sticks(sticks), self.paint_of(self.bonds.as_flattened()));
         let spheres = self.shows_spheres.then_some((Shapes::Cloud(self.spheres), (self.materials, self.colors)));
         for (shapes, (materials, colors)) in spheres.into_iter().chain([sticks]) {
@@ -102,9 +104,8 @@ impl Model {
     }
 
     fn paint_of(&self, particles: &[u32]) -> (Materials, Vec<[u8; 3]>) {
-        fn gather<T: Copy + Send + Sync>(column: &[T], particles: &[u32]) -> Vec<T> {
-            let particles = if column.is_empty() { &[] } else { particles };
-            particles.par_iter().with_min_len(GRAIN).map(|&particle| column[particle as usize]).collect()
+        fn gather<T: bytemuck::Zeroable + Copy + Send + Sync>(column: &[T], particles: &[u32]) -> Vec<T> {
+            runs::tabulate(if column.is_empty() { 0 } else { particles.len() }, |at| column[particles[at] as usize])
         }
         let materials = match &self.materials {
             Materials::Each(materials) => Materials::Each(gather(materials, particles)),
@@ -124,9 +125,9 @@ fn compact<T: Copy + Send>(column: &mut Vec<T>, mask: &[bool]) {
         }
         length
     };
-    let lengths: Vec<_> = column.par_chunks_mut(GRAIN).zip(mask.par_chunks(GRAIN)).map(close_up).collect();
+    let lengths = runs::each(column.chunks_mut(RUN).zip(mask.chunks(RUN)), close_up);
     let mut end = 0;
-    for (start, length) in (0..).step_by(GRAIN).zip(lengths) {
+    for (start, length) in (0..).step_by(RUN).zip(lengths) {
         column.copy_within(start..start + length, end);
         end += length;
     }

@@ -1,20 +1,17 @@
 //! Joins each particle's finish and colour into a material of the stage.
 
 use super::{
-    data::{GRAIN, each},
     error::AtKey,
     overrides::{Lookup, Overrides},
-    palette,
+    palette, runs,
     scheme::Scheme,
 };
 use crate::{
     Result,
     formats::particles::Frame,
-    memory,
     scene::{KeyError, MaterialRef},
     stage::{Material, Materials, Rgb, Stage},
 };
-use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Finishes and colours, and which of each a particle has.
@@ -69,31 +66,28 @@ impl<'a> Paint<'a> {
         }
         let mut is_used: Vec<_> =
             (0..self.finishes.len() * self.colors.len()).map(|_| AtomicBool::new(false)).collect();
-        let mark = |&code: &u32| {
+        let mut codes = runs::tabulate(self.frame.spheres.len(), |particle| {
+            let code = self.code(particle);
             // Reading first keeps the cache line shared between cores.
             if !is_used[code as usize].load(Relaxed) {
                 is_used[code as usize].store(true, Relaxed);
             }
-        };
-        let count = self.frame.spheres.len();
-        let mut codes = memory::with_capacity(count);
-        codes.par_extend(each(count).map(|particle| self.code(particle)).inspect(mark));
+            code
+        });
         let used: Vec<_> = (0..is_used.len()).filter(|&code| *is_used[code].get_mut()).collect();
         if let [code] = used[..] {
             return Materials::Same(add(code));
         }
         let mut ids = vec![0; is_used.len()];
         used.into_iter().for_each(|code| ids[code] = add(code));
-        codes.par_iter_mut().with_min_len(GRAIN).for_each(|code| *code = ids[*code as usize]);
+        runs::update(&mut codes, |_, code| *code = ids[*code as usize]);
         Materials::Each(codes)
     }
 
     /// The file's colours where they apply, and white where an override does.
     pub fn file_colors(&self) -> Vec<[u8; 3]> {
         let count = if self.scheme.uses_file_colors() { self.frame.colors.len() } else { 0 };
-        each(count)
-            .map(|particle| if self.code(particle) == 0 { self.frame.colors[particle] } else { [255; 3] })
-            .collect()
+        runs::tabulate(count, |particle| if self.code(particle) == 0 { self.frame.colors[particle] } else { [255; 3] })
     }
 
     /// The finish times the number of colours, plus the colour.

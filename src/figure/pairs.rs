@@ -1,18 +1,18 @@
 //! Finds the points that lie near each other, on a grid that needs no memory for empty cells.
 
+use super::runs;
 use crate::{Error, Result};
 use glam::Vec3;
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// A point with more neighbours than this has a wrong reach, and the work would grow with the square of the count.
-pub(super) const MAX_NEIGHBOURS: usize = 100;
-/// How many points one task looks around.
-const RUN: usize = 4096;
+const MAX_NEIGHBOURS: usize = 100;
 /// The steps in z and y to the rows of cells that follow a cell's own and touch it.
 const ROWS: [[i32; 2]; 5] = [[0, 0], [0, 1], [1, -1], [1, 0], [1, 1]];
 
 /// A point, which is near another if their distance is less than the sum of their reaches.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Point {
     place: Vec3,
     reach: f32,
@@ -31,24 +31,25 @@ impl Point {
 pub(super) fn near_pairs(mut points: Vec<Point>) -> Result<Vec<[u32; 2]>> {
     // Cells are large enough for the longest reach, and for their numbers to fit.
     let least_size = |point: &Point| (2.0 * point.reach).max(point.place.abs().max_element() / (1 << 30) as f32);
-    let size = f64::from(points.par_iter().map(least_size).reduce(|| f32::MIN_POSITIVE, f32::max));
-    points.par_iter_mut().for_each(|point| {
+    let sizes = runs::map(points.len(), |run| points[run].iter().map(least_size).fold(0.0, f32::max));
+    let size = f64::from(sizes.into_iter().fold(f32::MIN_POSITIVE, f32::max));
+    runs::update(&mut points, |_, point| {
         let cell = (point.place.as_dvec3() / size).floor().as_ivec3();
         point.cell = [cell.z, cell.y, cell.x];
     });
     points.par_sort_unstable_by_key(|point| (point.cell, point.index));
-    let starts = (0..points.len()).into_par_iter().step_by(RUN);
-    let runs: Vec<_> = starts.map(|start| pairs_of_run(&points, start)).collect::<Result<_>>()?;
+    let pairs = runs::map(points.len(), |run| pairs_of_run(&points, run));
     drop(points);
-    Ok(runs.into_par_iter().flatten_iter().collect())
+    pairs.into_iter().collect::<Result<_>>().map(runs::join)
 }
 
 /// The pairs that join the points of one run to later points.
-fn pairs_of_run(points: &[Point], start: usize) -> Result<Vec<[u32; 2]>> {
+fn pairs_of_run(points: &[Point], run: Range<usize>) -> Result<Vec<[u32; 2]>> {
     let beside = |[z, y, x]: [i32; 3], [dz, dy]: [i32; 2], dx: i32| [z + dz, y + dy, x + dx];
-    let mut cursors = ROWS.map(|row| points.partition_point(|other| other.cell < beside(points[start].cell, row, -1)));
+    let mut cursors =
+        ROWS.map(|row| points.partition_point(|other| other.cell < beside(points[run.start].cell, row, -1)));
     let mut pairs = Vec::new();
-    for (at, point) in points.iter().enumerate().skip(start).take(RUN) {
+    for (at, point) in run.clone().zip(&points[run]) {
         let mut neighbours = 0;
         for (row, cursor) in ROWS.into_iter().zip(&mut cursors) {
             let (first, last) = (beside(point.cell, row, -1), beside(point.cell, row, 1));

@@ -2,7 +2,7 @@
 
 use super::{
     Context, Fixed, Legend,
-    data::{Kind, Values, each, position, sorted},
+    data::{Kind, Values, position, sorted},
     elements::Atoms,
     error::AtKey,
     model::Kept,
@@ -14,7 +14,6 @@ use crate::{
     scene::{ColorMap, KeyError, Representation},
     stage::{Rgb, color::from_srgb8},
 };
-use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 
 /// How many colours a map is cut into.
@@ -141,11 +140,11 @@ impl<'a> Scheme<'a> {
     fn complex(frame: &'a Frame, elements: &'a Labels, fixed: &mut Fixed) -> Option<Self> {
         let (residues, chains) = (frame.residues.as_ref()?, frame.chains.as_ref()?);
         let is_polymer: Vec<_> = residues.names.iter().map(|name| residues::is_polymer(name)).collect();
-        let polymer = each(frame.spheres.len()).filter(|&at| is_polymer[residues.indices[at] as usize]);
-        let first = polymer.find_first(|_| true)?;
-        let in_another =
-            |at: usize| is_polymer[residues.indices[at] as usize] && chains.indices[at] != chains.indices[first];
-        each(frame.spheres.len()).any(in_another).then(|| {
+        let polymer =
+            residues.indices.iter().zip(&chains.indices).filter(|&(&residue, _)| is_polymer[residue as usize]);
+        let mut of_polymer = polymer.map(|(_, chain)| chain);
+        let first = is_polymer.contains(&true).then(|| of_polymer.next())??;
+        of_polymer.any(|chain| chain != first).then(|| {
             let atoms = Atoms::new(elements);
             let shades = (0..palette::DISTINCT).map(palette::named).flat_map(|color| [color, color * HETEROATOM]);
             let is_carbon = atoms.kinds.iter().map(|kind| matches!(kind.symbol, "C" | "H")).collect();
@@ -165,8 +164,7 @@ impl<'a> Scheme<'a> {
             }
             Some(range) => range,
             None => {
-                let particles = each(frame.spheres.len()).filter(|&particle| kept.has(particle));
-                fixed.range = fixed.range.or_else(|| values.range(particles));
+                fixed.range = fixed.range.or_else(|| values.range(frame.spheres.len(), kept));
                 span(fixed.range.unwrap_or([0.0, 1.0]), map)
             }
         };

@@ -1,12 +1,9 @@
 //! How far apart particles are, and so how large to draw them.
 
-use super::{
-    data::{GRAIN, center},
-    elements::Atoms,
-};
-use crate::formats::particles::Frame;
+use super::{data::center, elements::Atoms, runs};
+use crate::{formats::particles::Frame, stage::Bounds};
 use glam::{DVec3, I64Vec3};
-use rayon::prelude::*;
+use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// How many particles have their neighbours looked up.
@@ -94,7 +91,7 @@ fn nearest_neighbours(spheres: &[[f32; 4]], probes: &[usize]) -> Vec<Nearest> {
         some.iter().for_each(|&(place, particle)| nearest.offer((probe.distance_squared(place), particle)));
         nearest
     };
-    let rough: Vec<_> = places.par_iter().map(search_some).collect();
+    let rough = runs::each(&places, search_some);
     if some.len() == spheres.len() {
         return rough;
     }
@@ -109,17 +106,17 @@ fn nearest_neighbours(spheres: &[[f32; 4]], probes: &[usize]) -> Vec<Nearest> {
     };
     let mut slots = vec![Vec::new(); 1 << SLOT_BITS];
     for (probe, &place) in places.iter().enumerate() {
-        for corner in crate::stage::Bounds::around([place]).widened(reach).corners() {
+        for corner in Bounds::around([place]).widened(reach).corners() {
             let slot = &mut slots[slot(cell(corner))];
             if slot.last() != Some(&probe) {
                 slot.push(probe);
             }
         }
     }
-    let search_run = |(run, spheres): (usize, &[[f32; 4]])| {
+    let search_run = |run: Range<usize>| {
         let mut nearest = vec![Nearest::NONE; probes.len()];
-        for (particle, sphere) in (run * GRAIN..).zip(spheres) {
-            let place = center(sphere).as_dvec3();
+        for particle in run {
+            let place = place(particle);
             for &probe in &slots[slot(cell(place))] {
                 nearest[probe].offer((places[probe].distance_squared(place), particle));
             }
@@ -130,5 +127,5 @@ fn nearest_neighbours(spheres: &[[f32; 4]], probes: &[usize]) -> Vec<Nearest> {
         all.iter_mut().zip(more).for_each(|(nearest, more)| more.0.into_iter().for_each(|found| nearest.offer(found)));
         all
     };
-    spheres.par_chunks(GRAIN).enumerate().map(search_run).reduce_with(merge).unwrap_or(rough)
+    runs::map(spheres.len(), search_run).into_iter().reduce(merge).unwrap_or(rough)
 }
