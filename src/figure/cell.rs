@@ -4,7 +4,7 @@ use super::{
     Context,
     bonds::{in_cells, shift},
     data::center,
-    palette,
+    palette, residues,
     spacing::sample,
 };
 use crate::{
@@ -17,18 +17,21 @@ use glam::{DVec3, IVec3, UVec3};
 
 /// The radius of an edge as a share of the cell's diagonal: about three pixels wide at 1080p.
 const EDGE: f64 = 0.0014;
-/// A cell this many times as large as the particles is only vacuum around them.
-const ROOMY: f64 = 5.0;
+/// Particles that span less than this share of a cell's volume would be lost in it.
+const LEAST_FILL: f64 = 0.05;
+/// A layer of particles counts as at least this share of the cell thick.
+const THINNEST: f64 = 0.1;
 
 /// Whether the cell is a simulation box that holds the particles and does not dwarf them.
 pub(super) fn belongs_in_picture(&Context { frame, style, .. }: &Context) -> bool {
     let Some(cell) = frame.cell.filter(|_| !frame.cell_is_crystal && style.assembly.is_none()) else { return false };
-    let place = |at: usize| frame.origin + center(&frame.spheres[at]).as_dvec3() - cell.corner;
+    let has = |is: fn(&str) -> bool| frame.residues.iter().flat_map(|labels| &labels.names).any(|name| is(name));
+    let is_bare_protein = has(residues::is_polymer) && (style.hide_water == Some(true) || !has(residues::is_water));
+    let place = |at: usize| in_cells(&cell, frame.origin + center(&frame.spheres[at]).as_dvec3() - cell.corner);
     let places: Vec<_> = sample(frame.spheres.len(), 1024).map(place).collect();
-    let is_inside = |place: &&DVec3| (in_cells(&cell, **place) - 0.5).abs().cmple(DVec3::splat(0.55)).all();
-    let diagonal = cell.edges.iter().map(|edge| edge.length_squared()).sum::<f64>().sqrt();
-    let is_dwarfed = frame.in_angstrom && diagonal > ROOMY * Bounds::around(places.iter().copied()).size().length();
-    2 * places.iter().filter(is_inside).count() >= places.len() && !is_dwarfed
+    let inside = places.iter().filter(|&&place| (place - 0.5).abs().cmple(DVec3::splat(0.55)).all()).count();
+    let fill = Bounds::around(places.iter().copied()).size().max(DVec3::splat(THINNEST)).element_product();
+    places.is_empty() || (!is_bare_protein && 2 * inside >= places.len() && fill >= LEAST_FILL)
 }
 
 /// Adds the edges of the box around all periodic copies.

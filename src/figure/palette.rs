@@ -3,7 +3,10 @@
 use super::elements::Element;
 use crate::{
     scene::ColorMap,
-    stage::{Material, Principled, Rgb, color::from_srgb8},
+    stage::{
+        Material, Principled, Rgb,
+        color::{from_srgb8, luminance, srgb_to_linear},
+    },
 };
 
 /// How many names get colours of their own before these repeat.
@@ -13,6 +16,10 @@ const NAMED: [u32; 12] = [
     0x5b9bd5, 0xf2a154, 0x62bf9c, 0xe0646e, 0xa68ad6, 0xf0d45c, 0x7fd3e6, 0xf2a7c8, 0xa9c95e, 0xb98d6f, 0x5f74c9,
     0xb4bcc4,
 ];
+/// The highest luminance of an element's colour. A brighter hydrogen would melt into a white page.
+const BRIGHTEST: f32 = 0.66;
+/// For the water around a protein, which in oxygen's red would draw the eye from the ligands.
+pub(super) const WATER: Rgb = Rgb::new(0.54, 0.63, 0.7);
 /// For a value that is not a number.
 pub(super) const NO_VALUE: Rgb = Rgb::splat(0.35);
 /// For the edges of the cell; it shows on white and on black.
@@ -25,9 +32,11 @@ pub(super) fn named(place: usize) -> Rgb {
     NAMED.get(place).map_or_else(|| generated(place), |&code| from_code(code))
 }
 
-/// An element's colour as a pigment could give it: never quite white, and with no channel quite black.
+/// An element's colour as a pigment could give it: never quite white, with no channel quite black, and a
+/// little lighter, to make up for the shadows among atoms.
 pub(super) fn of_element(element: &Element) -> Rgb {
-    0.025 + 0.825 * from_code(element.color)
+    let color = 0.02 + 0.84 * from_code(element.color).map(|share| libm::powf(share, 0.82));
+    color * (BRIGHTEST / luminance(color)).min(1.0)
 }
 
 /// The colour at `share` of the way along a map, in sRGB.
@@ -47,7 +56,11 @@ pub(super) fn mapped(map: ColorMap, share: f64) -> [u8; 3] {
 
 /// The material of particles that were given none.
 pub(super) fn finish(glossy: bool) -> Material {
-    if glossy { Principled { roughness: 0.38.into(), ..Principled::default() }.into() } else { Material::default() }
+    if glossy {
+        Principled { roughness: 0.3.into(), ior: 1.65, ..Principled::default() }.into()
+    } else {
+        Material::default()
+    }
 }
 
 /// `material` in another colour. Glass shows it over a path of `thickness`.
@@ -73,5 +86,5 @@ fn from_code(code: u32) -> Rgb {
 fn generated(place: usize) -> Rgb {
     let hue = place as f32 * 0.381_966;
     let wave = Rgb::new(0.0, 1.0, 2.0).map(|channel| libm::cosf(std::f32::consts::TAU * (hue - channel / 3.0)));
-    ([0.68, 0.56, 0.76][place % 3] + 0.22 * wave).map(crate::stage::color::srgb_to_linear)
+    ([0.68, 0.56, 0.76][place % 3] + 0.22 * wave).map(srgb_to_linear)
 }

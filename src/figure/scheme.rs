@@ -18,6 +18,8 @@ use std::collections::{HashMap, HashSet};
 
 /// How many colours a map is cut into.
 const SHADES: usize = 256;
+/// In a chain of more atoms than this, element colours are only speckle.
+const MOST_BY_ELEMENT: usize = 10_000;
 /// How much darker than carbon the other atoms of a chain are.
 const HETEROATOM: f32 = 0.72;
 
@@ -37,10 +39,11 @@ enum Rule<'a> {
     Named(&'a Labels, Vec<u32>),
     /// The stored value at the start of the map, and the shades per unit.
     Mapped(Values<'a>, f64, f64),
-    /// Polymers in two shades for each chain, and all else by element, so that ligands stand out.
+    /// Polymers in two shades for each chain, water pale, and all else by element, so that ligands stand out.
     Complex {
         frame: [&'a Labels; 3],
         is_polymer: Vec<bool>,
+        is_water: Vec<bool>,
         by_chain: Vec<u32>,
         is_carbon: Vec<bool>,
     },
@@ -84,11 +87,13 @@ impl<'a> Scheme<'a> {
                 value if value.is_nan() => SHADES as u32,
                 value => (((value - start) * density) as u32).min(SHADES as u32 - 1),
             },
-            Rule::Complex { frame: [residues, chains, elements], is_polymer, by_chain, is_carbon } => {
+            Rule::Complex { frame: [residues, chains, elements], is_polymer, is_water, by_chain, is_carbon } => {
                 if is_polymer[label(residues)] {
                     2 * by_chain[label(chains)] + u32::from(!is_carbon[label(elements)])
+                } else if is_water[label(residues)] {
+                    2 * palette::DISTINCT as u32
                 } else {
-                    (2 * palette::DISTINCT + label(elements)) as u32
+                    (2 * palette::DISTINCT + 1 + label(elements)) as u32
                 }
             }
         }
@@ -136,7 +141,7 @@ impl<'a> Scheme<'a> {
         Self::of((0..count).map(palette::named), Rule::Named(labels, places))
     }
 
-    /// The scheme for a protein or nucleic acid of several chains, whose shape element colours would hide.
+    /// The scheme for a protein or nucleic acid that is large or has several chains, whose shape element colours would hide.
     fn complex(frame: &'a Frame, elements: &'a Labels, fixed: &mut Fixed) -> Option<Self> {
         let (residues, chains) = (frame.residues.as_ref()?, frame.chains.as_ref()?);
         let is_polymer: Vec<_> = residues.names.iter().map(|name| residues::is_polymer(name)).collect();
@@ -144,13 +149,14 @@ impl<'a> Scheme<'a> {
             residues.indices.iter().zip(&chains.indices).filter(|&(&residue, _)| is_polymer[residue as usize]);
         let mut of_polymer = polymer.map(|(_, chain)| chain);
         let first = is_polymer.contains(&true).then(|| of_polymer.next())??;
-        of_polymer.any(|chain| chain != first).then(|| {
+        (frame.spheres.len() > MOST_BY_ELEMENT || of_polymer.any(|chain| chain != first)).then(|| {
             let atoms = Atoms::new(elements);
             let shades = (0..palette::DISTINCT).map(palette::named).flat_map(|color| [color, color * HETEROATOM]);
             let is_carbon = atoms.kinds.iter().map(|kind| matches!(kind.symbol, "C" | "H")).collect();
+            let is_water = residues.names.iter().map(|name| residues::is_water(name)).collect();
             let by_chain = places(chains, &mut fixed.names);
-            let rule = Rule::Complex { frame: [residues, chains, elements], is_polymer, by_chain, is_carbon };
-            Self::of(shades.chain(atoms.kinds.into_iter().map(palette::of_element)), rule)
+            let rule = Rule::Complex { frame: [residues, chains, elements], is_polymer, is_water, by_chain, is_carbon };
+            Self::of(shades.chain([palette::WATER]).chain(atoms.kinds.into_iter().map(palette::of_element)), rule)
         })
     }
 

@@ -81,7 +81,9 @@ fn automatic(file: &Path, format: Format) -> Scene {
         scene.background = Background::Studio { sky: 0.7, key: 1.15, key_angle: 30.0, key_from: [-0.6, 0.65, 0.6] };
         scene.meshes.push(Mesh::new(file));
     } else {
-        scene.render = Render { samples: 64, max_depth: 5, ..Render::default() };
+        // Packed spheres light each other flat, so they get a harder key from further aside, and few bounces.
+        scene.background = Background::Studio { sky: 0.85, key: 1.8, key_angle: 20.0, key_from: [-0.55, 0.7, 0.6] };
+        scene.render = Render { samples: 48, max_depth: 4, ..Render::default() };
         scene.particles.push(Particles::new(file));
     }
     scene

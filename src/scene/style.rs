@@ -185,10 +185,10 @@ impl Style {
     /// The names that may be numeric columns, which a reader must not skip.
     pub fn columns(&self) -> Vec<String> {
         let ranges = self.select.iter().chain(&self.hide).flat_map(|selection| selection.ranges.keys());
-        let built_in =
-            |name: &str| ["x", "y", "z", "radius", "element", "type", "chain", "residue", "file"].contains(&name);
-        let names =
-            self.color_by.iter().chain(ranges).map(String::as_str).filter(|name| !built_in(&name.to_lowercase()));
+        let is_among = |names: &[&str], name: &str| names.iter().any(|own| own.eq_ignore_ascii_case(name));
+        let color =
+            self.color_by.iter().filter(|name| !is_among(&["element", "type", "chain", "residue", "file"], name));
+        let names = color.chain(ranges).map(String::as_str).filter(|name| !is_among(&["x", "y", "z", "radius"], name));
         let axes =
             |name: &str| MAGNITUDES.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, axes)| axes);
         names.flat_map(|name| axes(name).into_iter().flatten().chain([name])).map(str::to_owned).collect()

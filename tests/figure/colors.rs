@@ -17,7 +17,7 @@ fn viridis(share: f64) -> Rgb {
 fn elements_have_their_usual_colours() {
     let [nitrogen, oxygen, hydrogen] = colors(&Frame { elements: labels("N O D"), ..row(3) }, "")[..] else { panic!() };
     assert_eq!((nitrogen.max_position(), oxygen.max_position()), (2, 0));
-    assert!(hydrogen.min_element() > 0.7);
+    assert!(hydrogen.min_element() > 0.6);
 }
 
 #[test]
@@ -47,6 +47,7 @@ fn a_complex_is_coloured_by_chain_and_its_ligands_by_element() {
     let (chains, elements) = (colors(&frame, "color_by = 'chain'"), colors(&frame, "color_by = 'element'"));
     assert_eq!(colors(&frame, ""), [chains[0], chains[1], elements[2]]);
     assert_eq!(colors(&frame, "style = 'sticks'"), elements);
+    assert!(colors(&Frame { residues: labels("GLY GLY HOH"), ..frame.clone() }, "")[2].min_element() > 0.5);
     assert_eq!(colors(&Frame { chains: labels("A A B"), ..frame }, ""), elements);
 }
 
@@ -75,8 +76,8 @@ fn coordinates_are_the_files_own_and_speed_is_computed() {
     let moving = [("vx", [2.0, 0.0]), ("vy", [-3.0, 1.0]), ("vz", [6.0, 0.0])];
     let moving = moving.iter().fold(row(2), |frame, (name, values)| with_column(frame, name, values));
     assert_eq!(draw(&moving, "color_by = 'speed'").figure.legend.unwrap().range, [1.0, 7.0]);
-    let style: Style = toml::from_str("color_by = 'speed'\nhide.ranges = { q = [0, 1], z = [0, 1] }").unwrap();
-    assert_eq!(style.columns(), ["vx", "vy", "vz", "speed", "q"]);
+    let style: Style = toml::from_str("color_by = 'speed'\nhide.ranges = { type = [0, 1], z = [0, 1] }").unwrap();
+    assert_eq!(style.columns(), ["vx", "vy", "vz", "speed", "type"]);
 }
 
 #[test]

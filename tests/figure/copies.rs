@@ -54,25 +54,27 @@ fn cuts_act_on_the_copies_and_leave_whole_ones_as_instances() {
 #[test]
 fn the_cell_has_twelve_edges_around_all_copies() {
     let cell = cube(4.0).map(|cell| Cell { corner: -DVec3::ONE, ..cell });
-    let edges = draw(&Frame { cell, ..row(3) }, "repeat = [2, 1, 1]").sticks();
+    let edges = draw(&Frame { cell, ..row(3) }, "repeat = [2, 1, 1]\ncell = true").sticks();
     let length: f64 = edges.iter().map(|([from, to], _)| from.distance(*to)).sum();
     assert_eq!((edges.len(), length), (12, 64.0));
     let corners = rounded(edges.iter().flat_map(|(ends, _)| *ends));
     assert_eq!((corners[0], corners[23]), ([-1000; 3], [7000, 3000, 3000]));
 
     let flat = Cell { edges: [DVec3::X * 4.0, DVec3::Y * 4.0, DVec3::ZERO], ..cell.unwrap() };
-    assert_eq!(draw(&Frame { cell: Some(flat), ..row(3) }, "").sticks().len(), 4);
+    assert_eq!(draw(&Frame { cell: Some(flat), ..lattice([4, 4, 1], 1.0) }, "").sticks().len(), 4);
 }
 
 #[test]
 fn only_a_box_that_holds_the_particles_is_drawn_unasked() {
-    let boxed = Frame { cell: cube(3.0), in_angstrom: true, ..row(3) };
+    let boxed = Frame { cell: cube(3.0), ..lattice([2, 2, 2], 2.0) };
     let edges = |frame: Frame, style: &str| draw(&frame, style).sticks().len();
     assert_eq!(edges(boxed.clone(), ""), 12);
     assert_eq!(edges(boxed.clone(), "cell = false"), 0);
     assert_eq!(edges(Frame { cell_is_crystal: true, ..boxed.clone() }, ""), 0);
     assert_eq!(edges(Frame { cell_is_crystal: true, ..boxed.clone() }, "cell = true"), 12);
     assert_eq!(edges(Frame { origin: DVec3::splat(9.0), ..boxed.clone() }, ""), 0);
+    let solvated = Frame { residues: labels(&"GLY SOL ".repeat(4)), ..boxed.clone() };
+    assert_eq!([edges(solvated.clone(), ""), edges(solvated, "hide_water = true")], [12, 0]);
     assert_eq!(edges(Frame { cell: cube(30.0), ..boxed }, ""), 0);
 }
 

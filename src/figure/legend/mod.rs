@@ -10,7 +10,7 @@ use glam::{IVec2, Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 
 /// The size of text as a share of the picture's shorter side.
-const TEXT_SHARE: f32 = 1.0 / 34.0;
+const TEXT_SHARE: f32 = 1.0 / 30.0;
 /// The smallest text that can be read, in pixels.
 const SMALLEST_TEXT: f32 = 9.0;
 /// How much of the picture the white panel behind a bar hides.
