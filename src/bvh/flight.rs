@@ -20,6 +20,7 @@ const CACHE: usize = 1 << 20;
 
 /// Rays and what each visits next.
 #[derive(Zeroable)]
+#[repr(C, align(64))]
 pub(crate) struct Visits {
     /// The ray in the low half, and the top of its stack in the high.
     tickets: [u32; 256 + MAX_LANES],

@@ -98,9 +98,10 @@ impl Node {
 ///
 /// Every ray in flight owns a stretch. It starts with eight `DONE`, so a pop can always look eight deep.
 #[derive(Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Stacks {
-    targets: [u32; Stacks::ENTRIES + 8],
-    distances: [f32; Stacks::ENTRIES + 8],
+    targets: [u32; Stacks::ENTRIES + 16],
+    distances: [f32; Stacks::ENTRIES + 16],
 }
 
 impl Stacks {

@@ -72,7 +72,10 @@ impl Geometry {
         let capsules = listed(pools.capsules, tally, |capsule| capsule, |_| None);
 
         let Pool { shapes: mesh, plan } = pools.triangles;
-        let corners = |index: usize| mesh.triangles[index].map(|corner| mesh.positions[corner as usize]);
+        let corners = |index: usize| {
+            let [a, b, c] = mesh.triangles[index];
+            [mesh.positions[a as usize], mesh.positions[b as usize], mesh.positions[c as usize]]
+        };
         let uvs = |index: usize| match mesh.uvs.is_empty() {
             true => [Vec2::ZERO, Vec2::X, Vec2::Y],
             false => mesh.triangles[index].map(|corner| mesh.uvs[corner as usize].into()),
