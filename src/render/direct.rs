@@ -5,7 +5,7 @@ use super::{
     wave::{Shadows, Wave},
 };
 use crate::{
-    bvh::{NO_HIT, Query},
+    bvh::{Beams, NO_HIT, Query},
     math::{At, Basis, Vector, Width, kernel},
     shading::{
         Code, Dimension,
@@ -45,7 +45,9 @@ impl Wave {
     pub(super) fn add_direct_light<W: Width>(&mut self, w: W, job: &Job, bounce: u32, (source, number): (Source, u32)) {
         self.pick_light(w, job, bounce, (source, number));
         self.weigh_light(w, job);
-        self.add_unblocked(w, job, bounce, number);
+        // From the points that neighbouring camera rays hit, rays to a small sun lie as close together as they did.
+        let together = bounce == 1 && matches!(source, Source::Sun(sun) if sun.is_narrow());
+        self.add_unblocked(w, job, (bounce, number), together.then_some(Beams { rays: 64, waist: 0.0 }));
     }
 
     fn pick_light<W: Width>(&mut self, w: W, job: &Job, bounce: u32, (source, number): (Source, u32)) {
@@ -112,14 +114,14 @@ impl Wave {
         });
     }
 
-    fn add_unblocked<W: Width>(&mut self, w: W, job: &Job, bounce: u32, source: u32) {
+    fn add_unblocked<W: Width>(&mut self, w: W, job: &Job, (bounce, source): (u32, u32), beams: Option<Beams>) {
         self.draw_luck(w, job, bounce, Some(source));
         let (paths, shadows, world) = (&mut *self.paths, &mut *self.shadows, job.renderer.world);
         shadows.rays.count = paths.rays.count;
         if world.features.moving {
             shadows.rays.time.0[..paths.rays.count].copy_from_slice(&paths.rays.time.0[..paths.rays.count]);
         }
-        world.trace(w, &mut shadows.rays, &mut self.tracer, Query::Any, None, &self.luck);
+        world.trace(w, &mut shadows.rays, &mut self.tracer, Query::Any, beams, &self.luck);
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
                 paths.radiance.set(
@@ -155,6 +157,6 @@ impl Wave {
                 );
             }
         });
-        self.add_unblocked(w, job, 1, 0);
+        self.add_unblocked(w, job, (1, 0), None);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Pairs are Sobol points, shuffled and scrambled as in Burley, "Practical Hash-based Owen Scrambling".
 
-use crate::math::{Float, Uint, Width};
+use crate::math::{Float, Mask, Uint, Width};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -93,6 +93,15 @@ impl<W: Width> Sampler<W> {
 #[inline(always)]
 pub(crate) fn hashed<W: Width>(bits: Uint<W>, subject: Uint<W>) -> Float<W> {
     unit(mix(bits + mix(subject)))
+}
+
+/// Takes the second of two things with the chance `second`, and stretches `random` to be used again.
+#[inline(always)]
+pub(super) fn choose<W: Width>(random: &mut Float<W>, second: Float<W>) -> Mask<W> {
+    let first = 1.0 - second;
+    let taken = random.ge(first);
+    *random = ((*random - first.only(taken)) / taken.select(second, first)).clamp(0.0, 1.0 - f32::EPSILON / 2.0);
+    taken
 }
 
 /// Flips each bit by a hash of the bits below it. The constants are Vegdahl's.

@@ -1,7 +1,10 @@
 //! The metallic-roughness model: GGX microfacets that reflect and transmit, over a Lambertian base.
 
 use super::{Arrival, Bounce, Bsdf, Dimension, Kind, Sampler, cosine_point, glass::Fresnel};
-use crate::math::{Basis, Float, Mask, Vector, Width, sphere_point};
+use crate::{
+    math::{Basis, Float, Mask, Vector, Width, sphere_point},
+    shading::sampler::choose,
+};
 use std::f32::consts::{FRAC_1_PI, PI};
 
 /// A surface this smooth blurs by a tenth of a degree, and needs no case for perfect mirrors.
@@ -75,9 +78,12 @@ impl<W: Width> Principled<W> {
         let reflected =
             Vector::all(reflectance).lerp(self.color.lerp(white, grazing.squared().squared() * grazing), self.metallic);
         // Light crosses a solid twice, and should have the colour once.
-        let tint =
-            self.thin.select(self.color, Vector::new(self.color.x.sqrt(), self.color.y.sqrt(), self.color.z.sqrt()));
-        let facets = reflects.select(reflected, tint * (passes / eta.squared()));
+        let mut facets = reflected.only(reflects);
+        if self.transmission.gt(0.0).any() {
+            let Vector { x, y, z } = self.color;
+            let tint = self.thin.select(self.color, Vector::new(x.sqrt(), y.sqrt(), z.sqrt()));
+            facets = (reflects | passes.eq(0.0)).select(facets, tint * (passes / eta.squared()));
+        }
         let facets = facets * (density * self.visibility(direction) * folded.z);
 
         let lambert = direction.z.max(0.0) * FRAC_1_PI;
@@ -118,15 +124,18 @@ impl<W: Width> Bsdf<W> for Principled<W> {
     }
 
     #[inline(always)]
-    fn sample(&self, random: [Float<W>; 2], sampler: Sampler<W>) -> Bounce<W> {
-        let ([layer, side], facet) = (sampler.pair(Dimension::Lobe), self.visible_facet(random));
-        let fresnel = Fresnel::new(facet.dot(self.outgoing), self.eta);
-        let from_base = layer.lt(self.base_chance);
-        let passes = !from_base & side.lt(self.passing(fresnel.reflectance).1);
-        let mirrored = (-self.outgoing).reflected(facet);
-        let refracted = fresnel.refract(-self.outgoing, facet) * (1.0 / self.eta);
-        let passed = self.thin.select(Vector { z: -mirrored.z, ..mirrored }, refracted);
-        let direction = from_base.select(cosine_point(random), passes.select(passed, mirrored));
+    fn sample(&self, mut random: [Float<W>; 2], sampler: Sampler<W>) -> Bounce<W> {
+        // Choosing with a number of the pair keeps the samples of each lobe stratified.
+        let from_base = choose(&mut random[0], self.base_chance);
+        let facet = self.visible_facet(random);
+        let (mut scattered, mut passes) = ((-self.outgoing).reflected(facet), facet.x.w().mask(false));
+        if self.transmission.gt(0.0).any() {
+            let fresnel = Fresnel::new(facet.dot(self.outgoing), self.eta);
+            passes = !from_base & sampler.single(Dimension::Lobe).lt(self.passing(fresnel.reflectance).1);
+            let refracted = fresnel.refract(-self.outgoing, facet) * (1.0 / self.eta);
+            scattered = passes.select(self.thin.select(Vector { z: -scattered.z, ..scattered }, refracted), scattered);
+        }
+        let direction = from_base.select(cosine_point(random), scattered);
 
         let (value, pdf) = self.evaluate_local(direction);
         // A facet can send light to the wrong side of the surface, where it is lost.

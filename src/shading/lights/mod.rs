@@ -11,7 +11,8 @@ pub(crate) use lamps::{Lamp, Lamps, NO_LAMP};
 pub(crate) use sky::Sky;
 pub(crate) use sun::Sun;
 
-use crate::math::{Float, Mask, Vector, Width};
+use super::sampler::choose;
+use crate::math::{Float, Vector, Width};
 
 /// Farther than any shape, but finite.
 pub(crate) const FAR: f32 = 1e30;
@@ -33,13 +34,4 @@ pub(crate) struct LightSample<W: Width> {
 pub(crate) fn mis_weight<W: Width>(own: Float<W>, other: Float<W>) -> Float<W> {
     let ratio = (other / own).only(own.gt(0.0)).max(0.0);
     1.0 / ratio.mul_add(ratio, 1.0)
-}
-
-/// Takes the second of two things with the chance `second`, and stretches `random` to be used again.
-#[inline(always)]
-fn choose<W: Width>(random: &mut Float<W>, second: Float<W>) -> Mask<W> {
-    let first = 1.0 - second;
-    let taken = random.ge(first);
-    *random = ((*random - first.only(taken)) / taken.select(second, first)).clamp(0.0, 1.0 - f32::EPSILON / 2.0);
-    taken
 }

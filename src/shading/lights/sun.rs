@@ -31,6 +31,11 @@ impl Sun {
         self.height > 0.0
     }
 
+    /// Whether it is at most about two degrees wide.
+    pub fn is_narrow(&self) -> bool {
+        self.height < 1.6e-4
+    }
+
     pub fn pdf(&self) -> f32 {
         1.0 / (TAU * self.height)
     }
