@@ -41,10 +41,12 @@ enum Rule<'a> {
     Mapped(Values<'a>, f64, f64),
     /// Polymers in two shades for each chain, water pale, and all else by element, so that ligands stand out.
     Complex {
-        frame: [&'a Labels; 3],
+        residues: &'a Labels,
+        elements: &'a Labels,
         is_polymer: Vec<bool>,
         is_water: Vec<bool>,
-        by_chain: Vec<u32>,
+        /// Each chain's place in the palette, if the file names chains.
+        chains: Option<(&'a Labels, Vec<u32>)>,
         is_carbon: Vec<bool>,
     },
 }
@@ -87,9 +89,10 @@ impl<'a> Scheme<'a> {
                 value if value.is_nan() => SHADES as u32,
                 value => (((value - start) * density) as u32).min(SHADES as u32 - 1),
             },
-            Rule::Complex { frame: [residues, chains, elements], is_polymer, is_water, by_chain, is_carbon } => {
+            Rule::Complex { residues, elements, is_polymer, is_water, chains, is_carbon } => {
                 if is_polymer[label(residues)] {
-                    2 * by_chain[label(chains)] + u32::from(!is_carbon[label(elements)])
+                    let place = chains.as_ref().map_or(0, |(chains, places)| places[label(chains)]);
+                    2 * place + u32::from(!is_carbon[label(elements)])
                 } else if is_water[label(residues)] {
                     2 * palette::DISTINCT as u32
                 } else {
@@ -143,19 +146,21 @@ impl<'a> Scheme<'a> {
 
     /// The scheme for a protein or nucleic acid that is large or has several chains, whose shape element colours would hide.
     fn complex(frame: &'a Frame, elements: &'a Labels, fixed: &mut Fixed) -> Option<Self> {
-        let (residues, chains) = (frame.residues.as_ref()?, frame.chains.as_ref()?);
+        let residues = frame.residues.as_ref()?;
         let is_polymer: Vec<_> = residues.names.iter().map(|name| residues::is_polymer(name)).collect();
-        let polymer =
-            residues.indices.iter().zip(&chains.indices).filter(|&(&residue, _)| is_polymer[residue as usize]);
-        let mut of_polymer = polymer.map(|(_, chain)| chain);
-        let first = is_polymer.contains(&true).then(|| of_polymer.next())??;
-        (frame.spheres.len() > MOST_BY_ELEMENT || of_polymer.any(|chain| chain != first)).then(|| {
+        if !is_polymer.contains(&true) {
+            return None;
+        }
+        let polymer = (0..frame.spheres.len()).filter(|&atom| is_polymer[residues.indices[atom] as usize]);
+        let mut chains = polymer.map(|atom| frame.chains.as_ref().map(|chains| chains.indices[atom]));
+        let first = chains.next()?;
+        (1..).zip(chains).any(|(count, chain)| count >= MOST_BY_ELEMENT || chain != first).then(|| {
             let atoms = Atoms::new(elements);
             let shades = (0..palette::DISTINCT).map(palette::named).flat_map(|color| [color, color * HETEROATOM]);
             let is_carbon = atoms.kinds.iter().map(|kind| matches!(kind.symbol, "C" | "H")).collect();
             let is_water = residues.names.iter().map(|name| residues::is_water(name)).collect();
-            let by_chain = places(chains, &mut fixed.names);
-            let rule = Rule::Complex { frame: [residues, chains, elements], is_polymer, is_water, by_chain, is_carbon };
+            let chains = frame.chains.as_ref().map(|chains| (chains, places(chains, &mut fixed.names)));
+            let rule = Rule::Complex { residues, elements, is_polymer, is_water, chains, is_carbon };
             Self::of(shades.chain([palette::WATER]).chain(atoms.kinds.into_iter().map(palette::of_element)), rule)
         })
     }

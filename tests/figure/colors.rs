@@ -52,6 +52,15 @@ fn a_complex_is_coloured_by_chain_and_its_ligands_by_element() {
 }
 
 #[test]
+fn a_long_chain_is_coloured_as_one_even_without_a_name() {
+    for (count, is_by_element) in [(10_000, true), (10_001, false)] {
+        let frame =
+            Frame { elements: labels(&"C ".repeat(count)), residues: labels(&"U ".repeat(count)), ..row(count) };
+        assert_eq!(colors(&frame, "") == colors(&frame, "color_by = 'element'"), is_by_element);
+    }
+}
+
+#[test]
 fn numbers_follow_the_colour_map() {
     let frame = with_column(row(5), "Energy", &[-2.0, 0.0, 6.0, f32::NAN, f32::INFINITY]);
     let drawn = draw(&frame, "color_by = 'energy'");
