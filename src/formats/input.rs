@@ -22,7 +22,7 @@ const READ: usize = 1 << 16;
 pub(crate) struct Input {
     path: PathBuf,
     reader: Box<dyn Read + Send>,
-    /// The file and its length, if its bytes are the stream's bytes.
+    /// The file and its length, if its bytes are the stream's bytes. What a simulation adds later is not read.
     plain: Option<(File, u64)>,
     is_text: bool,
     /// Whether lines end in a lone carriage return.
@@ -190,9 +190,6 @@ impl Input {
         if (first..=first + self.end as u64).contains(&mark.offset) {
             self.start = (mark.offset - first) as usize;
         } else if let Some((file, length)) = &mut self.plain {
-            if mark.offset > *length {
-                *length = file.metadata()?.len();
-            }
             file.seek(SeekFrom::Start(mark.offset.min(*length)))?;
             (self.start, self.end, self.ended) = (0, 0, false);
             if mark.offset > *length {
@@ -321,6 +318,7 @@ impl Input {
         while self.end < count && !self.ended {
             // Growing only as data arrives keeps a false count in a header from taking memory.
             let room = (count - self.end).min(self.end.max(BLOCK)).max(READ);
+            let room = self.remaining().map_or(room, |left| (left - self.end as u64).min(room as u64) as usize);
             self.buffer.resize(self.buffer.len().max(self.end + room), 0);
             let fresh = &mut self.buffer[self.end..self.end + room];
             match self.reader.read(fresh) {

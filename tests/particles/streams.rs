@@ -112,6 +112,14 @@ fn a_cut_last_frame_is_reported_once() {
 }
 
 #[test]
+fn a_growing_file_is_read_as_it_was_when_opened() {
+    let file = File::new("dump", long_dump(2, 10_000));
+    let mut dump = file.open();
+    fs::write(&file.path, long_dump(3, 10_000)).unwrap();
+    assert_eq!((dump.frame_count().unwrap(), file.open().frame_count().unwrap()), (2, 3));
+}
+
+#[test]
 fn other_frames_are_not_parsed() {
     let text = long_dump(3, 10)
         .replace("5 0 0.5", "5 0 oops")
