@@ -22,7 +22,7 @@ fn painted(legends: &[Legend], width: u32, height: u32) -> Vec<Vec<Vec4>> {
 
 #[test]
 fn the_bar_runs_upward_at_the_right_edge_and_scales_with_the_picture() {
-    for (width, height) in [(640, 360), (1920, 1080)] {
+    for (width, height) in [(640, 360), (1920, 1080), (800, 800)] {
         let rows = painted(&[legend("energy", [0.0, 1.0])], width, height);
         let height_of = |share: f64| {
             let color = from_srgb8(colorous::VIRIDIS.eval_continuous(share).into_array()).extend(1.0);

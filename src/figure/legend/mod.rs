@@ -9,8 +9,8 @@ use canvas::{Canvas, Text};
 use glam::{IVec2, Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 
-/// The size of text as a share of the picture's shorter side.
-const TEXT_SHARE: f32 = 1.0 / 30.0;
+/// The largest size of text as a share of the picture's width and height. It keeps a bar within the frame's margin.
+const TEXT_SHARE: Vec2 = Vec2::new(1.0 / 53.0, 1.0 / 30.0);
 /// The smallest text that can be read, in pixels.
 const SMALLEST_TEXT: f32 = 9.0;
 /// How much of the picture the white panel behind a bar hides.
@@ -38,7 +38,7 @@ pub struct Overlay {
 impl Overlay {
     /// Draws `legends` for a whole picture of this size. Equal ones are drawn once.
     pub fn new(legends: &[Legend], width: u32, height: u32) -> Self {
-        let em = (width.min(height) as f32 * TEXT_SHARE).max(SMALLEST_TEXT);
+        let em = (Vec2::new(width as f32, height as f32) * TEXT_SHARE).min_element().max(SMALLEST_TEXT);
         let distinct = legends.iter().enumerate().filter(|&(at, legend)| !legends[..at].contains(legend));
         let mut left = width as i32 - (em / 2.0) as i32;
         let place = |(_, legend): (usize, &Legend)| {
