@@ -10,6 +10,7 @@ mod preview;
 mod progress;
 mod render;
 mod signals;
+mod view;
 
 use clap::{Parser, Subcommand};
 use spherule::{Result, output::Destination};
@@ -29,6 +30,9 @@ enum Command {
     /// Render a picture or a movie
     #[command(after_help = built_in_scenes())]
     Render(args::Given<render::Args>),
+    /// Find a view in a browser, and copy the command that renders it
+    #[command(after_help = built_in_scenes())]
+    View(args::Given<view::Args>),
     /// List what a data file or a scene holds
     Info(info::Args),
     /// Write a built-in scene, or the scene made for a data file, as TOML to edit
@@ -49,6 +53,7 @@ enum Command {
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Render(args) => render::run(&args),
+        Command::View(args) => view::run(args),
         Command::Info(args) => info::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Merge(args) => merge::run(&args),

@@ -1,0 +1,59 @@
+//! The `render` command for a picture on the page.
+
+use super::{Args, shown::Shown};
+use crate::cli::args::Given;
+use spherule::{
+    load,
+    scene::{Camera, Projection},
+};
+use std::path::Path;
+
+/// Arguments that the page replaces, or that `render` does not take.
+const REPLACED: [&str; 12] =
+    ["path", "port", "size", "crop", "frame", "turntable", "view", "azimuth", "elevation", "zoom", "projection", "up"];
+
+/// The user's own flags, and after them whatever makes `render` give `shown`.
+pub fn render(args: &Given<Args>, shown: &Shown) -> String {
+    let (scene, frame, [width, height]) = (&shown.loaded.scene, shown.loaded.frame, shown.size);
+    let input = &args.scene.input.path;
+    let input = if input.to_string_lossy().starts_with('-') { Path::new(".").join(input) } else { input.clone() };
+    let mut words = vec!["spherule".to_owned(), "render".into(), input.to_string_lossy().into()];
+    words.extend(args.words(&REPLACED).iter().map(|word| word.to_string_lossy().into_owned()));
+    // Any `--set` is applied after the flags, so only a later one can undo it.
+    let is_set = |table| words.iter().any(|word| word.starts_with("--set=") && word.contains(table));
+    let (sets_image, sets_animation) = (is_set("image"), is_set("animation"));
+    let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
+
+    if sets_image {
+        add("--set", format!("image.width={width}"));
+        add("--set", format!("image.height={height}"));
+    } else {
+        add("--size", format!("{width}x{height}"));
+    }
+    if scene.image.crop.is_some() {
+        add("--set", format!("image.crop=0,0,{width},{height}"));
+    }
+    if shown.loaded.is_animated() {
+        // The camera below is that of this frame already.
+        add("--set", format!("animation={{ frame = {frame}, frames = {} }}", frame + 1));
+        add("--set", "keyframe=[]".into());
+    } else if sets_animation {
+        add("--set", format!("animation.frame={frame}"));
+    } else if frame > 0 || scene.animation.frame > 0 || args.scene.input.names_a_frame() {
+        add("--frame", frame.to_string());
+    }
+    // A file's camera may have rolled the floor with it, so it stays named, and every key of it is overruled.
+    let (up, file_camera) = (scene.camera.up, scene.camera.file_camera);
+    let mut camera = Camera { up, file_camera, ..shown.camera.into() };
+    camera.projection = camera.projection.or(file_camera.map(|_| Projection::Perspective));
+    add("--set", camera.assignment());
+    if scene.image.layers {
+        add("--output", format!("./{}.exr", load::name_of(&input)));
+    }
+    quote(&words)
+}
+
+/// A line that a POSIX shell splits into `words`.
+pub fn quote(words: &[String]) -> String {
+    shlex::try_join(words.iter().map(String::as_str)).expect("arguments and the environment hold no NUL")
+}

@@ -1,0 +1,69 @@
+//! `spherule view`: a page on which the picture refines while the user looks for a view.
+//!
+//! A request changes the [`Session`] and paints a rough picture of it at once. One thread then refines that
+//! picture, and another loads frames and saved files. Neither holds up the next request.
+
+mod command;
+mod orbit;
+mod paint;
+mod server;
+mod session;
+mod shown;
+mod watch;
+
+use super::{
+    args::{Given, MachineArgs, SceneArgs},
+    print,
+    signals::Signals,
+};
+use server::Server;
+use session::Session;
+use spherule::Result;
+use std::{env, process::ExitCode, sync::Arc, thread};
+use watch::Watcher;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// The port to listen on, on loopback only [default: a free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+pub fn run(args: Given<Args>) -> Result<ExitCode> {
+    Signals::listen()?;
+    args.machine.start_threads()?;
+    let server = Server::bind(args.port.unwrap_or(0))?;
+    let mut watcher = Watcher::default();
+    let loaded = watcher.load(&args, 0)?;
+    let session = Arc::new(Session::new(args, loaded));
+    let (watched, refined) = (session.clone(), session.clone());
+    // The reader has threads of its own, or a rough picture would queue behind its work.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
+    let pool = pool.map_err(spherule::Error::new)?;
+    thread::Builder::new().spawn(move || pool.install(|| watcher.follow(&watched)))?;
+    thread::Builder::new().spawn(move || paint::keep_refining(&refined))?;
+    print(format_args!(
+        "{}\nTo open it on another computer, first run there:\n{}\nCtrl-C stops it.",
+        server.address(),
+        tunnel(server.port())
+    ))?;
+    server.serve(&session)
+}
+
+/// The command that brings `port` to the user's own computer.
+fn tunnel(port: u16) -> String {
+    let host = sysinfo::System::host_name().unwrap_or_else(|_| "HOST".into());
+    let login = |host: &str| env::var("USER").map_or(host.to_owned(), |user| format!("{user}@{host}"));
+    let mut words = vec!["ssh".to_owned(), "-L".into(), format!("{port}:127.0.0.1:{port}"), "-N".into()];
+    // A compute node is reached through the node that its job came from.
+    if let Some(gateway) = env::var("SLURM_SUBMIT_HOST").ok().filter(|gateway| *gateway != host) {
+        words.extend(["-J".into(), login(&gateway)]);
+    }
+    words.push(login(&host));
+    command::quote(&words)
+}
