@@ -68,7 +68,7 @@ fn a_move_cancels_a_picture_that_would_take_hours() {
 fn a_framed_subject_fits_a_narrow_window() {
     let folder = Folder::with(SCENE);
     folder.write("row.xyz", "3\n\nO -9 0 0\nO 0 0 0\nO 9 0 0\n");
-    let mut viewer = view(&folder, "row.xyz --view front --samples 4 --transparent");
+    let mut viewer = view(&folder, "row.xyz --view front --radius 1 --samples 4 --transparent");
     let picture = image::load_from_memory(&viewer.ask(json!({ "size": { "window": [60, 90] } })).finished()).unwrap();
     let covered: Vec<_> = picture.to_rgba8().rows().nth(45).unwrap().map(|pixel| pixel[3] > 0).collect();
     assert_eq!(covered.windows(2).filter(|pair| pair[0] != pair[1]).count(), 6, "{covered:?}");

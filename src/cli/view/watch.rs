@@ -2,6 +2,7 @@
 
 use super::{Args, session::Session, shown::Loaded};
 use crate::cli::{tell, warn};
+use serde_json::{Map, Value};
 use spherule::{Result, World, load::Loader};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -38,9 +39,7 @@ impl Watcher {
         if scene.animation.frame != self.own_frame {
             (self.frame, self.own_frame) = (scene.animation.frame, scene.animation.frame);
         }
-        let meshes = scene.meshes.iter().map(|mesh| &mesh.file);
-        let particles = scene.particles.iter().flat_map(|given| given.topology.iter().chain([&given.file]));
-        meshes.chain(particles).for_each(|file| self.watch(file));
+        self.watch_named(&serde_json::to_value(&scene).unwrap_or_default());
         let mut at_frame = scene.clone();
         at_frame.animation.frame = self.frame;
         let mut loader = Loader::new(at_frame)?;
@@ -93,6 +92,15 @@ impl Watcher {
             Some(Err(error)) => session.update(|state| state.error = Some(error.to_string())),
             None => {}
         }
+    }
+
+    /// Watches each file that a part of a scene names. A loader knows only those that it could read.
+    fn watch_named(&mut self, part: &Value) {
+        let files = ["file", "topology"].into_iter().filter_map(|key| part[key].as_str());
+        files.for_each(|file| self.watch(file.as_ref()));
+        let (entries, values) =
+            (part.as_array().into_iter().flatten(), part.as_object().into_iter().flat_map(Map::values));
+        entries.chain(values).for_each(|inner| self.watch_named(inner));
     }
 
     fn watch(&mut self, file: &Path) {
