@@ -85,7 +85,11 @@ impl Loader {
 
     /// The frame `animation.frame`, framed and coloured by itself. No other frame is parsed.
     pub fn still(&mut self) -> Result<Shot> {
-        let frame = self.scene.animation.frame;
+        self.still_at(self.scene.animation.frame)
+    }
+
+    /// What [`Self::still`] gives when `animation.frame` is `frame`.
+    pub fn still_at(&mut self, frame: usize) -> Result<Shot> {
         let cast = self.cast(Take::Still(frame))?;
         if frame > 0 && self.feeds.iter().zip(&self.scene.particles).all(|(feed, given)| feed.lacks(given, frame)) {
             self.check_frame(frame)?;

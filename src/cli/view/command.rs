@@ -39,7 +39,7 @@ pub fn render(args: &Given<Args>, shown: &Shown) -> String {
         add("--set", "keyframe=[]".into());
     } else if sets_animation {
         add("--set", format!("animation.frame={frame}"));
-    } else if frame > 0 || scene.animation.frame > 0 || args.scene.input.names_a_frame() {
+    } else if frame > 0 || scene.animation.frame > 0 || args.scene.input.frame.is_some() {
         add("--frame", frame.to_string());
     }
     // A file's camera may have rolled the floor with it, so it stays named, and every key of it is overruled.

@@ -39,7 +39,7 @@ pub fn run(args: Given<Args>) -> Result<ExitCode> {
     args.machine.start_threads()?;
     let server = Server::bind(args.port.unwrap_or(0))?;
     let mut watcher = Watcher::default();
-    let loaded = watcher.load(&args, 0)?;
+    let loaded = watcher.open(&args)?;
     let session = Arc::new(Session::new(args, loaded));
     let (watched, refined) = (session.clone(), session.clone());
     // The reader has threads of its own, or a rough picture would queue behind its work.

@@ -162,7 +162,7 @@ impl Session {
 
     /// Shows a newly loaded frame or file.
     pub fn show(&self, loaded: Loaded) {
-        let (shown, old) = self.update(|state| {
+        let shown = self.update(|state| {
             let old = std::mem::replace(&mut state.shown.loaded, Arc::new(loaded));
             let new = &state.shown.loaded;
             let is_edited = new.scene.camera != old.scene.camera || new.scene.keyframes != old.scene.keyframes;
@@ -172,11 +172,9 @@ impl Session {
                 state.reset();
             }
             state.error = None;
-            (state.next_version(), old)
+            state.next_version()
         });
         paint::rough(self, shown);
-        // Giving a large world back takes time, so it waits until here.
-        drop(old);
     }
 }
 

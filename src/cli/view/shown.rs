@@ -6,10 +6,11 @@ use spherule::{
 use std::sync::Arc;
 
 /// One frame of a scene, built. It serves any camera and size.
+#[derive(Clone)]
 pub struct Loaded {
-    pub scene: Scene,
+    pub scene: Arc<Scene>,
     pub frame: usize,
-    pub world: World,
+    pub world: Arc<World>,
     /// The scene's own camera.
     pub camera: Camera,
     pub settings: Settings,

@@ -3,11 +3,16 @@
 use super::{Args, session::Session, shown::Loaded};
 use crate::cli::{tell, warn};
 use serde_json::{Map, Value};
-use spherule::{Result, World, load::Loader};
+use spherule::{
+    Result, World,
+    load::{Loader, Shot},
+    scene::Scene,
+};
 use std::{
     collections::{BTreeMap, BTreeSet},
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
@@ -31,43 +36,59 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// Reads and builds `frame`, or the scene's own if that has changed.
-    pub fn load(&mut self, args: &Args, frame: usize) -> Result<Loaded> {
-        (self.loader, self.frame) = (None, frame);
+    /// Reads everything anew, at the same frame unless the scene names another than it did.
+    pub fn open(&mut self, args: &Args) -> Result<Loaded> {
+        self.loader = None;
         self.watch(&args.scene.input.path);
         let scene = args.scene.open([])?;
         if scene.animation.frame != self.own_frame {
             (self.frame, self.own_frame) = (scene.animation.frame, scene.animation.frame);
         }
         self.watch_named(&serde_json::to_value(&scene).unwrap_or_default());
-        let mut at_frame = scene.clone();
-        at_frame.animation.frame = self.frame;
-        let mut loader = Loader::new(at_frame)?;
-        let shot = loader.still();
+        self.build(Loader::new(scene.clone())?, Arc::new(scene), Vec::new())
+    }
+
+    /// Goes from `old` to another frame of the same files.
+    fn slide(&mut self, args: &Args, old: &Loaded) -> Result<Loaded> {
+        let Some(mut loader) = self.loader.take() else { return self.open(args) };
+        if loader.stage_changes()? {
+            return self.build(loader, old.scene.clone(), old.warnings.clone());
+        }
+        let camera = self.loader.insert(loader).camera(self.frame)?;
+        Ok(Loaded { frame: self.frame, camera, ..old.clone() })
+    }
+
+    fn build(&mut self, mut loader: Loader, scene: Arc<Scene>, mut warnings: Vec<String>) -> Result<Loaded> {
+        let shot = loader.still_at(self.frame);
         loader.inputs().iter().for_each(|file| self.watch(file));
-        let (shot, settings, warnings) = (shot?, loader.settings(), loader.take_warnings());
+        let (Shot { stage, camera, legends }, settings) = (shot?, loader.settings());
+        warnings.extend(loader.take_warnings());
         warnings.iter().filter(|&warning| self.warned.insert(warning.clone())).for_each(warn);
-        let world = World::compile(shot.stage)?;
+        let world = Arc::new(World::compile(stage)?);
         self.loader = Some(loader);
-        Ok(Loaded { scene, frame: self.frame, world, camera: shot.camera, settings, legends: shot.legends, warnings })
+        Ok(Loaded { scene, frame: self.frame, world, camera, settings, legends, warnings })
     }
 
     pub fn follow(mut self, session: &Session) {
         self.count_frames(session);
         let mut before = self.files.clone();
         loop {
-            let frame = session.wait(POLL, |state| state.loading).frame;
+            let has_slid = session.wait(POLL, |state| state.loading).loading;
             let now: BTreeMap<_, _> = self.files.keys().map(|file| (file.clone(), stamp(file))).collect();
             // A file that is still changing may be half written.
             let is_saved = now != self.files && now == before;
             before = now;
             if is_saved {
                 self.files.clone_from(&before);
-            } else if !session.state().loading {
+            } else if !has_slid {
                 continue;
             }
-            session.update(|state| state.loading = true);
-            match self.load(&session.args, frame) {
+            let (frame, old) = session.update(|state| {
+                state.loading = true;
+                (state.frame, state.shown.loaded.clone())
+            });
+            self.frame = frame;
+            match if is_saved { self.open(&session.args) } else { self.slide(&session.args, &old) } {
                 Ok(loaded) => session.show(loaded),
                 Err(error) => {
                     tell(format_args!("error: {error}"));
@@ -79,13 +100,11 @@ impl Watcher {
                 state.loading = state.frame != frame;
                 state.frame = if state.loading { state.frame } else { self.frame };
             });
-            if is_saved {
-                self.count_frames(session);
-            }
+            self.count_frames(session);
         }
     }
 
-    /// Counting passes over a whole trajectory, so it comes after the picture.
+    /// Counting passes over a whole trajectory, so it comes after the picture. The loader keeps the count.
     fn count_frames(&mut self, session: &Session) {
         match self.loader.as_mut().map(Loader::frame_count) {
             Some(Ok(frames)) => session.update(|state| state.frames = frames.max(1)),
