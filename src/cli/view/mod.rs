@@ -18,7 +18,7 @@ use super::{
 };
 use server::Server;
 use session::Session;
-use spherule::Result;
+use spherule::{Error, Result};
 use std::{env, process::ExitCode, sync::Arc, thread};
 use watch::Watcher;
 
@@ -42,17 +42,21 @@ pub fn run(args: Given<Args>) -> Result<ExitCode> {
     let loaded = watcher.open(&args)?;
     let session = Arc::new(Session::new(args, loaded));
     let (watched, refined) = (session.clone(), session.clone());
-    // The reader has threads of its own, or a rough picture would queue behind its work.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
-    let pool = pool.map_err(spherule::Error::new)?;
-    thread::Builder::new().spawn(move || pool.install(|| watcher.follow(&watched)))?;
-    thread::Builder::new().spawn(move || paint::keep_refining(&refined))?;
+    in_background(move || watcher.follow(&watched))?;
+    in_background(move || paint::keep_refining(&refined))?;
     print(format_args!(
         "{}\nTo open it on another computer, first run there:\n{}\nCtrl-C stops it.",
         server.address(),
         tunnel(server.port())
     ))?;
     server.serve(&session)
+}
+
+/// Runs `work` on a pool of its own. On the global one, a rough picture would queue behind it.
+fn in_background(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().map_err(Error::new)?;
+    thread::Builder::new().spawn(move || pool.install(work))?;
+    Ok(())
 }
 
 /// The command that brings `port` to the user's own computer.

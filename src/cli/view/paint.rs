@@ -15,13 +15,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// The samples of the first rough picture. Those of later ones follow from the time that it took.
+/// The pixels of the first rough picture. Those of later ones follow from the time that it took.
 pub const FIRST_BUDGET: f64 = 20_000.0;
 /// The time that a rough picture should take, with its encoding.
 const ROUGH_TIME: Duration = Duration::from_millis(30);
-/// The fewest and the most pixels of a rough picture. The most is some 30 kB, which a slow link can carry.
+/// The fewest and the most pixels of a rough picture. More would be late over a slow link.
 const ROUGH_PIXELS: [f64; 2] = [1_000.0, 150_000.0];
-const ROUGH_SAMPLES: f64 = 16.0;
+const ROUGH_SAMPLES: u32 = 8;
 const ROUGH_QUALITY: u8 = 60;
 const QUALITY: u8 = 80;
 /// Refining waits this long for the next move of a drag, which would make it useless.
@@ -41,19 +41,23 @@ pub struct Picture {
 pub fn rough(session: &Session, shown: Shown) {
     let (began, budget) = (Instant::now(), session.state().rough_budget);
     let [fewest, most] = ROUGH_PIXELS;
-    let shrink = (budget.min(most) / shown.size.map(f64::from).iter().product::<f64>()).sqrt().min(1.0);
+    let shrink = (budget / shown.size.map(f64::from).iter().product::<f64>()).sqrt().min(1.0);
     let size = shown.size.map(|side| (f64::from(side) * shrink).ceil() as u32);
-    let pixels = f64::from(size[0] * size[1]);
-    let samples = (budget / pixels).round().clamp(1.0, ROUGH_SAMPLES) as u32;
+    let mut spare = Duration::ZERO;
     // A colour bar's text does not shrink with the picture.
     let look = Look { legends: Vec::new(), ..draft(&finished(&shown), ROUGH_QUALITY) };
     let bytes = Film::new(size, None, Tile::Size(32, 16), look.planes()).and_then(|mut film| {
-        shown.renderer(session.args.machine.simd)?.render(&mut film, samples);
+        let renderer = shown.renderer(session.args.machine.simd)?;
+        renderer.render(&mut film, 1);
+        // A quick scene or a large machine has time for less noise.
+        let first = began.elapsed();
+        renderer.render(&mut film, ((ROUGH_TIME / 2).div_duration_f64(first) as u32).min(ROUGH_SAMPLES));
+        spare = began.elapsed() - first;
         encode(&film, &look, false)
     });
-    let speedup = ROUGH_TIME.div_duration_f64(began.elapsed()).clamp(0.25, 1.5);
+    let speedup = ROUGH_TIME.div_duration_f64(began.elapsed() - spare).clamp(0.25, 1.5);
     session.update(|state| {
-        state.rough_budget = (budget * speedup).clamp(fewest, most * ROUGH_SAMPLES);
+        state.rough_budget = (budget * speedup).clamp(fewest, most);
         state.publish(bytes.map(|bytes| Picture { shown, samples: 0, bytes }));
     });
 }

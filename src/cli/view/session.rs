@@ -63,7 +63,7 @@ pub struct State {
     pub frames: usize,
     pub loading: bool,
     pub error: Option<String>,
-    /// The samples that a rough picture has time for.
+    /// The pixels that a rough picture has time for.
     pub rough_budget: f64,
     orbit: Orbit,
     moved: bool,
