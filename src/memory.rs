@@ -1,4 +1,4 @@
-//! Large buffers on huge pages.
+//! Large buffers on huge pages, and freed memory back to the system.
 //!
 //! With 4 KiB pages, faults take a third of the time to load and build a large scene, and walking
 //! its tree misses the TLB at most steps. Many Linux systems give huge pages only when asked.
@@ -13,6 +13,15 @@ pub(crate) fn with_capacity<T>(capacity: usize) -> Vec<T> {
 /// `length` zeros, on huge pages if they are many. No page is touched yet.
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Vec<T> {
     prefer_huge_pages(bytemuck::zeroed_vec(length))
+}
+
+/// Gives back the pages of many small blocks that were just freed, which glibc would keep.
+pub(crate) fn release_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer and touches no block that is in use.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 fn prefer_huge_pages<T>(vector: Vec<T>) -> Vec<T> {

@@ -118,6 +118,10 @@ fn assemble(mut loose: Vec<u32>, mut groups: Vec<Vec<Subtree>>, block: usize) ->
         Some(Root { node: root.target, center, half, depth: root.depth })
     });
     let roots = roots.collect();
+    // The subtrees took a fifth of what would be the peak, once the leaves are filled.
+    if slot_count > 1 << 24 {
+        memory::release_freed();
+    }
     Layout { nodes, slots, loose: loose_count, roots }
 }
 
