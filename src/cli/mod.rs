@@ -10,6 +10,7 @@ mod preview;
 mod progress;
 mod render;
 mod signals;
+mod submit;
 mod view;
 
 use clap::{Parser, Subcommand};
@@ -40,6 +41,8 @@ enum Command {
     Export(export::Args),
     /// Join the parts that `render --shard` wrote into their picture
     Merge(merge::Args),
+    /// Render on a Slurm cluster; submitting again does only what is missing
+    Submit(submit::Args),
     /// Measure how far two pictures are apart
     Diff(diff::Args),
     /// Print the script that completes these commands in a shell
@@ -57,6 +60,7 @@ pub fn run() -> ExitCode {
         Command::Info(args) => info::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Merge(args) => merge::run(&args),
+        Command::Submit(args) => submit::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Completions(args) => manuals::completions(&args),
         Command::Man(args) => manuals::man(&args),

@@ -31,7 +31,7 @@ pub struct Args {
     preview: bool,
     /// Print only warnings and errors
     #[arg(short, long)]
-    quiet: bool,
+    pub quiet: bool,
     /// Write times and ray counts to this file
     #[arg(long, value_name = "FILE")]
     stats_json: Option<PathBuf>,
@@ -51,7 +51,7 @@ pub struct LongJobArgs {
     frames: Option<Frames>,
     /// Frames in a second of MP4
     #[arg(long, value_name = "N", default_value = "30", value_parser = values::positive)]
-    fps: f64,
+    pub fps: f64,
     /// Save to this file now and then, and go on from it if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
@@ -94,7 +94,7 @@ impl Args {
         self.scene.open(self.long.time.map(|_| format!("render.samples={MAX_SAMPLES}")))
     }
 
-    fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         Options {
             output: self.output(),
             stats: self.stats_json.clone(),

@@ -77,17 +77,21 @@ impl Feed {
     fn work(&mut self, frame: usize) -> Result<Option<Work>> {
         let path = self.pattern.path(frame);
         let old = Record::of(&path).filter(|_| self.forced != Some(frame));
-        let of_frame = |sources: &str| fingerprint::of_bytes(format!("{sources} {frame}").as_bytes());
-        if self.current.as_ref().zip(old.as_ref()).is_some_and(|(now, old)| old.sources == of_frame(&now.sources)) {
+        if self
+            .current
+            .as_ref()
+            .zip(old.as_ref())
+            .is_some_and(|(now, old)| old.sources == of_frame(&now.sources, frame))
+        {
             return Ok(None);
         }
         let (current, camera) = match self.current.take() {
             Some(current) if !self.loader.stage_changes()? => (current, self.loader.camera(frame)?),
             before => {
-                let sources = before.map(|before| before.sources);
+                let known = before.map(|before| before.sources);
                 let shot = self.loader.frame(frame)?;
                 let (fingerprint, sources) =
-                    (fingerprint::of_stage(&shot.stage), sources.unwrap_or_else(|| self.sources()));
+                    (fingerprint::of_stage(&shot.stage), known.unwrap_or_else(|| sources(&self.loader, self.limits)));
                 (Current { undelivered: Some(shot.stage), fingerprint, legends: shot.legends, sources }, shot.camera)
             }
         };
@@ -97,18 +101,23 @@ impl Feed {
         let content =
             serde_json::json!([view, scene.image.width, scene.image.height, scene.render.samples, look, self.limits]);
         let content = fingerprint::of_bytes(content.to_string().as_bytes());
-        let record = Record { content, sources: of_frame(&current.sources) };
+        let record = Record { content, sources: of_frame(&current.sources, frame) };
         if let Some(old) = old.filter(|old| old.content == record.content) {
             return if old == record { Ok(None) } else { record.keep(&path).map(|()| None) };
         }
         Ok(Some(Work { stage: current.undelivered.take(), camera, look, view, record }))
     }
+}
 
-    /// The fingerprint of the scene as written, and of its files as they are now.
-    fn sources(&self) -> String {
-        let stamp = |path: &PathBuf| fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
-        let files: Vec<_> = self.loader.inputs().iter().map(|path| (path.canonicalize().ok(), stamp(path))).collect();
-        let all = (env!("CARGO_PKG_VERSION"), self.loader.scene(), self.limits, files);
-        fingerprint::of_bytes(format!("{all:?}").as_bytes())
-    }
+/// The fingerprint of the scene as written, and of its files as they are now.
+pub(super) fn sources(loader: &Loader, limits: (Option<f32>, Option<Duration>)) -> String {
+    let stamp = |path: &PathBuf| fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
+    let files: Vec<_> = loader.inputs().iter().map(|path| (path.canonicalize().ok(), stamp(path))).collect();
+    let all = (env!("CARGO_PKG_VERSION"), loader.scene(), limits, files);
+    fingerprint::of_bytes(format!("{all:?}").as_bytes())
+}
+
+/// The [`sources`] of one frame.
+pub(super) fn of_frame(sources: &str, frame: usize) -> String {
+    fingerprint::of_bytes(format!("{sources} {frame}").as_bytes())
 }

@@ -14,6 +14,7 @@ mod ledger;
 mod merge;
 mod movie;
 mod noise;
+mod plan;
 mod sketch;
 mod still;
 mod summary;
@@ -21,6 +22,7 @@ mod summary;
 pub use frames::Frames;
 pub use grid::Shard;
 pub use merge::merge;
+pub use plan::Plan;
 pub use summary::{CellSummary, Summary};
 
 use crate::{

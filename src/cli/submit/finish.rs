@@ -1,0 +1,50 @@
+//! The last job. It runs however the tasks ended, so that its log can say what is missing.
+
+use super::{listed, work::Work};
+use crate::cli::{render, tell};
+use spherule::{
+    Error, Result,
+    job::{self, Job, Shard},
+    load::Loader,
+};
+use std::{fs, time::Instant};
+
+pub fn run(args: &render::Args, work: &Work, key: &str) -> Result<()> {
+    if key != work.key() {
+        return Err(Error::new("not finished: the scene or its files have changed since it was submitted")
+            .in_file(&work.output)
+            .help("run the same `spherule submit` again; it keeps what is still right"));
+    }
+    check_complete(work)?;
+    let files = |extension| (0..work.tasks).map(|task| work.file(task, extension)).collect::<Vec<_>>();
+    match args.frames() {
+        None => job::merge(&files("part"), &work.output)?,
+        Some(frames) if work.plan.is_video() => {
+            Job::new(&args.options(), &(), Instant::now())?.movie(Loader::new(args.open()?)?, frames, args.long.fps)?;
+        }
+        Some(_) => {}
+    }
+    if !work.writes_only_frames() {
+        work.record_assembled()?;
+    }
+    for checkpoint in files("checkpoint") {
+        fs::remove_file(checkpoint).ok();
+    }
+    tell(format_args!("{}: finished", work.output.display()));
+    Ok(())
+}
+
+fn check_complete(work: &Work) -> Result<()> {
+    let tasks = work.unfinished_tasks();
+    if tasks.is_empty() {
+        return Ok(());
+    }
+    let mut message = format!("not finished: {} of {} did not complete", listed("task", &tasks), work.tasks);
+    if work.plan.frame_count().is_some() {
+        message += &format!("; missing: {}", listed("frame", &work.plan.missing_frames(Shard::WHOLE)));
+    }
+    Err(Error::new(message).in_file(&work.output).help(format!(
+        "the logs in {} say why; run the same `spherule submit` again to do only what is missing",
+        work.folder.display()
+    )))
+}

@@ -1,0 +1,61 @@
+//! The batch script that the tasks and the last job share.
+
+use super::{Args, work::Work};
+use spherule::Result;
+use std::{env, ffi::OsStr};
+
+/// The rest of a task. Slurm's warning goes to this shell alone, but its SIGTERM to every process, and passing
+/// that on would be the second signal that quits without saving.
+const SUPERVISE: &str = r#"render=$!
+trap 'woken=1; late=1; kill $render' USR1
+trap 'woken=1' TERM
+while woken=; wait $render; status=$?; [ "$woken" ]; do :; done
+if [ "$late" ] && [ $status != 0 ]; then
+    echo "stopped before the time limit" >&2
+    [ "${SLURM_RESTART_COUNT:-0}" -lt $requeues ] && scontrol requeue "${SLURM_ARRAY_JOB_ID}_$task"
+fi
+exit $status
+"#;
+
+/// Users' text appears only as quoted words, and never in a comment or an `#SBATCH` line.
+pub fn write(args: &Args, work: &Work, cpus: u32) -> Result<Vec<u8>> {
+    let (tasks, key) = (work.tasks, work.key());
+    let mut script = format!(
+        "#!/bin/sh\n\
+         #SBATCH --nodes=1 --ntasks=1 --cpus-per-task={cpus}\n\
+         #SBATCH --signal=B:USR1@60 --requeue --open-mode=append\n\
+         task=$SLURM_ARRAY_TASK_ID requeues={} late=\n",
+        args.requeues
+    )
+    .into_bytes();
+    let (here, program) = (env::current_dir()?, env::current_exe()?);
+    for (name, path) in [("here", &here), ("spherule", &program), ("output", &work.output), ("folder", &work.folder)] {
+        script.extend([name.as_bytes(), b"=", &quoted([path]), b"\n"].concat());
+    }
+    script.extend([b"role=$1\nset -- ", &quoted(args.render.words(&["output", "threads"]))[..], b"\n"].concat());
+
+    let threads = args.render.machine.threads.map_or("${SLURM_CPUS_ON_NODE:-1}".into(), |threads| threads.to_string());
+    let file = |extension| format!("\"$folder/{}\"", work.file_name("$task", extension));
+    let share = if work.plan.frame_count().is_some() { "\"$output\"".into() } else { file("part") };
+    let checkpoint = file("checkpoint");
+    let commands = format!(
+        r#"threads={threads}
+cd "$here" || exit
+
+if [ "$role" = finish ]; then
+    trap '' USR1
+    exec "$spherule" submit --finish={key} --tasks={tasks} --threads="$threads" --output="$output" "$@"
+fi
+
+"$spherule" render --shard="$task/{tasks}" --threads="$threads" \
+    --checkpoint={checkpoint} --output={share} "$@" &
+{SUPERVISE}"#
+    );
+    Ok([script, commands.into_bytes()].concat())
+}
+
+/// Words as a shell must be given them.
+pub fn quoted(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<u8> {
+    let words: Vec<_> = words.into_iter().collect();
+    shlex::bytes::try_join(words.iter().map(|word| word.as_ref().as_encoded_bytes())).expect("no argument holds a NUL")
+}

@@ -1,0 +1,102 @@
+//! What a job would make and how much of it is there, found without rendering and without leaving a file.
+
+use super::{
+    Frames, Options, Shard,
+    archive::{Header, Kind},
+    canvas::Canvas,
+    feed, fingerprint,
+    frames::Pattern,
+    ledger::Record,
+    still::is_finished,
+};
+use crate::{
+    Result,
+    load::Loader,
+    output::{Destination, Look, PictureFile, Video},
+};
+use std::path::Path;
+
+/// A job whose input can be read and whose output can be written.
+pub struct Plan {
+    fingerprint: String,
+    is_video: bool,
+    pieces: Pieces,
+}
+
+enum Pieces {
+    Parts(Header),
+    Frames { frames: Vec<usize>, pattern: Pattern, sources: String },
+}
+
+impl Plan {
+    /// Reads the scene of a still.
+    pub fn still(loader: &mut Loader, options: &Options) -> Result<Self> {
+        let picture = PictureFile::new(&options.output, &Look::new(&loader.scene().image, &[]))?;
+        let canvas = Canvas::new(loader.scene(), options, Shard::WHOLE)?;
+        let shot = loader.still()?;
+        picture.destination().spare(&loader.inputs())?;
+        let view = fingerprint::of_view(&fingerprint::of_stage(&shot.stage), &shot.camera, &loader.settings());
+        let mut part = Header::new(&canvas, view, None, Look::new(&loader.scene().image, &shot.legends));
+        part.kind = Kind::Part;
+        let fingerprint = fingerprint::of_bytes(serde_json::json!(part).to_string().as_bytes());
+        Ok(Self { fingerprint, is_video: false, pieces: Pieces::Parts(part) })
+    }
+
+    /// Reads the first of a movie's `frames`, and those that settle its framing.
+    pub fn movie(loader: &mut Loader, options: &Options, frames: Frames, fps: f64) -> Result<Self> {
+        let (pattern, look) = (Pattern::new(&options.output)?, Look::new(&loader.scene().image, &[]));
+        let video = Video::is_named_by(&options.output).then(|| Video::new(&options.output, &look)).transpose()?;
+        video.as_ref().map(|_| Video::find_encoder()).transpose()?;
+        Canvas::new(loader.scene(), options, Shard::WHOLE)?;
+        let frames = frames.list(loader.frame_count()?)?;
+        let first = pattern.path(frames[0]);
+        // A folder that is yet to be made can be, if a picture can be written in its place.
+        let probe = match first.parent().filter(|folder| !Path::new(".").join(folder).exists()) {
+            Some(folder) => folder.with_added_extension(first.extension().unwrap_or_default()),
+            None => first,
+        };
+        let picture = PictureFile::new(probe, &look)?;
+        loader.frame(frames[0])?;
+        let outputs: Vec<_> = video.iter().map(|video| &video.destination).chain([picture.destination()]).collect();
+        Destination::check_apart(&outputs, &loader.inputs())?;
+        let sources = feed::sources(loader, (options.noise, options.time));
+        let all = serde_json::json!([sources, frames, video.as_ref().map(|_| fps)]);
+        let fingerprint = fingerprint::of_bytes(all.to_string().as_bytes());
+        Ok(Self { fingerprint, is_video: video.is_some(), pieces: Pieces::Frames { frames, pattern, sources } })
+    }
+
+    /// Hexadecimal digits that differ between jobs whose results may differ.
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    /// How many frames it has, if it is a movie.
+    pub fn frame_count(&self) -> Option<usize> {
+        match &self.pieces {
+            Pieces::Parts(_) => None,
+            Pieces::Frames { frames, .. } => Some(frames.len()),
+        }
+    }
+
+    /// Whether its frames are to be encoded.
+    pub fn is_video(&self) -> bool {
+        self.is_video
+    }
+
+    /// Whether it is a still, and the file at `path` is not this shard's part, whole.
+    pub fn lacks_part(&self, shard: Shard, path: &Path) -> bool {
+        let Pieces::Parts(whole) = &self.pieces else { return false };
+        let mut part = whole.clone();
+        part.shard = shard;
+        !(path.is_file() && Destination::new(path).is_ok_and(|file| is_finished(&file, &part)))
+    }
+
+    /// A shard's frames that are not known to be finished. Only reading one can tell if a touched file changed it.
+    pub fn missing_frames(&self, shard: Shard) -> Vec<usize> {
+        let Pieces::Frames { frames, pattern, sources } = &self.pieces else { return Vec::new() };
+        let is_missing = |&frame: &usize| {
+            Record::of(&pattern.path(frame)).is_none_or(|old| old.sources != feed::of_frame(sources, frame))
+        };
+        frames.iter().copied().skip(shard.index() as usize).step_by(shard.count() as usize).filter(is_missing).collect()
+    }
+}

@@ -1,0 +1,7 @@
+//! `spherule submit`, on a mock of Slurm and, through `.ci/slurm`, on a real one.
+
+mod mock;
+mod queued;
+mod real;
+mod refusals;
+mod site;
