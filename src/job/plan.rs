@@ -2,19 +2,18 @@
 
 use super::{
     Frames, Options, Shard,
-    archive::{Header, Kind},
+    archive::{Archive, Header, Kind},
     canvas::Canvas,
     feed, fingerprint,
     frames::Pattern,
     ledger::Record,
-    still::is_finished,
 };
 use crate::{
     Result,
     load::Loader,
     output::{Destination, Look, PictureFile, Video},
 };
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A job whose input can be read and whose output can be written.
 pub struct Plan {
@@ -83,12 +82,20 @@ impl Plan {
         self.is_video
     }
 
-    /// Whether it is a still, and the file at `path` is not this shard's part, whole.
-    pub fn lacks_part(&self, shard: Shard, path: &Path) -> bool {
-        let Pieces::Parts(whole) = &self.pieces else { return false };
-        let mut part = whole.clone();
-        part.shard = shard;
-        !(path.is_file() && Destination::new(path).is_ok_and(|file| is_finished(&file, &part)))
+    /// Which of `count` shards have work left. A still's are finished if `part_of` names their own part, whole.
+    pub fn unfinished_shards(&self, count: u32, part_of: impl Fn(u32) -> PathBuf) -> Result<Vec<usize>> {
+        let mut shards = (0..count).map(|index| Shard::new(index, count)).collect::<Result<Vec<_>>>()?;
+        if let Pieces::Parts(part) = &self.pieces {
+            let (mut part, mut film) = (part.clone(), part.film()?);
+            shards.retain(|&shard| {
+                part.shard = shard;
+                let old = Archive::open(&part_of(shard.index()), Kind::Part);
+                !old.is_ok_and(|old| old.header == part && old.read_into(&mut film).is_ok())
+            });
+        } else {
+            shards.retain(|&shard| !self.missing_frames(shard).is_empty());
+        }
+        Ok(shards.iter().map(|shard| shard.index() as usize).collect())
     }
 
     /// A shard's frames that are not known to be finished. Only reading one can tell if a touched file changed it.

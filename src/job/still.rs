@@ -74,7 +74,7 @@ impl Job<'_> {
 }
 
 /// Whether `output` is already this very part, undamaged.
-pub(super) fn is_finished(output: &Destination, part: &Header) -> bool {
+fn is_finished(output: &Destination, part: &Header) -> bool {
     let same = || Archive::open(output.path(), Kind::Part).ok().filter(|old| old.header == *part);
     output.is_file() && same().is_some_and(|old| part.film().and_then(|mut film| old.read_into(&mut film)).is_ok())
 }

@@ -35,7 +35,7 @@ pub fn run(args: &render::Args, work: &Work, key: &str) -> Result<()> {
 }
 
 fn check_complete(work: &Work) -> Result<()> {
-    let tasks = work.unfinished_tasks();
+    let tasks = work.unfinished_tasks()?;
     if tasks.is_empty() {
         return Ok(());
     }

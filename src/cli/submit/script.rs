@@ -32,7 +32,8 @@ pub fn write(args: &Args, work: &Work, cpus: u32) -> Result<Vec<u8>> {
     for (name, path) in [("here", &here), ("spherule", &program), ("output", &work.output), ("folder", &work.folder)] {
         script.extend([name.as_bytes(), b"=", &quoted([path]), b"\n"].concat());
     }
-    script.extend([b"role=$1\nset -- ", &quoted(args.render.words(&["output", "threads"]))[..], b"\n"].concat());
+    script
+        .extend([b"role=$1\nset -- ", &quoted(args.render.words(&["output", "threads", "quiet"]))[..], b"\n"].concat());
 
     let threads = args.render.machine.threads.map_or("${SLURM_CPUS_ON_NODE:-1}".into(), |threads| threads.to_string());
     let file = |extension| format!("\"$folder/{}\"", work.file_name("$task", extension));

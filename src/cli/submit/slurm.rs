@@ -108,7 +108,10 @@ impl Sbatch<'_> {
     pub fn array(&self, tasks: &str) -> Result<String> {
         let log = self.work.file_name("%a", "log");
         self.submit(Some(format!("--array={tasks}")), &log, "task").map_err(|error| {
-            error.help("options for sbatch go last, as in: -- --partition=NAME --account=NAME --cpus-per-task=4")
+            error.help(
+                "give what this cluster needs last, as in `-- --partition=NAME --account=NAME --cpus-per-task=4`, \
+                 and keep --tasks within its MaxArraySize",
+            )
         })
     }
 

@@ -1,18 +1,15 @@
 //! A render cut into tasks, and the folder beside its output that holds their parts, checkpoints and logs.
 
 use crate::cli::{render, warn};
-use spherule::{
-    Error, Result,
-    job::{Plan, Shard},
-    load::Loader,
-    output::Destination,
-};
+use spherule::{Error, Result, job::Plan, load::Loader, output::Destination};
 use std::{
     fmt::Display,
     fs::{self, File},
     path::{Path, PathBuf},
 };
 use xxhash_rust::xxh3::xxh3_128;
+
+const KEY_DIGITS: usize = 12;
 
 pub struct Work {
     pub plan: Plan,
@@ -42,14 +39,14 @@ impl Work {
         }?;
         loader.take_warnings().iter().for_each(warn);
         let output = options.output;
-        let folder = output.with_added_extension("slurm").join(&plan.fingerprint()[..12]);
+        let folder = output.with_added_extension("slurm").join(&plan.fingerprint()[..KEY_DIGITS]);
         let tasks = plan.frame_count().map_or(tasks, |frames| frames.min(tasks as usize) as u32);
         let place = xxh3_128(resolved(&std::path::absolute(&output)?).as_os_str().as_encoded_bytes());
         Ok(Self { plan, output, tasks, folder, name_prefix: format!("spherule-{:08x}-", place as u32) })
     }
 
     pub fn key(&self) -> &str {
-        &self.plan.fingerprint()[..12]
+        &self.plan.fingerprint()[..KEY_DIGITS]
     }
 
     /// The queue is the only record of what runs, so the name says which output, settings and shares a job has.
@@ -81,16 +78,8 @@ impl Work {
         Ok(file.lock().is_ok().then_some(file))
     }
 
-    pub fn shard(&self, task: usize) -> Shard {
-        Shard::new(task as u32, self.tasks).expect("the task is one of a valid count")
-    }
-
-    pub fn unfinished_tasks(&self) -> Vec<usize> {
-        let is_unfinished = |&task: &usize| {
-            let shard = self.shard(task);
-            self.plan.lacks_part(shard, &self.file(task, "part")) || !self.plan.missing_frames(shard).is_empty()
-        };
-        (0..self.tasks as usize).filter(is_unfinished).collect()
+    pub fn unfinished_tasks(&self) -> Result<Vec<usize>> {
+        self.plan.unfinished_shards(self.tasks, |task| self.file(task, "part"))
     }
 
     /// Whether there is nothing to merge or encode.
