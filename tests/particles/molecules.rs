@@ -62,6 +62,7 @@ fn pdb_as_other_programs_write_it() {
         (line.replace("ATOM      1", "ATOM 100000"), 1),
         (line.replace("ATOM      1", "ATOM  100000"), 1),
         (line.replace("  CA", "\u{a0} CA").to_lowercase(), 1),
+        (format!("{line}END\n\u{feff}{}", line.replace(' ', "\u{a0}")), 2),
         ("ATOM 1 CA ALA A 1 1.0 2.0 3.0 1.00 0.00 C\n".into(), 1),
     ] {
         let file = File::new("a.pdb", &text);

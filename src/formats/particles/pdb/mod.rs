@@ -67,7 +67,7 @@ fn record(line: &[u8]) -> Record {
         ("END", Record::End),
     ];
     // A serial number may have grown into the name.
-    let ends = |rest: &[u8]| rest.first().is_none_or(|&byte| byte <= b' ' || byte.is_ascii_digit());
+    let ends = |rest: &[u8]| rest.first().is_none_or(|byte| !byte.is_ascii_alphabetic());
     let is = |name: &str| text::after(line, name).is_some_and(|rest| name.len() == 6 || ends(rest));
     NAMES.iter().find(|(name, _)| is(name)).map_or(Record::Other, |&(_, record)| record)
 }
@@ -86,7 +86,9 @@ impl Reader for Pdb {
         let mut end = input.mark();
         let is_last = loop {
             let Some(line) = input.line()? else { break true };
-            let line = Line { text: line.text.trim_ascii_start(), ..line };
+            // An indent, or the byte order mark of a joined file, must not hide an atom.
+            let indent = line.text.iter().take_while(|byte| !byte.is_ascii_graphic()).count();
+            let line = Line { text: &line.text[indent..], ..line };
             match record(line.text) {
                 Record::Atom | Record::Model | Record::Cell | Record::Header if is_closed => break false,
                 Record::Model if count > 0 => break false,
