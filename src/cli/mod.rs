@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod args;
+mod bench;
 mod diff;
 mod export;
 mod info;
@@ -45,6 +46,8 @@ enum Command {
     Submit(submit::Args),
     /// Measure how far two pictures are apart
     Diff(diff::Args),
+    /// Measure this machine at several thread counts, tile shapes or SIMD levels
+    Bench(bench::Args),
     /// Print the script that completes these commands in a shell
     Completions(manuals::Completions),
     /// Print the man page
@@ -62,6 +65,7 @@ pub fn run() -> ExitCode {
         Command::Merge(args) => merge::run(&args),
         Command::Submit(args) => submit::run(&args),
         Command::Diff(args) => diff::run(&args),
+        Command::Bench(args) => bench::run(&args),
         Command::Completions(args) => manuals::completions(&args),
         Command::Man(args) => manuals::man(&args),
         Command::Schema => print(spherule::scene::json_schema().trim_end()),

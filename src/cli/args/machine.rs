@@ -7,7 +7,7 @@ use spherule::{Error, Result, SimdLevel, render::Tile};
 #[command(next_help_heading = "Machine (never changes the picture)")]
 pub struct MachineArgs {
     /// Worker threads [default: the CPUs that affinity and the cgroup allow]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    #[arg(long, value_name = "N", value_parser = values::threads())]
     pub threads: Option<u16>,
     /// The piece of the picture that a worker takes [default: by the sample count]
     #[arg(long, value_name = "WxH|rows", value_parser = values::tile)]
@@ -21,7 +21,10 @@ impl MachineArgs {
     /// Starts rayon's global pool. Its own default honours affinity and cgroup quotas.
     pub fn start_threads(&self) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        pool.build_global()
-            .map_err(|error| Error::new(format!("cannot start the threads: {error}")).help("lower --threads"))
+        pool.build_global().map_err(too_many_threads)
     }
+}
+
+pub fn too_many_threads(error: rayon::ThreadPoolBuildError) -> Error {
+    Error::new(format!("cannot start the threads: {error}")).help("lower --threads")
 }

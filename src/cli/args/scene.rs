@@ -207,21 +207,29 @@ fn list(key: &str, items: impl IntoIterator<Item = toml::Value>) -> Option<Strin
 impl InputArgs {
     /// The scene with `flags` applied, and then these arguments.
     pub fn open_with(&self, flags: impl IntoIterator<Item = String>) -> Result<Scene> {
+        load::open(&self.path, &flags.into_iter().chain(self.overrides()).collect::<Vec<_>>())
+    }
+
+    fn overrides(&self) -> impl Iterator<Item = String> {
         let own = [
             number("animation.frame", self.frame),
             text("particles.topology", self.topology.as_ref()),
             text("particles.assembly", self.assembly.as_ref()),
         ];
-        let overrides: Vec<_> = flags.into_iter().chain(own.into_iter().flatten()).chain(self.set.clone()).collect();
-        load::open(&self.path, &overrides)
+        own.into_iter().flatten().chain(self.set.clone())
     }
 }
 
 impl SceneArgs {
     /// The scene with `defaults` applied, and then every flag.
     pub fn open(&self, defaults: impl IntoIterator<Item = String>) -> Result<Scene> {
+        load::open(&self.input.path, &defaults.into_iter().chain(self.overrides()).collect::<Vec<_>>())
+    }
+
+    /// Every flag that was given, in the order in which they apply.
+    pub fn overrides(&self) -> impl Iterator<Item = String> {
         let flags = [self.picture.overrides(), self.view.overrides(), self.figure.overrides()];
-        self.input.open_with(defaults.into_iter().chain(flags.into_iter().flatten().flatten()))
+        flags.into_iter().flatten().flatten().chain(self.input.overrides())
     }
 }
 

@@ -13,6 +13,10 @@ pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
     numbers(text).ok().filter(|size| !size.contains(&0)).ok_or("expected a width and a height, such as 1920x1080")
 }
 
+pub fn threads() -> clap::builder::RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(1..=4096)
+}
+
 pub fn tile(text: &str) -> Result<Tile, &'static str> {
     if text.eq_ignore_ascii_case("rows") {
         return Ok(Tile::Rows);
