@@ -51,9 +51,18 @@ def surface(material: Table) -> Table:
     color = material["color"]
     if "transmission" in material:
         indices = {"int_ior": material["ior"], "ext_ior": 1.0}
-        return {"bsdf": {"type": "roughdielectric", "distribution": "ggx", "alpha": material["roughness"] ** 2, **indices}}
+        return {
+            "bsdf": {"type": "roughdielectric", "distribution": "ggx", "alpha": material["roughness"] ** 2, **indices}
+        }
     if "metallic" in material:
-        return {"bsdf": {"type": "principled", "base_color": rgb(color), "metallic": 1.0, "roughness": material["roughness"]}}
+        return {
+            "bsdf": {
+                "type": "principled",
+                "base_color": rgb(color),
+                "metallic": 1.0,
+                "roughness": material["roughness"],
+            }
+        }
     if isinstance(color, dict):
         downward = mi.ScalarTransform3f().scale([color["repeat"][0], -color["repeat"][1]])
         texture = {"type": "bitmap", "filename": str(HERE / color["file"]), "to_uv": downward}
@@ -70,9 +79,13 @@ def shapes(scene: Table) -> list[Table]:
         matrix[:3] = np.transpose([u / 2, v / 2, np.cross(u, v), corner + (u + v) / 2])
         found.append({"type": "rectangle", "to_world": mi.ScalarTransform4f(matrix), **surface(quad["material"])})
     for ball in scene.get("sphere", []):
-        found.append({"type": "sphere", "center": ball["center"], "radius": ball["radius"], **surface(ball["material"])})
+        found.append(
+            {"type": "sphere", "center": ball["center"], "radius": ball["radius"], **surface(ball["material"])}
+        )
     for mesh in scene.get("mesh", []):
-        found.append({"type": "obj", "filename": str(HERE / mesh["file"]), "face_normals": True, **surface(mesh["material"])})
+        found.append(
+            {"type": "obj", "filename": str(HERE / mesh["file"]), "face_normals": True, **surface(mesh["material"])}
+        )
     for fog in scene.get("volume", []):
         medium = {"type": "homogeneous", "sigma_t": fog["density"], "albedo": rgb(fog["color"])}
         boundary = {"type": "sphere", "center": fog["center"], "radius": fog["radius"]}
@@ -92,7 +105,9 @@ def render(path: Path, side: int, samples: int) -> tuple[Any, float]:
     }
     integrator = {"type": "volpath" if "volume" in scene else "path", "max_depth": scene["render"]["max_depth"]}
     parts = {f"shape{index}": shape for index, shape in enumerate(shapes(scene))}
-    world = mi.load_dict({"type": "scene", "integrator": integrator, "sensor": sensor, **environment(scene["background"]), **parts})
+    world = mi.load_dict(
+        {"type": "scene", "integrator": integrator, "sensor": sensor, **environment(scene["background"]), **parts}
+    )
     with dr.scoped_set_flag(dr.JitFlag.KernelHistory):
         picture = np.array(mi.render(world, spp=samples))
     return picture, sum(kernel["execution_time"] for kernel in dr.kernel_history()) / 1000
