@@ -1,6 +1,7 @@
-//! Scenes that several benchmarks share.
+//! The scenes and settings that several benchmarks share.
 #![allow(dead_code, reason = "each benchmark uses only some")]
 
+use criterion::{BenchmarkGroup, Criterion, SamplingMode, measurement::WallTime};
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_pcg::Pcg64;
 use spherule::{
@@ -10,7 +11,22 @@ use spherule::{
     render::{Film, Planes, Renderer, Settings, Tile},
     stage::{Camera, Cloud, Material, Mesh, Part, Shapes, Stage},
 };
-use std::{f32::consts::TAU, path::Path};
+use std::{f32::consts::TAU, path::Path, time::Duration};
+
+pub type Group<'a> = BenchmarkGroup<'a, WallTime>;
+
+/// Short measurements, which the command line can lengthen.
+pub fn briefly() -> Criterion {
+    let (warm_up, measurement) = (Duration::from_millis(100), Duration::from_millis(600));
+    Criterion::default().sample_size(10).nresamples(2000).warm_up_time(warm_up).measurement_time(measurement)
+}
+
+/// A group for work that takes milliseconds or more.
+pub fn group<'a>(criterion: &'a mut Criterion, name: &str) -> Group<'a> {
+    let mut group = criterion.benchmark_group(name);
+    group.sampling_mode(SamplingMode::Flat);
+    group
+}
 
 /// Touching atoms on a face-centred lattice with pores through it, in no order, from -1 to 1 along each axis.
 pub fn porous_metal(count: usize) -> Cloud {
