@@ -10,6 +10,7 @@ pub mod load;
 mod math;
 mod memory;
 pub mod output;
+mod parallel;
 pub mod render;
 pub mod scene;
 mod shading;

@@ -5,12 +5,12 @@ use super::{
     elements::Atoms,
     model::Kept,
     pairs::{Point, near_pairs},
-    runs,
     spacing::Spacing,
 };
 use crate::{
     Result,
     formats::particles::{Cell, Frame},
+    parallel,
     stage::Bounds,
 };
 use glam::{BVec3, DMat3, DVec3, IVec3};
@@ -83,7 +83,7 @@ pub(super) fn find(frame: &Frame, kept: &Kept, rule: &Rule, across: [bool; 3]) -
     }
     for bonds in &mut all {
         let step = bonds.step;
-        bonds.pairs.extend(runs::gather(2 * frame.bonds.len(), |way| {
+        bonds.pairs.extend(parallel::gather(2 * frame.bonds.len(), |way| {
             let [a, b] = [way % 2, 1 - way % 2].map(|end| frame.bonds[way / 2][end]);
             let is_drawn = (a < b || step != IVec3::ZERO) && kept.has_both([a, b]);
             (is_drawn && nearest_image(frame, [a, b]) == step).then_some([a, b])
@@ -101,14 +101,16 @@ fn by_distance(frame: &Frame, kept: &Kept, rule: &Rule, step: IVec3) -> Result<V
     let count = frame.spheres.len();
     let place = |particle: usize| center(&frame.spheres[particle]);
     let Some(cell) = frame.cell.filter(|_| step != IVec3::ZERO) else {
-        return near_pairs(runs::gather(count, |at| kept.has(at).then(|| Point::new(at, place(at), rule.reach(at)))));
+        return near_pairs(parallel::gather(count, |at| {
+            kept.has(at).then(|| Point::new(at, place(at), rule.reach(at)))
+        }));
     };
 
     // Only particles that reach into the other copy's box take part. The image's are numbered from `count`.
     let shift = shift(&cell, step);
     let reached = |at: usize| Bounds::around([place(at).as_dvec3()]).widened(rule.reach(at).into());
     let whole = kept.bounds(count, reached);
-    let points = runs::gather(2 * count, |number| {
+    let points = parallel::gather(2 * count, |number| {
         let (at, moved, towards) =
             if number < count { (number, DVec3::ZERO, shift) } else { (number - count, shift, -shift) };
         let own = reached(at);

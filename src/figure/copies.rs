@@ -6,11 +6,11 @@ use super::{
     data::center,
     error::{AtKey, list},
     model::{Kept, Model, Piece},
-    runs,
 };
 use crate::{
     Error, Result,
     formats::particles::{Assembly, AssemblyUnit, Cell, Frame},
+    parallel,
     scene::{KeyError, Name},
     stage::Bounds,
 };
@@ -36,10 +36,10 @@ pub fn assembly_extent(frame: &Frame, id: &str) -> Result<(u64, Bounds)> {
     for unit in &assembly(frame, id)?.units {
         let members = members(frame, unit);
         let place = |atom: usize| frame.origin + center(&frame.spheres[atom]).as_dvec3();
-        let places = runs::gather(frame.spheres.len(), |atom| members.has(atom).then(|| place(atom)));
+        let places = parallel::gather(frame.spheres.len(), |atom| members.has(atom).then(|| place(atom)));
         let around = |copy: &DAffine3| Bounds::around(places.iter().map(|&place| copy.transform_point3(place)));
         count += (places.len() * unit.operators.len()) as u64;
-        bounds = runs::each(&unit.operators, around).into_iter().fold(bounds, Bounds::union);
+        bounds = parallel::each(&unit.operators, around).into_iter().fold(bounds, Bounds::union);
     }
     Ok((count, bounds))
 }
@@ -58,7 +58,7 @@ pub(super) fn assembly_note(&Context { frame, style, .. }: &Context) -> Option<S
     let Assembly { id, units } = frame.assemblies.first().filter(|_| style.assembly.is_none())?;
     let size = |unit: &AssemblyUnit| {
         let members = members(frame, unit);
-        runs::count(frame.spheres.len(), |atom| members.has(atom)) * unit.operators.len()
+        parallel::count(frame.spheres.len(), |atom| members.has(atom)) * unit.operators.len()
     };
     let (whole, listed) = (units.iter().map(size).sum::<usize>(), frame.spheres.len());
     (whole != listed && whole > 0).then(|| {
@@ -71,7 +71,7 @@ fn members(frame: &Frame, unit: &AssemblyUnit) -> Kept {
     let Some(groups) = frame.subunits.as_ref().or(frame.chains.as_ref()) else { return Kept::All };
     let names: HashSet<_> = unit.members.iter().collect();
     let is_member: Vec<_> = groups.names.iter().map(|name| names.contains(name)).collect();
-    Kept::Only(runs::tabulate(groups.indices.len(), |atom| is_member[groups.indices[atom] as usize]))
+    Kept::Only(parallel::tabulate(groups.indices.len(), |atom| is_member[groups.indices[atom] as usize]))
 }
 
 impl Copies {
@@ -121,7 +121,7 @@ impl Copies {
         let moves = self.moves(IVec3::ZERO);
         for (members, operators) in &self.units {
             let mut unit = model.clone();
-            unit.retain(&Kept::Only(runs::tabulate(model.spheres.len(), |at| kept.has(at) && members.has(at))));
+            unit.retain(&Kept::Only(parallel::tabulate(model.spheres.len(), |at| kept.has(at) && members.has(at))));
             let copies = moves.iter().flat_map(|&image| operators.iter().map(move |&copy| image * copy)).collect();
             pieces.push(Piece { model: unit, copies });
         }

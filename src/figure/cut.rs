@@ -5,10 +5,9 @@ use super::{
     data::center,
     error::AtKey,
     model::{Kept, Model, Piece},
-    runs,
 };
 use crate::{
-    Error, Result, limits,
+    Error, Result, limits, parallel,
     scene::{Cut, KeyError},
     stage::Bounds,
 };
@@ -84,13 +83,13 @@ fn cut_piece(Piece { model, copies }: Piece, origin: DVec3, planes: &[Plane]) ->
 
     let trim = |mut model: Model, (copy, planes): (DAffine3, Vec<Plane>)| {
         let is_kept = |at: usize| planes.iter().all(|plane| plane.keeps(center(&model.spheres[at]).as_dvec3()));
-        let kept = Kept::Only(runs::tabulate(model.spheres.len(), is_kept));
+        let kept = Kept::Only(parallel::tabulate(model.spheres.len(), is_kept));
         model.retain(&kept);
         Piece { model, copies: vec![copy] }
     };
     // If no copy needs the whole model, the last one is cut in place.
     let last = crossed.pop_if(|_| whole.is_empty());
-    let mut pieces = runs::each(crossed, |copy| trim(model.clone(), copy));
+    let mut pieces = parallel::each(crossed, |copy| trim(model.clone(), copy));
     pieces.push(match last {
         Some(copy) => trim(model, copy),
         None => Piece { model, copies: whole },

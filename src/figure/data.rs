@@ -1,9 +1,10 @@
 //! Finds the names and numbers of a frame that a style refers to.
 
-use super::{error::list, model::Kept, runs};
+use super::{error::list, model::Kept};
 use crate::{
     Error, Result,
     formats::particles::{Frame, Labels},
+    parallel,
     scene::MAGNITUDES,
 };
 use glam::Vec3;
@@ -119,7 +120,7 @@ impl<'a> Values<'a> {
     /// The least and the greatest finite value among those of `count` particles that are kept.
     pub fn range(&self, count: usize, kept: &Kept) -> Option<[f64; 2]> {
         let cover = |a: [f32; 2], b: [f32; 2]| [a[0].min(b[0]), a[1].max(b[1])];
-        let of_runs = runs::map(count, |run| {
+        let of_runs = parallel::map(count, |run| {
             let values = run.filter(|&particle| kept.has(particle)).map(|particle| self.stored(particle));
             values.filter(|value| value.is_finite()).map(|value| [value; 2]).reduce(cover)
         });

@@ -14,7 +14,6 @@ mod paint;
 mod pairs;
 mod palette;
 mod residues;
-mod runs;
 mod scheme;
 mod select;
 mod sizes;

@@ -1,10 +1,10 @@
 //! Spheres with their materials and bonds: what is filtered, cut and then turned into parts.
 
-use super::{
-    data::center,
-    runs::{self, RUN},
+use super::data::center;
+use crate::{
+    parallel::{self, RUN},
+    stage::{Bounds, Cloud, Materials, Part, Placement, Shapes, Sticks},
 };
-use crate::stage::{Bounds, Cloud, Materials, Part, Placement, Shapes, Sticks};
 use glam::{DAffine3, DVec3, Vec3};
 
 /// Which particles stay.
@@ -48,7 +48,7 @@ impl Kept {
     /// A box around those of `count` particles that stay.
     pub fn bounds(&self, count: usize, around: impl Fn(usize) -> Bounds + Sync) -> Bounds {
         let of_runs =
-            runs::map(count, |run| run.filter(|&at| self.has(at)).map(&around).fold(Bounds::EMPTY, Bounds::union));
+            parallel::map(count, |run| run.filter(|&at| self.has(at)).map(&around).fold(Bounds::EMPTY, Bounds::union));
         of_runs.into_iter().fold(Bounds::EMPTY, Bounds::union)
     }
 }
@@ -67,7 +67,7 @@ impl Model {
             let ranks: Vec<u32> = ranks.collect();
             let renumbered =
                 |pair: [u32; 2]| kept.has_both(pair).then(|| pair.map(|particle| ranks[particle as usize]));
-            self.bonds = runs::gather(self.bonds.len(), |bond| renumbered(self.bonds[bond]));
+            self.bonds = parallel::gather(self.bonds.len(), |bond| renumbered(self.bonds[bond]));
         }
     }
 
@@ -78,7 +78,7 @@ impl Model {
             |end: usize| (center(&self.spheres[ends[end] as usize]) + shift * (end % 2) as f32).extend(0.0).to_array();
         let (materials, colors) = self.paint_of(ends);
         let bonds = (0..pairs.len() as u32).map(|bond| [2 * bond, 2 * bond + 1]).collect();
-        Self { spheres: runs::tabulate(ends.len(), place), materials, colors, bonds, shows_spheres: false }
+        Self { spheres: parallel::tabulate(ends.len(), place), materials, colors, bonds, shows_spheres: false }
     }
 
     /// A box around the centres.
@@ -92,7 +92,7 @@ impl Model {
             let pair = self.bonds[end / 2].map(|particle| center(&self.spheres[particle as usize]));
             [pair[end % 2], pair[0].midpoint(pair[1])]
         };
-        let sticks = Sticks { ends: runs::tabulate(2 * self.bonds.len(), half), radius: bond_radius };
+        let sticks = Sticks { ends: parallel::tabulate(2 * self.bonds.len(), half), radius: bond_radius };
         let sticks = (Shapes::Sticks(sticks), self.paint_of(self.bonds.as_flattened()));
         let spheres = self.shows_spheres.then_some((Shapes::Cloud(self.spheres), (self.materials, self.colors)));
         for (shapes, (materials, colors)) in spheres.into_iter().chain([sticks]) {
@@ -105,7 +105,7 @@ impl Model {
 
     fn paint_of(&self, particles: &[u32]) -> (Materials, Vec<[u8; 3]>) {
         fn gather<T: bytemuck::Zeroable + Copy + Send + Sync>(column: &[T], particles: &[u32]) -> Vec<T> {
-            runs::tabulate(if column.is_empty() { 0 } else { particles.len() }, |at| column[particles[at] as usize])
+            parallel::tabulate(if column.is_empty() { 0 } else { particles.len() }, |at| column[particles[at] as usize])
         }
         let materials = match &self.materials {
             Materials::Each(materials) => Materials::Each(gather(materials, particles)),
@@ -125,7 +125,7 @@ fn compact<T: Copy + Send>(column: &mut Vec<T>, mask: &[bool]) {
         }
         length
     };
-    let lengths = runs::each(column.chunks_mut(RUN).zip(mask.chunks(RUN)), close_up);
+    let lengths = parallel::each(column.chunks_mut(RUN).zip(mask.chunks(RUN)), close_up);
     let mut end = 0;
     for (start, length) in (0..).step_by(RUN).zip(lengths) {
         column.copy_within(start..start + length, end);

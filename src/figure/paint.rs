@@ -3,12 +3,13 @@
 use super::{
     error::AtKey,
     overrides::{Lookup, Overrides},
-    palette, runs,
+    palette,
     scheme::Scheme,
 };
 use crate::{
     Result,
     formats::particles::Frame,
+    parallel,
     scene::{KeyError, MaterialRef},
     stage::{Material, Materials, Rgb, Stage},
 };
@@ -66,7 +67,7 @@ impl<'a> Paint<'a> {
         }
         let mut is_used: Vec<_> =
             (0..self.finishes.len() * self.colors.len()).map(|_| AtomicBool::new(false)).collect();
-        let mut codes = runs::tabulate(self.frame.spheres.len(), |particle| {
+        let mut codes = parallel::tabulate(self.frame.spheres.len(), |particle| {
             let code = self.code(particle);
             // Reading first keeps the cache line shared between cores.
             if !is_used[code as usize].load(Relaxed) {
@@ -80,14 +81,17 @@ impl<'a> Paint<'a> {
         }
         let mut ids = vec![0; is_used.len()];
         used.into_iter().for_each(|code| ids[code] = add(code));
-        runs::update(&mut codes, |_, code| *code = ids[*code as usize]);
+        parallel::update(&mut codes, |_, code| *code = ids[*code as usize]);
         Materials::Each(codes)
     }
 
     /// The file's colours where they apply, and white where an override does.
     pub fn file_colors(&self) -> Vec<[u8; 3]> {
         let count = if self.scheme.uses_file_colors() { self.frame.colors.len() } else { 0 };
-        runs::tabulate(count, |particle| if self.code(particle) == 0 { self.frame.colors[particle] } else { [255; 3] })
+        parallel::tabulate(
+            count,
+            |particle| if self.code(particle) == 0 { self.frame.colors[particle] } else { [255; 3] },
+        )
     }
 
     /// The finish times the number of colours, plus the colour.

@@ -1,7 +1,6 @@
 //! Finds the points that lie near each other, on a grid that needs no memory for empty cells.
 
-use super::runs;
-use crate::{Error, Result};
+use crate::{Error, Result, parallel};
 use glam::Vec3;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -31,16 +30,16 @@ impl Point {
 pub(super) fn near_pairs(mut points: Vec<Point>) -> Result<Vec<[u32; 2]>> {
     // Cells are large enough for the longest reach, and for their numbers to fit.
     let least_size = |point: &Point| (2.0 * point.reach).max(point.place.abs().max_element() / (1 << 30) as f32);
-    let sizes = runs::map(points.len(), |run| points[run].iter().map(least_size).fold(0.0, f32::max));
+    let sizes = parallel::map(points.len(), |run| points[run].iter().map(least_size).fold(0.0, f32::max));
     let size = f64::from(sizes.into_iter().fold(f32::MIN_POSITIVE, f32::max));
-    runs::update(&mut points, |_, point| {
+    parallel::update(&mut points, |_, point| {
         let cell = (point.place.as_dvec3() / size).floor().as_ivec3();
         point.cell = [cell.z, cell.y, cell.x];
     });
     points.par_sort_unstable_by_key(|point| (point.cell, point.index));
-    let pairs = runs::map(points.len(), |run| pairs_of_run(&points, run));
+    let pairs = parallel::map(points.len(), |run| pairs_of_run(&points, run));
     drop(points);
-    pairs.into_iter().collect::<Result<_>>().map(runs::join)
+    pairs.into_iter().collect::<Result<_>>().map(parallel::join)
 }
 
 /// The pairs that join the points of one run to later points.

@@ -7,11 +7,12 @@ use super::{
     elements::Atoms,
     error::AtKey,
     model::Kept,
-    residues, runs,
+    residues,
 };
 use crate::{
     Error, Result,
     formats::particles::Labels,
+    parallel,
     scene::{KeyError, Name, Selection},
 };
 
@@ -37,9 +38,9 @@ pub(super) fn kept(context: &Context) -> Result<Kept, KeyError> {
         return Ok(Kept::All);
     }
     let is_kept = |at: usize| needed.iter().all(|test| test.holds(at)) && !barred.iter().any(|test| test.holds(at));
-    let kept = runs::tabulate(count, is_kept);
+    let kept = parallel::tabulate(count, is_kept);
     if context.strict && !kept.contains(&true) {
-        let counts = needed.iter().chain(&barred).map(|test| runs::count(count, |at| test.holds(at)));
+        let counts = needed.iter().chain(&barred).map(|test| parallel::count(count, |at| test.holds(at)));
         let counts: Vec<_> = counts.map(|count| count.to_string()).collect();
         let key = if style.select.is_some() { "select" } else { style.hide.as_ref().map_or("hide_water", |_| "hide") };
         return Err(Error::new(format!("the selection leaves none of the {count} particles")).help(format!(
@@ -57,7 +58,7 @@ pub(super) fn water_note(context: &Context) -> Option<String> {
     let unasked = style.hide_water.is_none() && style.select.is_none() && style.hide.is_none();
     let water = water_by_name(context.frame.residues.as_ref().filter(|_| unasked)?);
     let count = context.frame.spheres.len();
-    let wet = runs::count(count, |at| water.holds(at));
+    let wet = parallel::count(count, |at| water.holds(at));
     (wet > count / 2 && wet < count)
         .then(|| format!("{wet} of the {count} atoms are water; --hide-water leaves it out"))
 }
@@ -108,7 +109,7 @@ fn within<'a>(context: &Context<'a>, name: &str, [low, high]: [f64; 2], needed: 
     // Rounded as the data was, so that a value equal to an end is inside.
     let stored = [low, high].map(|end| (end - values.offset()) as f32);
     let is_inside = |at: usize| (stored[0]..=stored[1]).contains(&values.stored(at));
-    if needed && context.strict && runs::count(count, is_inside) == 0 {
+    if needed && context.strict && parallel::count(count, is_inside) == 0 {
         let [least, most] = values.range(count, &Kept::All).unwrap_or([f64::NAN; 2]).map(|end| end as f32);
         return Err(Error::new(format!("no particle has `{name}` between {low} and {high}"))
             .help(format!("it runs from {least} to {most}")));
@@ -132,7 +133,7 @@ fn water_by_name(residues: &Labels) -> Condition<'_> {
 /// Oxygen with two hydrogens and no other covalent bond, even where the cell's faces split the molecule.
 fn water_by_bonds<'a>(context: &Context, atoms: &Atoms) -> Result<Condition<'a>> {
     let (frame, count) = (context.frame, context.frame.spheres.len());
-    let nonmetals = Kept::Only(runs::tabulate(count, |at| !atoms.of(at).is_metal));
+    let nonmetals = Kept::Only(parallel::tabulate(count, |at| !atoms.of(at).is_metal));
     let bonds = bonds::find(frame, &nonmetals, &Rule::choose(frame, None, context.spacing()), [true; 3])?;
     let both_ways = || {
         let pairs = bonds.iter().flat_map(|bonds| &bonds.pairs).map(|pair| pair.map(|atom| atom as usize));

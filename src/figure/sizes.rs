@@ -4,10 +4,9 @@ use super::{
     Context,
     elements::{Atoms, Element},
     overrides::{Lookup, Overrides},
-    runs,
     spacing::sample,
 };
-use crate::{formats::particles::Frame, scene::Representation};
+use crate::{formats::particles::Frame, parallel, scene::Representation};
 
 /// The radius of a stick between atoms in ångström, with balls and without.
 const STICK: [f32; 2] = [0.14, 0.24];
@@ -69,7 +68,7 @@ impl Sizes {
     /// Writes the radii into the spheres that were taken from `frame`.
     pub fn apply(&self, frame: &Frame, spheres: &mut [[f32; 4]]) {
         if !(matches!(self.source, Source::File(1.0)) && self.overrides.is_empty() && self.scale == 1.0) {
-            runs::update(spheres, |at, sphere| sphere[3] = self.of(frame, at, sphere[3]));
+            parallel::update(spheres, |at, sphere| sphere[3] = self.of(frame, at, sphere[3]));
         }
     }
 

@@ -1,7 +1,7 @@
 //! How far apart particles are, and so how large to draw them.
 
-use super::{data::center, elements::Atoms, runs};
-use crate::{formats::particles::Frame, stage::Bounds};
+use super::{data::center, elements::Atoms};
+use crate::{formats::particles::Frame, parallel, stage::Bounds};
 use glam::{DVec3, I64Vec3};
 use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
@@ -91,7 +91,7 @@ fn nearest_neighbours(spheres: &[[f32; 4]], probes: &[usize]) -> Vec<Nearest> {
         some.iter().for_each(|&(place, particle)| nearest.offer((probe.distance_squared(place), particle)));
         nearest
     };
-    let rough = runs::each(&places, search_some);
+    let rough = parallel::each(&places, search_some);
     if some.len() == spheres.len() {
         return rough;
     }
@@ -127,5 +127,5 @@ fn nearest_neighbours(spheres: &[[f32; 4]], probes: &[usize]) -> Vec<Nearest> {
         all.iter_mut().zip(more).for_each(|(nearest, more)| more.0.into_iter().for_each(|found| nearest.offer(found)));
         all
     };
-    runs::map(spheres.len(), search_run).into_iter().reduce(merge).unwrap_or(rough)
+    parallel::map(spheres.len(), search_run).into_iter().reduce(merge).unwrap_or(rough)
 }

@@ -1,8 +1,7 @@
 //! A file's bytes, for many threads to read at once.
 
 use super::input::Input;
-use crate::{Error, Result, limits};
-use rayon::prelude::*;
+use crate::{Error, Result, limits, parallel};
 use std::{fs::File, ops::Range, path::Path};
 
 /// The content of a file, after any gzip or byte order mark.
@@ -57,8 +56,8 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
         let len = file.metadata()?.len();
         limits::check_memory(len, "this file")?;
         let mut bytes = crate::memory::zeroed(len as usize);
-        let pieces = bytes.par_chunks_mut(PIECE).enumerate();
-        pieces.try_for_each(|(at, piece)| read_at(&file, piece, (at * PIECE) as u64))?;
+        let pieces = bytes.chunks_mut(PIECE).enumerate();
+        parallel::try_each(pieces, |(at, piece)| Ok(read_at(&file, piece, (at * PIECE) as u64)?))?;
         Ok(bytes)
     };
     read().map_err(|error| error.in_file(path))

@@ -4,9 +4,9 @@ use super::{Shard, canvas::Canvas, grid::Grid};
 use crate::{
     Error, Result,
     output::{Destination, Look},
+    parallel,
     render::{Film, Planes, Tile, Window},
 };
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::{
     fs::File,
@@ -117,7 +117,7 @@ pub(super) fn write(destination: &Destination, header: &Header, film: &Film) -> 
         out.write_all(&xxh3_64(&front).to_le_bytes())?;
         let mut checksum = Xxh3Default::new();
         for batch in header.blocks(grid).collect::<Vec<_>>().chunks(BATCH) {
-            for bytes in batch.par_iter().map(bytes_of).collect::<Vec<_>>() {
+            for bytes in parallel::each(batch, bytes_of) {
                 checksum.update(&bytes);
                 out.write_all(&bytes)?;
             }

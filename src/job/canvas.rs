@@ -8,10 +8,10 @@ use super::{
 use crate::{
     Result,
     output::Look,
+    parallel,
     render::{Film, Planes, Progress, Renderer, Tile},
     scene::Scene,
 };
-use rayon::prelude::*;
 use std::{ops::ControlFlow, time::Duration};
 
 /// A render that nobody watches still goes in passes, so that an interrupted one is even. Smaller ones cost speed.
@@ -84,7 +84,7 @@ impl Canvas {
     /// Learns from the film alone how far each block is, so that a film read from a checkpoint is like any other.
     pub(super) fn survey(&mut self) {
         let (film, window) = (&self.film, self.film.window());
-        self.blocks.par_chunks_mut(self.grid.across).enumerate().for_each(|(band, blocks)| {
+        parallel::each(self.blocks.chunks_mut(self.grid.across).enumerate(), |(band, blocks)| {
             for block in &mut *blocks {
                 *block = Block { clean: true, least: u32::MAX, most: 0, samples: 0, ..*block };
             }

@@ -3,12 +3,12 @@
 //! Checkpoints store them. So a field that is added later must add nothing to a hash while it has its default.
 
 use crate::{
+    parallel,
     render::{Integrator, Settings},
     stage::*,
 };
 use bytemuck::Pod;
 use glam::{Affine2, DAffine3, DQuat, DVec3, Vec3};
-use rayon::prelude::*;
 use std::{collections::HashMap, sync::Arc};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
@@ -50,7 +50,7 @@ impl Digest {
 
 /// The hash of bulk data, taken on all cores.
 fn bulk<T: Pod>(values: &[T]) -> u128 {
-    let pieces: Vec<u128> = bytemuck::cast_slice::<T, u8>(values).par_chunks(1 << 20).map(xxh3_128).collect();
+    let pieces = parallel::each(bytemuck::cast_slice::<T, u8>(values).chunks(1 << 20), xxh3_128);
     xxh3_128(bytemuck::cast_slice(&pieces))
 }
 

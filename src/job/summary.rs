@@ -7,10 +7,10 @@ use crate::{
         particles::{Labels, Trajectory, Wanted},
     },
     load::Loader,
+    parallel,
     stage::{Bounds, Part, Shapes, Stage},
 };
-use glam::{DAffine3, DVec3, Vec3};
-use rayon::prelude::*;
+use glam::{DAffine3, DVec3, Vec3, Vec4};
 use serde::Serialize;
 use std::{collections::BTreeMap, path::Path};
 
@@ -147,20 +147,23 @@ impl Summary {
 
 /// The box around the centres, and the least and greatest radius.
 fn ranges(spheres: &[[f32; 4]]) -> (Bounds, [f32; 2]) {
-    let each = spheres.par_iter().with_min_len(1 << 14).map(|&sphere| [glam::Vec4::from(sphere); 2]);
-    let none = || [glam::Vec4::INFINITY, glam::Vec4::NEG_INFINITY];
-    let [least, most] = each.reduce(none, |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    let none = [Vec4::INFINITY, Vec4::NEG_INFINITY];
+    let widen = |a: [Vec4; 2], b: [Vec4; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+    let runs = parallel::map(spheres.len(), |run| spheres[run].iter().map(|&it| [it.into(); 2]).fold(none, widen));
+    let [least, most] = runs.into_iter().fold(none, widen);
     (Bounds { min: least.truncate().into(), max: most.truncate().into() }, [least.w, most.w])
 }
 
 fn centers_or_vertices(part: &Part) -> Bounds {
     let around = |count: usize, point: &(dyn Fn(usize) -> Vec3 + Sync)| {
-        let points = (0..count).into_par_iter().map(point).filter(|point| point.is_finite());
         let copies = |point: Vec3| {
             let point = part.origin + DVec3::from(point);
             Bounds::around(part.placements.iter().map(|copy| copy.transform.transform_point3(point)))
         };
-        points.map(copies).reduce(|| Bounds::EMPTY, Bounds::union)
+        let runs = parallel::map(count, |run| {
+            run.map(point).filter(|point| point.is_finite()).map(copies).fold(Bounds::EMPTY, Bounds::union)
+        });
+        runs.into_iter().fold(Bounds::EMPTY, Bounds::union)
     };
     match &part.shapes {
         // Past this much work, a box around each copy's own box is near enough.

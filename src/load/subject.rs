@@ -1,9 +1,12 @@
 //! What a picture is of, and how far that reaches in any direction.
 
 use super::framing::both_ways;
-use crate::stage::{Bounds, Part, Quad, Shapes, Sphere, Stage, Volume};
+use crate::{
+    parallel,
+    stage::{Bounds, Part, Quad, Shapes, Sphere, Stage, Volume},
+};
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
+use std::ops::Range;
 
 /// Past this many shapes over all copies of a part, the box around it stands in for it.
 const MOST_COPIED_SHAPES: usize = 30_000_000;
@@ -13,8 +16,6 @@ const SCENERY_SIZE: f64 = 4.0;
 const MOST_SCENERY: usize = 4;
 /// Directions are measured this many at a time, which the compiler keeps in lanes.
 const LANES: usize = 8;
-/// The shapes in one task.
-const BATCH: usize = 1 << 14;
 
 /// A stage without its scenery: a huge ground under the rest, or a huge dome or fog around it.
 pub(super) struct Subject<'a> {
@@ -74,8 +75,8 @@ impl<'a> Subject<'a> {
         let of_singles =
             |&direction| self.singles.iter().map(|one| one.reach(direction)).fold(f64::NEG_INFINITY, f64::max);
         let start: Vec<f64> = directions.iter().map(of_singles).collect();
-        let counted = self.parts.par_iter().filter(|part| plumpness > 0.0 || !matches!(part.shapes, Shapes::Sticks(_)));
-        counted.map(|part| part_reach(part, directions, plumpness)).reduce(|| start.clone(), greatest)
+        let counted = self.parts.iter().filter(|part| plumpness > 0.0 || !matches!(part.shapes, Shapes::Sticks(_)));
+        parallel::each(counted, |part| part_reach(part, directions, plumpness)).into_iter().fold(start, greatest)
     }
 }
 
@@ -124,10 +125,8 @@ fn part_reach(part: &Part, directions: &[DVec3], plumpness: f32) -> Vec<f64> {
         let bounds = Some(part.shapes.bounds()).filter(Bounds::is_finite);
         turned.iter().map(|&d| bounds.map_or(f64::NEG_INFINITY, |bounds| box_reach(&bounds, d))).collect()
     } else {
-        turned
-            .par_chunks(LANES)
-            .flat_map_iter(|some| shapes_reach(&part.shapes, some, plumpness).map(f64::from))
-            .collect()
+        parallel::each(turned.chunks(LANES), |some| shapes_reach(&part.shapes, some, plumpness).map(f64::from))
+            .into_flattened()
     };
     let mut reach = vec![f64::NEG_INFINITY; directions.len()];
     for (copy, local) in part.placements.iter().zip(local.chunks(directions.len().max(1))) {
@@ -152,20 +151,17 @@ fn shapes_reach(shapes: &Shapes, directions: &[DVec3], plumpness: f32) -> [f32; 
         })
     };
     let none = [f32::NEG_INFINITY; LANES];
-    let batch = |first: usize| {
-        let range = first..shapes.count().min(first + BATCH);
-        match shapes {
-            Shapes::Cloud(cloud) => {
-                cloud[range].iter().map(|&[x, y, z, r]| (Vec3::new(x, y, z), r.abs())).fold(none, widen)
-            }
-            Shapes::Sticks(sticks) => {
-                sticks.ends[range].iter().flatten().map(|&end| (end, sticks.radius)).fold(none, widen)
-            }
-            Shapes::Mesh(mesh) => {
-                mesh.triangles[range].iter().flatten().map(|&at| (mesh.positions[at as usize], 0.0)).fold(none, widen)
-            }
+    let of_run = |range: Range<usize>| match shapes {
+        Shapes::Cloud(cloud) => {
+            cloud[range].iter().map(|&[x, y, z, r]| (Vec3::new(x, y, z), r.abs())).fold(none, widen)
+        }
+        Shapes::Sticks(sticks) => {
+            sticks.ends[range].iter().flatten().map(|&end| (end, sticks.radius)).fold(none, widen)
+        }
+        Shapes::Mesh(mesh) => {
+            mesh.triangles[range].iter().flatten().map(|&at| (mesh.positions[at as usize], 0.0)).fold(none, widen)
         }
     };
-    let batches = (0..shapes.count()).into_par_iter().step_by(BATCH).map(batch);
-    batches.reduce(|| none, |a, b| std::array::from_fn(|lane| a[lane].max(b[lane])))
+    let runs = parallel::map(shapes.count(), of_run);
+    runs.into_iter().fold(none, |a, b| std::array::from_fn(|lane| a[lane].max(b[lane])))
 }

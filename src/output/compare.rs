@@ -4,10 +4,10 @@ use super::{Destination, Format, Look};
 use crate::{
     Error, Result,
     formats::picture::{self, Encoding},
+    parallel,
     stage::{Picture, color::linear_to_srgb},
 };
 use glam::{DVec4, Vec4};
-use rayon::prelude::*;
 use serde::Serialize;
 use std::path::Path;
 
@@ -46,8 +46,8 @@ pub struct Difference {
 impl Comparison {
     /// Reads both files.
     pub fn read(first: &Path, second: &Path) -> Result<Self> {
-        let (a, b) = rayon::join(|| Side::read(first), || Side::read(second));
-        let (a, b) = (a?, b?);
+        let sides = parallel::try_each([first, second], Side::read)?;
+        let (a, b) = (&sides[0], &sides[1]);
         let (size, [width, height]) = ([a.picture.width, a.picture.height], [b.picture.width, b.picture.height]);
         if size != [width, height] {
             let (first, second) = (first.display(), second.display());
@@ -56,13 +56,13 @@ impl Comparison {
         }
         let (pixels, mixed) = (0..width as usize * height as usize, a.is_radiance != b.is_radiance);
         let has_alpha = pixels.clone().any(|at| a.picture.texel(at).w != 1.0 || b.picture.texel(at).w != 1.0);
-        let errors = pixels.into_par_iter().map(|at| {
+        let errors = parallel::tabulate(pixels.len(), |at| {
             let (a, b) = (a.value(at, mixed), b.value(at, mixed));
             // Equal infinities agree, and NaN is as wrong as can be.
             let error = Vec4::select(a.cmpeq(b), Vec4::ZERO, a - b);
             Vec4::select(error.is_nan_mask(), Vec4::INFINITY, error)
         });
-        Ok(Self { size, errors: errors.collect(), has_alpha })
+        Ok(Self { size, errors, has_alpha })
     }
 
     /// The figures.

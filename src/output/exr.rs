@@ -1,7 +1,7 @@
 //! OpenEXR: one part of 32-bit scan lines, compressed on all cores.
 
 use super::{Image, Look};
-use crate::{Error, Result, render::Layers};
+use crate::{Error, Result, parallel, render::Layers};
 use exr::{
     block::{self, BlockIndex, UncompressedBlock, writer::ChunksWriter},
     compression::Compression,
@@ -12,7 +12,6 @@ use exr::{
     },
 };
 use glam::Vec4;
-use rayon::prelude::*;
 use std::io::{Cursor, Write};
 
 /// A channel's name, and where its 32 bits come from.
@@ -51,9 +50,9 @@ pub(super) fn encode(image: &Image, look: &Look, out: &mut dyn Write) -> Result<
     header.own_attributes.layer_name = None;
 
     let block = |index: BlockIndex| {
-        let (mut words, mut row) = (Vec::<u32>::new(), Vec::new());
+        let mut words = Vec::<u32>::new();
         for y in (index.pixel_position.y() as u32..).take(index.pixel_size.y()) {
-            image.radiance(y, &mut row);
+            let row = image.radiance(y);
             colors.iter().for_each(|(_, bits)| words.extend(row.iter().map(bits)));
             if look.layers {
                 let hits: Vec<_> = image.pixels(y).filter_map(|pixel| pixel.layers()).collect();
@@ -65,9 +64,9 @@ pub(super) fn encode(image: &Image, look: &Look, out: &mut dyn Write) -> Result<
     // The table of offsets at the front is filled in last, and a pipe cannot seek.
     let mut file = Cursor::new(Vec::new());
     let written = block::write(&mut file, [header].into_iter().collect(), true, |meta, writer| {
-        let blocks: Vec<_> = block::enumerate_ordered_header_block_indices(&meta.headers).collect();
-        let chunks = blocks.into_par_iter().map(|(at, index)| (at, block(index).compress_to_chunk(&meta.headers)));
-        chunks.collect::<Vec<_>>().into_iter().try_for_each(|(at, chunk)| writer.write_chunk(at, chunk?))
+        let blocks = block::enumerate_ordered_header_block_indices(&meta.headers);
+        let chunks = parallel::each(blocks, |(at, index)| (at, block(index).compress_to_chunk(&meta.headers)));
+        chunks.into_iter().try_for_each(|(at, chunk)| writer.write_chunk(at, chunk?))
     });
     written.map_err(Error::new)?;
     Ok(out.write_all(file.get_ref())?)

@@ -1,8 +1,7 @@
 //! The picture formats, what each can hold, and the simple ones' encoders.
 
 use super::{Destination, Image, Look, exr, jpeg, png};
-use crate::{Error, Result, scene::ToneMap};
-use rayon::prelude::*;
+use crate::{Error, Result, parallel, scene::ToneMap};
 use std::io::Write;
 
 /// A kind of picture file.
@@ -86,7 +85,7 @@ fn ppm(codes: &[u8], [width, height]: [u32; 2], deep: bool, text: bool, out: &mu
         return Ok(out.write_all(codes)?);
     }
     let code_length = 1 + usize::from(deep);
-    let rows = codes.par_chunks(codes.len() / height as usize).map(|row| {
+    let rows = parallel::each(codes.chunks(codes.len() / height as usize), |row| {
         let (mut text, mut digits) = (Vec::with_capacity(4 * row.len()), itoa::Buffer::new());
         for (code, separator) in row.chunks_exact(code_length).zip(b"  \n".iter().cycle()) {
             let code = code.iter().fold(0, |high: u16, &byte| high << 8 | u16::from(byte));
@@ -94,16 +93,15 @@ fn ppm(codes: &[u8], [width, height]: [u32; 2], deep: bool, text: bool, out: &mu
         }
         text
     });
-    Ok(rows.collect::<Vec<_>>().iter().try_for_each(|row| out.write_all(row))?)
+    Ok(rows.iter().try_for_each(|row| out.write_all(row))?)
 }
 
 fn pfm(image: &Image, out: &mut dyn Write) -> Result<()> {
     let [width, height] = image.size();
     let mut values = vec![[[0; 4]; 3]; width as usize * height as usize];
     // The bottom row comes first, and a negative scale means little-endian.
-    values.par_rchunks_mut(width as usize).enumerate().for_each_init(Vec::new, |row, (y, values)| {
-        image.radiance(y as u32, row);
-        for (value, pixel) in values.iter_mut().zip(&*row) {
+    parallel::each(values.rchunks_mut(width as usize).enumerate(), |(y, values)| {
+        for (value, pixel) in values.iter_mut().zip(image.radiance(y as u32)) {
             *value = pixel.truncate().to_array().map(f32::to_le_bytes);
         }
     });

@@ -4,10 +4,10 @@ use super::{Look, denoise::Denoiser, tone::Tone};
 use crate::{
     Error, Result,
     figure::Overlay,
+    parallel,
     render::{Film, Pixel, Window},
 };
 use glam::{Vec3, Vec4};
-use rayon::prelude::*;
 
 /// A film ready for encoding. Rows are worked out as encoders ask for them, so that no copy of it is made.
 pub struct Image<'a> {
@@ -52,22 +52,22 @@ impl<'a> Image<'a> {
         let overlay = (!look.legends.is_empty()).then(|| Overlay::new(&look.legends, width, height));
         let row_length = self.window.width as usize * tone.pixel_bytes();
         let mut codes = vec![0; row_length * self.window.height as usize];
-        codes.par_chunks_mut(row_length).enumerate().for_each_init(Vec::new, |row, (y, codes)| {
-            self.radiance(y as u32, row);
-            tone.expose(row);
+        parallel::each(codes.chunks_mut(row_length).enumerate(), |(y, codes)| {
+            let mut row = self.radiance(y as u32);
+            tone.expose(&mut row);
             if let Some(overlay) = &overlay {
                 for (x, pixel) in (self.window.x..).zip(row.iter_mut()) {
                     overlay.blend(x, self.window.y + y as u32, pixel);
                 }
             }
-            tone.quantize(row, codes);
+            tone.quantize(&row, codes);
         });
         codes
     }
 
-    /// Fills `row` with the linear, premultiplied RGBA of row `y`.
-    pub(super) fn radiance(&self, y: u32, row: &mut Vec<Vec4>) {
-        row.clear();
+    /// The linear, premultiplied RGBA of row `y`.
+    pub(super) fn radiance(&self, y: u32) -> Vec<Vec4> {
+        let mut row = Vec::with_capacity(self.window.width as usize);
         self.pixels(y).for_each(|pixel| row.push(pixel.color().extend(pixel.alpha())));
         if let Some(denoised) = &self.denoised {
             for (pixel, color) in row.iter_mut().zip(&denoised[y as usize * self.window.width as usize..]) {
@@ -75,6 +75,7 @@ impl<'a> Image<'a> {
                 *pixel = if pixel.w > 0.0 { color.extend(pixel.w) } else { Vec4::ZERO };
             }
         }
+        row
     }
 
     /// The film's pixels in row `y`.

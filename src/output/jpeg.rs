@@ -3,9 +3,8 @@
 //! Each band is encoded as a picture of its own. They share their tables, and the start of a picture resets
 //! the decoder just as a restart marker does, so their data can be joined with such markers.
 
-use crate::{Error, Result};
+use crate::{Error, Result, parallel};
 use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
-use rayon::prelude::*;
 use std::io::Write;
 
 /// The side of the encoder's unit, as it keeps colour at full resolution. A band is one row of units.
@@ -19,13 +18,12 @@ const RESTART_INTERVAL: u8 = 0xDD;
 /// Writes 8-bit RGB `codes`.
 pub(super) fn encode(codes: &[u8], [width, height]: [u32; 2], quality: u8, out: &mut dyn Write) -> Result<()> {
     let row_length = 3 * width as usize;
-    let bands = codes.par_chunks(row_length * UNIT as usize).map(|rows| {
+    let mut bands = parallel::try_each(codes.chunks(row_length * UNIT as usize), |rows| {
         let (mut band, rows_down) = (Vec::new(), (rows.len() / row_length) as u32);
         let mut encoder = JpegEncoder::new_with_quality(&mut band, quality);
         encoder.encode(rows, width, rows_down, ExtendedColorType::Rgb8).map_err(Error::new)?;
         Ok(band)
-    });
-    let mut bands = bands.collect::<Result<Vec<_>>>()?;
+    })?;
     let (frame, scan) = (find(&bands[0], START_OF_FRAME), find(&bands[0], START_OF_SCAN));
     // The height follows the marker, the segment's length and the precision.
     bands[0][frame + 5..][..2].copy_from_slice(&(height as u16).to_be_bytes());

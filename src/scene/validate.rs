@@ -4,9 +4,8 @@ use super::{
     Background, Camera, Color, KeyError, Light, Material, MaterialRef, Paint, Projection, Scene, Texture, Transform,
     Vector, Volume, suggest, text::check_as,
 };
-use crate::{Result, limits::MAX_SUNS};
+use crate::{Result, limits::MAX_SUNS, parallel};
 use glam::DVec3;
-use rayon::prelude::*;
 use serde::Serialize;
 
 type Checked = Result<(), KeyError>;
@@ -23,7 +22,8 @@ impl Scene {
             check_as(key, value).map_err(|error| error.under(key))
         }
         fn list(key: &str, entries: &[impl Serialize + Sync]) -> Checked {
-            first_error(entries.len(), &|at| check_as(key, &entries[at]).map_err(|error| error.under(at).under(key)))
+            let check = |at: usize| check_as(key, &entries[at]).map_err(|error| error.under(at).under(key));
+            parallel::map(entries.len(), |mut run| run.try_for_each(check)).into_iter().collect()
         }
         table("image", &self.image)?;
         table("render", &self.render)?;
@@ -128,11 +128,6 @@ impl Scene {
             _ => Ok(()),
         }
     }
-}
-
-/// Runs `check` on each index below `count`, in parallel. It is not generic, so rayon's code is compiled once.
-fn first_error(count: usize, check: &(dyn Fn(usize) -> Checked + Sync)) -> Checked {
-    (0..count).into_par_iter().with_min_len(1024).find_map_first(|at| check(at).err()).map_or(Ok(()), Err)
 }
 
 fn check_camera(camera: &Camera) -> Checked {

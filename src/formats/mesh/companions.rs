@@ -3,9 +3,9 @@
 use super::Model;
 use crate::{
     formats::picture::{self, Encoding},
+    parallel,
     stage::Picture,
 };
-use rayon::prelude::*;
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
@@ -68,7 +68,7 @@ impl Companions {
                 None => self.warn(format!("the texture `{name}` is missing, and is left out")),
             }
         }
-        let decoded: Vec<_> = names.par_iter().map(|((path, encoding), _)| picture::read(path, *encoding)).collect();
+        let decoded = parallel::each(names.keys(), |(path, encoding)| picture::read(path, *encoding));
         let mut pictures = BTreeMap::new();
         for (((_, encoding), names), picture) in names.into_iter().zip(decoded) {
             match picture.map(Arc::new) {

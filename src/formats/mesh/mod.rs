@@ -13,11 +13,10 @@ pub use format::Format;
 
 use super::{input::Input, ply};
 use crate::{
-    Error, Result,
+    Error, Result, parallel,
     stage::{Bounds, Camera, Light, Material, MaterialId, Materials, Part, Principled, Rgb, Shapes},
 };
 use glam::DMat3;
-use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
 /// What a mesh file holds, in the file's own axes and unit.
@@ -65,7 +64,7 @@ pub fn read_as(path: &Path, format: Format) -> Result<Model> {
 fn has_lost_vertices(part: &Part) -> bool {
     let Shapes::Mesh(mesh) = &part.shapes else { return false };
     let numbers: &[f32] = bytemuck::cast_slice(&mesh.positions);
-    !numbers.par_chunks(1 << 16).all(all_finite)
+    parallel::each(numbers.chunks(1 << 16), all_finite).contains(&false)
 }
 
 /// Whether no number is infinite or NaN. A fold has no early exit, so it runs in lanes.
@@ -104,7 +103,7 @@ impl Model {
 
     /// The smallest box around the vertices that its faces use, in every copy.
     pub fn bounds(&self) -> Bounds {
-        self.parts.par_iter().map(exact_bounds).reduce(|| Bounds::EMPTY, Bounds::union)
+        parallel::each(&self.parts, exact_bounds).into_iter().fold(Bounds::EMPTY, Bounds::union)
     }
 }
 
@@ -117,8 +116,8 @@ fn exact_bounds(part: &Part) -> Bounds {
     let mut is_used = vec![false; mesh.positions.len()];
     mesh.triangles.as_flattened().iter().for_each(|&at| is_used[at as usize] = true);
     let used = || mesh.positions.iter().zip(&is_used).filter(|(point, is_used)| **is_used && point.is_finite());
-    let each = part.placements.par_iter().map(|copy| {
+    let each = parallel::each(&part.placements, |copy| {
         Bounds::around(used().map(|(point, _)| copy.transform.transform_point3(part.origin + point.as_dvec3())))
     });
-    each.reduce(|| Bounds::EMPTY, Bounds::union)
+    each.into_iter().fold(Bounds::EMPTY, Bounds::union)
 }

@@ -5,7 +5,6 @@ use crate::{
     formats::{origin::origin_near, text},
 };
 use glam::DVec3;
-use rayon::prelude::*;
 
 /// The least size of a passage, in bytes.
 const SIZE: usize = 1 << 18;
@@ -43,14 +42,6 @@ impl<'a> Passage<'a> {
         let lines = ends.map(move |end| self.text[std::mem::replace(&mut start, end + 1)..end].trim_ascii());
         lines.zip(self.lines_before + 1..)
     }
-}
-
-/// Runs `parse` on every item in parallel. An error is the first in the file, not the first to be found.
-pub(super) fn in_order<I: IntoParallelIterator, T: Send>(
-    items: I,
-    parse: impl Fn(I::Item) -> Result<T> + Sync + Send,
-) -> Result<Vec<T>> {
-    items.into_par_iter().map(parse).collect::<Vec<_>>().into_iter().collect()
 }
 
 /// A line's first word, and the rest.

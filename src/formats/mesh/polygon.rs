@@ -1,9 +1,8 @@
 //! Polygons and strips as triangles.
 
-use crate::{Result, limits};
+use crate::{Result, limits, parallel};
 use earcut::Earcut;
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
 /// Splits polygons, and keeps its buffers from one to the next.
 #[derive(Default)]
@@ -71,5 +70,5 @@ pub(crate) fn check_unshared(count: u64) -> Result<()> {
 
 /// `count` triangles that take their vertices in order, three each.
 pub(crate) fn unshared(count: usize) -> Vec<[u32; 3]> {
-    (0..count as u32).into_par_iter().with_min_len(1 << 14).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect()
+    parallel::tabulate(count, |at| [0, 1, 2].map(|corner| 3 * at as u32 + corner))
 }

@@ -14,10 +14,10 @@ use crate::{
         source::{self, Source},
         text,
     },
+    parallel,
     stage::{Mesh, Part, Shapes},
 };
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 use std::path::Path;
 
 const HEADER: u64 = 84;
@@ -59,8 +59,8 @@ fn read_binary(source: &Source) -> Result<Model> {
     polygon::check_unshared(count)?;
     let mut corners: Vec<[Vec3; 3]> = crate::memory::zeroed(count as usize);
     let mut attributes: Vec<u16> = crate::memory::zeroed(count as usize);
-    let blocks = corners.par_chunks_mut(BLOCK_FACETS).zip(attributes.par_chunks_mut(BLOCK_FACETS)).enumerate();
-    blocks.try_for_each_init(Vec::new, |buffer, (block, (corners, attributes))| -> Result<()> {
+    let blocks = corners.chunks_mut(BLOCK_FACETS).zip(attributes.chunks_mut(BLOCK_FACETS)).enumerate();
+    let results = parallel::each_with_buffer(blocks, |(block, (corners, attributes)), buffer| {
         let start = HEADER + (block * BLOCK_FACETS * FACET) as u64;
         let facets = source.read(start..start + (corners.len() * FACET) as u64, buffer)?.as_chunks::<FACET>().0;
         for ((facet, corners), attribute) in facets.iter().zip(corners).zip(attributes) {
@@ -69,7 +69,8 @@ fn read_binary(source: &Source) -> Result<Model> {
             *attribute = u16::from_le_bytes([facet[48], facet[49]]);
         }
         Ok(())
-    })?;
+    });
+    results.into_iter().collect::<Result<()>>()?;
     Ok(model(corners.into_flattened(), DVec3::ZERO, colors(&header, &attributes)))
 }
 
@@ -84,11 +85,11 @@ fn colors(header: &[u8], attributes: &[u16]) -> Vec<[u8; 3]> {
         Some(&overall) => {
             let is_painted = attributes.iter().any(|&bits| bits != 0);
             let color = |&bits: &u16| if is_painted && bits < FLAG { unpack(bits, [0, 5, 10]) } else { overall };
-            attributes.par_iter().map(color).collect()
+            parallel::mapped(attributes, color)
         }
         // VisCAM: a set flag does, blue lowest.
         None if attributes.iter().any(|&bits| bits >= FLAG) => {
-            attributes.par_iter().map(|&bits| if bits >= FLAG { unpack(bits, [10, 5, 0]) } else { UNPAINTED }).collect()
+            parallel::mapped(attributes, |&bits| if bits >= FLAG { unpack(bits, [10, 5, 0]) } else { UNPAINTED })
         }
         None => Vec::new(),
     }
@@ -97,7 +98,7 @@ fn colors(header: &[u8], attributes: &[u16]) -> Vec<[u8; 3]> {
 fn read_text(text: &[u8]) -> Result<Model> {
     let origin = passage::origin_of(text, b"vertex");
     let ends_facet = |line: &[u8]| line.last_chunk::<8>().is_some_and(|word| word.eq_ignore_ascii_case(b"endfacet"));
-    let pieces = passage::in_order(Passage::cut(text, ends_facet), |passage| parse(passage, origin))?;
+    let pieces = parallel::try_each(Passage::cut(text, ends_facet), |passage| parse(passage, origin))?;
     polygon::check_unshared(pieces.iter().map(|piece| piece.len() as u64 / 3).sum())?;
     let mut model = model(pieces.concat(), origin, Vec::new());
     let tail = text[text.len().saturating_sub(1024)..].to_ascii_lowercase();

@@ -2,7 +2,7 @@
 
 use super::{check_size, damaged};
 use crate::{
-    Result,
+    Result, parallel,
     stage::{Picture, Texels},
 };
 use exr::{
@@ -10,7 +10,6 @@ use exr::{
     meta::{attribute::SampleType, header::Header},
     prelude::{Vec2, f16},
 };
-use rayon::prelude::*;
 use std::io::Cursor;
 
 /// The file's channels that give red, green, blue and alpha.
@@ -36,9 +35,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Picture> {
         if batch.is_empty() {
             break;
         }
-        let blocks: Vec<_> =
-            batch.into_par_iter().map(|chunk| UncompressedBlock::decompress_chunk(chunk, &meta, false)).collect();
-        for block in blocks {
+        for block in parallel::each(batch, |chunk| UncompressedBlock::decompress_chunk(chunk, &meta, false)) {
             let block = block.map_err(damaged)?;
             let is_whole = block.data.len() == block.index.pixel_size.area() * header.channels.bytes_per_pixel;
             if !is_whole || !is_wanted(block.index.layer, block.index.level) {
@@ -49,7 +46,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Picture> {
     }
     // EXR colours are premultiplied by alpha, and a picture's are not.
     let has_alpha = selection.channels[3].is_some();
-    texels.par_iter_mut().with_min_len(1 << 14).for_each(|[r, g, b, a]| match *a {
+    parallel::update(&mut texels, |_, [r, g, b, a]| match *a {
         _ if !has_alpha => *a = 1.0,
         alpha if alpha > 0.0 && alpha < 1.0 => [*r, *g, *b] = [*r / alpha, *g / alpha, *b / alpha],
         _ => {}

@@ -2,11 +2,10 @@
 
 use super::{Encoding, check_size, damaged};
 use crate::{
-    Error, Result,
+    Error, Result, parallel,
     stage::{Picture, Texels, color},
 };
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, codecs::hdr::HdrDecoder};
-use rayon::prelude::*;
 use std::io::Cursor;
 
 pub(super) fn decode(bytes: &[u8], encoding: Encoding) -> Result<Picture> {
@@ -34,7 +33,7 @@ fn convert(decoder: impl ImageDecoder, file_bytes: usize, encoding: Encoding) ->
     check_size(width.into(), height.into(), bytes_each, file_bytes)?;
     let texels = match DynamicImage::from_decoder(decoder).map_err(damaged)? {
         DynamicImage::ImageRgb32F(image) => {
-            Texels::Float(image.as_chunks().0.par_iter().map(|&[r, g, b]| [r, g, b, 1.0]).collect())
+            Texels::Float(parallel::mapped(image.as_chunks().0, |&[r, g, b]| [r, g, b, 1.0]))
         }
         image if is_bytes => {
             let texels = image.into_rgba8().as_chunks().0.to_vec();
@@ -48,7 +47,7 @@ fn convert(decoder: impl ImageDecoder, file_bytes: usize, encoding: Encoding) ->
                 let [r, g, b] = [r, g, b].map(|code| linear[usize::from(code)]);
                 [r, g, b, unit(a)]
             };
-            Texels::Float(image.into_rgba16().as_chunks().0.par_iter().map(texel).collect())
+            Texels::Float(parallel::mapped(image.into_rgba16().as_chunks().0, texel))
         }
     };
     Ok(Picture { width, height, texels })

@@ -7,8 +7,8 @@ use super::{
 use crate::{
     Error, Result,
     formats::{input::Input, source::Source},
+    parallel,
 };
-use rayon::prelude::*;
 use std::{ops::Range, path::Path};
 
 /// The rows in a block: few enough that its bytes and its results stay in cache.
@@ -157,11 +157,10 @@ impl Table<'_> {
         outputs: Vec<O>,
         visit: impl Fn(&Block, usize, O) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let results = outputs.into_par_iter().enumerate().map_init(Vec::new, |buffer, (block, output)| {
+        let results = parallel::each_with_buffer(outputs.into_iter().enumerate(), |(block, output), buffer| {
             visit(&self.block(block, buffer)?, block * BLOCK_ROWS, output)
         });
-        // Collected twice, so that the error is the first in the file and not the first to be found.
-        results.collect::<Vec<_>>().into_iter().collect()
+        results.into_iter().collect()
     }
 }
 

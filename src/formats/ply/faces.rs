@@ -9,9 +9,9 @@ use super::{
 use crate::{
     Error, Result,
     formats::mesh::polygon::{self, Triangulator},
+    parallel,
 };
 use glam::Vec3;
-use rayon::prelude::*;
 
 /// Triangles. Each other column is empty or has an entry for each triangle.
 #[derive(Default)]
@@ -69,8 +69,8 @@ fn only_triangles(
     let layout = document.likely_layout(element, start)?;
     let Some(layout) = layout.filter(|layout| layout.fields[corners].count == 3) else { return Ok(None) };
     let mut triangles: Vec<[u32; 3]> = column(true, element.count);
-    let blocks = triangles.par_chunks_mut(BLOCK_ROWS).enumerate();
-    let each = blocks.map_init(Vec::new, |buffer, (block, triangles)| {
+    let blocks = triangles.chunks_mut(BLOCK_ROWS).enumerate();
+    let are_right = parallel::each_with_buffer(blocks, |(block, triangles), buffer| {
         let start = start + (block * BLOCK_ROWS * layout.stride) as u64;
         let range = start..start + (triangles.len() * layout.stride) as u64;
         let Ok(bytes) = document.source.read(range, buffer) else { return false };
@@ -81,8 +81,7 @@ fn only_triangles(
         }
         layout.fits(bytes) && (triangles.as_flattened().iter().fold(0, |top, &at| at.max(top)) as usize) < vertices
     });
-    let is_right = each.all(|is_right| is_right);
-    Ok(is_right.then_some(triangles))
+    Ok((!are_right.contains(&false)).then_some(triangles))
 }
 
 impl Schema {

@@ -10,9 +10,8 @@ use crate::{
         mesh::all_finite,
         particles::{Column, Frame, Labels},
     },
-    limits,
+    limits, parallel,
 };
-use rayon::prelude::*;
 use std::{collections::BTreeSet, path::Path};
 
 /// Reads the vertices of a PLY file as particles, with those of `columns` that it has, in any letter case.
@@ -106,11 +105,8 @@ fn close_gaps<T>(column: &mut Vec<T>, spheres: &[[f32; 4]]) {
 /// Names numeric types, in rising order.
 fn labels(mut kinds: Vec<u32>) -> Labels {
     let distinct = |kinds: &[u32]| kinds.chunk_by(u32::eq).map(|run| run[0].cast_signed()).collect::<BTreeSet<_>>();
-    let numbers = kinds.par_chunks(1 << 16).map(distinct).reduce(BTreeSet::new, |mut all, more| {
-        all.extend(more);
-        all
-    });
+    let numbers: BTreeSet<_> = parallel::each(kinds.chunks(1 << 16), distinct).into_iter().flatten().collect();
     let numbers = Vec::from_iter(numbers);
-    kinds.par_iter_mut().for_each(|kind| *kind = numbers.partition_point(|&it| it < kind.cast_signed()) as u32);
+    parallel::update(&mut kinds, |_, kind| *kind = numbers.partition_point(|&it| it < kind.cast_signed()) as u32);
     Labels { names: numbers.iter().map(i32::to_string).collect(), indices: kinds }
 }

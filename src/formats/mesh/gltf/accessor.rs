@@ -5,7 +5,6 @@ use super::{
     schema::{invalid, item},
 };
 use crate::Result;
-use rayon::prelude::*;
 
 /// An array whose every element has been checked to lie within its buffer.
 pub(super) struct Accessor<'a> {
@@ -139,9 +138,4 @@ impl<'a> Accessor<'a> {
     pub fn floats<const N: usize>(&self, index: usize) -> [f32; N] {
         self.get(index).map(|value| value as f32)
     }
-}
-
-/// `make` of every number below `count`, in parallel if there are many.
-pub(super) fn tabulate<T: Send>(count: usize, make: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-    (0..count).into_par_iter().with_min_len(1 << 13).map(make).collect()
 }

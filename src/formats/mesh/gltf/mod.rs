@@ -10,9 +10,9 @@ mod primitive;
 mod schema;
 mod texture;
 
-use super::{Model, companions::Companions, materials_of, passage::in_order, plain_material};
+use super::{Model, companions::Companions, materials_of, plain_material};
 use crate::{
-    Result, limits,
+    Result, limits, parallel,
     stage::{Bounds, MaterialId, Mesh, Part, Placement, Rgb, Shapes},
 };
 use accessor::Accessor;
@@ -62,7 +62,7 @@ pub(super) fn read(path: &Path) -> Result<Model> {
     });
     let stated = stated.collect::<Result<Vec<_>>>()?;
     let (parts, textures) = rayon::join(
-        || in_order(shown, |shown| part(&document, shown, &needs)),
+        || parallel::try_each(shown, |shown| part(&document, shown, &needs)),
         || Textures::load(&document, &stated, &mut companions),
     );
     let materials = needs.iter().map(|need| match *need {
@@ -140,7 +140,7 @@ fn joints(
 }
 
 fn part(document: &Document, shown: Shown, needs: &[Need]) -> Result<Part> {
-    let meshes = in_order(&shown.primitives, |primitive| {
+    let meshes = parallel::try_each(&shown.primitives, |primitive| {
         let uv_set = primitive.material.map_or(0, |index| document.root.materials[index].uv_set());
         primitive::read(document, primitive, uv_set, &shown.pose)
     })?;

@@ -1,12 +1,13 @@
 //! The hierarchy of a glTF scene, flattened: where each node stands, and its cameras, lights and copies.
 
 use super::{
-    accessor::{Accessor, tabulate},
+    accessor::Accessor,
     document::Document,
     schema::{self, Node, Root, invalid, item},
 };
 use crate::{
     Error, Result,
+    parallel::tabulate,
     stage::{Bounds, Camera, Light, Projection, Rgb},
 };
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};

@@ -1,17 +1,18 @@
 //! One glTF primitive as a mesh, in its resting pose.
 
 use super::{
-    accessor::{Accessor, tabulate},
+    accessor::Accessor,
     document::Document,
     schema::{Attributes, Primitive, invalid, item},
 };
 use crate::{
     Result,
     formats::mesh::polygon,
+    parallel::{self, tabulate},
     stage::{Mesh, Rgb},
 };
+use bytemuck::Zeroable;
 use glam::{Mat3, Mat4, Vec3};
-use rayon::prelude::*;
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -92,9 +93,9 @@ fn triangles(document: &Document, primitive: &Primitive, vertices: usize) -> Res
 /// Renumbers `corners` from 0, and returns the old number of each.
 fn compact(corners: &mut [u32]) -> Vec<u32> {
     let mut used = corners.to_vec();
-    used.par_sort_unstable();
+    used.sort_unstable();
     used.dedup();
-    corners.par_iter_mut().with_min_len(1 << 13).for_each(|at| *at = used.partition_point(|it| it < at) as u32);
+    parallel::update(corners, |_, at| *at = used.partition_point(|it| it < at) as u32);
     used
 }
 
@@ -109,7 +110,7 @@ fn skin(mesh: &mut Mesh, blends: &[Mat4]) {
 
 impl Vertices<'_> {
     /// An attribute of at least `least` components for each vertex, or nothing if it is absent.
-    fn column<const N: usize, T: Send>(
+    fn column<const N: usize, T: Zeroable + Send>(
         &self,
         attributes: &Attributes,
         name: &str,

@@ -10,10 +10,10 @@ use crate::{
         mesh::companions::Companions,
         picture::{self, Encoding},
     },
+    parallel,
     stage::{ImageTexture, Picture, Texture, Wrap},
 };
 use glam::{Affine2, Vec2};
-use rayon::prelude::*;
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
@@ -71,7 +71,7 @@ impl<'a> Textures<'a> {
             }
         };
         let wanted = Vec::from_iter(wanted);
-        let decoded: Vec<_> = located.into_par_iter().zip(&wanted).map(decode).collect();
+        let decoded = parallel::each(located.into_iter().zip(&wanted), decode);
         let mut pictures = BTreeMap::new();
         for (key, picture) in wanted.into_iter().zip(decoded) {
             match picture {

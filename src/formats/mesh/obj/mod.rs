@@ -17,11 +17,10 @@ use super::{
 use crate::{
     Result,
     formats::{input::Input, source},
-    limits,
+    limits, parallel,
     stage::{MaterialId, Materials, Mesh, Part, Rgb, Shapes, color},
 };
 use glam::Vec3;
-use rayon::prelude::*;
 use statements::{Counts, Piece};
 use std::{collections::BTreeMap, path::Path};
 
@@ -30,15 +29,15 @@ pub(super) fn read(path: &Path) -> Result<Model> {
     let origin = passage::origin_of(&text, b"v");
     let passages = Passage::cut(&text, |line| !line.ends_with(b"\\"));
     let mut totals = Counts::default();
-    let mut counts: Vec<Counts> = passages.par_iter().map(|&passage| statements::count(passage)).collect();
+    let mut counts = parallel::each(passages.iter().copied(), statements::count);
     for counts in &mut counts {
         let before = totals;
         totals = std::array::from_fn(|kind| before[kind] + counts[kind]);
         *counts = before;
     }
     limits::check_shapes(totals.into_iter().max().unwrap_or(0) as u64, 2 * size_of::<Vec3>() as u64, "vertices")?;
-    let jobs = passages.into_par_iter().zip(counts);
-    let pieces = passage::in_order(jobs, |(passage, before)| Piece::parse(passage, origin, before, totals))?;
+    let jobs = passages.into_iter().zip(counts);
+    let pieces = parallel::try_each(jobs, |(passage, before)| Piece::parse(passage, origin, before, totals))?;
     drop(text);
     let triangles = pieces.iter().map(|piece| piece.triangles as u64).sum();
     limits::check_shapes(triangles, limits::BYTES_PER_TRIANGLE, "triangles")?;
@@ -62,21 +61,24 @@ fn joined<T: Copy>(pieces: &[Piece], column: impl Fn(&Piece) -> &[T]) -> Vec<T> 
     pieces.iter().map(column).collect::<Vec<_>>().concat()
 }
 
+fn any_corner(pieces: &[Piece], holds: impl Fn(&Corner) -> bool + Sync) -> bool {
+    parallel::each(pieces, |piece| piece.corners.iter().any(&holds)).contains(&true)
+}
+
 fn assemble(pieces: &[Piece]) -> Mesh {
     let (positions, colors) = (joined(pieces, |piece| &piece.positions), colors(pieces));
-    let uses = |kind: usize| pieces.par_iter().any(|piece| piece.corners.iter().any(|corner| corner[kind] != NONE));
+    let uses = |kind: usize| any_corner(pieces, |corner| corner[kind] != NONE);
     let uvs = if uses(1) { joined(pieces, |piece| &piece.uvs) } else { Vec::new() };
     let normals = if uses(2) { joined(pieces, |piece| &piece.normals) } else { Vec::new() };
     // If every corner has one index for all it uses, the columns already line up.
     let lines_up = |kind: usize, len: usize| {
-        let is_same = |piece: &Piece| piece.corners.iter().all(|corner| corner[kind] == corner[0]);
-        len == 0 || len == positions.len() && pieces.par_iter().all(is_same)
+        len == 0 || len == positions.len() && !any_corner(pieces, |corner| corner[kind] != corner[0])
     };
     if lines_up(1, uvs.len()) && lines_up(2, normals.len()) {
-        let each = pieces.par_iter().map(|piece| triangulate(piece, &positions, |corner| corner[0]));
-        return Mesh { triangles: each.collect::<Vec<_>>().concat(), positions, normals, uvs, colors };
+        let each = parallel::each(pieces, |piece| triangulate(piece, &positions, |corner| corner[0]));
+        return Mesh { triangles: parallel::join(each), positions, normals, uvs, colors };
     }
-    let each: Vec<_> = pieces.par_iter().map(|piece| triangulate(piece, &positions, |corner| corner)).collect();
+    let each = parallel::each(pieces, |piece| triangulate(piece, &positions, |corner| corner));
     let ([at_position, at_uv, at_normal], triangles) = weld::weld(positions.len(), each.iter().flatten());
     Mesh {
         positions: weld::gather(&positions, &at_position),
@@ -103,10 +105,10 @@ fn colors(pieces: &[Piece]) -> Vec<Rgb> {
     let Some(peak) = given.map(|color| color.max_element()).reduce(f32::max) else { return Vec::new() };
     let white = if peak < 2.0 { 1.0 } else { 255.0 };
     let linear = move |given: Rgb| (given / white).clamp(Rgb::ZERO, Rgb::ONE).map(color::srgb_to_linear);
-    let each = pieces.par_iter().flat_map_iter(|piece| {
-        (0..piece.positions.len()).map(move |at| piece.colors.get(at).copied().flatten().map_or(Rgb::ONE, linear))
+    let each = parallel::each(pieces, |piece| {
+        (0..piece.positions.len()).map(|at| piece.colors.get(at).copied().flatten().map_or(Rgb::ONE, linear)).collect()
     });
-    each.collect()
+    parallel::join(each)
 }
 
 /// The names of the materials that faces use, and each triangle's number among them. No name is an empty one.

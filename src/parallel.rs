@@ -1,0 +1,86 @@
+//! Parallel work on tasks and on runs of indices, with results in order.
+//!
+//! All of it passes through one rayon call, because each distinct parallel iterator adds a second to the build.
+
+use crate::{Result, memory};
+use bytemuck::Zeroable;
+use rayon::prelude::*;
+use std::{
+    ops::Range,
+    sync::{Mutex, PoisonError},
+};
+
+/// How many indices one task takes.
+pub(crate) const RUN: usize = 1 << 14;
+
+/// The result of `work` on each of a few `tasks`, in their order.
+pub(crate) fn each<I: Send, T: Send>(tasks: impl IntoIterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
+    each_with_buffer(tasks, |task, _| work(task))
+}
+
+/// As [`each`], for work that can fail. The error is that of the earliest task, not the first to be found.
+pub(crate) fn try_each<I: Send, T: Send>(
+    tasks: impl IntoIterator<Item = I>,
+    work: impl Fn(I) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    each(tasks, work).into_iter().collect()
+}
+
+/// As [`each`], with a buffer that a worker keeps from task to task.
+pub(crate) fn each_with_buffer<I: Send, T: Send>(
+    tasks: impl IntoIterator<Item = I>,
+    work: impl Fn(I, &mut Vec<u8>) -> T + Sync,
+) -> Vec<T> {
+    fn spread(count: usize, work: &(dyn Fn(&mut Vec<u8>, usize) + Sync)) {
+        (0..count).into_par_iter().for_each_init(Vec::new, work);
+    }
+    let slots: Vec<_> = tasks.into_iter().map(|task| Mutex::new((Some(task), None))).collect();
+    spread(slots.len(), &|buffer, at| {
+        let mut slot = slots[at].lock().unwrap_or_else(PoisonError::into_inner);
+        slot.1 = slot.0.take().map(|task| work(task, buffer));
+    });
+    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+}
+
+/// The result of `work` on each run of the indices below `count`.
+pub(crate) fn map<T: Send>(count: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+    each((0..count).step_by(RUN), |start| work(start..count.min(start + RUN)))
+}
+
+/// Calls `change` with the index of each entry, and the entry.
+pub(crate) fn update<T: Send>(column: &mut [T], change: impl Fn(usize, &mut T) + Sync) {
+    each(column.chunks_mut(RUN).enumerate(), |(run, entries)| {
+        (run * RUN..).zip(entries).for_each(|(at, entry)| change(at, entry));
+    });
+}
+
+/// The value for each index below `count`.
+pub(crate) fn tabulate<T: Zeroable + Send>(count: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let mut column = memory::zeroed(count);
+    update(&mut column, |at, entry| *entry = value(at));
+    column
+}
+
+/// The value for each entry of `column`.
+pub(crate) fn mapped<S: Sync, T: Zeroable + Send>(column: &[S], value: impl Fn(&S) -> T + Sync) -> Vec<T> {
+    tabulate(column.len(), |at| value(&column[at]))
+}
+
+/// The values of those indices below `count` that have one.
+pub(crate) fn gather<T: Zeroable + Copy + Send>(count: usize, value: impl Fn(usize) -> Option<T> + Sync) -> Vec<T> {
+    join(map(count, |run| run.filter_map(&value).collect()))
+}
+
+/// One list after the other.
+pub(crate) fn join<T: Zeroable + Copy + Send>(lists: Vec<Vec<T>>) -> Vec<T> {
+    let mut all = memory::zeroed(lists.iter().map(Vec::len).sum());
+    let mut rest = &mut all[..];
+    let places = lists.into_iter().filter_map(|list| Some((rest.split_off_mut(..list.len())?, list)));
+    each(places, |(place, list)| place.copy_from_slice(&list));
+    all
+}
+
+/// For how many indices below `count` something `holds`.
+pub(crate) fn count(count: usize, holds: impl Fn(usize) -> bool + Sync) -> usize {
+    map(count, |run| run.filter(|&at| holds(at)).count()).into_iter().sum()
+}
