@@ -2,13 +2,15 @@
 
 use super::materials::Palette;
 use crate::{
-    Result,
-    formats::mesh::{self, Model},
+    Error, Result,
+    formats::{
+        self,
+        mesh::{self, Model, normals},
+    },
     scene::{KeyError, Scene},
-    stage::{Camera, Light, MaterialId, Materials, Mesh, Part, Placement, Projection, Shapes, Stage},
+    stage::{Camera, Light, MaterialId, Materials, Part, Placement, Projection, Shapes, Stage},
 };
 use glam::{DAffine3, DVec3};
-use rayon::prelude::*;
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -67,7 +69,14 @@ impl Models {
         if let Some(model) = self.kept.get(file) {
             return Ok(model.clone());
         }
-        let mut model = mesh::read(file)?;
+        let mut model = mesh::read(file).map_err(|error| match formats::detect(file) {
+            Ok(format) if !format.is_mesh() => {
+                Error::new(format!("this is a particle file ({}), not a mesh", format.name()))
+                    .in_file(file)
+                    .help("list it under [[particles]]")
+            }
+            _ => error,
+        })?;
         self.companions.append(&mut model.companions);
         self.warnings.extend(model.warnings.iter().map(|warning| format!("{}: {warning}", file.display())));
         if self.keeps {
@@ -112,7 +121,9 @@ fn uses_of_files<'a>(
 fn dressed(mut part: Part, look: Look, copies: &[Placement], first_material: MaterialId) -> Part {
     if let Shapes::Mesh(mesh) = &mut part.shapes {
         match look.smooth {
-            Some(true) if mesh.normals.is_empty() => mesh.normals = smooth_normals(mesh),
+            Some(true) if mesh.normals.is_empty() => {
+                mesh.normals = normals::smooth(mesh, &|at| (mesh.positions[at] + 0.0).to_array().map(f32::to_bits));
+            }
             Some(false) => mesh.normals = Vec::new(),
             _ => {}
         }
@@ -136,33 +147,6 @@ fn dressed(mut part: Part, look: Look, copies: &[Placement], first_material: Mat
     part.placements =
         copies.iter().flat_map(|outer| part.placements.iter().map(|inner| placed(outer, inner))).collect();
     part
-}
-
-/// The mean normal of the triangles around each vertex, weighted by their angles there.
-///
-/// Vertices at one place count as one, since STL files and UV seams repeat them.
-fn smooth_normals(mesh: &Mesh) -> Vec<glam::Vec3> {
-    let place = |vertex: usize| (mesh.positions[vertex] + 0.0).to_array().map(f32::to_bits);
-    let mut sorted: Vec<_> =
-        (0..mesh.positions.len()).into_par_iter().map(|vertex| (place(vertex), vertex as u32)).collect();
-    sorted.par_sort_unstable();
-    let mut twin = vec![0; sorted.len()];
-    for same in sorted.chunk_by(|a, b| a.0 == b.0) {
-        same.iter().for_each(|&(_, vertex)| twin[vertex as usize] = same[0].1 as usize);
-    }
-    let weighted = |triangle: &[u32; 3]| {
-        let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
-        let Some(normal) = (b - a).cross(c - a).try_normalize() else { return [glam::Vec3::ZERO; 3] };
-        [(b - a, c - a), (c - b, a - b), (a - c, b - c)].map(|(u, v)| (normal * u.angle_between(v)).as_vec3())
-    };
-    let mut sums = vec![glam::Vec3::ZERO; twin.len()];
-    for batch in mesh.triangles.chunks(1 << 18) {
-        let shares: Vec<_> = batch.par_iter().map(weighted).collect();
-        for (&vertex, share) in batch.as_flattened().iter().zip(shares.as_flattened()) {
-            sums[twin[vertex as usize]] += share;
-        }
-    }
-    twin.par_iter().map(|&vertex| sums[vertex].normalize_or_zero()).collect()
 }
 
 fn placed_camera(camera: &Camera, transform: &DAffine3) -> Camera {

@@ -105,3 +105,22 @@ fn faults_are_named() {
     assert!(read("a.obj", format!("{VERTICES}f 1 2 3\nl 1 2")).warnings[0].contains("line 5: `l` is left out"));
     assert!(read("a.obj", format!("{VERTICES}v nan 0 0\nf 1 2 3")).warnings[0].contains("not finite"));
 }
+
+#[test]
+fn smoothing_groups_stand_in_for_missing_normals() {
+    // A floor and a wall share the edge along x. The comment puts the wall in a later passage.
+    let folded = |before: &str, between: &str| {
+        let gap = "# a comment\n".repeat(30_000);
+        let model = read("a.obj", format!("{VERTICES}v 0 0 1\n{before}\nf 1 2 3\n{between}\n{gap}f 2 1 4\n"));
+        let mesh = mesh(&model);
+        [0, 1].map(|face| mesh.normals.get(mesh.triangles[face][face] as usize).copied().unwrap_or_default())
+    };
+    let between = (Vec3::Y + Vec3::Z).normalize();
+    for group in ["s 1", "S on", "s 4294967295 # all"] {
+        assert!(folded(group, "").iter().all(|normal| normal.abs_diff_eq(between, 1e-6)), "{group}");
+    }
+    assert_eq!(folded("s 1", "s 2"), [Vec3::Z, Vec3::Y]);
+    assert_eq!(folded("s 1", "s off"), [Vec3::Z, Vec3::ZERO]);
+    assert_eq!(folded("", "s 1"), [Vec3::ZERO, Vec3::Y]);
+    assert_eq!(folded("s 0", ""), [Vec3::ZERO; 2]);
+}

@@ -3,6 +3,7 @@
 pub(crate) mod companions;
 mod format;
 mod gltf;
+pub(crate) mod normals;
 mod obj;
 mod passage;
 pub(crate) mod polygon;

@@ -10,6 +10,7 @@ mod statements;
 use super::{
     Model,
     companions::Companions,
+    normals,
     passage::{self, Passage},
     polygon::Triangulator,
     weld::{self, Corner, NONE},
@@ -37,12 +38,13 @@ pub(super) fn read(path: &Path) -> Result<Model> {
     }
     limits::check_shapes(totals.into_iter().max().unwrap_or(0) as u64, 2 * size_of::<Vec3>() as u64, "vertices")?;
     let jobs = passages.into_iter().zip(counts);
-    let pieces = parallel::try_each(jobs, |(passage, before)| Piece::parse(passage, origin, before, totals))?;
+    let mut pieces = parallel::try_each(jobs, |(passage, before)| Piece::parse(passage, origin, before, totals))?;
     drop(text);
     let triangles = pieces.iter().map(|piece| piece.triangles as u64).sum();
     limits::check_shapes(triangles, limits::BYTES_PER_TRIANGLE, "triangles")?;
 
-    let mesh = assemble(&pieces);
+    let is_grouped = totals[2] == 0 && mark_groups(&mut pieces);
+    let mesh = assemble(&pieces, is_grouped);
     let (names, materials) = assign_materials(&pieces);
     let mut companions = Companions::beside(path);
     let libraries = pieces.iter().flat_map(|piece| &piece.libraries);
@@ -65,7 +67,24 @@ fn any_corner(pieces: &[Piece], holds: impl Fn(&Corner) -> bool + Sync) -> bool 
     parallel::each(pieces, |piece| piece.corners.iter().any(&holds)).contains(&true)
 }
 
-fn assemble(pieces: &[Piece]) -> Mesh {
+/// Puts each corner's smoothing group in the place of its normal, and tells whether there is any.
+fn mark_groups(pieces: &mut [Piece]) -> bool {
+    if pieces.iter().flat_map(|piece| &piece.groups).all(|&(_, group)| group == NONE) {
+        return false;
+    }
+    let mut current = NONE;
+    for Piece { corners, groups, .. } in pieces {
+        let mut start = 0;
+        for &(end, next) in &*groups {
+            corners[start..end].iter_mut().for_each(|corner| corner[2] = current);
+            (start, current) = (end, next);
+        }
+        corners[start..].iter_mut().for_each(|corner| corner[2] = current);
+    }
+    true
+}
+
+fn assemble(pieces: &[Piece], is_grouped: bool) -> Mesh {
     let (positions, colors) = (joined(pieces, |piece| &piece.positions), colors(pieces));
     let uses = |kind: usize| any_corner(pieces, |corner| corner[kind] != NONE);
     let uvs = if uses(1) { joined(pieces, |piece| &piece.uvs) } else { Vec::new() };
@@ -74,19 +93,27 @@ fn assemble(pieces: &[Piece]) -> Mesh {
     let lines_up = |kind: usize, len: usize| {
         len == 0 || len == positions.len() && !any_corner(pieces, |corner| corner[kind] != corner[0])
     };
-    if lines_up(1, uvs.len()) && lines_up(2, normals.len()) {
+    if !is_grouped && lines_up(1, uvs.len()) && lines_up(2, normals.len()) {
         let each = parallel::each(pieces, |piece| triangulate(piece, &positions, |corner| corner[0]));
         return Mesh { triangles: parallel::join(each), positions, normals, uvs, colors };
     }
     let each = parallel::each(pieces, |piece| triangulate(piece, &positions, |corner| corner));
     let ([at_position, at_uv, at_normal], triangles) = weld::weld(positions.len(), each.iter().flatten());
-    Mesh {
+    let mut mesh = Mesh {
         positions: weld::gather(&positions, &at_position),
         triangles,
         normals: weld::gather(&normals, &at_normal),
         uvs: weld::gather(&uvs, &at_uv),
         colors: weld::gather(&colors, &at_position),
+    };
+    if is_grouped {
+        mesh.normals = normals::smooth(&mesh, &|at| [at_position[at], at_normal[at], 0]);
+        // A zero normal leaves a face flat.
+        parallel::update(&mut mesh.normals, |at, normal| {
+            *normal = if at_normal[at] == NONE { Vec3::ZERO } else { *normal }
+        });
     }
+    mesh
 }
 
 fn triangulate<T>(piece: &Piece, positions: &[Vec3], keep: impl Fn(Corner) -> T) -> Vec<[T; 3]> {

@@ -31,6 +31,8 @@ pub(super) struct Piece {
     pub triangles: usize,
     /// Each `usemtl`, after the number of triangles before it. Names stay bytes, as they may be in any encoding.
     pub materials: Vec<(usize, Vec<u8>)>,
+    /// Each smoothing group, or [`NONE`] for `s off`, after the number of corners before it.
+    pub groups: Vec<(usize, u32)>,
     pub libraries: Vec<String>,
     /// The line and keyword of the first statement that is not drawn.
     pub skipped: Option<(u64, String)>,
@@ -98,7 +100,8 @@ impl Piece {
                 (None, _) => match &keyword.to_ascii_lowercase()[..] {
                     b"usemtl" => piece.materials.push((piece.triangles, rest.to_vec())),
                     b"mtllib" => piece.libraries.push(text::string(rest).into_owned()),
-                    b"o" | b"g" | b"s" | b"vp" | b"mg" | b"usemap" | b"maplib" | b"" | b"\x1a" => {}
+                    b"s" => piece.groups.push((piece.corners.len(), smoothing_group(rest))),
+                    b"o" | b"g" | b"vp" | b"mg" | b"usemap" | b"maplib" | b"" | b"\x1a" => {}
                     _ => piece.skip(line, keyword),
                 },
             }
@@ -156,6 +159,12 @@ impl Piece {
         }
         Ok(())
     }
+}
+
+fn smoothing_group(rest: &[u8]) -> u32 {
+    let word = arguments(rest).next().unwrap_or_default();
+    let number = if word.eq_ignore_ascii_case(b"on") { Some(1.0) } else { text::number(word) };
+    number.filter(|&number| number >= 1.0).map_or(NONE, |number| (number as u32).min(NONE - 1))
 }
 
 /// The numbers in `v`, `v/t`, `v//n` or `v/t/n`, with 0 for each that is absent.
