@@ -23,6 +23,10 @@ use std::{
 
 /// The length of a turntable movie of a scene that has no other.
 const TURNTABLE_FRAMES: usize = 120;
+/// A movie's look is settled on as many frames as hold this many shapes together, and on at least three.
+const REFERENCE_SHAPES: usize = 2_000_000;
+/// Reading a frame costs as much as this many shapes, however few it has.
+const SHAPES_PER_FRAME: usize = 2_000;
 
 /// Reads a scene's files and places its camera, for a still or for each frame of a movie.
 pub struct Loader {
@@ -157,21 +161,34 @@ impl Loader {
         }
     }
 
-    /// Settles the movie's look on its middle, first and last frames. An unchanging stage built for that is returned too.
+    /// Settles the movie's look on evenly spaced frames. An unchanging stage built for that is returned too.
     fn movie_layout(&mut self) -> Result<(Layout, Option<Cast>)> {
         if let Some(layout) = &self.layout {
             return Ok((layout.clone(), None));
         }
-        let last = self.longest_trajectory()? - 1;
+        let last = self.longest_trajectory()?.min(self.frame_count()?) - 1;
         self.models.keeps = last > 0;
         let middle = last.div_ceil(2);
         let cast = self.cast(Take::Reference(middle))?;
         let mut survey = self.survey(&cast)?;
+        let steps = (REFERENCE_SHAPES / self.size_of(&cast.stage)).max(2) - 1;
         let unchanging = (last == 0).then_some(cast);
-        for frame in [0, last].into_iter().filter(|&frame| frame != middle) {
-            survey.include(&self.cast(Take::Reference(frame))?.stage);
+        let spaced: BTreeSet<_> = (0..=steps).map(|step| last * step / steps).collect();
+        for frame in spaced.into_iter().filter(|&frame| frame != middle) {
+            // A damaged frame fails when it is rendered, and does not keep the others from it.
+            if let Ok(cast) = self.cast(Take::Reference(frame)) {
+                survey.include(&cast.stage);
+            }
         }
         Ok((self.layout.insert(survey.finish(&self.scene)).clone(), unchanging))
+    }
+
+    /// The work of reading and measuring the frame just put on `stage`, in shapes.
+    fn size_of(&self, stage: &Stage) -> usize {
+        let drawn = stage.parts.iter().map(|part| part.shapes.count().saturating_mul(part.placements.len()));
+        let read = self.feeds.iter().map(|feed| feed.size).sum();
+        let singles = stage.spheres.len() + stage.quads.len();
+        drawn.fold(singles, usize::saturating_add).max(read).max(SHAPES_PER_FRAME)
     }
 
     fn survey(&mut self, cast: &Cast) -> Result<Survey> {

@@ -16,6 +16,8 @@ pub(super) struct Feed {
     /// What the frames drawn while the look was open have settled.
     fixed: Option<Fixed>,
     notes: Vec<String>,
+    /// The particles in the frame read last, before any selection.
+    pub size: usize,
 }
 
 /// Which frame to draw, and what its radii and colour range follow.
@@ -34,7 +36,13 @@ impl Feed {
         check_file(&given.file).map_err(|error| KeyError::new(&["file"], error))?;
         let topology = given.topology.as_deref();
         topology.map_or(Ok(()), check_file).map_err(|error| KeyError::new(&["topology"], error))?;
-        Ok(Self { trajectory: Trajectory::open(&given.file, topology)?, frames: None, fixed: None, notes: Vec::new() })
+        Ok(Self {
+            trajectory: Trajectory::open(&given.file, topology)?,
+            frames: None,
+            fixed: None,
+            notes: Vec::new(),
+            size: 0,
+        })
     }
 
     /// How many frames it adds to a movie.
@@ -65,6 +73,7 @@ impl Feed {
     ) -> Result<Option<Legend>, KeyError> {
         let (Take::Still(index) | Take::Reference(index) | Take::Movie(index)) = take;
         let frame = self.read(given, index)?;
+        self.size = frame.spheres.len();
         let material = given.material.as_ref().map(|material| palette.resolve(material)).transpose()?;
         let lenient = Fixed::default();
         let fixed = match take {

@@ -90,3 +90,27 @@ fn a_framed_camera_pans_with_to_and_flies_to_from() {
     let flight = ends("keyframe.0={frame=9, from=[-7,1,0]}");
     assert!(flight[0].abs_diff_eq(first, 1e-9) && flight[1] == DVec3::new(-7.0, 1.0, 0.0));
 }
+
+/// Forty frames in which one atom leaps far in frame 7 alone.
+fn leap() -> String {
+    (0..40).map(|frame| format!("2\n\nAr 0 0 0\nAr 4 0 {}\n", if frame == 7 { 90 } else { 4 })).collect()
+}
+
+#[test]
+fn a_movie_is_framed_and_coloured_for_all_its_frames_and_no_others() {
+    let folder = Folder::new();
+    let file = folder.write("a.xyz", leap());
+    let first = |changes: &[&str]| Loader::new(open(&file, changes).unwrap()).unwrap().frame(0).unwrap();
+    let holds_leap = |changes| fill(in_picture([DVec3::new(4.0, 0.0, 90.0)], &first(changes).camera, 16.0 / 9.0)) < 1.0;
+    assert!(holds_leap(&[]) && !holds_leap(&["animation.frames=7"]));
+    let by_height = "particles.color_by=z";
+    assert_eq!(first(&[by_height]).legends, first(&[by_height, "particles.color_range=0,90"]).legends);
+}
+
+#[test]
+fn a_damaged_frame_fails_by_itself() {
+    let folder = Folder::new();
+    let mut loader = Loader::new(open(folder.write("a.xyz", leap().replace("90", "far")), &[]).unwrap()).unwrap();
+    assert!(loader.frame(6).is_ok() && loader.frame(8).is_ok());
+    assert_eq!(loader.frame(7).unwrap_err().line(), Some(32));
+}
