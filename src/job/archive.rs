@@ -126,6 +126,23 @@ pub(super) fn write(destination: &Destination, header: &Header, film: &Film) -> 
     })
 }
 
+/// Refuses to let `part` replace a picture or another shard's work, as one `-o` for every shard would.
+pub(super) fn check_replaceable(output: &Destination, part: &Header) -> Result<()> {
+    let path = output.path();
+    let Some(mut old) = output.is_file().then(|| File::open(path).ok()).flatten() else { return Ok(()) };
+    let is_named_so = path.extension().is_some_and(|extension| extension == "part");
+    let is_other_file = !is_named_so && read_array(&mut old).is_ok_and(|start| start != *MAGIC);
+    let loss = match Archive::open(path, Kind::Part).map(|old| old.header) {
+        Ok(old) if old.shard != part.shard && old.other_picture_than(part).is_none() => format!("shard {}", old.shard),
+        _ if is_other_file => "a file that is no part".into(),
+        _ => return Ok(()),
+    };
+    let (index, count) = (part.shard.index(), part.shard.count());
+    Err(Error::new(format!("the part of shard {} would overwrite {loss}", part.shard))
+        .in_file(path)
+        .help(format!("give each shard its own output, such as {index}-of-{count}.part; `merge` makes the picture")))
+}
+
 impl Archive {
     pub(super) fn open(path: &Path, kind: Kind) -> Result<Self> {
         let name = |kind| if kind == Kind::Part { "part file" } else { "checkpoint" };

@@ -46,6 +46,9 @@ impl Job<'_> {
             self.lap(|report| &mut report.load_s);
             return self.finish();
         }
+        if picture.is_none() {
+            archive::check_replaceable(&output, &part)?;
+        }
         self.resume(&mut canvas, &header)?;
         // A reader's buffers would add to the peak of memory, which building sets.
         drop(loader);

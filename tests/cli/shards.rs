@@ -61,3 +61,16 @@ fn a_missing_repeated_or_foreign_part_is_named() {
     folder.refuses("render scene.toml --shard 0/3 --time 1s", "one sample count");
     assert!(!folder.has("a.png"));
 }
+
+#[test]
+fn a_part_replaces_no_picture_and_no_other_shard() {
+    let folder = Folder::with(SCENE);
+    let (picture, part) = (folder.render("a.png", ""), folder.render("shared", "--shard 0/2"));
+    folder.refuses("render scene.toml --shard 0/2 -o a.png", "would overwrite a file that is no part");
+    folder.refuses("render scene.toml --shard 1/2 -o shared", "would overwrite shard 0/2");
+    assert!(folder.read("a.png") == picture && folder.read("shared") == part);
+    for (name, damaged) in [("empty", ""), ("torn.part", "no longer a part")] {
+        folder.write(name, damaged);
+        assert!(folder.render(name, "--shard 0/2") == part);
+    }
+}
