@@ -1,6 +1,6 @@
 //! `spherule diff`.
 
-use super::{print, tell};
+use super::{args::values, print, tell};
 use spherule::{
     Result,
     output::{Comparison, Destination, Difference},
@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(value_name = "B")]
     second: PathBuf,
     /// Exit with 1 if the RMSE is above this, where 1 is the distance from black to white
-    #[arg(long, value_name = "RMSE", default_value_t = 0.0)]
+    #[arg(long, value_name = "RMSE", default_value_t = 0.0, value_parser = values::not_negative)]
     threshold: f64,
     /// Write a heat map of the error to this .png, .jpg or .ppm file
     #[arg(short, long, visible_alias = "heat-map", value_name = "FILE")]

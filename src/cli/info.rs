@@ -20,6 +20,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let (scene, path) = (args.input.open_with([])?, &args.input.path);
     let frame = scene.animation.frame;
     let summary = match (&scene.particles[..], &scene.meshes[..]) {
+        // Only the scene shows what its keys do to the file.
+        _ if !args.input.set.is_empty() => Summary::of_scene(&mut Loader::new(scene)?),
         ([particles], _) if particles.file == *path => {
             let assembly = particles.style.assembly.as_ref().map(|name| name.0.as_str());
             Summary::of_particles(path, particles.topology.as_deref(), frame, assembly)

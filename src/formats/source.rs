@@ -2,7 +2,7 @@
 
 use super::input::Input;
 use crate::{Error, Result, limits, parallel};
-use std::{fs::File, ops::Range, path::Path};
+use std::{fs::File, ops::Range, os::unix::fs::FileExt, path::Path};
 
 /// The content of a file, after any gzip or byte order mark.
 pub(crate) enum Source {
@@ -37,7 +37,7 @@ impl Source {
         match self {
             Self::File(file, _) => {
                 buffer.resize((range.end - range.start) as usize, 0);
-                read_at(file, buffer, range.start)?;
+                file.read_exact_at(buffer, range.start)?;
                 Ok(buffer)
             }
             Self::Memory(bytes) => Ok(&bytes[range.start as usize..range.end as usize]),
@@ -57,7 +57,7 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
         limits::check_memory(len, "this file")?;
         let mut bytes = crate::memory::zeroed(len as usize);
         let pieces = bytes.chunks_mut(PIECE).enumerate();
-        parallel::try_each(pieces, |(at, piece)| Ok(read_at(&file, piece, (at * PIECE) as u64)?))?;
+        parallel::try_each(pieces, |(at, piece)| Ok(file.read_exact_at(piece, (at * PIECE) as u64)?))?;
         Ok(bytes)
     };
     read().map_err(|error| error.in_file(path))
@@ -81,15 +81,4 @@ pub(crate) fn read_all(mut input: Input) -> Result<Vec<u8>> {
 /// Refuses an input that has ended because its gzip data stops midway.
 pub(crate) fn check_whole(input: &Input) -> Result<()> {
     if input.is_cut_off() { Err(Error::new("the gzip data is cut off").help("copy the file again")) } else { Ok(()) }
-}
-
-#[cfg(unix)]
-fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> std::io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
-}
-
-#[cfg(windows)]
-fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> std::io::Result<()> {
-    let count = std::os::windows::fs::FileExt::seek_read(file, buffer, offset)?;
-    if count == buffer.len() { Ok(()) } else { Err(std::io::ErrorKind::UnexpectedEof.into()) }
 }

@@ -92,7 +92,13 @@ impl Pattern {
     pub(super) fn make_folder(&self) -> Result<()> {
         match fs::create_dir(Path::new(".").join(&self.folder)) {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
-                Err(Error::new(format!("this folder cannot be made: {error}")).in_file(&self.folder))
+                Err(Error::new(format!("this folder cannot be made: {error}")).in_file(&self.folder).help(
+                    if error.kind() == io::ErrorKind::NotFound {
+                        "make the folder above it first"
+                    } else {
+                        "choose another path"
+                    },
+                ))
             }
             _ => Ok(()),
         }

@@ -39,6 +39,9 @@ impl Job<'_> {
         let size = Canvas::new(loader.scene(), options, Shard::WHOLE)?.film.size();
 
         let (frames, shard) = (frames.list(loader.frame_count()?)?, options.shard.unwrap_or(Shard::WHOLE));
+        if video.is_some() && loader.frame_count()? == 1 {
+            self.observer.warn("the scene has one frame; a movie needs a trajectory, --turntable or camera keyframes");
+        }
         pattern.make_folder()?;
         self.warn_of_ignored_tone(&PictureFile::new(pattern.path(frames[0]), &look)?, &look);
         let mut share: Vec<_> =

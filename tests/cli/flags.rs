@@ -18,6 +18,8 @@ fn each_flag_sets_its_key() {
         ("--azimuth -30 --elevation -5 --up 0,1,1", "camera.azimuth=-30 camera.elevation=-5 camera.up=0,1,1"),
         ("--projection orthographic --floor", "camera.projection=orthographic floor={}"),
         ("--background=#102030", "image.backdrop=#102030"),
+        ("--background 102030", "image.backdrop=#102030"),
+        ("--background 1,0.5,0", "image.backdrop=1,0.5,0"),
         (
             "--env 1.hdr --env-rotation -9 --env-strength 2",
             "background.type=image background.file=1.hdr background.rotation=-9 background.strength=2",
@@ -42,7 +44,8 @@ fn each_flag_sets_its_key() {
 fn bad_usage_exits_with_2_and_bad_input_with_1() {
     let folder = Folder::with(SCENE);
     let bad = "--size=0x5 --size=5 --samples=0 --threads=0 --tile=0x0 --simd=mmx --shard=4/4 --shard=0/0 --frames=3..1 \
-        --frames=0..4:0 --time=soon --time=0 --noise=nan --crop=1,2 --seed=-1 --checkpoint-every=1s --unknown";
+        --frames=0..4:0 --time=soon --time=0 --noise=nan --crop=1,2 --seed=-1 --checkpoint-every=1s --unknown \
+        --background=128,128,128";
     for flag in bad.split_whitespace() {
         folder.exits(2, &format!("render scene.toml {flag}"));
     }

@@ -54,6 +54,17 @@ fn a_turntable_frame_is_the_still_from_that_side() {
 }
 
 #[test]
+fn keyframes_carry_the_camera_from_one_still_to_another() {
+    let folder = Folder::with(&format!("{SCENE}keyframe = [{{ frame = 2, from = [4, 1, 3] }}]"));
+    assert_eq!(counts(&folder, "scene.toml -o=##.pfm"), [3, 0]);
+    for (frame, from) in ["0,1,5", "2,1,4", "4,1,3"].into_iter().enumerate() {
+        let still = folder.render("still.pfm", &format!("--set keyframe=[] --set camera.from={from}"));
+        assert!(still == folder.read(&format!("0{frame}.pfm")), "frame {frame}");
+    }
+    assert_eq!(counts(&folder, "scene.toml -o=##.pfm --set keyframe.0.from=4,2,3"), [2, 1]);
+}
+
+#[test]
 fn a_second_run_skips_exactly_the_finished_frames() {
     let folder = with_trajectory(6);
     let again = |flags: &str| counts(&folder, &format!("{MOVIE} --frames all {flags}"));

@@ -114,3 +114,12 @@ fn completions_man_pages_and_the_schema_know_the_program() {
     assert!(crate::support::text(&folder.read("pages/spherule-render.1")).contains("checkpoint"));
     assert!(serde_json::from_str::<Value>(&folder.run("schema")).unwrap()["properties"]["camera"].is_object());
 }
+
+#[test]
+fn info_counts_what_set_leaves() {
+    let folder = Folder::with(SCENE);
+    folder.write("water.xyz", trajectory(1));
+    assert_eq!(json_of(&folder, "info water.xyz --set 'particles.select.elements=[\"H\"]'")["spheres"], 2);
+    folder.write("scene.toml", "mesh = [{ file = 'water.xyz' }]");
+    folder.refuses("info scene.toml", "list it under [[particles]]");
+}

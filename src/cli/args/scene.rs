@@ -1,6 +1,6 @@
 //! The flags that change a scene. Each is short for a `KEY=VALUE` override.
 
-use super::values::{numbers, positive, size};
+use super::values::{color, numbers, positive, size};
 use clap::{ValueHint, value_parser};
 use spherule::{
     Result,
@@ -27,7 +27,7 @@ pub struct InputArgs {
     assembly: Option<String>,
     /// Set any key of the scene, as in camera.vfov=30; it comes after all other flags
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
 }
 
 /// What to open, and how to show it.
@@ -117,8 +117,8 @@ pub struct ViewArgs {
     /// Circle the subject once, in a movie of N frames
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub turntable: Option<u32>,
-    /// The colour behind the subject: a name, #rrggbb, or linear R,G,B; the lighting stays
-    #[arg(long, value_name = "COLOR")]
+    /// The colour behind the subject: a name, #rrggbb, or linear R,G,B from 0 to 1; the lighting stays
+    #[arg(long, value_name = "COLOR", value_parser = color)]
     background: Option<String>,
     /// Light the scene with this HDR or EXR panorama
     #[arg(long, alias = "environment", value_name = "FILE", value_hint = ValueHint::FilePath)]

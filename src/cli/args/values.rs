@@ -24,8 +24,23 @@ pub fn tile(text: &str) -> Result<Tile, &'static str> {
     size(text).map(|[width, height]| Tile::Size(width, height)).or(Err("expected `rows` or a size such as 16x16"))
 }
 
+pub fn not_negative(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&number: &f64| number >= 0.0).ok_or("expected a number that is 0 or more")
+}
+
 pub fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&number: &f64| number > 0.0 && number.is_finite()).ok_or("expected a number above 0")
+}
+
+/// A colour as a scene spells it. A shell takes `#` for a comment, so that may be left out.
+pub fn color(text: &str) -> Result<String, &'static str> {
+    if text.len() == 6 && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Ok(format!("#{text}"));
+    }
+    if text.split([',', '[', ']']).any(|channel| channel.trim().parse().is_ok_and(|level: f64| level > 1.0)) {
+        return Err("channels run from 0 to 1; write codes from 0 to 255 as six hexadecimal digits, such as ff8000");
+    }
+    Ok(text.into())
 }
 
 /// Amounts with units, such as `1h30m`, or bare seconds.
