@@ -68,10 +68,13 @@ impl Scene {
         })?;
         KeyError::each("particles", &self.particles, |particles| {
             let style = &particles.style;
+            let share = |key, color: Option<Color>| color.map_or(Ok(()), |color| check_share(key, color));
+            share("color", style.color).and(share("cell_color", style.cell_color))?;
             let groups = [&style.types, &style.elements, &style.chains, &style.residues];
             for (key, group) in ["types", "elements", "chains", "residues"].into_iter().zip(groups) {
                 for (name, special) in group {
-                    material(&special.material).map_err(|error| error.under(name).under(key))?;
+                    let checked = share("color", special.color).and(material(&special.material));
+                    checked.map_err(|error| error.under(name).under(key))?;
                 }
             }
             material(&particles.material).and(check_scale(&particles.transform))

@@ -104,3 +104,12 @@ fn no_prefix_of_a_scene_panics() {
     assert!(refused.inspect(|error| assert!(error.line().is_some(), "{error}")).count() > 50);
     assert!(format!("a = {}", "[".repeat(100_000)).parse::<Scene>().is_err());
 }
+
+#[test]
+fn particle_colours_in_codes_to_255_are_refused() {
+    for key in ["color", "cell_color", "elements.Fe.color", "chains.A.color"] {
+        let text = format!("[[particles]]\nfile = 'a.pdb'\n{key} = [255, 128, 0]");
+        let error = text.parse::<spherule::scene::Scene>().unwrap_err();
+        assert!(error.line() == Some(3) && error.to_string().contains("#rrggbb"), "{error}");
+    }
+}
