@@ -41,6 +41,11 @@ impl Error {
         self
     }
 
+    /// The same place and help, with what `reword` makes of the message.
+    pub fn reworded(self, reword: impl FnOnce(&str) -> String) -> Self {
+        Self { message: reword(&self.message), ..self }
+    }
+
     /// The file at fault, if known.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()

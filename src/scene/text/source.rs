@@ -47,10 +47,10 @@ impl Source {
             return error;
         }
         if let Some(change) = self.overrides.iter().rfind(|change| change.touches(&key)) {
-            return reworded(&error, |message| format!("`{}`: {message}", change.text));
+            return error.reworded(|message| format!("`{}`: {message}", change.text));
         }
-        let error = reworded(&error, |message| format!("{}: {message}", key.join(".")));
-        self.quote(&error, self.span_of(&key))
+        let error = error.reworded(|message| format!("{}: {message}", key.join(".")));
+        self.quote(error, self.span_of(&key))
     }
 
     pub(super) fn syntax_error(&self, error: &toml::de::Error) -> Error {
@@ -61,7 +61,7 @@ impl Source {
         } else {
             "a scene file is TOML: text goes in quotes, lists in brackets, and numbers look like 0.5"
         };
-        self.quote(&Error::new(error.message()).help(help), error.span())
+        self.quote(Error::new(error.message()).help(help), error.span())
     }
 
     /// The text of `key` and its value, or else of the nearest table that would hold it.
@@ -80,8 +80,7 @@ impl Source {
         span
     }
 
-    fn quote(&self, error: &Error, span: Option<Range<usize>>) -> Error {
-        let mut quoted = error.clone();
+    fn quote(&self, mut error: Error, span: Option<Range<usize>>) -> Error {
         if let Some(span) = span {
             let start = self.text.floor_char_boundary(span.start);
             let first_line = self.text[start..].lines().next().unwrap_or_default();
@@ -89,17 +88,8 @@ impl Source {
             let snippet = Snippet::source(&*self.text).annotation(AnnotationKind::Primary.span(start..end));
             let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
             let line = memchr::memchr_iter(b'\n', self.text[..start].as_bytes()).count() + 1;
-            quoted = reworded(error, |message| format!("{message}\n{excerpt}")).at_line(line as u64);
+            error = error.reworded(|message| format!("{message}\n{excerpt}")).at_line(line as u64);
         }
-        self.file.iter().fold(quoted, Error::in_file)
-    }
-}
-
-/// An error of no place with another message, and the same help.
-fn reworded(error: &Error, reword: impl FnOnce(&str) -> String) -> Error {
-    let text = error.to_string();
-    match text.rsplit_once("\nhelp: ") {
-        Some((message, help)) => Error::new(reword(message)).help(help),
-        None => Error::new(reword(&text)),
+        self.file.iter().fold(error, Error::in_file)
     }
 }
