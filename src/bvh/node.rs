@@ -62,7 +62,7 @@ impl<W: Width> Slabs<W> {
 
 #[inline(always)]
 fn multiply_add<W: Width>(a: Vector<W>, b: Vector<W>, c: Vector<W>) -> Vector<W> {
-    Vector::new(a.x.mul_add(b.x, c.x), a.y.mul_add(b.y, c.y), a.z.mul_add(b.z, c.z))
+    Vector::new(a.x.mul_add_roughly(b.x, c.x), a.y.mul_add_roughly(b.y, c.y), a.z.mul_add_roughly(b.z, c.z))
 }
 
 /// The centre and half the extent of a box a little larger than `bounds`.

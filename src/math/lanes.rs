@@ -167,6 +167,12 @@ impl<W: Width> Float<W> {
         Self(if W::Isa::FUSES { self.0.mul_add_precise(factor, term) } else { emulate::<W>(self.0, factor, term) })
     }
 
+    /// `self * factor + term`, rounded once or twice, whichever is faster. No result may depend on which.
+    #[inline(always)]
+    pub fn mul_add_roughly(self, factor: Self, term: Self) -> Self {
+        Self(self.0.mul_add(factor.0, term.0))
+    }
+
     /// `self` if it is less than `other`; so `other` if either is NaN, as x86 has it.
     #[inline(always)]
     pub fn min(self, other: impl Operand<W, Self>) -> Self {

@@ -62,7 +62,7 @@ impl Wave {
             }),
             Source::Environment(map) => kernel!(w, {
                 for at in w.groups(count) {
-                    shadows.set(at, map.sample(paths.sampler(at, bounce).pair(dimension), at.within(count)));
+                    shadows.set(at, map.sample(paths.sampler(at, bounce).pair(dimension)));
                 }
             }),
             Source::Lamps(lamps) => kernel!(w, {

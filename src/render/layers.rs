@@ -26,7 +26,7 @@ impl Wave {
             for at in w.groups(paths.rays.count) {
                 let missed =
                     at.within(paths.rays.count) & paths.rays.shape.uint(at).eq(NO_HIT) & w.mask(!job.planes.alpha);
-                let albedo = job.sky(paths, at, missed, 1).min(Vector::all(w.splat(1.0)));
+                let albedo = job.sky(paths, at, 1).min(Vector::all(w.splat(1.0)));
                 for lane in missed.lanes() {
                     first_hits[at.index() + lane].sums[4..7].copy_from_slice(&[
                         albedo.x.lane(lane),

@@ -32,7 +32,7 @@ impl Wave {
                 }
                 if ends.any() {
                     let escaped = ends & paths.rays.distance.get(at).ge(0.0) & w.mask(bounce > 1 || !job.planes.alpha);
-                    let sky = (paths.throughput.get(at) * job.sky(paths, at, escaped, bounce)).only(escaped);
+                    let sky = (paths.throughput.get(at) * job.sky(paths, at, bounce)).only(escaped);
                     finished.add(paths, at, if gathers { paths.radiance.get(at) + sky } else { sky }, ends);
                 }
                 if kept < at.index() || ends.any() {
@@ -91,14 +91,14 @@ impl Finished {
 }
 
 impl Job<'_> {
-    /// The light from infinity along the rays in `mask`, less the share that shadow rays have counted.
+    /// The light from infinity along a group of rays, less the share that shadow rays have counted.
     #[inline(always)]
-    pub(super) fn sky<W: Width>(&self, paths: &Paths, at: At<W>, mask: Mask<W>, bounce: u32) -> Vector<W> {
+    pub(super) fn sky<W: Width>(&self, paths: &Paths, at: At<W>, bounce: u32) -> Vector<W> {
         let (renderer, direction) = (self.renderer, paths.rays.direction.get(at));
         if let (1, Some(backdrop)) = (bounce, renderer.world.backdrop) {
             return Vector::splat(at.w, backdrop);
         }
-        let mut radiance = renderer.world.sky.radiance(direction, mask, &renderer.lens.axes);
+        let mut radiance = renderer.world.sky.radiance(direction, &renderer.lens.axes);
         if let (2.., Sky::Environment(map)) = (bounce, &renderer.world.sky) {
             radiance = radiance * mis_weight(paths.pdf.get(at), map.pdf(direction));
         }

@@ -220,12 +220,12 @@ fn a_wide_sun_is_sampled_evenly() {
 impl Distribution for Environment {
     #[inline(always)]
     fn sample<W: Width>(&self, sampler: Sampler<W>) -> (Vector<W>, Float<W>, Float<W>) {
-        parts(self.sample(sampler.pair(Dimension::Light(0)), sampler.key.w().mask(true)))
+        parts(self.sample(sampler.pair(Dimension::Light(0))))
     }
 
     #[inline(always)]
     fn evaluate<W: Width>(&self, direction: Vector<W>) -> (Float<W>, Float<W>) {
-        (self.pdf(direction), self.radiance(direction, direction.x.w().mask(true)).x)
+        (self.pdf(direction), self.radiance(direction).x)
     }
 }
 

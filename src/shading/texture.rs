@@ -2,11 +2,11 @@
 
 use super::{Space, noise::Lattice};
 use crate::{
-    math::{Float, MAX_LANES, Mask, Uint, Vector, Width, kernel},
-    stage::{self, ImageTexture, Picture, Rgb, Wrap},
+    math::{Float, Mask, Uint, Vector, Width, kernel},
+    stage::{self, ImageTexture, Picture, Rgb, Texels, Wrap, color::SRGB_TO_LINEAR},
 };
 use glam::{IVec3, Vec3};
-use std::f64::consts::TAU;
+use std::{f64::consts::TAU, sync::LazyLock};
 
 /// A texture in the world's coordinates.
 pub(super) enum Texture {
@@ -81,7 +81,7 @@ impl Texture {
                 Self::Image(image) => {
                     let ([a, b, c, d, across, upward], [u, v]) = (image.transform.to_cols_array(), site.uv);
                     let (u, v) = (u.mul_add(a, v.mul_add(c, across)), u.mul_add(b, v.mul_add(d, upward)));
-                    return look_up(&image.picture, [u, 1.0 - v], image.wrap, image.nearest, site.mask);
+                    return look_up(&image.picture, [u, 1.0 - v], image.wrap, image.nearest);
                 }
                 Self::Checker(grid, colors) => {
                     let [i, j, k] = grid.locate(site.point).cell;
@@ -100,26 +100,41 @@ impl Texture {
     }
 }
 
-/// The RGBA of `picture` in the lanes of `mask`, at shares of its width from the left and of its height from the top.
-#[inline(always)]
+/// The RGBA of `picture` at shares of its width from the left and of its height from the top.
+#[inline(never)]
 pub(super) fn look_up<W: Width>(
     picture: &Picture,
     [x, y]: [Float<W>; 2],
     wrap: [Wrap; 2],
     nearest: bool,
-    mask: Mask<W>,
 ) -> [Float<W>; 4] {
-    let ([left, right], rightward) = neighbours(x, picture.width, wrap[0], nearest);
-    let ([top, bottom], downward) = neighbours(y, picture.height, wrap[1], nearest);
-    let mut texels = [[0.0; 4]; MAX_LANES];
-    for lane in mask.lanes() {
-        let (columns, rows) = ([left.lane(lane), right.lane(lane)], [top.lane(lane), bottom.lane(lane)]);
-        texels[lane] = picture.blend(columns, rows, [rightward.lane(lane), downward.lane(lane)]);
-    }
-    x.w().transpose(
-        #[inline(always)]
-        |lane| texels[lane],
-    )
+    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|code| code as f32 / 255.0));
+    let (w, linear) = (x.w(), &*LINEAR);
+    let curve = if matches!(picture.texels, Texels::Srgb8(_)) { &*SRGB_TO_LINEAR } else { linear };
+    kernel!(w, {
+        let ([left, right], rightward) = neighbours(x, picture.width, wrap[0], nearest);
+        let ([top, bottom], downward) = neighbours(y, picture.height, wrap[1], nearest);
+        let (top, bottom) = (top * picture.width, bottom * picture.width);
+        let mut corners = [[w.splat(0.0); 4]; 4];
+        for (corner, index) in corners.iter_mut().zip(&[top + left, top + right, bottom + left, bottom + right]) {
+            *corner = match &picture.texels {
+                Texels::Float(texels) => index.gather_row(texels, |texel| *texel),
+                Texels::Srgb8(texels) | Texels::Linear8(texels) => index.gather_row(
+                    texels,
+                    #[inline(always)]
+                    |&[r, g, b, a]| {
+                        [curve[usize::from(r)], curve[usize::from(g)], curve[usize::from(b)], linear[usize::from(a)]]
+                    },
+                ),
+            };
+        }
+        let [mut blend, top_right, bottom_left, bottom_right] = corners;
+        for channel in 0..4 {
+            let below = bottom_left[channel].lerp(bottom_right[channel], rightward);
+            blend[channel] = blend[channel].lerp(top_right[channel], rightward).lerp(below, downward);
+        }
+        blend
+    })
 }
 
 /// The two texels on either side of `share` of the way along `count`, and the weight of the second.

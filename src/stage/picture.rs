@@ -27,9 +27,9 @@ pub enum Texels {
 
 impl Picture {
     /// The linear value of the texel at `y * width + x`.
-    #[inline(always)]
+    #[inline]
     pub fn texel(&self, index: usize) -> Vec4 {
-        let unit = |code: u8| f32::from(code) * (1.0 / 255.0);
+        let unit = |code: u8| f32::from(code) / 255.0;
         match &self.texels {
             Texels::Srgb8(texels) => {
                 let [r, g, b, a] = texels[index];
@@ -39,15 +39,5 @@ impl Picture {
             Texels::Linear8(texels) => Vec4::from_array(texels[index].map(unit)),
             Texels::Float(texels) => Vec4::from_array(texels[index]),
         }
-    }
-
-    /// The blend of the texels where two columns and two rows cross, with these weights on the second of each.
-    pub(crate) fn blend(&self, columns: [u32; 2], rows: [u32; 2], [rightward, downward]: [f32; 2]) -> [f32; 4] {
-        let along = |row: u32| {
-            let [left, right] = columns.map(|column| self.texel(row as usize * self.width as usize + column as usize));
-            left + (right - left) * rightward
-        };
-        let (top, bottom) = (along(rows[0]), along(rows[1]));
-        (top + (bottom - top) * downward).to_array()
     }
 }

@@ -135,15 +135,20 @@ impl Instances {
         if local.count == 0 {
             return;
         }
-        self.take_inside(w, inside);
+        self.take_inside(w, inside, 1.0 + 8.0 * ROUNDING);
         self.walk(w, &geometry.spheres, |prototype| matches!(prototype, Prototype::Spheres(_)), inside, query);
         self.walk(w, &geometry.capsules, |prototype| matches!(prototype, Prototype::Capsules(_)), inside, query);
         self.walk(w, &geometry.triangles, |prototype| matches!(prototype, Prototype::Triangles(_)), inside, query);
         for (index, (ray, instance)) in
             visits.iter().enumerate().filter(|(index, _)| inside.rays.shape.0[*index] != NO_HIT)
         {
-            rays.distance.0[ray] = (inside.rays.distance.one(index) / inside.stretch.one(index)).to_bits();
-            (rays.shape.0[ray], rays.instance.0[ray]) = (inside.rays.shape.0[index], instance as u32);
+            // Hits are ranked in the world's own distances, so the order of visits cannot matter.
+            let distance = inside.rays.distance.one(index) / inside.stretch.one(index);
+            let found = (distance, inside.rays.shape.0[index], instance as u32);
+            if found < (rays.distance.one(ray), rays.shape.0[ray], rays.instance.0[ray]) {
+                (rays.distance.0[ray], rays.shape.0[ray], rays.instance.0[ray]) =
+                    (distance.to_bits(), found.1, found.2);
+            }
         }
     }
 
@@ -171,8 +176,8 @@ impl Instances {
         set.forest.fly(w, rays, flight, query);
     }
 
-    /// Moves each of the rays into the space of its [`Rays::instance`].
-    pub fn take_inside<W: Width>(&self, w: W, Inside { rays, stretch, .. }: &mut Inside) {
+    /// Moves each of the rays into the space of its [`Rays::instance`], and lets it `reach` this much farther.
+    pub fn take_inside<W: Width>(&self, w: W, Inside { rays, stretch, .. }: &mut Inside, reach: f32) {
         kernel!(w, {
             for at in w.groups(rays.count) {
                 let (matrix, position) = self.rows(rays.instance.uint(at), |placed| &placed.to_local);
@@ -180,7 +185,7 @@ impl Instances {
                 let length = direction.length().replace(rays.instance.uint(at).eq(NO_HIT), 1.0);
                 rays.origin.set(at, apply(&matrix, rays.origin.get(at) - position));
                 rays.direction.set(at, direction * (1.0 / length));
-                rays.distance.set(at, (rays.distance.get(at) * length).min(FAR));
+                rays.distance.set(at, (rays.distance.get(at) * length * reach).min(FAR));
                 rays.start.set(at, rays.start.get(at) * length);
                 stretch.set(at, length);
             }

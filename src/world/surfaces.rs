@@ -32,7 +32,7 @@ impl World {
         let (geometry, features, mut local) = (&self.geometry, &self.features, rays);
         if let Some((instances, inside)) = geometry.instances.as_ref().zip(inside) {
             inside.rays.copy_from(rays);
-            instances.take_inside(w, inside);
+            instances.take_inside(w, inside, 1.0);
             local = &inside.rays;
         }
         // An instance's own material is not known yet, and vertices are blended by the patch.

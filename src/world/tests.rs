@@ -286,8 +286,7 @@ proptest! {
 #[test]
 fn garbage_is_never_hit_and_hides_nothing() {
     let mut cloud =
-        vec![[f32::NAN, 0.0, 0.0, 1.0], [0.0, 0.0, f32::INFINITY, 1.0], [0.0, 0.0, 0.0, f32::NAN], [0.0; 4]]
-            .repeat(3000);
+        [[f32::NAN, 0.0, 0.0, 1.0], [0.0, 0.0, f32::INFINITY, 1.0], [0.0, 0.0, 0.0, f32::NAN], [0.0; 4]].repeat(3000);
     // So many in one place, and a row that thins out without end, are the worst cases for a tree's depth.
     cloud.extend([[0.0, 0.0, -5.0, 1.0]].repeat(10_000));
     cloud.extend((0..100).map(|step| [3.0 * 1.4f32.powi(step), 0.0, 0.0, 1.0]));

@@ -2,7 +2,7 @@
 
 use super::{FAR, LightSample, choose};
 use crate::{
-    math::{Float, Mask, Uint, Vector, Width},
+    math::{Float, Uint, Vector, Width},
     shading::texture::look_up,
     stage::{Picture, Wrap},
 };
@@ -43,8 +43,8 @@ impl Environment {
     }
 
     #[inline(always)]
-    pub fn radiance<W: Width>(&self, direction: Vector<W>, mask: Mask<W>) -> Vector<W> {
-        self.radiance_at(self.place(direction).0, mask)
+    pub fn radiance<W: Width>(&self, direction: Vector<W>) -> Vector<W> {
+        self.radiance_at(self.place(direction).0)
     }
 
     #[inline(always)]
@@ -54,7 +54,7 @@ impl Environment {
     }
 
     #[inline(always)]
-    pub fn sample<W: Width>(&self, [mut across, mut down]: [Float<W>; 2], mask: Mask<W>) -> LightSample<W> {
+    pub fn sample<W: Width>(&self, [mut across, mut down]: [Float<W>; 2]) -> LightSample<W> {
         let w = across.w();
         let (mut column, mut row) = (w.uint(0), w.uint(0));
         for (level, squares) in (0..).zip(&self.levels) {
@@ -69,7 +69,7 @@ impl Environment {
         let ((east, south), (sine, up)) = ((x - 0.5).sin_cos_turns(), (y * 0.5).sin_cos_turns());
         let direction = Vector::new(east * sine, up, -south * sine).transformed(&self.to_world).renormalized();
         let pdf = self.pdf_in(column, row, sine);
-        LightSample { direction, distance: w.splat(FAR), weight: self.radiance_at([x, y], mask) * (1.0 / pdf), pdf }
+        LightSample { direction, distance: w.splat(FAR), weight: self.radiance_at([x, y]) * (1.0 / pdf), pdf }
     }
 
     /// The shares of the map's width and height at which `direction` lies, and the sine of its colatitude.
@@ -80,8 +80,8 @@ impl Environment {
     }
 
     #[inline(always)]
-    fn radiance_at<W: Width>(&self, place: [Float<W>; 2], mask: Mask<W>) -> Vector<W> {
-        Vector::from_row(look_up(&self.picture, place, [Wrap::Repeat, Wrap::Clamp], false, mask)).0 * self.strength
+    fn radiance_at<W: Width>(&self, place: [Float<W>; 2]) -> Vector<W> {
+        Vector::from_row(look_up(&self.picture, place, [Wrap::Repeat, Wrap::Clamp], false)).0 * self.strength
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::Environment;
 use crate::{
-    math::{Mask, Vector, Width},
+    math::{Vector, Width},
     shading::texture::look_up,
     stage::{Background, Mapping, Picture, Rgb, Texels, Wrap},
 };
@@ -41,9 +41,9 @@ impl Sky {
         }
     }
 
-    /// The radiance along `direction` in the lanes of `mask`, for a camera with these axes.
+    /// The radiance along `direction`, for a camera with these axes.
     #[inline(always)]
-    pub fn radiance<W: Width>(&self, direction: Vector<W>, mask: Mask<W>, camera: &Mat3) -> Vector<W> {
+    pub fn radiance<W: Width>(&self, direction: Vector<W>, camera: &Mat3) -> Vector<W> {
         let w = direction.x.w();
         match self {
             Self::Gradient { middle, rise, up } => {
@@ -53,9 +53,9 @@ impl Sky {
                 let Vector { x, y, z } = direction.transformed(&camera.transpose());
                 let scale = 0.5 / z.abs().max(1e-20);
                 let place = [x.mul_add(scale, 0.5), y.mul_add(-scale, 0.5)];
-                Vector::from_row(look_up(picture, place, [Wrap::Clamp; 2], false, mask)).0 * *strength
+                Vector::from_row(look_up(picture, place, [Wrap::Clamp; 2], false)).0 * *strength
             }
-            Self::Environment(environment) => environment.radiance(direction, mask),
+            Self::Environment(environment) => environment.radiance(direction),
         }
     }
 }
