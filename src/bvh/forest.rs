@@ -83,9 +83,16 @@ impl<K: Shape> Forest<K> {
         slots: impl Iterator<Item = usize>,
         query: Query,
     ) {
-        let (ray, axis) = (rays.group_for::<K, W>(at), rays.axis.uint(at));
+        let (mut ray, axis) = (rays.group_for::<K, W>(at), rays.axis.uint(at));
         let (mut nearest, mut shape) = (at.w.splat(f32::INFINITY), at.w.uint(0));
         for slot in slots {
+            if rays.resumed {
+                ray.start = rays
+                    .passed
+                    .uint(at)
+                    .lt(self.first_number + slot as u32)
+                    .select(rays.starts[1].get(at), rays.starts[0].get(at));
+            }
             let distance = K::distance(OneShape { rows: self.leaves[slot / 8].rows(), lane: slot, axis }, ray);
             shape = shape.replace(distance.lt(nearest), self.first_number + slot as u32);
             nearest = distance.min(nearest);
@@ -99,13 +106,19 @@ impl<K: Shape> Forest<K> {
     #[inline(always)]
     fn visit_leaves<W: Width>(&self, w: W, visits: &Visits, rays: &mut Rays, query: Query) {
         let (eight, leaves, first_number, sign) = (w.eight(), &self.leaves[..], self.first_number, query.sign());
+        let resumed = rays.resumed;
         for (ray, leaf) in visits.iter() {
+            let (mut line, first) = (rays.one_for::<K, _>(eight, ray), first_number.wrapping_add(leaf as u32 * 8));
+            if resumed {
+                let is_later = (eight.lane_numbers() + first).gt(rays.passed.0[ray]);
+                line.start = eight.splat(rays.starts[0].one(ray)).replace(is_later, rays.starts[1].one(ray));
+            }
             let shapes = WholeLeaf { eight, rows: leaves[leaf].rows(), axis: rays.axis.0[ray] };
             // Positive numbers sort as their bits do, and negative ones come before them when read with a sign.
-            let distances = K::distance(shapes, rays.one_for::<K, _>(eight, ray)).bits();
+            let distances = K::distance(shapes, line).bits();
             let nearest = distances.smallest();
             let lane = distances.eq(nearest).bits().trailing_zeros();
-            let shape = first_number.wrapping_add(leaf as u32 * 8).wrapping_add(lane);
+            let shape = first.wrapping_add(lane);
             let rank = |distance: u32, shape: u32| (u64::from(distance) << 32 | u64::from(shape)) as i64;
             let (known, known_shape) = (rays.distance.0[ray], rays.shape.0[ray]);
             let better = rank(nearest, shape) < rank(known, known_shape);

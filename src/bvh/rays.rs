@@ -21,8 +21,12 @@ pub(crate) struct Rays {
     pub shape: Column,
     /// The instance in which it did, in a world that has instances.
     pub instance: Column,
-    /// As [`Ray::start`]; zero except while rays pass through cut-outs.
-    pub start: Column,
+    /// Whether the rays have passed through cut-outs. Only hits that rank after the last of those then count.
+    pub resumed: bool,
+    /// The shape that each passed last.
+    pub passed: Column,
+    /// As [`Ray::start`], for shapes up to that one, and for later ones, which may lie at the same distance.
+    pub starts: [Column; 2],
     /// As [`Ray::time`], in a world where something moves.
     pub time: Column,
     pub(super) axis: Column,
@@ -60,52 +64,37 @@ impl Rays {
     #[inline(always)]
     pub fn get<W: Width>(&self, at: At<W>) -> Ray<W> {
         let (origin, direction) = (self.origin.get(at), self.direction.get(at));
-        Ray { origin, direction, start: self.start.get(at), time: self.time.get(at) }
+        Ray { origin, direction, start: at.w.splat(0.0), time: self.time.get(at) }
     }
 
-    /// The columns that say what a ray is and what it hit.
+    /// Calls `copy` with each column that says what a ray is and what it hit, and the same column of `other`.
     #[inline(always)]
-    fn pair_with<'a>(&'a mut self, other: &'a Self) -> impl Iterator<Item = (&'a mut Column, &'a Column)> {
-        let ([x, y, z], [a, b, c]) = (&mut self.origin.0, &mut self.direction.0);
-        let own = [
-            x,
-            y,
-            z,
-            a,
-            b,
-            c,
-            &mut self.distance,
-            &mut self.shape,
-            &mut self.instance,
-            &mut self.start,
-            &mut self.time,
-        ];
-        let ([x, y, z], [a, b, c]) = (&other.origin.0, &other.direction.0);
-        own.into_iter().zip([
-            x,
-            y,
-            z,
-            a,
-            b,
-            c,
-            &other.distance,
-            &other.shape,
-            &other.instance,
-            &other.start,
-            &other.time,
-        ])
+    fn copy_columns(&mut self, other: &Self, copy: impl Fn(&mut Column, &Column)) {
+        for axis in 0..3 {
+            copy(&mut self.origin.0[axis], &other.origin.0[axis]);
+            copy(&mut self.direction.0[axis], &other.direction.0[axis]);
+        }
+        copy(&mut self.distance, &other.distance);
+        copy(&mut self.shape, &other.shape);
+        copy(&mut self.instance, &other.instance);
+        copy(&mut self.time, &other.time);
+        self.resumed = other.resumed;
+        if self.resumed {
+            copy(&mut self.passed, &other.passed);
+            self.starts.iter_mut().zip(&other.starts).for_each(|(own, theirs)| copy(own, theirs));
+        }
     }
 
     pub fn copy_from(&mut self, other: &Self) {
         self.count = other.count;
-        self.pair_with(other).for_each(|(own, theirs)| own.0[..other.count].copy_from_slice(&theirs.0[..other.count]));
+        self.copy_columns(other, |own, theirs| own.0[..other.count].copy_from_slice(&theirs.0[..other.count]));
     }
 
     /// Adds a copy of one of the `other` rays.
     #[inline(always)]
     pub fn push_copy(&mut self, other: &Self, ray: usize) {
         let end = self.count;
-        self.pair_with(other).for_each(|(own, theirs)| own.0[end] = theirs.0[ray]);
+        self.copy_columns(other, |own, theirs| own.0[end] = theirs.0[ray]);
         self.count += 1;
     }
 
@@ -137,6 +126,6 @@ impl Rays {
     pub(super) fn one_for<K: Shape, W: Width>(&self, w: W, ray: usize) -> Ray<W> {
         let (origin, direction) = self.columns_for::<K>();
         let (origin, direction) = (Vector::splat(w, origin.one(ray)), Vector::splat(w, direction.one(ray)));
-        Ray { origin, direction, start: w.splat(self.start.one(ray)), time: w.splat(self.time.one(ray)) }
+        Ray { origin, direction, start: w.splat(0.0), time: w.splat(self.time.one(ray)) }
     }
 }

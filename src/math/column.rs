@@ -105,6 +105,10 @@ impl Column3 {
         glam::Vec3::new(self.0[0].one(index), self.0[1].one(index), self.0[2].one(index))
     }
 
+    pub fn set_one(&mut self, index: usize, value: glam::Vec3) {
+        (0..3).for_each(|axis| self.0[axis].0[index] = value[axis].to_bits());
+    }
+
     #[inline(always)]
     pub fn set<W: Width>(&mut self, at: At<W>, value: Vector<W>) {
         self.0[0].set(at, value.x);

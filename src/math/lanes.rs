@@ -323,11 +323,6 @@ impl<W: Width> Mask<W> {
         self.0.any_true()
     }
 
-    #[inline(always)]
-    pub fn all(self) -> bool {
-        self.0.all_true()
-    }
-
     /// Bit `i` is lane `i`.
     #[inline(always)]
     pub fn bits(self) -> u32 {

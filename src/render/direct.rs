@@ -91,19 +91,24 @@ impl Wave {
                     paths.rays.direction.get(at),
                     world.features.smooth,
                 );
-                let (direction, distance) = (shadows.rays.direction.get(at), shadows.rays.distance.get(at));
+                let (direction, mut distance) = (shadows.rays.direction.get(at), shadows.rays.distance.get(at));
                 let (value, pdf) = arrival.evaluate(direction);
                 let mut light =
                     paths.throughput.get(at) * value * shadows.light.get(at) * mis_weight(shadows.pdf.get(at), pdf);
                 let origin = points.origin_towards(at, direction);
+                let crosses = points.normal.get(at).dot(direction).lt(0.0) & distance.lt(FAR) & pdf.gt(0.0);
+                if crosses.any() {
+                    // The lamp was aimed at from this side of the surface, and the ray starts on the other.
+                    let way = (points.origin_towards(at, points.normal.get(at)) - origin).along(direction, distance);
+                    distance = distance.replace(crosses, way.length());
+                    shadows.rays.direction.set_where(at, crosses, way.normalized());
+                }
                 for medium in &world.media {
                     light = light * (medium.stretch(origin, direction, distance).1 * -medium.density).exp();
                 }
                 if world.features.uses(Code::ABSORBS) {
-                    light = light
-                        * world
-                            .materials
-                            .transmittance(points.inside_towards(at, direction, paths.inside.uint(at)), distance);
+                    let [inside, _] = points.inside_towards(at, direction, &paths.inside);
+                    light = light * world.materials.transmittance(inside, distance);
                 }
                 let useful = at.within(paths.rays.count) & (light.x + light.y + light.z).gt(0.0);
                 shadows.rays.origin.set(at, origin);

@@ -40,12 +40,13 @@ impl Wave {
                 let (material, distance) = (points.material.uint(at), paths.rays.distance.get(at));
                 if absorbs {
                     // A ray that reaches the back of such a surface was inside it, however it got there.
-                    let inside =
-                        paths.inside.uint(at).replace(Code::has(material, Code::ABSORBS) & !points.front(at), material);
+                    let inside = paths.inside[0]
+                        .uint(at)
+                        .replace(Code::has(material, Code::ABSORBS) & !points.front(at), material);
                     paths
                         .throughput
                         .set(at, paths.throughput.get(at) * world.materials.transmittance(inside, distance));
-                    paths.inside.set_uint(at, inside);
+                    paths.inside[0].set_uint(at, inside);
                 }
                 let glows = at.within(paths.rays.count) & Code::has(material, Code::EMITS);
                 if glows.any() {

@@ -3,11 +3,15 @@
 use super::{renderer::Job, wave::Wave};
 use crate::{
     math::{Vector, Width, kernel},
-    shading::{Dimension, lights::FAR},
+    shading::{Code, Dimension, lights::FAR},
 };
 
 impl Wave {
     pub(super) fn generate<W: Width>(&mut self, w: W, job: &Job) {
+        let (world, absorbs) = (job.renderer.world, job.renderer.world.features.uses(Code::ABSORBS));
+        let probe =
+            || world.surroundings(w, job.lens.upward_ray(), (&mut self.paths.rays, &mut self.points), &mut self.tracer);
+        let surroundings = if absorbs { *job.surroundings.get_or_init(probe) } else { 0 };
         let (paths, runs, traced) = (&mut *self.paths, &self.runs[..], &mut self.traced);
         let (renderer, [width, height], gathers) = (job.renderer, job.size, job.gathers());
         self.finished.count = 0;
@@ -31,14 +35,16 @@ impl Wave {
                 let (sampler, corner) = (paths.sampler(at, 0), paths.rays.origin.get(at));
                 let [right, down] =
                     if renderer.settings.antialias { sampler.pair(Dimension::Pixel) } else { [w.splat(0.5); 2] };
-                let (origin, direction) =
-                    renderer.lens.ray((corner.x + right) * job.pitch, (corner.y - down) * job.pitch, sampler);
+                let (origin, direction) = job.lens.ray(corner.x + right, corner.y - down, sampler);
                 paths.rays.origin.set(at, origin);
                 paths.rays.direction.set(at, direction);
                 paths.rays.distance.set(at, w.splat(FAR));
                 paths.throughput.set(at, Vector::all(w.splat(1.0)));
                 paths.number.set_uint(at, at.indices());
-                paths.inside.set_uint(at, w.uint(0));
+                if absorbs {
+                    paths.inside[0].set_uint(at, w.uint(surroundings));
+                    paths.inside[1].set_uint(at, w.uint(0));
+                }
                 if gathers {
                     paths.radiance.set(at, Vector::all(w.splat(0.0)));
                     paths.pdf.set(at, w.splat(0.0));

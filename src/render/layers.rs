@@ -46,7 +46,7 @@ impl Wave {
                 let (normal, one) = (points.normal_to_shade(at, world.features.smooth), Vector::all(w.splat(1.0)));
                 let albedo = Code::has(points.material.uint(at), Code::of(Kind::Black))
                     .select(one, points.color.get(at).min(one));
-                let depth = paths.rays.distance.get(at) + job.renderer.lens.skipped(paths.rays.direction.get(at));
+                let depth = paths.rays.distance.get(at) + job.lens.skipped(paths.rays.direction.get(at));
                 let sums = [
                     normal.x,
                     normal.y,

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use std::{
     ops::ControlFlow,
     sync::{
-        Mutex, PoisonError,
+        Mutex, OnceLock, PoisonError,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
 };
@@ -19,7 +19,7 @@ use std::{
 pub struct Renderer<'a> {
     pub(super) world: &'a World,
     pub(super) settings: Settings,
-    pub(super) lens: Lens,
+    camera: Camera,
     pub(super) suns: Vec<Sun>,
     simd: SimdLevel,
     /// Each worker's buffers, which it makes when it first needs them.
@@ -42,8 +42,9 @@ pub(super) struct Job<'a> {
     pub renderer: &'a Renderer<'a>,
     pub size: [u32; 2],
     pub planes: Planes,
-    /// As [`Lens::pixel_pitch`].
-    pub pitch: f32,
+    pub lens: Lens,
+    /// The code of the absorbing material that the camera is inside, or 0, once a worker has looked.
+    pub surroundings: OnceLock<u32>,
     watch: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
     samples: AtomicU64,
     rays: AtomicU64,
@@ -57,7 +58,7 @@ impl<'a> Renderer<'a> {
             return Err(Error::new(format!("paths cannot have {} segments", settings.max_depth))
                 .help(format!("`max_depth` must be from 1 to {}", limits::MAX_DEPTH)));
         }
-        let lens = Lens::new(camera, &world.space, &world.bounds())?;
+        Lens::check(camera)?;
         let [right, up, forward] = camera.axes();
         let suns = world.suns.iter().filter_map(|light| {
             let Light::Sun { direction, irradiance, angle, follows_camera } = *light else { return None };
@@ -66,7 +67,14 @@ impl<'a> Renderer<'a> {
             Some(Sun::new(-travel.try_normalize()?.as_vec3(), irradiance, angle))
         });
         let waves = (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect();
-        Ok(Self { world, settings: *settings, lens, suns: suns.collect(), simd: SimdLevel::default(), waves })
+        Ok(Self {
+            world,
+            settings: *settings,
+            camera: *camera,
+            suns: suns.collect(),
+            simd: SimdLevel::default(),
+            waves,
+        })
     }
 
     /// Uses this instruction set in place of the fastest.
@@ -100,9 +108,9 @@ impl<'a> Renderer<'a> {
         watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
     ) -> Progress {
         let (size, planes) = (film.size(), film.planes());
-        let (samples, rays, cancelled) = Default::default();
-        let job =
-            Job { renderer: self, size, planes, pitch: self.lens.pixel_pitch(size), watch, samples, rays, cancelled };
+        let lens = Lens::new(&self.camera, size, &self.world.space, &self.world.obstacles);
+        let (surroundings, samples, rays, cancelled) = Default::default();
+        let job = Job { renderer: self, size, planes, lens, surroundings, watch, samples, rays, cancelled };
         film.tiles().for_each(|(window, sums): (Window, _)| {
             if job.is_cancelled() {
                 return;

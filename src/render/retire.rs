@@ -53,10 +53,12 @@ impl Wave {
                         paths.radiance.compact(at, to, goes_on);
                         paths.pdf.compact(at, to, goes_on);
                     }
+                    let [inner, outer] = &mut paths.inside;
                     let optional = [
                         (features.instanced, &mut rays.instance),
                         (features.moving, &mut rays.time),
-                        (features.uses(Code::ABSORBS), &mut paths.inside),
+                        (features.uses(Code::ABSORBS), inner),
+                        (features.uses(Code::ABSORBS), outer),
                     ];
                     for (used, column) in optional {
                         if used {
@@ -98,7 +100,7 @@ impl Job<'_> {
         if let (1, Some(backdrop)) = (bounce, renderer.world.backdrop) {
             return Vector::splat(at.w, backdrop);
         }
-        let mut radiance = renderer.world.sky.radiance(direction, &renderer.lens.axes);
+        let mut radiance = renderer.world.sky.radiance(direction, &self.lens.axes);
         if let (2.., Sky::Environment(map)) = (bounce, &renderer.world.sky) {
             radiance = radiance * mis_weight(paths.pdf.get(at), map.pdf(direction));
         }

@@ -37,7 +37,9 @@ impl Wave {
                     paths.pdf.set(at, next.pdf);
                 }
                 if features.uses(Code::ABSORBS) {
-                    paths.inside.set_uint(at, points.inside_towards(at, direction, paths.inside.uint(at)));
+                    let [inner, outer] = points.inside_towards(at, direction, &paths.inside);
+                    paths.inside[0].set_uint(at, inner);
+                    paths.inside[1].set_uint(at, outer);
                 }
                 *traced += alive.count() as u64;
             }

@@ -36,8 +36,8 @@ pub(super) struct Paths {
     pub radiance: Column3,
     /// As [`Bounce::pdf`](crate::shading::bsdf::Bounce::pdf), in such a world.
     pub pdf: Column,
-    /// The code of the material that the ray is inside, or 0, in a world where one absorbs.
-    pub inside: Column,
+    /// The codes of the material that the ray is inside and of that around it, or 0, in a world where one absorbs.
+    pub inside: [Column; 2],
     pub number: Column,
     pub key: Column,
     pub reversed_index: Column,
@@ -154,7 +154,7 @@ impl Wave {
         let world = job.renderer.world;
         // A beam over many pixels meets too many shapes.
         let beam = if self.runs.len() <= WAVE / 16 { BEAM } else { BEAM / 2 };
-        let beams = (bounce == 1).then(|| Beams { rays: beam, waist: job.renderer.lens.waist() });
+        let beams = (bounce == 1).then(|| Beams { rays: beam, waist: job.lens.waist() });
         self.draw_luck(w, job, bounce, None);
         world.trace(w, &mut self.paths.rays, &mut self.tracer, query, beams, &self.luck);
         if !world.media.is_empty() {

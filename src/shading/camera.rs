@@ -4,7 +4,8 @@ use super::{Dimension, Sampler, Space};
 use crate::{
     Error, Result,
     math::{Float, Vector, Width, disc_point},
-    stage::{Bounds, Camera, FieldOfView, Projection},
+    shapes::{Obstacle, free_distance},
+    stage::{Camera, FieldOfView, Projection},
 };
 use glam::{DMat3, Mat3, Vec3};
 
@@ -13,6 +14,8 @@ pub(crate) struct Lens {
     projection: Projection,
     /// Right, up and forward.
     pub axes: Mat3,
+    /// What one pixel spans: a slope, a length or turns, by the projection.
+    pitch: f32,
     /// Where rays start: `skipped` ahead of the camera, since f32 could not aim them from far away.
     start: Vec3,
     skipped: f32,
@@ -21,43 +24,49 @@ pub(crate) struct Lens {
 }
 
 impl Lens {
-    /// `bounds` holds everything that a ray can meet, in the scene's coordinates.
-    pub fn new(camera: &Camera, space: &Space, bounds: &Bounds) -> Result<Self> {
-        let focus = camera.focus_distance.unwrap_or(camera.from.distance(camera.to));
+    /// Refuses a camera that can take no picture.
+    pub fn check(camera: &Camera) -> Result<()> {
         let sane_view = match camera.projection {
             Projection::Perspective(field) => (f64::MIN_POSITIVE..180.0).contains(&degrees(field)),
             Projection::Angular(field) => (f64::MIN_POSITIVE..=360.0).contains(&degrees(field)),
             Projection::Orthographic { height } => (f64::MIN_POSITIVE..f64::INFINITY).contains(&height),
         };
-        let [right, up, forward] = camera.axes();
-        if !(sane_view && forward.is_finite() && focus > 0.0 && (0.0..f64::INFINITY).contains(&camera.aperture)) {
-            return Err(Error::new(format!("this camera can take no picture: {camera:?}"))
-                .help("`from` and `to` must differ, and the field of view and the focus distance must be positive"));
+        let sane_lens =
+            camera.focus_distance.is_none_or(|focus| focus > 0.0) && (0.0..f64::INFINITY).contains(&camera.aperture);
+        if sane_view && sane_lens && camera.axes()[2].is_finite() {
+            return Ok(());
         }
-        let mut skipped = 0.0;
-        if bounds.is_finite() && !matches!(camera.projection, Projection::Angular(_)) {
-            let nearest = (bounds.center() - camera.from).dot(forward) - bounds.size().dot(forward.abs()) / 2.0;
-            skipped = (nearest - bounds.size().length() / 16.0).max(0.0);
-        }
-        let (mut projection, mut radius) = (camera.projection, 0.0);
-        match &mut projection {
-            Projection::Orthographic { height } => *height *= space.scale,
-            Projection::Perspective(_) => radius = camera.aperture / 2.0,
-            Projection::Angular(_) => {}
-        }
-        let start = (space.point(camera.from) + forward * (skipped * space.scale)).as_vec3();
-        let [skipped, radius, focus] = [skipped, radius, focus].map(|length| (length * space.scale) as f32);
-        Ok(Self { projection, axes: DMat3::from_cols(right, up, forward).as_mat3(), start, skipped, radius, focus })
+        Err(Error::new(format!("this camera can take no picture: {camera:?}"))
+            .help("`from` and `to` must differ, and the field of view and the focus distance must be positive"))
     }
 
-    /// What one pixel spans in a picture of `size`: a slope, a length or turns, by the projection.
-    pub fn pixel_pitch(&self, [width, height]: [u32; 2]) -> f32 {
+    /// A checked `camera`, for a picture of `width` by `height` pixels in a world with these `obstacles`.
+    pub fn new(camera: &Camera, [width, height]: [u32; 2], space: &Space, obstacles: &[Obstacle]) -> Self {
+        let ([right, up, forward], from, projection) = (camera.axes(), space.point(camera.from), camera.projection);
+        let focus = camera.focus_distance.unwrap_or(camera.from.distance(camera.to)) * space.scale;
         let pixels = |field| f64::from(if matches!(field, FieldOfView::Vertical(_)) { height } else { width });
-        (match self.projection {
-            Projection::Perspective(field) => 2.0 * libm::tan(degrees(field).to_radians() / 2.0) / pixels(field),
-            Projection::Orthographic { height: length } => length / f64::from(height),
-            Projection::Angular(field) => degrees(field) / 360.0 / pixels(field),
-        }) as f32
+        let to_corner = glam::UVec2::new(width, height).as_dvec2().length() / 2.0;
+        let free = |radius, slope| free_distance(obstacles, (from, forward), radius, slope);
+        let (pitch, radius, skipped) = match projection {
+            Projection::Perspective(field) => {
+                let pitch = 2.0 * libm::tan(degrees(field).to_radians() / 2.0) / pixels(field);
+                let radius = camera.aperture / 2.0 * space.scale;
+                (pitch, radius, free(radius, pitch * to_corner + radius / focus))
+            }
+            Projection::Orthographic { height: length } => {
+                let pitch = length * space.scale / f64::from(height);
+                (pitch, 0.0, free(pitch * to_corner, 0.0))
+            }
+            Projection::Angular(field) => (degrees(field) / 360.0 / pixels(field), 0.0, 0.0),
+        };
+        let (axes, start) = (DMat3::from_cols(right, up, forward).as_mat3(), (from + forward * skipped).as_vec3());
+        let [pitch, skipped, radius, focus] = [pitch, skipped, radius, focus].map(|length| length as f32);
+        Self { projection, axes, pitch, start, skipped, radius, focus }
+    }
+
+    /// The ray that goes up the picture from where the others start.
+    pub fn upward_ray(&self) -> (Vec3, Vec3) {
+        (self.start, self.axes.y_axis)
     }
 
     /// The distance along its rays at which those of one pixel lie closest together.
@@ -71,10 +80,10 @@ impl Lens {
         self.skipped / direction.dot(Vector::splat(direction.x.w(), self.axes.z_axis)).max(1e-9)
     }
 
-    /// The origin and direction of the ray that lies `x` right of the view's middle and `y` above it, in pitch.
+    /// The origin and direction of the ray that lies `x` pixels right of the view's middle and `y` above it.
     #[inline(always)]
     pub fn ray<W: Width>(&self, x: Float<W>, y: Float<W>, sampler: Sampler<W>) -> (Vector<W>, Vector<W>) {
-        let w = x.w();
+        let (w, x, y) = (x.w(), x * self.pitch, y * self.pitch);
         let (right, up) = (Vector::splat(w, self.axes.x_axis), Vector::splat(w, self.axes.y_axis));
         let (start, forward) = (Vector::splat(w, self.start), Vector::splat(w, self.axes.z_axis));
         let film = (right * x).along(up, y);

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     math::{At, Float, Mask, Uint, Vector, Width, kernel},
-    stage::{Material, MaterialId, Principled, Rgb, Textured},
+    stage::{self, Material, MaterialId, Principled, Rgb, Textured},
 };
 
 /// How a material scatters light.
@@ -77,6 +77,8 @@ pub(crate) struct Materials {
     details: Vec<Details>,
     /// Whether any has a normal map.
     pub bumpy: bool,
+    /// Whether any has a picture.
+    pub pictured: bool,
 }
 
 impl Materials {
@@ -107,6 +109,7 @@ impl Materials {
         let mut textured = false;
         let mut map = |texture: &Option<_>| {
             textured |= texture.is_some();
+            self.pictured |= matches!(texture, Some(stage::Texture::Image(_)));
             texture.as_ref().map(|texture| Texture::new(texture, space))
         };
         let maps = Maps {
@@ -148,10 +151,10 @@ impl Materials {
         self.codes[material as usize]
     }
 
-    /// The luminous strength of a material's emission, with both sides counted.
-    pub fn brightness(&self, code: u32) -> f32 {
+    /// The mean of the channels of a material's emission, and whether its back emits too.
+    pub fn brightness(&self, code: u32) -> (f32, bool) {
         let emission = self.details[(code & Code::INDEX) as usize].emission;
-        Rgb::from_slice(&emission).element_sum() / 3.0 * (1.0 + emission[3])
+        (Rgb::from_slice(&emission).element_sum() / 3.0, emission[3] > 0.0)
     }
 
     /// Fills in the values of the materials at `count` points; with `tinted`, these have colours already.

@@ -49,12 +49,14 @@ impl Points {
         if smooth { self.shading_normal.get(at) } else { self.normal.get(at) }
     }
 
-    /// The material that a ray in `direction` is inside, or 0, if the ray that came here was `inside` one.
+    /// The material that a ray in `direction` is inside, and that around it, given those of the ray that came here.
     #[inline(always)]
-    pub fn inside_towards<W: Width>(&self, at: At<W>, direction: Vector<W>, inside: Uint<W>) -> Uint<W> {
-        let (material, surfaces) = (self.material.uint(at), Code::of(Kind::Glass) | Code::of(Kind::Principled));
-        let crosses = self.normal.get(at).dot(direction).lt(0.0) & Code::has(material, surfaces);
-        inside.replace(crosses, material.only(self.front(at)))
+    pub fn inside_towards<W: Width>(&self, at: At<W>, direction: Vector<W>, inside: &[Column; 2]) -> [Uint<W>; 2] {
+        let (material, inner, outer) = (self.material.uint(at), inside[0].uint(at), inside[1].uint(at));
+        let is_solid = Code::has(material, Code::of(Kind::Glass))
+            | Code::has(material, Code::of(Kind::Principled)) & self.ior.get(at).gt(0.0);
+        let (crosses, enters) = (self.normal.get(at).dot(direction).lt(0.0) & is_solid, self.front(at));
+        [inner.replace(crosses, enters.select(material, outer)), outer.replace(crosses, inner.only(enters))]
     }
 
     #[inline(always)]

@@ -29,7 +29,7 @@ pub(crate) enum Dimension {
 #[inline]
 pub(crate) fn pixel_key(generator: &mut Pcg64Mcg, seed: u64, x: u32, y: u32) -> u32 {
     let place = (u64::from(y) << 32 | u64::from(x)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let state = u128::from(seed.wrapping_mul(0xd134_2543_de82_ef95)) << 64 | u128::from(place) << 32 | 0x2545_f491;
+    let state = u128::from(seed.wrapping_mul(0xd134_2543_de82_ef95)) << 64 ^ u128::from(place) << 32 ^ 0x2545_f491;
     *generator = Pcg64Mcg::from_seed(state.to_le_bytes());
     generator.next_u32()
 }
@@ -136,6 +136,15 @@ mod tests {
     use super::*;
     use crate::math::test_width;
     use std::collections::HashSet;
+
+    #[test]
+    fn pixels_have_distinct_keys_under_any_seed() {
+        let generator = &mut Pcg64Mcg::new(0);
+        for seed in [0, 1, 3139, 2_242_583_619, u64::MAX] {
+            let keys: HashSet<_> = (0..4000).map(|at| pixel_key(generator, seed, at % 4, at / 4)).collect();
+            assert_eq!(keys.len(), 4000);
+        }
+    }
 
     #[test]
     fn any_power_of_two_of_pairs_fills_every_grid_once() {

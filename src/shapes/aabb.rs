@@ -1,5 +1,6 @@
 //! Boxes along the axes, laid out so that a union is one maximum in lanes.
 
+use crate::stage::Bounds;
 use glam::Vec3;
 
 /// The negated lowest corner and the highest corner, each padded to four numbers.
@@ -8,6 +9,8 @@ use glam::Vec3;
 pub(crate) struct Aabb([f32; 8]);
 
 impl Aabb {
+    /// Past this, squares of coordinates are no longer finite.
+    pub const RANGE: f32 = 1e18;
     pub const EMPTY: Self = Self([f32::NEG_INFINITY; 8]);
 
     #[inline]
@@ -58,9 +61,15 @@ impl Aabb {
         x * (y + z) + y * z
     }
 
-    /// Whether it holds something, within the range where squares of coordinates are still finite.
+    /// Whether it holds something, within range.
     #[inline]
     pub fn is_finite(&self) -> bool {
-        self.0.iter().fold(true, |finite, side| finite & (side.abs() < 1e18))
+        self.0.iter().fold(true, |finite, side| finite & (side.abs() < Self::RANGE))
+    }
+}
+
+impl From<Aabb> for Bounds {
+    fn from(bounds: Aabb) -> Self {
+        Self { min: bounds.min().into(), max: bounds.max().into() }
     }
 }

@@ -3,7 +3,7 @@
 //! A centre and a radius in f32 place such a surface only to within a share of the radius. Here it is
 //! `|p|² / r - 2 p · c / r + (|c|² - r²) / r = 0`, whose terms are all small near the world's origin.
 
-use super::{Aabb, Fields, Leaf, Patch, Ray, Shape, Sphere, Surface};
+use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Sphere, Surface};
 use crate::math::{Float, ROUNDING, Vector, Width};
 use glam::DVec3;
 
@@ -30,6 +30,10 @@ impl Shape for Giant {
 
     fn bounds(&self) -> Aabb {
         Sphere(self.center.extend(self.radius).as_vec4().to_array()).bounds()
+    }
+
+    fn obstacle(&self) -> Obstacle {
+        Obstacle::Shell(self.center, self.radius)
     }
 
     fn fields(&self) -> impl AsRef<[f32]> {

@@ -7,6 +7,7 @@ mod aabb;
 mod capsule;
 mod fields;
 mod giant;
+mod obstacle;
 mod quad;
 mod sphere;
 mod triangle;
@@ -15,6 +16,7 @@ pub(crate) use aabb::Aabb;
 pub(crate) use capsule::Capsule;
 pub(crate) use fields::{Fields, Gathered, Leaf, OneShape, Rows, WholeLeaf};
 pub(crate) use giant::Giant;
+pub(crate) use obstacle::{Obstacle, free_distance};
 pub(crate) use quad::Quad;
 pub(crate) use sphere::{MovingSphere, Sphere, sphere_patch, sphere_roots};
 pub(crate) use triangle::{Triangle, shear};
@@ -62,6 +64,11 @@ pub(crate) trait Shape: Send + Sync + 'static {
 
     /// A box around it; one that is not finite if it can never be hit.
     fn bounds(&self) -> Aabb;
+
+    /// What the camera keeps clear of.
+    fn obstacle(&self) -> Obstacle {
+        Obstacle::Box(self.bounds().into())
+    }
 
     /// The numbers that stand for it in a leaf.
     fn fields(&self) -> impl AsRef<[f32]>;

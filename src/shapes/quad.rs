@@ -1,6 +1,6 @@
 //! Parallelograms, as a plane and two coordinates that run from -1 to 1 across them.
 
-use super::{Aabb, Fields, Leaf, Patch, Ray, Shape, Surface};
+use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface};
 use crate::math::{Float, ROUNDING, Vector, Width};
 use glam::DVec3;
 
@@ -50,6 +50,10 @@ impl Shape for Quad {
 
     fn bounds(&self) -> Aabb {
         Aabb::around(self.center().as_vec3(), self.half_extent().as_vec3())
+    }
+
+    fn obstacle(&self) -> Obstacle {
+        Obstacle::Sheet(self.bounds().into(), self.corner, self.u.cross(self.v).normalize())
     }
 
     fn fields(&self) -> impl AsRef<[f32]> {

@@ -1,8 +1,8 @@
 //! Triangles, after Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection".
 
-use super::{Aabb, Fields, Leaf, Patch, Ray, Shape, Surface};
+use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface};
 use crate::math::{Float, ROUNDING, Uint, Vector, Width};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle(pub [Vec3; 3]);
@@ -37,6 +37,26 @@ fn side<W: Width>(from: Vector<W>, to: Vector<W>) -> Float<W> {
     from.x * to.y - from.y * to.x
 }
 
+/// The change in the weights of two `edges` that takes a point `margin` away from the rim, towards the incentre.
+///
+/// Without it, the next ray could start behind the triangle that meets this one there.
+#[inline(always)]
+fn step_from_rim<W: Width>(
+    edges: [Vector<W>; 2],
+    [u, v]: [Float<W>; 2],
+    per_area: Float<W>,
+    margin: Float<W>,
+) -> [Float<W>; 2] {
+    let opposite = Vector::new((edges[1] - edges[0]).length(), edges[1].length(), edges[0].length());
+    let perimeter = opposite.x + opposite.y + opposite.z;
+    let per_inradius = perimeter * per_area;
+    // The distance from the nearest edge, and the margin, in inradii.
+    let depth = ((1.0 - u - v) / opposite.x).min(u / opposite.y).min(v / opposite.z) * perimeter;
+    // The incentre of a sliver may be far along it, so the step has a limit.
+    let share = (margin.mul_add(per_inradius, -depth) / (1.0 - depth).max(1e-6)).min(margin * 128.0).clamp(0.0, 1.0);
+    [(opposite.y / perimeter - u) * share, (opposite.z / perimeter - v) * share]
+}
+
 impl Shape for Triangle {
     type Leaf = Leaf<9>;
     const SURFACE_FIELDS: usize = 9;
@@ -47,6 +67,11 @@ impl Shape for Triangle {
         let [a, b, c] = self.0;
         let has_area = (b - a).cross(c - a).abs().element_sum() > 0.0;
         if has_area { Aabb::point(a).union(Aabb::point(b)).union(Aabb::point(c)) } else { Aabb::EMPTY }
+    }
+
+    fn obstacle(&self) -> Obstacle {
+        let [a, b, c] = self.0.map(DVec3::from);
+        Obstacle::Sheet(self.bounds().into(), a, (b - a).cross(c - a).normalize_or_zero())
     }
 
     #[inline]
@@ -63,37 +88,43 @@ impl Shape for Triangle {
 
     #[inline(always)]
     fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
-        let (a, b, c) =
-            (project(shape.turned(0), &ray), project(shape.turned(3), &ray), project(shape.turned(6), &ray));
-        let weights = Vector::new(side(b, c), side(c, a), side(a, b));
-        let inside = weights.min_component().ge(0.0) | weights.max_component().le(0.0);
-        let distance = weights.dot(Vector::new(a.z, b.z, c.z)) / (weights.x + weights.y + weights.z) * ray.direction.z;
-        (inside & distance.gt(ray.start)).select(distance, distance.w().splat(f32::INFINITY))
+        let corners = [shape.turned(0), shape.turned(3), shape.turned(6)];
+        let (a, b, c) = (project(corners[0], &ray), project(corners[1], &ray), project(corners[2], &ray));
+        let sides = Vector::new(side(b, c), side(c, a), side(a, b));
+        let inside = sides.min_component().ge(0.0) | sides.max_component().le(0.0);
+        // The plane gives a precise distance even to a huge triangle. Seen edge-on it gives any, hence the limits.
+        let (across, depths) = ((corners[1] - corners[0]).cross(corners[2] - corners[0]), Vector::new(a.z, b.z, c.z));
+        let approach = (-across.x).mul_add(ray.direction.x, (-across.y).mul_add(ray.direction.y, across.z));
+        let depth =
+            (across.dot(corners[0] - ray.origin) / approach).max(depths.min_component()).min(depths.max_component());
+        let (distance, has_area) = (depth * ray.direction.z, (sides.x + sides.y + sides.z).abs().gt(0.0));
+        (inside & has_area & distance.gt(ray.start)).select(distance, distance.w().splat(f32::INFINITY))
     }
 
     #[inline(always)]
     fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W> {
-        let corner = shape.vector(0);
-        let (first, second) = (shape.vector(3) - corner, shape.vector(6) - corner);
+        let (corner, near) = (shape.vector(0), ray.origin.along(ray.direction, distance));
+        let (first, second, offset) = (shape.vector(3) - corner, shape.vector(6) - corner, near - corner);
+        // In units of about its own size, so that neither a tiny nor a huge triangle leaves the range of f32.
         let reach = first.abs().max(second.abs());
-        // In units of its own size, so that neither a tiny nor a huge triangle leaves the range of f32.
-        let size = reach.max_component();
-        let (per_size, offset) = (1.0 / size, (ray.origin - corner).along(ray.direction, distance));
-        let (unit_first, unit_second) = (first * per_size, second * per_size);
-        let across = unit_first.cross(unit_second);
-        let thinness = 1.0 / across.length().max(1e-18);
-        let normal = (across.length_squared().gt(1e-30)).select(across * thinness, -ray.direction);
+        let size = (reach.max_component().bits() & f32::INFINITY.to_bits()).as_float();
+        let (first, second, unit_offset) = (first * (1.0 / size), second * (1.0 / size), offset * (1.0 / size));
+        let across = first.cross(second);
+        let per_area = 1.0 / across.length().max(1e-18);
+        let normal = across.length_squared().gt(1e-30).select(across * per_area, -ray.direction);
 
-        let stored = normal.abs().dot(corner.abs() + reach) * (4.0 * ROUNDING);
-        let gap = (size * thinness.min(64.0)).mul_add(8.0 * ROUNDING, stored);
-        // Keep back from the rim, or the next ray could start behind the triangle that meets this one there.
-        let to_weight = per_size * thinness;
-        let margin = (corner.abs().max_component().mul_add(16.0 * ROUNDING, gap * 4.0) * to_weight).min(0.25);
-        let turned = normal.cross(offset) * to_weight;
-        let (u, v) = (turned.dot(unit_second).max(margin), (-turned.dot(unit_first)).max(margin));
-        let shrink = ((1.0 - margin) / (u + v)).min(1.0);
-        let (u, v) = (u * shrink, v * shrink);
-        Surface { point: corner + (first * u).along(second, v), normal, gap, place: [u, v] }
+        // Each component of the normal is off by a rounding of its two products, which tilts a sliver's plane.
+        let (a, b) = (first.abs(), second.abs());
+        let tilt = Vector::new(a.y * b.z + a.z * b.y, a.z * b.x + a.x * b.z, a.x * b.y + a.y * b.x) * per_area;
+        let error = normal.abs().dot_add(near.abs() + reach, tilt.dot(reach).min(size * 64.0) * 0.5);
+        let gap = distance.mul_add(4.0 * ROUNDING, error + 1e-12) * (8.0 * ROUNDING);
+
+        let turned = normal.cross(unit_offset) * per_area;
+        let (u, v) = (turned.dot(second), -turned.dot(first));
+        let margin = (near.abs().max_component() + size).mul_add(16.0 * ROUNDING, gap * 4.0) / size;
+        let [du, dv] = step_from_rim([first, second], [u, v], per_area, margin);
+        let point = near.along(normal, -normal.dot(offset)).along(first, du * size).along(second, dv * size);
+        Surface { point, normal, gap, place: [(u + du).clamp(0.0, 1.0), (v + dv).clamp(0.0, 1.0)] }
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ use crate::{
         Code, Materials, Medium,
         lights::{Lamp, Lamps, Sky},
     },
-    shapes::{Aabb, MovingSphere, Quad, Shape, Sphere, Triangle},
+    shapes::{Aabb, MovingSphere, Obstacle, Quad, Shape, Sphere, Triangle},
     stage::{Bounds, Light, Part, Shapes, Stage},
 };
 use glam::{Vec2, Vec3};
@@ -24,7 +24,7 @@ impl World {
     /// Builds the trees on the current rayon pool, consuming the stage's bulk data as it goes.
     pub fn compile(mut stage: Stage) -> Result<Self> {
         check(&stage)?;
-        let (space, typical) = scale::choose(&stage);
+        let (space, typical) = scale::choose(&stage)?;
         let mut materials = Materials::new(&stage.materials, &space);
         let media = stage
             .volumes
@@ -34,21 +34,36 @@ impl World {
         let pools = Pools::gather(&mut stage, &materials, &space, typical);
 
         let lamps = stage.lights.iter().filter_map(|light| Lamp::point(light, &space)).collect();
+        let volumes = stage.volumes.iter().map(|volume| volume.bounds().transformed(&space.transform()));
+        let obstacles = volumes.filter(Bounds::is_finite).map(Obstacle::Box).collect();
+        let features = Features { pictured: materials.pictured, ..Features::default() };
         let mut tally =
-            Tally { materials: &materials, features: Features::default(), lamps, next_number: 0, bounds: Aabb::EMPTY };
+            Tally { materials: &materials, features, lamps, next_number: 0, bounds: Aabb::EMPTY, obstacles };
         let mut geometry = Geometry::build(pools, &mut tally);
-        let Tally { mut features, lamps, next_number: first_medium, bounds, .. } = tally;
+        let Tally { mut features, lamps, next_number: first_medium, bounds, obstacles, .. } = tally;
         features.materials |= media.iter().fold(0, |all, medium| all | medium.material);
         features.smooth |= materials.bumpy;
 
         let (lamps, numbers) = Lamps::new(&lamps, &materials).unzip();
         geometry.renumber_lamps(&numbers.unwrap_or_default());
-        let bounds =
-            Bounds { min: bounds.min().into(), max: bounds.max().into() }.transformed(&space.transform().inverse());
+        let bounds = Bounds::from(bounds).transformed(&space.transform().inverse());
         let bounds = stage.volumes.iter().map(|volume| volume.bounds()).fold(bounds, Bounds::union);
         let suns = stage.lights.into_iter().filter(|light| matches!(light, Light::Sun { .. })).collect();
         let (sky, backdrop) = (Sky::new(stage.background), stage.backdrop);
-        Ok(Self { space, bounds, geometry, materials, media, first_medium, lamps, suns, sky, backdrop, features })
+        Ok(Self {
+            space,
+            bounds,
+            obstacles,
+            geometry,
+            materials,
+            media,
+            first_medium,
+            lamps,
+            suns,
+            sky,
+            backdrop,
+            features,
+        })
     }
 }
 
@@ -76,9 +91,8 @@ impl Geometry {
             let [a, b, c] = mesh.triangles[index];
             [mesh.positions[a as usize], mesh.positions[b as usize], mesh.positions[c as usize]]
         };
-        let uvs = |index: usize| match mesh.uvs.is_empty() {
-            true => [Vec2::ZERO, Vec2::X, Vec2::Y],
-            false => mesh.triangles[index].map(|corner| mesh.uvs[corner as usize].into()),
+        let uvs = |index: usize| {
+            mesh.triangles[index].map(|corner| mesh.uvs.get(corner as usize).map_or(Vec2::ZERO, |uv| (*uv).into()))
         };
         let triangles = Set::new(
             plan,

@@ -88,7 +88,7 @@ impl Instances {
         let all = 0..instances.len() as u32;
         let layout = bvh::build::<1>(0..0, &[all], bounds);
         let root = layout.roots[0]?;
-        tally.bounds = tally.bounds.union(root.bounds());
+        tally.add_tree(&root);
         tally.features.instanced = true;
         tally.features.depth = tally.features.depth.max(root.depth);
         tally.features.materials |= instances.iter().fold(0, |all, instance| all | instance.material);
@@ -186,7 +186,11 @@ impl Instances {
                 rays.origin.set(at, apply(&matrix, rays.origin.get(at) - position));
                 rays.direction.set(at, direction * (1.0 / length));
                 rays.distance.set(at, (rays.distance.get(at) * length * reach).min(FAR));
-                rays.start.set(at, rays.start.get(at) * length);
+                if rays.resumed {
+                    for start in &mut rays.starts {
+                        start.set(at, stretched(start.get(at), length));
+                    }
+                }
                 stretch.set(at, length);
             }
         });
@@ -243,6 +247,16 @@ impl Instances {
         let (third, z) = Vector::from_row(instances.gather_row(&self.placed, |placed| matrix(placed)[2]));
         ([first, second, third], Vector::new(x, y, z))
     }
+}
+
+/// The longest distance in an instance that comes back as no more than `distance` in the world.
+#[inline(always)]
+fn stretched<W: Width>(distance: Float<W>, stretch: Float<W>) -> Float<W> {
+    let mut bits = (distance * stretch).bits() + 2;
+    for _ in 0..4 {
+        bits = bits.replace((bits.as_float() / stretch).gt(distance), bits - 1);
+    }
+    bits.as_float()
 }
 
 #[inline(always)]

@@ -18,7 +18,7 @@ use crate::{
         Materials, Medium, Space,
         lights::{Lamps, Sky},
     },
-    shapes::{Capsule, Giant, MovingSphere, Quad, Sphere, Triangle},
+    shapes::{Capsule, Giant, MovingSphere, Obstacle, Quad, Sphere, Triangle},
     stage::{Bounds, Light, Rgb},
 };
 use instances::Instances;
@@ -29,6 +29,8 @@ use vertices::Vertices;
 pub struct World {
     pub(crate) space: Space,
     bounds: Bounds,
+    /// Between them, they hold every shape and volume.
+    pub(crate) obstacles: Vec<Obstacle>,
     geometry: Geometry,
     pub(crate) materials: Materials,
     pub(crate) media: Vec<Medium>,
@@ -51,6 +53,8 @@ pub(crate) struct Features {
     /// Colours of shapes or of vertices.
     pub tinted: bool,
     pub moving: bool,
+    /// Textures that need UVs.
+    pictured: bool,
     pub instanced: bool,
     /// The most stack entries that a ray needs in any tree.
     depth: usize,

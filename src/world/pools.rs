@@ -96,7 +96,7 @@ impl Pools {
         let (mut pools, mut prototypes) = (Self::default(), Vec::new());
         let mut object = 1 + (stage.spheres.len() + stage.quads.len()) as u32;
         let mut budgets = [COPIED, COPIED_LAMPS];
-        let alone = stage.spheres.len() == 1 && stage.quads.is_empty() && stage.parts.is_empty();
+
         for mut part in std::mem::take(&mut stage.parts).into_iter().filter(|part| part.shapes.count() > 0) {
             let placements = std::mem::take(&mut part.placements);
             let own = part.materials.as_slice().iter().copied();
@@ -121,7 +121,7 @@ impl Pools {
                 object = object.wrapping_add(placements.len() as u32);
             }
         }
-        pools.add_single_shapes(stage, materials, space, if alone { 0.0 } else { typical });
+        pools.add_single_shapes(stage, materials, space, typical);
         pools.plans().into_iter().for_each(|plan| plan.standing = plan.count);
         for (object, part, placements) in prototypes {
             pools.add_prototype(part, &placements, object, materials, space);
@@ -146,7 +146,9 @@ impl Pools {
         for (sphere, object) in stage.spheres.iter().zip(1..) {
             let (center, radius) = (space.point(sphere.center), sphere.radius * space.scale);
             let (size, row) = (2.0 * radius.abs(), center.extend(radius).as_vec4().to_array());
-            let is_ground = size > 16.0 * typical && (center.length() - radius.abs()).abs() < size / 32.0;
+            // However few shapes are smaller, a camera may stand close to a surface that passes by the origin.
+            let is_ground =
+                (center.length() - radius.abs()).abs() < size / if size > 16.0 * typical { 32.0 } else { 4096.0 };
             if sphere.motion != DVec3::ZERO {
                 let moving = MovingSphere(Sphere(row), (sphere.motion * space.scale).as_vec3());
                 self.moving_spheres.push(moving, sphere.material, object);
@@ -161,7 +163,12 @@ impl Pools {
         }
         self.spheres.push_by_size(spheres, typical);
         let quads = stage.quads.iter().zip(1 + stage.spheres.len() as u32..).map(|(quad, object)| {
-            let (corner, u, v) = (space.point(quad.corner), quad.u * space.scale, quad.v * space.scale);
+            let (mut corner, u, v) = (space.point(quad.corner), quad.u * space.scale, quad.v * space.scale);
+            if materials.code(quad.material) & Code::EMITS != 0 {
+                // A lamp that is flush with a ceiling is meant to be seen, so it stands out by more than a rounding.
+                let normal = u.cross(v).normalize_or_zero();
+                corner += normal * normal.abs().dot(corner.abs() + u.abs() + v.abs()).max(1e-6 * u.length()) * 1e-6;
+            }
             (Quad { corner, u, v }, u.length().max(v.length()), quad.material, object)
         });
         self.quads.push_by_size(quads.collect(), typical);

@@ -1,8 +1,10 @@
 //! Chooses the origin and the unit in which f32 is most precise for a stage's small shapes.
 
 use crate::{
+    Error, Result,
     shading::Space,
-    stage::{Bounds, Part, Quad, Shapes, Sphere, Stage},
+    shapes::Aabb,
+    stage::{Bounds, Material, MaterialId, Part, Shapes, Stage},
 };
 use glam::{DAffine3, DVec3};
 
@@ -10,26 +12,50 @@ use glam::{DAffine3, DVec3};
 const SAMPLES: usize = 1024;
 
 /// The world's space, and the size of a typical small shape in the scene's unit.
-pub(super) fn choose(stage: &Stage) -> (Space, f64) {
-    let per_part = (SAMPLES / stage.parts.len().max(1)).max(1);
-    let spheres = sample(stage.spheres.len(), SAMPLES).map(|index| Sphere::bounds(&stage.spheres[index]));
-    let quads = sample(stage.quads.len(), SAMPLES).map(|index| Quad::bounds(&stage.quads[index]));
+pub(super) fn choose(stage: &Stage) -> Result<(Space, f64)> {
+    let glows = |material: MaterialId| matches!(stage.materials[material as usize], Material::Light { .. });
+    let spheres = stage.spheres.iter().map(|sphere| (sphere.bounds(), glows(sphere.material)));
+    let singles: Vec<_> = spheres.chain(stage.quads.iter().map(|quad| (quad.bounds(), glows(quad.material)))).collect();
+    let sampled = || sample(singles.len(), SAMPLES).map(|index| singles[index]);
+    let parts = stage.parts.iter().flat_map(|part| sample_part(part, (SAMPLES / stage.parts.len()).max(1)));
     let volumes = stage.volumes.iter().map(|volume| volume.bounds());
-    let parts = stage.parts.iter().flat_map(|part| sample_part(part, per_part));
-    let mut boxes: Vec<Bounds> = spheres.chain(quads).chain(volumes).chain(parts).collect();
+    // A lamp may be a speck far from what it lights, so lamps only count when there is nothing else.
+    let mut boxes: Vec<Bounds> =
+        sampled().filter(|single| !single.1).map(|single| single.0).chain(volumes).chain(parts).collect();
+    if boxes.is_empty() {
+        boxes.extend(sampled().map(|single| single.0));
+    }
+    let holds_zero = boxes.iter().any(|bounds| anchor(bounds).length() <= 1e-3 * bounds.size().max_element());
     let Some(typical) = keep_small(&mut boxes) else {
-        return (Space { origin: DVec3::ZERO, scale: 1.0 }, 1.0);
+        return Ok((Space { origin: DVec3::ZERO, scale: 1.0 }, 1.0));
     };
 
-    // Of a large shape, the part nearest the scene's own origin is the likeliest to be looked at.
-    let anchors: Vec<DVec3> = boxes.iter().map(|bounds| DVec3::ZERO.clamp(bounds.min, bounds.max)).collect();
+    let anchors: Vec<DVec3> = boxes.iter().map(anchor).collect();
     let middle = DVec3::from_array([0, 1, 2].map(|axis| median(anchors.iter().map(|anchor| anchor[axis]).collect())));
     let spread = median(anchors.iter().map(|anchor| (anchor - middle).abs().max_element()).collect()) + typical;
-    // An origin that the bulk data has already is as good if it is near, and saves moving them.
-    let largest = stage.parts.iter().max_by_key(|part| part.shapes.count()).map(|part| part.origin);
-    let near = |origin: &DVec3| (origin - middle).abs().max_element() <= 2.0 * spread;
-    let origin = largest.into_iter().chain([DVec3::ZERO]).find(near).unwrap_or(middle);
-    (Space { origin, scale: scale_for(typical) }, typical)
+    // An origin that the bulk data has already is as good if it is near, and saves moving them. The scene's own may
+    // lie farther off if some shape is there, as the ground of a planet is while its moon is the small shape.
+    let largest = stage.parts.iter().max_by_key(|part| part.shapes.count()).map(|part| (part.origin, 2.0 * spread));
+    let zero = (DVec3::ZERO, (2.0 * spread).max(if holds_zero { 256.0 * typical } else { 0.0 }));
+    let near =
+        largest.into_iter().chain([zero]).find(|(origin, limit)| (origin - middle).abs().max_element() <= *limit);
+    let space = Space { origin: near.map_or(middle, |near| near.0), scale: scale_for(typical) };
+
+    let reach = |bounds: &Bounds| space.point(bounds.min).abs().max(space.point(bounds.max).abs()).max_element();
+    match singles.iter().find(|(bounds, _)| bounds.is_finite() && reach(bounds) >= 0.99 * f64::from(Aabb::RANGE)) {
+        Some((bounds, _)) => Err(Error::new(format!(
+            "a shape {:e} across and {:e} from the origin cannot be traced with others of size {typical:e}",
+            bounds.size().max_element(),
+            bounds.center().length()
+        ))
+        .help("keep all shapes within 1e14 times the size of the small ones")),
+        None => Ok((space, typical)),
+    }
+}
+
+/// The part of a shape that is likeliest to be looked at if it is large: that nearest the scene's own origin.
+fn anchor(bounds: &Bounds) -> DVec3 {
+    DVec3::ZERO.max(bounds.min).min(bounds.max)
 }
 
 /// The scale at which to store shapes that are instanced.

@@ -8,7 +8,7 @@ use crate::{
         Code, Materials as MaterialTable,
         lights::{Lamp, NO_LAMP},
     },
-    shapes::{Aabb, Shape},
+    shapes::{Aabb, Obstacle, Shape},
     stage::Materials,
 };
 use rayon::prelude::*;
@@ -38,6 +38,15 @@ pub(super) struct Tally<'a> {
     pub lamps: Vec<Lamp>,
     pub next_number: u32,
     pub bounds: Aabb,
+    pub obstacles: Vec<Obstacle>,
+}
+
+impl Tally<'_> {
+    /// Counts a tree that stands in the world itself.
+    pub fn add_tree(&mut self, root: &Root) {
+        self.bounds = self.bounds.union(root.bounds());
+        self.obstacles.push(Obstacle::Box(root.bounds().into()));
+    }
 }
 
 impl<K: Shape> Set<K> {
@@ -52,8 +61,11 @@ impl<K: Shape> Set<K> {
         let groups: Vec<_> = std::iter::once(0..in_tree).chain(plan.prototypes.iter().cloned()).collect();
         let mut layout = bvh::build::<8>(in_tree..plan.standing, &groups, |index| shape(index).bounds());
         let forest = Forest::new(&mut layout, tally.next_number, &shape);
-        let loose = layout.slots[..layout.loose].iter().map(|&index| shape(index as usize).bounds());
-        tally.bounds = loose.chain(layout.roots[0].map(|root| root.bounds())).fold(tally.bounds, Aabb::union);
+        for loose in layout.slots[..layout.loose].iter().map(|&index| shape(index as usize)) {
+            tally.bounds = tally.bounds.union(loose.bounds());
+            tally.obstacles.push(loose.obstacle());
+        }
+        layout.roots[0].iter().for_each(|root| tally.add_tree(root));
         tally.next_number += layout.slots.len() as u32;
         tally.features.depth =
             layout.roots.iter().flatten().map(|root| root.depth).fold(tally.features.depth, usize::max);

@@ -36,7 +36,7 @@ impl World {
             local = &inside.rays;
         }
         // An instance's own material is not known yet, and vertices are blended by the patch.
-        let always_patch = features.instanced && features.uses(Code::TEXTURED) || geometry.vertices.is_some();
+        let always_patch = features.instanced && features.pictured || geometry.vertices.is_some();
         for_each_set!(geometry, set => set.find_surfaces(w, local, points, features, always_patch));
         if let Some(vertices) = &geometry.vertices {
             vertices.blend(w, &geometry.triangles, local, points);
@@ -105,7 +105,7 @@ impl<K: Shape> Set<K> {
                 if (mine & Code::has(material, Code::EMITS)).any() || features.instanced {
                     points.lamp.set_uint_where(at, mine, slots.gather(&self.lamps));
                 }
-                if always_patch || (mine & Code::has(material, Code::TEXTURED)).any() {
+                if always_patch || features.pictured && (mine & Code::has(material, Code::TEXTURED)).any() {
                     let patch = K::patch(shape, &surface);
                     for side in 0..2 {
                         points.uv[side].set_where(at, mine, patch.uv[side]);

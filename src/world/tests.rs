@@ -32,13 +32,10 @@ impl Task for Probe<'_> {
     fn run<W: Width>(self, w: W) -> Self::Output {
         let Self { world, lines, query, beams, leaving } = self;
         let (mut rays, mut tracer, luck) = (zeroed_box::<Rays>(), world.tracer(), zeroed_box::<Column>());
-        let set = |column: &mut crate::math::Column3, ray: usize, value: Vec3| {
-            (0..3).for_each(|axis| column.0[axis].0[ray] = value[axis].to_bits());
-        };
         rays.count = lines.len();
         for (ray, (origin, direction)) in lines.iter().enumerate() {
-            set(&mut rays.origin, ray, world.space.point(*origin).as_vec3());
-            set(&mut rays.direction, ray, direction.as_vec3());
+            rays.origin.set_one(ray, world.space.point(*origin).as_vec3());
+            rays.direction.set_one(ray, direction.as_vec3());
             rays.distance.0[ray] = FAR.to_bits();
         }
         world.trace(w, &mut rays, &mut tracer, query, beams, &luck);
@@ -46,7 +43,7 @@ impl Task for Probe<'_> {
             let mut points = zeroed_box::<Points>();
             world.find_surfaces(w, &rays, &mut points, tracer.inside.as_deref_mut());
             for ray in 0..rays.count {
-                set(&mut rays.direction, ray, leaving(ray, points.normal.one(ray)));
+                rays.direction.set_one(ray, leaving(ray, points.normal.one(ray)));
                 rays.distance.0[ray] = (if rays.shape.0[ray] == NO_HIT { -1.0 } else { FAR }).to_bits();
             }
             let next = &mut *rays;

@@ -4,9 +4,10 @@ use super::{World, for_each_set, instances::Inside};
 use crate::{
     bvh::{Beams, Flight, NO_HIT, Query, Rays},
     math::{Column, Width, kernel},
-    shading::{Code, Points, hashed},
+    shading::{Code, Points, hashed, lights::FAR},
 };
 use bytemuck::{Zeroable, zeroed_box};
+use glam::Vec3;
 
 /// A worker's buffers for tracing one world.
 pub(crate) struct Tracer {
@@ -59,6 +60,36 @@ impl World {
         }
     }
 
+    /// The code of the absorbing material that a ray starts inside, or 0: the first that it leaves without having entered.
+    pub(crate) fn surroundings<W: Width>(
+        &self,
+        w: W,
+        (mut origin, direction): (Vec3, Vec3),
+        (rays, points): (&mut Rays, &mut Points),
+        tracer: &mut Tracer,
+    ) -> u32 {
+        let mut entered = 0;
+        for _ in 0..1000 {
+            (rays.count, rays.distance.0[0], rays.time.0[0]) = (1, FAR.to_bits(), 0);
+            rays.origin.set_one(0, origin);
+            rays.direction.set_one(0, direction);
+            self.trace_solid(w, rays, (&mut tracer.flight, tracer.inside.as_deref_mut()), Query::Nearest, None);
+            if rays.shape.0[0] == NO_HIT {
+                break;
+            }
+            self.find_surfaces(w, rays, points, tracer.inside.as_deref_mut());
+            let (material, gap) = (points.material.0[0], points.gap.one(0));
+            if material & Code::ABSORBS != 0 {
+                entered += if gap > 0.0 { 1 } else { -1 };
+                if entered < 0 {
+                    return material;
+                }
+            }
+            origin = points.point.one(0) - points.normal.one(0) * gap.abs();
+        }
+        0
+    }
+
     fn trace_solid<W: Width>(
         &self,
         w: W,
@@ -78,6 +109,7 @@ impl World {
     /// Gives `rays` the hits at which they stop, and sends the others on. Returns whether any goes on.
     fn pass_cut_outs<W: Width>(&self, w: W, cut_outs: &mut CutOuts, rays: &mut Rays, luck: &Column) -> bool {
         let CutOuts { rays: going, points } = cut_outs;
+        going.resumed = true;
         kernel!(w, {
             let mut any_passes = false;
             for at in w.groups(rays.count) {
@@ -87,7 +119,9 @@ impl World {
                 // The distance tells apart the two sides of one sphere.
                 let random = hashed(luck.uint(at), shape + distance.bits());
                 let passes = hit & random.ge(self.materials.opacity(points, at, hit));
-                going.start.set(at, distance * (1.0 + 8.0 * f32::EPSILON));
+                going.passed.set_uint(at, shape);
+                going.starts[0].set(at, distance);
+                going.starts[1].set_uint(at, distance.bits() - 1);
                 going.distance.set(at, passes.select(rays.distance.get(at), w.splat(-1.0)));
                 rays.distance.set_where(at, hit & !passes, distance);
                 rays.shape.set_uint_where(at, hit & !passes, shape);

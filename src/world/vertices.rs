@@ -4,7 +4,7 @@ use super::{Features, set::Set};
 use crate::{
     bvh::Rays,
     math::{Float, Uint, Vector, Width, kernel},
-    shading::{Code, Points},
+    shading::Points,
     shapes::Triangle,
     stage::Mesh,
 };
@@ -15,10 +15,9 @@ pub(super) struct Vertices(Mesh);
 impl Vertices {
     /// None if the vertices have nothing that the world uses.
     pub fn new(mut mesh: Mesh, features: &mut Features) -> Option<Self> {
+        mesh.uvs.resize(if features.pictured { mesh.positions.len() } else { 0 }, [0.0; 2]);
+        mesh.uvs.shrink_to_fit();
         mesh.positions = Vec::new();
-        if !features.uses(Code::TEXTURED) {
-            mesh.uvs = Vec::new();
-        }
         features.smooth |= !mesh.normals.is_empty();
         features.tinted |= !mesh.colors.is_empty();
         (mesh.normals.len() + mesh.uvs.len() + mesh.colors.len() > 0).then_some(Self(mesh))

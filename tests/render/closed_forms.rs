@@ -10,14 +10,14 @@ use spherule::{
 };
 use std::{f64::consts::PI, sync::Arc};
 
-const BLACK: &str = "background = { type = 'color', color = 0 }\n";
-const WHITE: &str = "background = { type = 'color', color = 1 }\n";
+pub const BLACK: &str = "background = { type = 'color', color = 0 }\n";
+pub const WHITE: &str = "background = { type = 'color', color = 1 }\n";
 /// It reflects half of its irradiance over π.
-const FLOOR: &str = "[[quad]]\ncorner = [-50, 0, -50]\nu = [0, 0, 100]\nv = [100, 0, 0]\n";
-const SUN: &str = "[[light]]\ntype = 'sun'\n";
+pub const FLOOR: &str = "[[quad]]\ncorner = [-50, 0, -50]\nu = [0, 0, 100]\nv = [100, 0, 0]\n";
+pub const SUN: &str = "[[light]]\ntype = 'sun'\n";
 
 /// A narrow view of the origin from low down on the side, or from straight above.
-fn load(from_above: bool, scene: &[&str]) -> Loaded {
+pub fn load(from_above: bool, scene: &[&str]) -> Loaded {
     let from = if from_above { "[0, 9, 0]" } else { "[0, 1, 9]" };
     let head = format!(
         "image = {{ width = 8, height = 8 }}\nrender = {{ samples = 1024 }}\n\
@@ -27,7 +27,7 @@ fn load(from_above: bool, scene: &[&str]) -> Loaded {
 }
 
 #[track_caller]
-fn expect(loaded: Loaded, expected: f64) {
+pub fn expect(loaded: Loaded, expected: f64) {
     let found = mean(&loaded.render(Planes::default()));
     assert!((found - expected).abs() <= 0.01 * expected + 1e-6, "{found}, expected {expected}");
 }

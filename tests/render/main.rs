@@ -2,6 +2,7 @@
 
 mod cases;
 mod closed_forms;
+mod hard_cases;
 mod mitsuba;
 mod same_bytes;
 

@@ -2,13 +2,13 @@
 
 use super::{
     LightSample,
-    tree::{Glow, LampTree},
+    tree::{Cone, Glow, LampTree},
 };
 use crate::{
     math::{Basis, Float, Mask, ROUNDING, Uint, Vector, Width, sphere_point},
     shading::{Code, Materials, Sampler, Space, texture::Site},
     shapes::{Aabb, Ray, sphere_patch, sphere_roots},
-    stage::{Light, Rgb},
+    stage::Light,
 };
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
@@ -75,26 +75,36 @@ impl Lamp {
 
     /// This shape with the material of `code`.
     pub fn made_of(mut self, code: u32) -> Self {
-        // The index alone is a whole number that f32 holds exactly, and the flag rides in its sign.
-        self.second[3] = ((code & Code::INDEX) as f32 + 0.5) * if code & Code::TEXTURED != 0 { -1.0 } else { 1.0 };
+        self.second[3] = f32::from_bits(code);
         self
     }
 
-    /// Its box, and its mean intensity over all directions.
-    fn glow(&self, materials: &Materials) -> (Aabb, f32) {
+    fn glow(&self, index: u32, materials: &Materials) -> Glow {
         let [place, first, second] = [self.place, self.first, self.second].map(|row| Vec3::from_slice(&row));
-        let (size, brightness) = (self.first[3], || materials.brightness(self.second[3].abs() as u32));
+        let (shape, size) = (self.place[3], self.first[3]);
         let around =
             |corners: &[Vec3]| corners.iter().fold(Aabb::point(place), |all, at| all.union(Aabb::point(place + at)));
-        match self.place[3] {
-            POINT => (around(&[]), Rgb::element_sum(second) / 3.0),
-            SPHERE => (
-                around(&[first + size, first - size, Vec3::splat(size), Vec3::splat(-size)]),
-                brightness() * PI * size * size,
-            ),
-            QUAD => (around(&[first, second, first + second]), brightness() * size / 4.0),
-            _ => (around(&[first, second]), brightness() * size / 4.0),
-        }
+        let (bounds, power, cone) = if shape == POINT {
+            let cone = first.try_normalize().map_or(Cone::ALL, |axis| Cone::new(axis, -size / first.length()));
+            (around(&[]), second.element_sum() / 3.0, cone)
+        } else {
+            let (radiance, both_sides) = materials.brightness(self.second[3].to_bits());
+            let front = first
+                .cross(second)
+                .try_normalize()
+                .filter(|_| !both_sides)
+                .map_or(Cone::ALL, |normal| Cone::new(normal, 0.0));
+            match shape {
+                SPHERE => (
+                    around(&[first + size, first - size, Vec3::splat(size), Vec3::splat(-size)]),
+                    radiance * PI * size * size,
+                    front,
+                ),
+                QUAD => (around(&[first, second, first + second]), radiance * size / 2.0, front),
+                _ => (around(&[first, second]), radiance * size / 2.0, front),
+            }
+        };
+        Glow { bounds, power, cone, index, number: 0 }
     }
 }
 
@@ -107,10 +117,7 @@ pub(crate) struct Lamps {
 impl Lamps {
     /// Also gives each lamp's number. None if there are no lamps.
     pub fn new(lamps: &[Lamp], materials: &Materials) -> Option<(Self, Vec<u32>)> {
-        let glows = lamps.iter().zip(0..).map(|(lamp, index)| {
-            let (bounds, power) = lamp.glow(materials);
-            Glow { bounds, power, index, number: 0 }
-        });
+        let glows = lamps.iter().zip(0..).map(|(lamp, index)| lamp.glow(index, materials));
         let mut glows: Vec<_> = glows.filter(|glow| glow.power > 0.0 && glow.bounds.is_finite()).collect();
         let tree = (!glows.is_empty()).then(|| LampTree::new(&mut glows))?;
         let (mut numbered, mut numbers) = (vec![Lamp::default(); tree.numbers()], vec![NO_LAMP; lamps.len()]);
@@ -141,7 +148,7 @@ impl Lamps {
                 random[1].replace(is_triangle, root * random[1]),
             ];
         }
-        let mut target = lamp.place + (lamp.first * shares[0]).along(lamp.second, shares[1]).only(!is_point);
+        let target = lamp.place + (lamp.first * shares[0]).along(lamp.second, shares[1]).only(!is_point);
         let mut distance = (target - point).length();
         let mut direction = (target - point) * (1.0 / distance);
         let (mut pdf, slant) = lamp.flat_pdf(direction, distance);
@@ -161,12 +168,14 @@ impl Lamps {
             let entry = entry.min(to_center.length());
             (direction, front) = (is_sphere.select(aimed, direction), front | is_sphere);
             (distance, free) = (distance.replace(is_sphere, entry), free.replace(is_sphere, (entry - error).max(0.0)));
-            (target, outward) = (is_sphere.select(point.along(aimed, entry), target), (-to_center).along(aimed, entry));
-            pdf = pdf.replace(is_sphere, (1.0 / (height * TAU)).only(height.gt(0.0)));
+            outward = (-to_center).along(aimed, entry);
+            pdf = pdf.replace(is_sphere, cone_pdf(height));
         }
 
-        let (mut site, textured) = (Site { point: target, uv: shares, mask: mask & !is_point }, lamp.material.lt(0.0));
-        if textured.any() {
+        // Patterns are read just inside the surface, as they are for rays that hit it.
+        let inside = point.along(direction, (distance - free).mul_add(2.0, distance));
+        let mut site = Site { point: inside, uv: shares, mask: mask & !is_point };
+        if Code::has(lamp.material, Code::TEXTURED).any() {
             let [u, v, first_u, first_v] = number.gather_row(&self.lamps, |lamp| lamp.uv);
             let [second_u, second_v, ..] = number.gather_row(&self.lamps, |lamp| lamp.uv_second);
             let on_sphere = sphere_patch(outward).uv;
@@ -175,8 +184,7 @@ impl Lamps {
         }
         let mut weight = Vector::all(w.splat(0.0));
         if site.mask.any() {
-            let codes = lamp.material.abs().to_whole() | w.uint(Code::TEXTURED).only(textured);
-            weight = (materials.emission(codes, front, &site) * (1.0 / (pdf * chance))).only(pdf.gt(0.0));
+            weight = (materials.emission(lamp.material, front, &site) * (1.0 / (pdf * chance))).only(pdf.gt(0.0));
         }
         if is_point.any() {
             let cone = (lamp.size - direction.dot(lamp.first)).clamp(0.0, 1.0);
@@ -190,10 +198,7 @@ impl Lamps {
     pub fn pdf<W: Width>(&self, number: Uint<W>, ray: Ray<W>, distance: Float<W>) -> Float<W> {
         let lamp = self.gather(number);
         let (_, height) = lamp.cone(ray.origin, ray.time);
-        let pdf = lamp
-            .shape
-            .eq(SPHERE)
-            .select((1.0 / (height * TAU)).only(height.gt(0.0)), lamp.flat_pdf(ray.direction, distance).0);
+        let pdf = lamp.shape.eq(SPHERE).select(cone_pdf(height), lamp.flat_pdf(ray.direction, distance).0);
         (pdf * self.tree.chance(number, ray.origin)).only(!number.eq(NO_LAMP))
     }
 
@@ -202,8 +207,14 @@ impl Lamps {
         let (place, shape) = Vector::from_row(number.gather_row(&self.lamps, |lamp| lamp.place));
         let (first, size) = Vector::from_row(number.gather_row(&self.lamps, |lamp| lamp.first));
         let (second, material) = Vector::from_row(number.gather_row(&self.lamps, |lamp| lamp.second));
-        Gathered { place, shape, first, size, second, material }
+        Gathered { place, shape, first, size, second, material: material.bits() }
     }
+}
+
+/// The density of a uniform direction in a cone of this `height`; zero if that is NaN.
+#[inline(always)]
+fn cone_pdf<W: Width>(height: Float<W>) -> Float<W> {
+    (1.0 / (height * TAU)).only(height.gt(0.0))
 }
 
 /// A [`Lamp`] in each lane.
@@ -213,7 +224,7 @@ struct Gathered<W: Width> {
     first: Vector<W>,
     size: Float<W>,
     second: Vector<W>,
-    material: Float<W>,
+    material: Uint<W>,
 }
 
 impl<W: Width> Gathered<W> {

@@ -8,15 +8,22 @@ use crate::{
     shading::{Dimension, Sampler},
     shapes::Aabb,
 };
+use glam::Vec3;
+use std::f32::consts::PI;
 
 /// One random number has enough bits for this many choices.
 const LEVELS_PER_NUMBER: u32 = 8;
 
+/// The least chance of a branch that may light a point. Power and distance do not tell what is hidden.
+const LEAST_CHANCE: f32 = 1.0 / 64.0;
+
 /// The two children of a node.
 #[derive(Clone, Copy, Default)]
 struct Pair {
-    /// The centre and the squared radius of each.
+    /// The centre and the radius of each.
     balls: [[f32; 4]; 2],
+    /// The axis and the cosine of the cone into which each shines.
+    cones: [[f32; 4]; 2],
     powers: [f32; 4],
 }
 
@@ -31,11 +38,34 @@ pub(super) struct LampTree {
 #[derive(Clone, Copy)]
 pub(super) struct Glow {
     pub bounds: Aabb,
+    /// Its typical intensity.
     pub power: f32,
+    pub cone: Cone,
     /// Which lamp it is.
     pub index: u32,
     /// The number that the tree gives it.
     pub number: u32,
+}
+
+/// The directions within an angle of an axis.
+#[derive(Clone, Copy)]
+pub(super) struct Cone {
+    axis: Vec3,
+    angle: f32,
+}
+
+impl Cone {
+    pub const ALL: Self = Self { axis: Vec3::Y, angle: PI };
+
+    pub fn new(axis: Vec3, cosine: f32) -> Self {
+        Self { axis, angle: libm::acosf(cosine.clamp(-1.0, 1.0)) }
+    }
+
+    fn union(self, other: Self) -> Self {
+        let Some(axis) = (self.axis + other.axis).try_normalize() else { return Self::ALL };
+        let turn = |cone: Self| 2.0 * libm::asinf((axis.distance(cone.axis) / 2.0).min(1.0)) + cone.angle;
+        Self { axis, angle: turn(self).max(turn(other)).min(PI) }
+    }
 }
 
 impl LampTree {
@@ -52,24 +82,27 @@ impl LampTree {
         self.nodes.len()
     }
 
-    fn fill(&mut self, node: usize, glows: &mut [Glow]) -> (Aabb, f32) {
+    fn fill(&mut self, node: usize, glows: &mut [Glow]) -> (Aabb, f32, Option<Cone>) {
         let bounds = glows.iter().fold(Aabb::EMPTY, |all, glow| all.union(glow.bounds));
         if node >= self.nodes.len() || glows.is_empty() {
             glows.iter_mut().for_each(|glow| glow.number = (node - self.nodes.len()) as u32);
-            return (bounds, glows.first().map_or(0.0, |glow| glow.power));
+            return (bounds, glows.first().map_or(0.0, |glow| glow.power), glows.first().map(|glow| glow.cone));
         }
         let centers = glows.iter().fold(Aabb::EMPTY, |all, glow| all.union(Aabb::point(glow.bounds.center())));
         let (axis, middle) = (centers.size().max_position(), glows.len() / 2);
         let place = |glow: &Glow| glow.bounds.center()[axis];
         glows.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)).then(a.index.cmp(&b.index)));
         let (low, high) = glows.split_at_mut(middle);
+        let mut cones = [None; 2];
         for (side, glows) in [low, high].into_iter().enumerate() {
-            let (bounds, power) = self.fill(2 * node + side, glows);
-            let ball = bounds.center().extend((bounds.size().length_squared() / 4.0).max(1e-20));
+            let (bounds, power, cone) = self.fill(2 * node + side, glows);
+            let Cone { axis, angle } = cone.unwrap_or(Cone::ALL);
+            (cones[side], self.nodes[node].cones[side]) = (cone, axis.extend(libm::cosf(angle) - 1e-3).to_array());
+            let ball = bounds.center().extend((bounds.size().length() / 2.0).max(1e-10));
             self.nodes[node].balls[side] = if power > 0.0 { ball.to_array() } else { [1.0; 4] };
             self.nodes[node].powers[side] = power;
         }
-        (bounds, self.nodes[node].powers.iter().sum())
+        (bounds, self.nodes[node].powers.iter().sum(), cones.into_iter().flatten().reduce(Cone::union))
     }
 
     /// A lamp's number for each `point`, and the chance of picking it.
@@ -101,16 +134,16 @@ impl LampTree {
 
     #[inline(always)]
     fn chance_of_second<W: Width>(&self, node: Uint<W>, point: Vector<W>) -> Float<W> {
-        let [first, second, ..] = node.gather_row(&self.nodes, |pair| pair.powers);
-        let first = first / distance_squared(node.gather_row(&self.nodes, |pair| pair.balls[0]), point);
-        let second = second / distance_squared(node.gather_row(&self.nodes, |pair| pair.balls[1]), point);
-        (second / (first + second)).clamp(0.0, 1.0)
+        let [mut first, mut second, ..] = node.gather_row(&self.nodes, |pair| pair.powers);
+        for (side, light) in [&mut first, &mut second].into_iter().enumerate() {
+            let (center, radius) = Vector::from_row(node.gather_row(&self.nodes, |pair| pair.balls[side]));
+            let (axis, cosine) = Vector::from_row(node.gather_row(&self.nodes, |pair| pair.cones[side]));
+            let (away, distance) = (point - center, (point - center).length());
+            let may_face = axis.dot_add(away, radius * 2.0).ge(cosine * distance);
+            // Inside the ball, no lamp is typically much nearer than its radius.
+            *light = (*light / distance.max(radius * 0.7).squared()).only(may_face);
+        }
+        let chance = (second / (first + second)).clamp(0.0, 1.0);
+        chance.replace(first.gt(0.0) & second.gt(0.0), chance.clamp(LEAST_CHANCE, 1.0 - LEAST_CHANCE))
     }
-}
-
-/// The squared distance to a ball's centre, but no less than is typical of the lamps inside it.
-#[inline(always)]
-fn distance_squared<W: Width>(ball: [Float<W>; 4], point: Vector<W>) -> Float<W> {
-    let (center, radius_squared) = Vector::from_row(ball);
-    (center - point).length_squared().max(radius_squared * 0.5)
 }
