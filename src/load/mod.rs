@@ -83,7 +83,7 @@ fn automatic(file: &Path, format: Format) -> Scene {
     } else {
         // Packed spheres light each other flat, so they get a harder key from further aside, and few bounces.
         scene.background = Background::Studio { sky: 0.85, key: 1.8, key_angle: 20.0, key_from: [-0.55, 0.7, 0.6] };
-        scene.render = Render { samples: 48, max_depth: 4, ..Render::default() };
+        scene.render = Render { samples: 64, max_depth: 4, ..Render::default() };
         scene.particles.push(Particles::new(file));
     }
     scene

@@ -29,7 +29,7 @@ impl Wave {
     }
 
     /// Dims the paths that came through tinted glass, and adds the light of the surfaces that they hit.
-    pub(super) fn absorb_and_emit<W: Width>(&mut self, w: W, job: &Job) {
+    pub(super) fn absorb_and_emit<W: Width>(&mut self, w: W, job: &Job, bounce: u32) {
         let (paths, points, world) = (&mut *self.paths, &*self.points, job.renderer.world);
         let (absorbs, emits) = (world.features.uses(Code::ABSORBS), world.features.uses(Code::EMITS));
         if !(absorbs || emits) {
@@ -43,9 +43,8 @@ impl Wave {
                     let inside = paths.inside[0]
                         .uint(at)
                         .replace(Code::has(material, Code::ABSORBS) & !points.front(at), material);
-                    paths
-                        .throughput
-                        .set(at, paths.throughput.get(at) * world.materials.transmittance(inside, distance));
+                    let length = distance + job.lens.skipped(paths.rays.direction.get(at)).only(w.mask(bounce == 1));
+                    paths.throughput.set(at, paths.throughput.get(at) * world.materials.transmittance(inside, length));
                     paths.inside[0].set_uint(at, inside);
                 }
                 let glows = at.within(paths.rays.count) & Code::has(material, Code::EMITS);

@@ -133,7 +133,7 @@ impl Wave {
                 self.record_first_hits(w, job);
             }
             match settings.integrator {
-                Integrator::Path => self.absorb_and_emit(w, job),
+                Integrator::Path => self.absorb_and_emit(w, job, bounce),
                 Integrator::Normals => self.show_normals(w, job),
                 Integrator::AmbientOcclusion { distance } => self.show_openness(w, job, distance),
             }

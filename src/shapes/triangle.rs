@@ -121,7 +121,7 @@ impl Shape for Triangle {
 
         let turned = normal.cross(unit_offset) * per_area;
         let (u, v) = (turned.dot(second), -turned.dot(first));
-        let margin = (near.abs().max_component() + size).mul_add(16.0 * ROUNDING, gap * 4.0) / size;
+        let margin = (near.abs().max_component() + distance).mul_add(16.0 * ROUNDING, gap * 4.0) / size;
         let [du, dv] = step_from_rim([first, second], [u, v], per_area, margin);
         let point = near.along(normal, -normal.dot(offset)).along(first, du * size).along(second, dv * size);
         Surface { point, normal, gap, place: [(u + du).clamp(0.0, 1.0), (v + dv).clamp(0.0, 1.0)] }

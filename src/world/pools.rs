@@ -164,10 +164,10 @@ impl Pools {
         self.spheres.push_by_size(spheres, typical);
         let quads = stage.quads.iter().zip(1 + stage.spheres.len() as u32..).map(|(quad, object)| {
             let (mut corner, u, v) = (space.point(quad.corner), quad.u * space.scale, quad.v * space.scale);
-            if materials.code(quad.material) & Code::EMITS != 0 {
+            if materials.code(quad.material) & (Code::EMITS | Code::TEXTURED) == Code::EMITS {
                 // A lamp that is flush with a ceiling is meant to be seen, so it stands out by more than a rounding.
                 let normal = u.cross(v).normalize_or_zero();
-                corner += normal * normal.abs().dot(corner.abs() + u.abs() + v.abs()).max(1e-6 * u.length()) * 1e-6;
+                corner += normal * normal.abs().dot(corner.abs() + u.abs() + v.abs()).max(typical) * 1e-6;
             }
             (Quad { corner, u, v }, u.length().max(v.length()), quad.material, object)
         });
