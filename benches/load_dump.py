@@ -57,7 +57,7 @@ def main() -> None:
         for run in range(options.runs):
             # OVITO remembers what it has learnt of a file by its name.
             dump = dump.rename(dump.with_name(f"atoms-{chr(ord('a') + run)}.lammpstrj"))
-            ours.append(time_spherule(options.binary, dump))
+            ours.append(time_spherule(options.binary.resolve(), dump))
             theirs.append(time_ovito(dump, options.atoms))
     print(f"{options.atoms} atoms, best of {options.runs}")
     print(f"spherule {min(ours):.2f} s, OVITO {min(theirs):.2f} s: {min(theirs) / min(ours):.1f} times as fast")
