@@ -19,7 +19,7 @@ pub struct Vector<W: Width> {
 pub struct Basis<W: Width> {
     tangent: Vector<W>,
     bitangent: Vector<W>,
-    normal: Vector<W>,
+    pub normal: Vector<W>,
 }
 
 operators! {

@@ -6,10 +6,10 @@ use super::{
 };
 use crate::{
     bvh::{Beams, NO_HIT, Query},
-    math::{At, Basis, Vector, Width, kernel},
+    math::{At, Vector, Width, kernel},
     shading::{
         Code, Dimension,
-        bsdf::{Arrival, cosine_point},
+        bsdf::{Arrival, cosine_direction},
         lights::{Environment, FAR, Lamps, LightSample, Sky, Sun, mis_weight},
     },
 };
@@ -144,8 +144,8 @@ impl Wave {
         self.traced += paths.rays.count as u64;
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
-                let local = cosine_point(paths.sampler(at, 1).pair(Dimension::Direction));
-                let direction = Basis::around(points.normal_to_shade(at, world.features.smooth)).to_world(local);
+                let random = paths.sampler(at, 1).pair(Dimension::Direction);
+                let direction = cosine_direction(points.normal_to_shade(at, world.features.smooth), random);
                 // A shading normal can aim under the real surface, which does not occlude itself.
                 let normal = points.normal.get(at);
                 let direction =

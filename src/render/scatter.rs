@@ -8,8 +8,11 @@ use crate::{
 
 /// From this segment on, dim paths play Russian roulette.
 const FIRST_GAMBLE: u32 = 5;
-/// Even bright paths may end, so that one caught between mirrors does.
-const BEST_ODDS: f32 = 0.95;
+/// A path is dim if its throughput is below this.
+const DIM: f32 = 0.5;
+/// From this segment on even bright paths may end, so that one caught between mirrors does.
+const LONG_PATH: u32 = 24;
+const BEST_LATE_ODDS: f32 = 0.95;
 
 impl Wave {
     pub(super) fn scatter<W: Width>(&mut self, w: W, job: &Job, bounce: u32) {
@@ -24,7 +27,8 @@ impl Wave {
                 let mut alive = present & (throughput.x + throughput.y + throughput.z).gt(0.0);
                 if bounce >= FIRST_GAMBLE {
                     // What refraction took on the way into glass comes back on the way out.
-                    let odds = (throughput.max_component() * next.entered.squared()).min(BEST_ODDS);
+                    let odds = throughput.max_component() * next.entered.squared() * (1.0 / DIM);
+                    let odds = odds.min(if bounce < LONG_PATH { 1.0 } else { BEST_LATE_ODDS });
                     alive = alive & sampler.single(Dimension::Roulette).lt(odds);
                     throughput = throughput * (1.0 / odds);
                 }

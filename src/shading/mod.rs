@@ -9,6 +9,7 @@ mod materials;
 mod noise;
 mod points;
 mod sampler;
+mod sobol;
 mod space;
 mod texture;
 mod volume;

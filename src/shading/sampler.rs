@@ -2,6 +2,7 @@
 //!
 //! Pairs are Sobol points, shuffled and scrambled as in Burley, "Practical Hash-based Owen Scrambling".
 
+use super::sobol::{LENS_COLUMNS, PIXEL_COLUMNS, first_pair, later_pair};
 use crate::math::{Float, Mask, Uint, Width};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -48,13 +49,15 @@ impl<W: Width> Sampler<W> {
     #[inline(always)]
     pub fn pair(self, dimension: Dimension) -> [Float<W>; 2] {
         let seed = self.seed(dimension);
-        let index = scramble(self.reversed_index, seed).reverse_bits();
-        // Sobol's second matrix is Pascal's triangle modulo 2, which five shifts apply.
-        let mut second = index;
-        for (shift, mask) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f), (8, 0x00ff_00ff), (16, 0xffff)] {
-            second = second ^ (second >> shift & mask);
-        }
-        let (x, y) = (scramble(index, derive(seed, 0x9c8f_2d3b)), scramble(second, derive(seed, 0x6c50_b47d)));
+        // The pairs that matter most are six dimensions of one sequence, and so are stratified together too.
+        // Every other pair is the first two dimensions, in an order of its own.
+        let [first, second] = match (dimension, self.bounce) {
+            (Dimension::Direction, 1) => first_pair(self.reversed_index.reverse_bits()),
+            (Dimension::Pixel, _) => later_pair(self.reversed_index.reverse_bits(), &PIXEL_COLUMNS),
+            (Dimension::Lens, _) => later_pair(self.reversed_index.reverse_bits(), &LENS_COLUMNS),
+            _ => first_pair(scramble(self.reversed_index, seed).reverse_bits()),
+        };
+        let (x, y) = (scramble(first, derive(seed, 0x9c8f_2d3b)), scramble(second, derive(seed, 0x6c50_b47d)));
         [unit(x.reverse_bits()), unit(y.reverse_bits())]
     }
 
@@ -133,6 +136,7 @@ fn unit<W: Width>(bits: Uint<W>) -> Float<W> {
 
 #[cfg(test)]
 mod tests {
+    use super::sobol::{LENS_COLUMNS, PIXEL_COLUMNS, first_pair, later_pair};
     use super::*;
     use crate::math::test_width;
     use std::collections::HashSet;

@@ -8,6 +8,8 @@ use spherule::{
     stage::color::luminance,
 };
 
+const REFERENCE_SAMPLES: f64 = 32_768.0;
+
 #[test]
 fn pictures_agree_with_mitsuba() {
     for path in scenes_in("mitsuba") {
@@ -17,8 +19,9 @@ fn pictures_agree_with_mitsuba() {
         for (index, pixel) in (0..32).flat_map(|y| film.row(y)).enumerate() {
             let expected = reference.texel(index).truncate();
             let (found, wanted) = (f64::from(luminance(pixel.color())), f64::from(luminance(expected)));
-            let deviation =
-                ((pixel.mean_square().unwrap() - found * found).max(0.0) / f64::from(pixel.samples())).sqrt();
+            // Both pictures are noisy; a sample of Mitsuba's is taken to vary as much as one of ours.
+            let variance = (pixel.mean_square().unwrap() - found * found).max(0.0);
+            let deviation = (variance / f64::from(pixel.samples()) + variance / REFERENCE_SAMPLES).sqrt();
             outliers += u32::from((found - wanted).abs() > 4.0 * deviation + 0.005 * wanted + 1e-4);
             (ours, theirs) = (ours + pixel.color(), theirs + expected);
         }

@@ -15,13 +15,13 @@ const PLANES: Planes = Planes { alpha: false, variance: true, layers: true };
 
 /// Changing how a sample is computed changes these. Within a release, nothing may.
 const PINNED: [(&str, u64); 7] = [
-    ("cover", 0),
-    ("cornell", 0),
-    ("next-week", 0),
-    ("sharp-sun", 0),
-    ("rough-glass", 0),
-    ("emissive-mesh", 0),
-    ("lattice", 0),
+    ("cover", 0xe603_fe6a_acf5_1cb2),
+    ("cornell", 0x85bd_244e_5d7a_f3a2),
+    ("next-week", 0x7281_bbf4_0b37_a2bb),
+    ("sharp-sun", 0x781e_09c5_1243_5f2e),
+    ("rough-glass", 0xfe1d_b7f3_4b36_16c9),
+    ("emissive-mesh", 0x3269_17d3_8c27_568a),
+    ("lattice", 0x2543_6b94_69a0_6bd6),
 ];
 
 fn load(name: &str) -> Loaded {

@@ -1,7 +1,7 @@
 //! Lambertian reflection.
 
 use super::{Arrival, Bounce, Bsdf, Kind, Sampler};
-use crate::math::{Basis, Float, Vector, Width, disc_point};
+use crate::math::{Float, Vector, Width, sphere_point};
 use std::f32::consts::FRAC_1_PI;
 
 pub(super) struct Diffuse<W: Width> {
@@ -9,11 +9,15 @@ pub(super) struct Diffuse<W: Width> {
     color: Vector<W>,
 }
 
-/// A unit vector above the xy plane whose density is `z / π`, from two uniform numbers.
+/// A direction whose density is its cosine with `normal` over π, from two uniform numbers.
+///
+/// The same numbers give much the same direction for nearby normals, which a basis around the normal would not.
+/// That keeps a pixel's samples stratified on a curved surface.
 #[inline(always)]
-pub(crate) fn cosine_point<W: Width>(random: [Float<W>; 2]) -> Vector<W> {
-    let (x, y) = disc_point(random);
-    Vector::new(x, y, (1.0 - random[0]).sqrt())
+pub(crate) fn cosine_direction<W: Width>(normal: Vector<W>, random: [Float<W>; 2]) -> Vector<W> {
+    let Vector { x, y, z } = sphere_point(random, normal.x.w().splat(2.0));
+    // A normal that is slightly too long keeps the sum above the surface despite rounding.
+    Vector::new(y, z, x).along(normal, x.w().splat(1.000_004)).normalized()
 }
 
 impl<W: Width> Bsdf<W> for Diffuse<W> {
@@ -32,7 +36,7 @@ impl<W: Width> Bsdf<W> for Diffuse<W> {
 
     #[inline(always)]
     fn sample(&self, random: [Float<W>; 2], _: Sampler<W>) -> Bounce<W> {
-        let local = cosine_point(random);
-        Bounce::reflected(Basis::around(self.normal).to_world(local), self.color, local.z * FRAC_1_PI)
+        let direction = cosine_direction(self.normal, random);
+        Bounce::reflected(direction, self.color, direction.dot(self.normal) * FRAC_1_PI)
     }
 }

@@ -6,7 +6,7 @@ mod isotropic;
 mod metal;
 mod principled;
 
-pub(crate) use diffuse::cosine_point;
+pub(crate) use diffuse::cosine_direction;
 
 use super::{Code, Dimension, Kind, Points, Sampler};
 use crate::math::{At, Float, Mask, Uint, Vector, Width};

@@ -1,6 +1,6 @@
 //! The metallic-roughness model: GGX microfacets that reflect and transmit, over a Lambertian base.
 
-use super::{Arrival, Bounce, Bsdf, Dimension, Kind, Sampler, cosine_point, glass::Fresnel};
+use super::{Arrival, Bounce, Bsdf, Dimension, Kind, Sampler, cosine_direction, glass::Fresnel};
 use crate::{
     math::{Basis, Float, Mask, Vector, Width, sphere_point},
     shading::sampler::choose,
@@ -135,7 +135,7 @@ impl<W: Width> Bsdf<W> for Principled<W> {
             let refracted = fresnel.refract(-self.outgoing, facet) * (1.0 / self.eta);
             scattered = passes.select(self.thin.select(Vector { z: -scattered.z, ..scattered }, refracted), scattered);
         }
-        let direction = from_base.select(cosine_point(random), scattered);
+        let direction = from_base.select(self.basis.to_local(cosine_direction(self.basis.normal, random)), scattered);
 
         let (value, pdf) = self.evaluate_local(direction);
         // A facet can send light to the wrong side of the surface, where it is lost.
