@@ -136,7 +136,6 @@ fn unit<W: Width>(bits: Uint<W>) -> Float<W> {
 
 #[cfg(test)]
 mod tests {
-    use super::sobol::{LENS_COLUMNS, PIXEL_COLUMNS, first_pair, later_pair};
     use super::*;
     use crate::math::test_width;
     use std::collections::HashSet;
