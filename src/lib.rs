@@ -10,7 +10,8 @@ pub mod load;
 mod math;
 mod memory;
 pub mod output;
-mod parallel;
+#[doc(hidden)]
+pub mod parallel;
 pub mod render;
 pub mod scene;
 mod shading;

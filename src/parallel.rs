@@ -14,7 +14,7 @@ use std::{
 pub(crate) const RUN: usize = 1 << 14;
 
 /// The result of `work` on each of a few `tasks`, in their order.
-pub(crate) fn each<I: Send, T: Send>(tasks: impl IntoIterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
+pub fn each<I: Send, T: Send>(tasks: impl IntoIterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
     each_with_buffer(tasks, |task, _| work(task))
 }
 

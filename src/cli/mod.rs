@@ -57,7 +57,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = signals::with_failing_writes(|| match Cli::parse().command {
         Command::Render(args) => render::run(&args),
         Command::View(args) => view::run(args),
         Command::Info(args) => info::run(&args),
@@ -69,7 +69,7 @@ pub fn run() -> ExitCode {
         Command::Completions(args) => manuals::completions(&args),
         Command::Man(args) => manuals::man(&args),
         Command::Schema => print(spherule::scene::json_schema().trim_end()),
-    };
+    });
     outcome.unwrap_or_else(|error| {
         tell(format_args!("error: {error}"));
         ExitCode::FAILURE

@@ -135,9 +135,9 @@ pub fn run(args: &Given<Args>) -> Result<ExitCode> {
 fn summary(args: &Given<Args>, report: &Report) -> String {
     let Report { load_s, build_s, render_s, write_s, threads, simd, width, height, rendered, skipped, .. } = *report;
     let written = report.written.clone().unwrap_or_default();
-    let samples = match (report.samples, args.long.noise) {
-        (most, Some(_)) => format!("{:.0} samples on average and at most {most}", report.mean_samples),
-        (samples, None) => counted(samples as usize, "sample"),
+    let samples = match (report.samples, args.long.noise.is_some() || report.uneven) {
+        (most, true) => format!("{:.0} samples on average and at most {most}", report.mean_samples),
+        (samples, false) => counted(samples as usize, "sample"),
     };
     let what = match (args.frames(), args.long.shard) {
         (Some(_), _) => format!("{} rendered, {skipped} already finished", counted(rendered, "frame")),
@@ -154,7 +154,9 @@ fn summary(args: &Given<Args>, report: &Report) -> String {
             counted(threads, "thread"),
         );
     }
-    if args.long.time.is_some() && args.frames().is_none() {
+    if report.uneven {
+        summary += "\nthe time ran out within a pass that the checkpoint had begun, so no sample count reproduces this";
+    } else if args.long.time.is_some() && args.frames().is_none() {
         let words = args.words(&["time", "samples"]);
         let words: Vec<_> = words
             .iter()

@@ -86,11 +86,23 @@ impl Header {
         ]))
     }
 
+    /// The header of the part file with these sums.
+    pub(super) fn to_part(&self) -> Self {
+        Self { kind: Kind::Part, ..self.clone() }
+    }
+
     /// An empty film that fits the sums.
     pub(super) fn film(&self) -> Result<Film> {
+        Film::new(self.size, Some(self.window()), Tile::Rows, self.planes())
+    }
+
+    fn window(&self) -> Window {
         let [x, y, width, height] = self.window;
-        let planes = Planes { alpha: self.alpha, variance: self.noise.is_some(), layers: self.layers };
-        Film::new(self.size, Some(Window { x, y, width, height }), Tile::Rows, planes)
+        Window { x, y, width, height }
+    }
+
+    fn planes(&self) -> Planes {
+        Planes { alpha: self.alpha, variance: self.noise.is_some(), layers: self.layers }
     }
 
     fn blocks(&self, grid: Grid) -> impl Iterator<Item = usize> + use<> {
@@ -126,6 +138,12 @@ pub(super) fn write(destination: &Destination, header: &Header, film: &Film) -> 
     })
 }
 
+/// Whether the file at `path` is already this very part, undamaged.
+pub(super) fn is_finished(path: &Path, part: &Header) -> bool {
+    path.is_file()
+        && Archive::open(path, Kind::Part).is_ok_and(|old| old.header == *part && old.read(|_, _| ()).is_ok())
+}
+
 /// Refuses to let `part` replace a picture or another shard's work, as one `-o` for every shard would.
 pub(super) fn check_replaceable(output: &Destination, part: &Header) -> Result<()> {
     let path = output.path();
@@ -134,6 +152,7 @@ pub(super) fn check_replaceable(output: &Destination, part: &Header) -> Result<(
     let is_other_file = !is_named_so && read_array(&mut old).is_ok_and(|start| start != *MAGIC);
     let loss = match Archive::open(path, Kind::Part).map(|old| old.header) {
         Ok(old) if old.shard != part.shard && old.other_picture_than(part).is_none() => format!("shard {}", old.shard),
+        _ if Archive::open(path, Kind::Checkpoint).is_ok() => "a checkpoint".into(),
         _ if is_other_file => "a file that is no part".into(),
         _ => return Ok(()),
     };
@@ -172,18 +191,23 @@ impl Archive {
     }
 
     /// Puts its sums into a film of the header's shape.
-    pub(super) fn read_into(mut self, film: &mut Film) -> Result<()> {
-        let (grid, pixel_length) = (Grid::new(film.window()), 8 * film.planes().channels());
+    pub(super) fn read_into(self, film: &mut Film) -> Result<()> {
+        self.read(|(x, y), pixel| {
+            let sums = film.sums_mut(x, y).iter_mut().zip(pixel.as_chunks().0);
+            sums.for_each(|(sum, bytes)| *sum = f64::from_le_bytes(*bytes));
+        })
+    }
+
+    /// Gives `take` the place and the bytes of each pixel, and checks them all.
+    fn read(mut self, mut take: impl FnMut((u32, u32), &[u8])) -> Result<()> {
+        let (grid, pixel_length) = (Grid::new(self.header.window()), 8 * self.header.planes().channels());
         let (mut checksum, mut bytes) = (Xxh3Default::new(), Vec::new());
         let mut read = || {
             for block in self.header.blocks(grid) {
                 bytes.resize(grid.pixels(block).count() * pixel_length, 0);
                 self.file.read_exact(&mut bytes).map_err(cut_short)?;
                 checksum.update(&bytes);
-                for ((x, y), pixel) in grid.pixels(block).zip(bytes.chunks_exact(pixel_length)) {
-                    let sums = film.sums_mut(x, y).iter_mut().zip(pixel.as_chunks().0);
-                    sums.for_each(|(sum, bytes)| *sum = f64::from_le_bytes(*bytes));
-                }
+                grid.pixels(block).zip(bytes.chunks_exact(pixel_length)).for_each(|(at, pixel)| take(at, pixel));
             }
             if read_array(&mut self.file)? != checksum.digest().to_le_bytes() || !self.file.fill_buf()?.is_empty() {
                 return Err(damaged("its samples do not match their checksum"));

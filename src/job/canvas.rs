@@ -120,17 +120,18 @@ impl Canvas {
     }
 
     /// The count that the next pass brings open pixels to, if one is needed. `budget` is the time left, and
-    /// the seconds that one sample of one pixel takes.
+    /// the seconds that one sample of one pixel takes, or 0 if that is not known yet.
     pub(super) fn next_goal(&self, tally: &Tally, budget: Option<(Duration, f64)>) -> Option<u32> {
         let reached = tally.least.filter(|&least| least < self.samples)?;
         let mut goal = reached.saturating_mul(GROWTH).max(self.first_pass);
         if let Some((left, cost)) = budget {
             let fits = (left.as_secs_f64() / (cost * tally.open_pixels as f64)) as u32;
             goal = match fits {
+                _ if reached == 0 => 1,
                 // One count must reproduce the picture, so a pass that has begun is finished.
                 _ if tally.most > reached => tally.most,
-                _ if reached == 0 => 1,
                 0 => return None,
+                _ if cost == 0.0 => reached + 1,
                 // Aiming at half of what fits leaves room for a wrong estimate.
                 _ => goal.min(reached.saturating_add(fits.div_ceil(2))),
             };
@@ -152,5 +153,19 @@ impl Canvas {
             if block.owned && !block.clean { goal } else { 0 }
         };
         renderer.render_with(&mut self.film, goal_at, watch)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_resumed_render_measures_its_speed_before_it_spends_its_time() {
+        let scene = "render.samples = 1000000".parse().unwrap();
+        let canvas = Canvas::new(&scene, &Options::default(), Shard::WHOLE).unwrap();
+        let tally = Tally { open_pixels: 4, least: Some(1000), most: 1000, ..Tally::default() };
+        let goal = |seconds, cost| canvas.next_goal(&tally, Some((Duration::from_secs(seconds), cost)));
+        assert_eq!([goal(100, 0.0), goal(100, 0.25), goal(0, 0.0)], [Some(1001), Some(1050), None]);
     }
 }

@@ -57,8 +57,15 @@ impl Job<'_> {
         let save_interval = |taken: Duration| options.checkpoint_every.unwrap_or(CHECKPOINT_EVERY.max(100 * taken));
         let mut save_at = self.checkpoint.as_ref().map(|_| Instant::now() + save_interval(Duration::ZERO));
         let (mut tally, mut cost) = (canvas.tally(), 0.0);
+        let (inherited, mut pass_seconds, mut pass_samples) = (tally.most, 0.0, 0);
         let time_left = || options.time.map(|time| time.saturating_sub(began.elapsed()));
         while let Some(goal) = canvas.next_goal(&tally, time_left().map(|left| (left, cost))) {
+            // A pass that an earlier run began was not cut to fit this run's time.
+            let is_inherited = goal <= inherited && tally.least > Some(0);
+            let is_late = || is_inherited && time_left().is_some_and(|left| left.is_zero());
+            if is_late() {
+                break;
+            }
             let pause_at = save_at.into_iter().chain(options.preview.then(|| Instant::now() + PREVIEW_EVERY)).min();
             let (rays, wanted) = (self.report.rays, (tally.pixels * u64::from(canvas.samples)) as f64);
             let progress = canvas.pass(renderer, goal, |progress| {
@@ -66,16 +73,26 @@ impl Job<'_> {
                 let by_time = options.time.map_or(0.0, |time| began.elapsed().div_duration_f64(time));
                 observer.progress(by_samples.max(by_time).min(1.0), rays + progress.rays);
                 let is_due = progress.samples > 0 && pause_at.is_some_and(|at| Instant::now() >= at);
-                if is_due || observer.interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if is_due || is_late() || observer.interrupted() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             });
             self.report.rays += progress.rays;
             if goal == canvas.samples && !progress.cancelled {
-                (tally.samples, tally.most) = (tally.samples + progress.samples, goal);
+                (tally.samples, tally.least, tally.most) = (tally.samples + progress.samples, Some(goal), goal);
                 break;
             }
             canvas.survey();
             tally = canvas.tally();
-            cost = self.lap(|report| &mut report.render_s).as_secs_f64() / progress.samples.max(1) as f64;
+            pass_seconds += self.lap(|report| &mut report.render_s).as_secs_f64();
+            pass_samples += progress.samples;
+            if !progress.cancelled {
+                // The last few tiles of a pass say little about a whole one.
+                cost = if goal <= inherited { 0.0 } else { pass_seconds / pass_samples.max(1) as f64 };
+                (pass_seconds, pass_samples) = (0.0, 0);
+            }
             if observer.interrupted() {
                 self.report.interrupted = true;
                 break;
@@ -99,6 +116,7 @@ impl Job<'_> {
         }
         let stopped_early = options.time.is_some() && tally.least.is_some();
         self.report.samples = if stopped_early { tally.most } else { canvas.samples };
+        self.report.uneven = tally.least.is_some_and(|least| least < tally.most);
         self.report.mean_samples = tally.samples as f64 / tally.pixels.max(1) as f64;
         [self.report.width, self.report.height] = canvas.film.size();
         self.lap(|report| &mut report.render_s);

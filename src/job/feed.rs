@@ -10,6 +10,7 @@ use crate::{
 };
 use std::{
     fs,
+    os::unix::fs::MetadataExt,
     path::PathBuf,
     sync::mpsc::{Receiver, sync_channel},
     time::Duration,
@@ -35,6 +36,7 @@ pub(super) struct Work {
 
 struct Feed {
     loader: Loader,
+    stamps: Stamps,
     pattern: Pattern,
     /// The noise level and the time limit.
     limits: (Option<f32>, Option<Duration>),
@@ -54,12 +56,13 @@ struct Current {
 /// Delivers `frames` in order. The reader has threads of its own, or its work would queue behind the renderer's.
 pub(super) fn start(
     loader: Loader,
+    stamps: Stamps,
     frames: Vec<usize>,
     forced: Option<usize>,
     pattern: Pattern,
     options: &Options,
 ) -> Result<Receiver<Result<Delivery>>> {
-    let mut feed = Feed { loader, pattern, limits: (options.noise, options.time), forced, current: None };
+    let mut feed = Feed { loader, stamps, pattern, limits: (options.noise, options.time), forced, current: None };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().map_err(Error::new)?;
     // With no room in the channel, memory holds the frame being rendered and one more.
     let (sender, receiver) = sync_channel(0);
@@ -90,8 +93,10 @@ impl Feed {
             before => {
                 let known = before.map(|before| before.sources);
                 let shot = self.loader.frame(frame)?;
-                let (fingerprint, sources) =
-                    (fingerprint::of_stage(&shot.stage), known.unwrap_or_else(|| sources(&self.loader, self.limits)));
+                let (fingerprint, sources) = (
+                    fingerprint::of_stage(&shot.stage),
+                    known.unwrap_or_else(|| sources(&self.loader, &self.stamps, self.limits)),
+                );
                 (Current { undelivered: Some(shot.stage), fingerprint, legends: shot.legends, sources }, shot.camera)
             }
         };
@@ -109,11 +114,23 @@ impl Feed {
     }
 }
 
-/// The fingerprint of the scene as written, and of its files as they are now.
-pub(super) fn sources(loader: &Loader, limits: (Option<f32>, Option<Duration>)) -> String {
-    let stamp = |path: &PathBuf| fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
-    let files: Vec<_> = loader.inputs().iter().map(|path| (path.canonicalize().ok(), stamp(path))).collect();
-    let all = (env!("CARGO_PKG_VERSION"), loader.scene(), limits, files);
+/// The real paths, sizes and dates of a scene's files at one moment.
+pub(super) struct Stamps(Vec<(Option<PathBuf>, Option<[i64; 5]>)>);
+
+impl Stamps {
+    pub(super) fn of(loader: &Loader) -> Self {
+        // `cp -p`, `rsync` and `tar` set the date of modification back, but not that of the last change of status.
+        let stamp = |it: fs::Metadata| [it.len() as i64, it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec()];
+        Self(
+            loader.inputs().iter().map(|path| (path.canonicalize().ok(), fs::metadata(path).ok().map(stamp))).collect(),
+        )
+    }
+}
+
+/// The fingerprint of the scene as written, and of its files both `before` they were read and now. So frames made
+/// from a file that changed while it was read never pass for those of the new file.
+pub(super) fn sources(loader: &Loader, before: &Stamps, limits: (Option<f32>, Option<Duration>)) -> String {
+    let all = (env!("CARGO_PKG_VERSION"), loader.scene(), limits, &before.0, Stamps::of(loader).0);
     fingerprint::of_bytes(format!("{all:?}").as_bytes())
 }
 

@@ -48,6 +48,11 @@ impl Shard {
         self.count
     }
 
+    /// Its share of a movie's frames.
+    pub(super) fn share_of(self, frames: &[usize]) -> impl Iterator<Item = usize> {
+        frames.iter().copied().skip(self.index() as usize).step_by(self.count() as usize)
+    }
+
     /// Each run of `count` blocks is dealt out from another shard, so that no shard gets a column of the picture.
     pub(super) fn owns_block(self, block: usize) -> bool {
         let (block, count) = (block as u64, u64::from(self.count));

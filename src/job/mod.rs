@@ -107,6 +107,8 @@ pub struct Report {
     pub height: u32,
     /// The sample count that reproduces the last picture finished.
     pub samples: u32,
+    /// Whether the last picture stopped within a pass, so that no sample count reproduces it.
+    pub uneven: bool,
     /// The samples in an average pixel of the last picture.
     pub mean_samples: f64,
     /// Pictures and parts finished.

@@ -1,11 +1,11 @@
 //! Many frames, to numbered pictures or to a video.
 
 use super::{
-    Frames, Job, Report, Shard,
+    Frames, Job, Options, Report, Shard,
     archive::Header,
     canvas::Canvas,
     exposure::{foreign_checkpoint, partial_name},
-    feed::{self, Work},
+    feed::{self, Stamps, Work},
     frames::Pattern,
 };
 use crate::{
@@ -16,6 +16,29 @@ use crate::{
     scene::Scene,
 };
 use std::{fs, path::PathBuf, time::Instant};
+
+/// What is known and checked of a movie before any frame is read or any file is made.
+pub(super) struct Outline {
+    pub(super) frames: Vec<usize>,
+    pub(super) pattern: Pattern,
+    /// The video, if this run is to encode one.
+    pub(super) video: Option<Video>,
+    pub(super) look: Look,
+    pub(super) stamps: Stamps,
+    size: [u32; 2],
+}
+
+impl Outline {
+    pub(super) fn new(loader: &mut Loader, options: &Options, frames: Frames) -> Result<Self> {
+        let (pattern, look) = (Pattern::new(&options.output)?, Look::new(&loader.scene().image, &[]));
+        let video = Video::is_named_by(&options.output).then(|| Video::new(&options.output, &look)).transpose()?;
+        let video = video.filter(|_| options.shard.is_none());
+        video.as_ref().map(|_| Video::find_encoder()).transpose()?;
+        let size = Canvas::new(loader.scene(), options, Shard::WHOLE)?.film.size();
+        let stamps = Stamps::of(loader);
+        Ok(Self { frames: frames.list(loader.frame_count()?)?, pattern, video, look, stamps, size })
+    }
+}
 
 /// What the frames of a movie share.
 struct Reel {
@@ -31,27 +54,20 @@ impl Job<'_> {
     ///
     /// A shard takes every Nth frame and encodes nothing.
     pub fn movie(mut self, mut loader: Loader, frames: Frames, fps: f64) -> Result<Report> {
-        let (options, look) = (self.options, Look::new(&loader.scene().image, &[]));
-        let pattern = Pattern::new(&options.output)?;
-        let video = Video::is_named_by(&options.output).then(|| Video::new(&options.output, &look)).transpose()?;
-        let video = video.filter(|_| options.shard.is_none());
-        video.as_ref().map(|_| Video::find_encoder()).transpose()?;
-        let size = Canvas::new(loader.scene(), options, Shard::WHOLE)?.film.size();
-
-        let (frames, shard) = (frames.list(loader.frame_count()?)?, options.shard.unwrap_or(Shard::WHOLE));
+        let (options, shard) = (self.options, self.options.shard.unwrap_or(Shard::WHOLE));
+        let Outline { frames, pattern, video, look, size, stamps } = Outline::new(&mut loader, options, frames)?;
         if video.is_some() && loader.frame_count()? == 1 {
             self.observer.warn("the scene has one frame; a movie needs a trajectory, --turntable or camera keyframes");
         }
         pattern.make_folder()?;
         self.warn_of_ignored_tone(&PictureFile::new(pattern.path(frames[0]), &look)?, &look);
-        let mut share: Vec<_> =
-            frames.iter().copied().skip(shard.index() as usize).step_by(shard.count() as usize).collect();
+        let mut share: Vec<_> = shard.share_of(&frames).collect();
         let resumed = self.resumed_frame(&share)?;
         share.sort_by_key(|&frame| Some(frame) != resumed);
 
         let (scene, settings) = (loader.scene().clone(), loader.settings());
         let inputs = loader.inputs();
-        let deliveries = feed::start(loader, share.clone(), resumed, pattern.clone(), options)?;
+        let deliveries = feed::start(loader, stamps, share.clone(), resumed, pattern.clone(), options)?;
         let mut reel = Reel { scene, settings, pattern, inputs, world: None };
         for (left, &frame) in (0..share.len()).rev().zip(&share) {
             self.observer.at_risk(false);

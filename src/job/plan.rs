@@ -2,16 +2,18 @@
 
 use super::{
     Frames, Options, Shard,
-    archive::{Archive, Header, Kind},
+    archive::{self, Header},
     canvas::Canvas,
     feed, fingerprint,
     frames::Pattern,
     ledger::Record,
+    movie::Outline,
+    still,
 };
 use crate::{
     Result,
     load::Loader,
-    output::{Destination, Look, PictureFile, Video},
+    output::{Destination, Look, PictureFile},
 };
 use std::path::{Path, PathBuf};
 
@@ -34,20 +36,14 @@ impl Plan {
         let canvas = Canvas::new(loader.scene(), options, Shard::WHOLE)?;
         let shot = loader.still()?;
         picture.destination().spare(&loader.inputs())?;
-        let view = fingerprint::of_view(&fingerprint::of_stage(&shot.stage), &shot.camera, &loader.settings());
-        let mut part = Header::new(&canvas, view, None, Look::new(&loader.scene().image, &shot.legends));
-        part.kind = Kind::Part;
+        let part = still::header_of(loader, &shot, &canvas, true).to_part();
         let fingerprint = fingerprint::of_bytes(serde_json::json!(part).to_string().as_bytes());
         Ok(Self { fingerprint, is_video: false, pieces: Pieces::Parts(part) })
     }
 
     /// Reads the first of a movie's `frames`, and those that settle its framing.
     pub fn movie(loader: &mut Loader, options: &Options, frames: Frames, fps: f64) -> Result<Self> {
-        let (pattern, look) = (Pattern::new(&options.output)?, Look::new(&loader.scene().image, &[]));
-        let video = Video::is_named_by(&options.output).then(|| Video::new(&options.output, &look)).transpose()?;
-        video.as_ref().map(|_| Video::find_encoder()).transpose()?;
-        Canvas::new(loader.scene(), options, Shard::WHOLE)?;
-        let frames = frames.list(loader.frame_count()?)?;
+        let Outline { frames, pattern, video, look, stamps, .. } = Outline::new(loader, options, frames)?;
         let first = pattern.path(frames[0]);
         // A folder that is yet to be made can be, if a picture can be written in its place.
         let probe = match first.parent().filter(|folder| !Path::new(".").join(folder).exists()) {
@@ -58,7 +54,7 @@ impl Plan {
         loader.frame(frames[0])?;
         let outputs: Vec<_> = video.iter().map(|video| &video.destination).chain([picture.destination()]).collect();
         Destination::check_apart(&outputs, &loader.inputs())?;
-        let sources = feed::sources(loader, (options.noise, options.time));
+        let sources = feed::sources(loader, &stamps, (options.noise, options.time));
         let all = serde_json::json!([sources, frames, video.as_ref().map(|_| fps)]);
         let fingerprint = fingerprint::of_bytes(all.to_string().as_bytes());
         Ok(Self { fingerprint, is_video: video.is_some(), pieces: Pieces::Frames { frames, pattern, sources } })
@@ -86,11 +82,10 @@ impl Plan {
     pub fn unfinished_shards(&self, count: u32, part_of: impl Fn(u32) -> PathBuf) -> Result<Vec<usize>> {
         let mut shards = (0..count).map(|index| Shard::new(index, count)).collect::<Result<Vec<_>>>()?;
         if let Pieces::Parts(part) = &self.pieces {
-            let (mut part, mut film) = (part.clone(), part.film()?);
+            let mut part = part.clone();
             shards.retain(|&shard| {
                 part.shard = shard;
-                let old = Archive::open(&part_of(shard.index()), Kind::Part);
-                !old.is_ok_and(|old| old.header == part && old.read_into(&mut film).is_ok())
+                !archive::is_finished(&part_of(shard.index()), &part)
             });
         } else {
             shards.retain(|&shard| !self.missing_frames(shard).is_empty());
@@ -104,6 +99,6 @@ impl Plan {
         let is_missing = |&frame: &usize| {
             Record::of(&pattern.path(frame)).is_none_or(|old| old.sources != feed::of_frame(sources, frame))
         };
-        frames.iter().copied().skip(shard.index() as usize).step_by(shard.count() as usize).filter(is_missing).collect()
+        shard.share_of(frames).filter(is_missing).collect()
     }
 }

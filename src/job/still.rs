@@ -2,13 +2,13 @@
 
 use super::{
     Job, Report, Shard,
-    archive::{self, Archive, Header, Kind},
+    archive::{self, Header},
     canvas::Canvas,
     fingerprint,
 };
 use crate::{
     Error, Result, World,
-    load::Loader,
+    load::{Loader, Shot},
     output::{Destination, Look, PictureFile},
     render::Renderer,
 };
@@ -33,15 +33,10 @@ impl Job<'_> {
         loader.take_warnings().iter().for_each(|warning| self.observer.warn(warning));
         let (inputs, settings) = (loader.inputs(), loader.settings());
         self.check_outputs(&output, &inputs)?;
-        let is_stored = self.checkpoint.is_some() || picture.is_none();
-        let scene =
-            is_stored.then(|| fingerprint::of_view(&fingerprint::of_stage(&shot.stage), &shot.camera, &settings));
-        let look = Look::new(&loader.scene().image, &shot.legends);
-        let header = Header::new(&canvas, scene.unwrap_or_default(), None, look);
-        let mut part = header.clone();
-        part.kind = Kind::Part;
+        let header = header_of(&loader, &shot, &canvas, self.checkpoint.is_some() || picture.is_none());
+        let part = header.to_part();
         self.report.written = Some(options.output.clone());
-        if picture.is_none() && is_finished(&output, &part) {
+        if picture.is_none() && output.is_file() && archive::is_finished(output.path(), &part) {
             self.report.skipped = 1;
             self.lap(|report| &mut report.load_s);
             return self.finish();
@@ -76,8 +71,9 @@ impl Job<'_> {
     }
 }
 
-/// Whether `output` is already this very part, undamaged.
-fn is_finished(output: &Destination, part: &Header) -> bool {
-    let same = || Archive::open(output.path(), Kind::Part).ok().filter(|old| old.header == *part);
-    output.is_file() && same().is_some_and(|old| part.film().and_then(|mut film| old.read_into(&mut film)).is_ok())
+/// The header of a still's checkpoint. The scene is hashed only if that `is_stored`.
+pub(super) fn header_of(loader: &Loader, shot: &Shot, canvas: &Canvas, is_stored: bool) -> Header {
+    let view = || fingerprint::of_view(&fingerprint::of_stage(&shot.stage), &shot.camera, &loader.settings());
+    let look = Look::new(&loader.scene().image, &shot.legends);
+    Header::new(canvas, is_stored.then(view).unwrap_or_default(), None, look)
 }

@@ -31,7 +31,8 @@ impl Destination {
         let path = path.as_ref().to_owned();
         let checked = Kind::of(&path).and_then(|kind| {
             if let Kind::File(target) = &kind {
-                temporary_beside(target)?;
+                // A full disk still has room for an empty file.
+                temporary_beside(target)?.as_file().write_all(&[0])?;
             }
             Ok(kind)
         });
@@ -56,6 +57,11 @@ impl Destination {
     /// Whether it is standard output.
     pub fn is_standard_output(&self) -> bool {
         self.kind == Kind::StandardOutput
+    }
+
+    /// Whether `path` stands for standard output.
+    pub fn names_standard_output(path: &Path) -> bool {
+        path == Path::new("-") || path == Path::new("/dev/stdout")
     }
 
     /// Refuses to be one of `inputs`, under whatever name.
@@ -119,7 +125,7 @@ impl Destination {
 
 impl Kind {
     fn of(path: &Path) -> io::Result<Self> {
-        if path == Path::new("-") || path == Path::new("/dev/stdout") {
+        if Destination::names_standard_output(path) {
             return Ok(Self::StandardOutput);
         }
         let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|place| path.starts_with(place));

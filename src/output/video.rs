@@ -4,7 +4,7 @@ use super::{Destination, Look};
 use crate::{Error, Result};
 use std::{
     fs::File,
-    io::{self, Read, Seek},
+    io::{self, Read},
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
@@ -41,7 +41,6 @@ impl Video {
              scale=out_color_matrix=bt709,format=yuv420p"
         );
         let encoded = self.destination.replace(|temporary| {
-            let mut log = tempfile::tempfile_in(temporary.path().parent().unwrap_or(Path::new(".")))?;
             let mut ffmpeg = Command::new("ffmpeg")
                 .args("-loglevel error -xerror -f image2pipe -codec:v png -framerate".split(' '))
                 .args([&fps.to_string(), "-i", "-", "-vf", &filters])
@@ -52,10 +51,16 @@ impl Video {
                 .arg(temporary.path())
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
-                .stderr(log.try_clone()?)
+                .stderr(Stdio::piped())
                 .spawn()
                 .map_err(cannot_run)?;
-            let mut pipe = ffmpeg.stdin.take().expect("it was piped");
+            let (mut pipe, mut log) = ffmpeg.stdin.take().zip(ffmpeg.stderr.take()).expect("they were piped");
+            // In a file, the complaint of a full disk would be lost to that disk.
+            let listener = std::thread::Builder::new().spawn(move || {
+                let mut said = Vec::new();
+                log.read_to_end(&mut said).ok();
+                said
+            })?;
             let fed = frames.iter().try_for_each(|frame| {
                 if stop() {
                     ffmpeg.kill()?;
@@ -68,8 +73,7 @@ impl Video {
             if status.success() {
                 return fed;
             }
-            let mut said = Vec::new();
-            log.rewind().and_then(|()| log.read_to_end(&mut said))?;
+            let said = listener.join().unwrap_or_default();
             Err(Error::new(format!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&said).trim()))
                 .help("the frames are kept, so running this again only encodes"))
         });

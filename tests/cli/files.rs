@@ -1,8 +1,9 @@
 //! What is written where, and what never is.
 
-use crate::support::{Folder, SCENE, trajectory};
+use crate::support::{Folder, SCENE, text, trajectory};
 use std::{
     fs::{self, Permissions},
+    io::Write,
     os::unix::fs::{FileTypeExt, PermissionsExt, symlink},
     process::Command,
 };
@@ -92,11 +93,33 @@ fn running_out_of_room_leaves_the_old_picture_and_checkpoint_whole() {
     let folder = Folder::with(SCENE);
     let before = [folder.render("a.pfm", "--checkpoint saved"), folder.read("saved")];
     // Past the limit on a file's size, writing fails as it does on a full disk.
-    let limited = "trap '' XFSZ; ulimit -f 4; exec \"$0\" render scene.toml -o a.pfm --checkpoint saved --samples 20";
-    let mut shell = Command::new("sh");
-    let output =
-        shell.args(["-c", limited, env!("CARGO_BIN_EXE_spherule")]).current_dir(folder.path("")).output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
+    for (blocks, samples, saying) in [(4, 20, "too large"), (0, 1_000_000_000, "cannot be written")] {
+        let render = format!("render scene.toml -o a.pfm --checkpoint saved --samples {samples}");
+        let output = folder.command_after(&format!("ulimit -f {blocks}"), &render).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(text(&output.stderr).contains(saying), "{}", text(&output.stderr));
+    }
     assert!([folder.read("a.pfm"), folder.read("saved")] == before);
     assert_eq!(folder.names(), ["a.pfm", "saved", "scene.toml"]);
+}
+
+#[test]
+fn a_reader_that_leaves_is_no_error_to_print() {
+    let folder = Folder::with(SCENE);
+    for arguments in
+        ["render scene.toml -q -o -", "info scene.toml", "export cover", "schema", "completions bash", "man"]
+    {
+        let (_, unread) = std::io::pipe().unwrap();
+        // Another test's child may hold the reading end for a moment, between its fork and its exec.
+        while (&unread).write(b" ").is_ok() {}
+        let output = folder.command(arguments).stdout(unread).output().unwrap();
+        assert_eq!((output.status.code(), text(&output.stderr)), (Some(141), String::new()), "{arguments}");
+    }
+}
+
+#[test]
+fn a_part_never_replaces_a_checkpoint() {
+    let folder = Folder::with(SCENE);
+    folder.render("a.png", "--checkpoint saved");
+    folder.refuses("render scene.toml --shard 0/2 -o saved", "would overwrite a checkpoint");
 }

@@ -1,7 +1,10 @@
 //! Frames, what a second run skips, and video.
 
 use crate::support::{Folder, SCENE, signal, text, trajectory};
-use std::{fs, process::Command};
+use std::{
+    fs,
+    process::{Command, Stdio},
+};
 
 const MOVIE: &str = "atoms.xyz --size 32x24 --samples 2";
 
@@ -91,13 +94,35 @@ fn a_second_run_skips_exactly_the_finished_frames() {
 }
 
 #[test]
+fn a_changed_file_is_noticed_though_its_size_and_date_are_kept() {
+    let folder = with_trajectory(4);
+    folder.write("sky.ppm", "P3 1 1 255 200 100 100\n");
+    let again = || counts(&folder, &format!("{MOVIE} --frames all --env sky.ppm"));
+    let edit = |name, from, to| {
+        let date = fs::metadata(folder.path(name)).unwrap().modified().unwrap();
+        folder.write(name, text(&folder.read(name)).replace(from, to));
+        fs::File::options().write(true).open(folder.path(name)).unwrap().set_modified(date).unwrap();
+    };
+    assert_eq!(again(), [4, 0]);
+    edit("atoms.xyz", "1.002", "1.001");
+    assert_eq!(again(), [1, 3]);
+    edit("sky.ppm", "200", "100");
+    assert_eq!(again(), [4, 0]);
+}
+
+#[test]
 fn an_interrupted_movie_goes_on_within_its_frame() {
     let folder = Folder::with(SCENE);
-    let movie = "scene.toml --turntable 2 --samples 4000 --threads 1 --checkpoint saved";
-    let whole = folder.stats(&format!("{movie} -o whole/#.pfm"))["rays"].as_u64().unwrap();
-    let stopped =
-        signal(folder.start_until(&format!("render {movie} -o=#.pfm --checkpoint-every 5ms"), "saved"), "TERM");
+    let movie = "scene.toml --turntable 2 --size 16x9 --checkpoint saved";
+    let endless = format!("render {movie} -o=#.pfm --samples 1000000000 --checkpoint-every 5ms --stats-json -");
+    let mut child = folder.command(&endless).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    folder.wait_for(&mut child, "saved");
+    let stopped = signal(child, "TERM");
     assert_eq!(stopped.status.code(), Some(143));
+    // However far it came, no pixel is more than a pass ahead of the average.
+    let reached = serde_json::from_slice::<serde_json::Value>(&stopped.stdout).unwrap()["mean_samples"].as_f64();
+    let movie = format!("{movie} --samples {}", 128 + (4.0 * reached.unwrap()) as u32);
+    let whole = folder.stats(&format!("{movie} -o whole/#.pfm --checkpoint other"))["rays"].as_u64().unwrap();
     assert!(folder.stats(&format!("{movie} -o=#.pfm"))["rays"].as_u64().unwrap() < whole);
     assert!(folder.read("0.pfm") == folder.read("whole/0.pfm") && folder.read("1.pfm") == folder.read("whole/1.pfm"));
     assert_eq!(folder.names(), [".spherule", "0.pfm", "1.pfm", "scene.toml", "whole"]);

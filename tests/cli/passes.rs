@@ -1,6 +1,6 @@
 //! Previews, time limits and noise levels, which all render in passes.
 
-use crate::support::{Folder, SCENE, text};
+use crate::support::{Folder, SCENE, signal, text};
 
 #[test]
 fn a_preview_shows_the_picture_and_does_not_change_it() {
@@ -27,6 +27,26 @@ fn a_time_limit_prints_the_command_that_reproduces_its_picture() {
     }
     assert_eq!(folder.stats("scene.toml --time 1h30m --samples 37")["samples"], 37);
     assert_eq!(folder.stats("scene.toml --time 1e-9")["samples"], 1);
+}
+
+#[test]
+fn a_time_limit_does_not_wait_for_a_pass_that_a_checkpoint_began() {
+    let folder = Folder::with(SCENE);
+    // With one thread and one tile for each pixel, a signal all but always finds a pass half done.
+    let scene = "scene.toml --size 16x9 --threads 1 --tile 1x1 --checkpoint saved";
+    folder.run(&format!("render {scene} --samples 200"));
+    let endless = format!("render {scene} --samples 1000000000 --checkpoint-every 1ms");
+    let (even, mut child) = (folder.read("saved"), folder.start_until(&endless, "saved"));
+    while folder.read("saved") == even {
+        assert!(child.try_wait().unwrap().is_none());
+    }
+    signal(child, "TERM");
+    let stats = folder.stats(&format!("{scene} --time 1e-9"));
+    assert_eq!(stats["rays"], 0);
+    assert_eq!(stats["uneven"], stats["samples"].as_f64() != stats["mean_samples"].as_f64());
+    let samples = format!("--samples {}", stats["samples"]);
+    assert_eq!(folder.stats(&format!("{scene} --time 1h {samples} -o a.pfm"))["uneven"], false);
+    assert!(folder.read("a.pfm") == folder.render("whole.pfm", &format!("--size 16x9 {samples}")));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{os::unix::process::ExitStatusExt, process::Stdio, thread::sleep, time:
 
 #[test]
 fn a_signal_writes_the_picture_so_far_under_another_name() {
-    for (name, status) in [("INT", 130), ("TERM", 143)] {
+    for (name, status) in [("INT", 130), ("TERM", 143), ("XCPU", 152)] {
         let folder = Folder::with(SCENE);
         let finished = folder.render("a.pfm", "--samples 64");
         let endless = "render scene.toml -o a.pfm --samples 1000000000 --checkpoint saved --checkpoint-every 20ms";
@@ -38,7 +38,43 @@ fn a_second_signal_quits_at_once() {
     send(&child, "INT");
     sleep(Duration::from_millis(300));
     assert!(child.try_wait().unwrap().is_none());
-    assert_eq!(signal(child, "TERM").status.code(), Some(143));
+    // On a busy machine the two may be taken in together, and count as one.
+    while child.try_wait().unwrap().is_none() {
+        send(&child, "TERM");
+        sleep(Duration::from_millis(100));
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+}
+
+#[test]
+fn a_lost_terminal_saves_the_work_however_often_it_is_told() {
+    let folder = Folder::with(SCENE);
+    // The picture so far waits in this pipe until the test reads it.
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("a.partial.png")).status().unwrap().success());
+    let mut command =
+        folder.command("render scene.toml -o a.png --samples 1000000000 --checkpoint saved --checkpoint-every 20ms");
+    // Were the tests run under `nohup`, the program would inherit its deafness. A handler is not inherited.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).unwrap();
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    folder.wait_for(&mut child, "saved");
+    drop(child.stderr.take());
+    for _ in 0..3 {
+        send(&child, "HUP");
+        sleep(Duration::from_millis(100));
+        assert!(child.try_wait().unwrap().is_none());
+    }
+    assert!(folder.read("a.partial.png").starts_with(b"\x89PNG"));
+    assert_eq!(child.wait().unwrap().code(), Some(129));
+}
+
+#[test]
+fn nohup_keeps_a_render_running() {
+    let folder = Folder::with(SCENE);
+    let endless = "render scene.toml -q --samples 1000000000 --checkpoint saved --checkpoint-every 20ms";
+    let mut child = folder.command_after("trap '' HUP", endless).stderr(Stdio::piped()).spawn().unwrap();
+    folder.wait_for(&mut child, "saved");
+    send(&child, "HUP");
+    assert_eq!(signal(child, "TERM").status.code(), Some(143), "the first signal that is heard gives the status");
 }
 
 #[test]

@@ -79,6 +79,14 @@ impl Folder {
         command
     }
 
+    /// The same, started by a shell that first runs `setup`.
+    pub fn command_after(&self, setup: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("sh");
+        let script = format!("{setup}; exec \"$0\" {arguments}");
+        shell.current_dir(self.0.path()).args(["-c", &script, env!("CARGO_BIN_EXE_spherule")]);
+        shell
+    }
+
     #[track_caller]
     pub fn exits(&self, status: i32, arguments: &str) -> Output {
         let output = self.command(arguments).output().unwrap();
@@ -114,11 +122,16 @@ impl Folder {
     /// A command that is still running, and has made the file `sign`.
     pub fn start_until(&self, arguments: &str, sign: &str) -> Child {
         let mut child = self.command(arguments).stderr(Stdio::piped()).spawn().unwrap();
+        self.wait_for(&mut child, sign);
+        child
+    }
+
+    /// Waits until `child`, which must not end, has made the file `sign`.
+    pub fn wait_for(&self, child: &mut Child, sign: &str) {
         while !self.has(sign) {
             assert!(child.try_wait().unwrap().is_none(), "it ended before making {sign}");
             sleep(Duration::from_millis(2));
         }
-        child
     }
 }
 

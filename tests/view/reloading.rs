@@ -10,6 +10,12 @@ use crate::{
 use serde_json::json;
 use std::fs;
 
+/// Saves by renaming, as many editors do, so that the viewer never meets the file while it is empty.
+fn save(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) {
+    folder.write("new", bytes);
+    fs::rename(folder.path("new"), folder.path(name)).unwrap();
+}
+
 fn next_picture(viewer: &mut Viewer) -> Vec<u8> {
     let old = viewer.bytes.clone();
     viewer.until(|viewer| viewer.bytes != old).finished()
@@ -25,13 +31,11 @@ fn a_saved_scene_keeps_the_users_camera_until_its_own_is_edited() {
     let mut viewer = view(&folder, "scene.toml");
     viewer.ask(json!({ "orbit": [0.2, 0] })).finished();
     let moved = camera(&viewer);
-    // Many editors save by renaming.
-    folder.write("scene.new", SCENE.replace("0.8, 0.6, 0.2", "0.1, 0.6, 0.9"));
-    fs::rename(folder.path("scene.new"), folder.path("scene.toml")).unwrap();
+    save(&folder, "scene.toml", SCENE.replace("0.8, 0.6, 0.2", "0.1, 0.6, 0.9"));
     assert!(next_picture(&mut viewer) == run_copied(&folder, viewer.command()));
     assert_eq!(camera(&viewer), moved);
 
-    folder.write("scene.toml", SCENE.replace("[0, 1, 5]", "[0, 2, 5]"));
+    save(&folder, "scene.toml", SCENE.replace("[0, 1, 5]", "[0, 2, 5]"));
     assert!(next_picture(&mut viewer) == folder.render("plain.png", ""));
 }
 
@@ -40,7 +44,7 @@ fn an_error_is_shown_over_the_last_good_scene_until_it_is_mended() {
     let folder = Folder::with(SCENE);
     let mut viewer = view(&folder, "scene.toml");
     let good = viewer.finished();
-    folder.write("scene.toml", SCENE.replace("fuzz", "fuz"));
+    save(&folder, "scene.toml", SCENE.replace("fuzz", "fuz"));
     let said = error(&mut viewer);
     assert!(said.contains("scene.toml:8") && said.contains("fuzz"), "{said}");
     assert!(viewer.finished() == good);
@@ -54,13 +58,13 @@ fn data_files_are_watched_even_before_they_exist() {
     let folder = Folder::with(SCENE);
     let mut viewer = view(&folder, "scene.toml");
     viewer.finished();
-    folder.write("scene.toml", format!("{SCENE}particles = [{{ file = 'run.xyz' }}]"));
+    save(&folder, "scene.toml", format!("{SCENE}particles = [{{ file = 'run.xyz' }}]"));
     assert!(error(&mut viewer).contains("run.xyz"));
     for frames in [2, 6] {
         folder.write("run.xyz", trajectory(frames));
         viewer.until(|viewer| viewer.status["frames"] == frames && viewer.status["error"].is_null());
     }
-    folder.write("scene.toml", format!("{SCENE}particles = [{{ file = 'run.xyz' }}]\nanimation.frame = 4"));
+    save(&folder, "scene.toml", format!("{SCENE}particles = [{{ file = 'run.xyz' }}]\nanimation.frame = 4"));
     viewer.until(|viewer| viewer.status["frame"] == 4 && viewer.picture["frame"] == 4);
 }
 
@@ -69,10 +73,10 @@ fn pictures_are_watched_even_before_they_exist() {
     let folder = Folder::with(SCENE);
     let mut viewer = view(&folder, "scene.toml");
     viewer.finished();
-    folder.write("scene.toml", format!("{SCENE}background = {{ type = 'image', file = 'sky.ppm' }}"));
+    save(&folder, "scene.toml", format!("{SCENE}background = {{ type = 'image', file = 'sky.ppm' }}"));
     assert!(error(&mut viewer).contains("sky.ppm"));
     for color in ["255 0 0", "0 255 0"] {
-        folder.write("sky.ppm", format!("P3 1 1 255 {color}\n"));
+        save(&folder, "sky.ppm", format!("P3 1 1 255 {color}\n"));
         assert!(next_picture(&mut viewer) == folder.render("plain.png", ""));
     }
 }

@@ -3,10 +3,10 @@
 use crate::cli::args::SceneArgs;
 use rand::Rng;
 use rand_pcg::Pcg32;
-use rayon::prelude::*;
 use spherule::{
     Result, limits,
     load::{Loader, Shot},
+    parallel,
     scene::{BUILT_INS, Scene},
     stage::{Cloud, Material, Part, Rgb, Shapes},
 };
@@ -95,7 +95,7 @@ fn gas(spheres: u32) -> Cloud {
     let density = f64::from(spheres) / 8.0;
     let radius = (density * FREE_PATH * std::f64::consts::PI).recip().sqrt() as f32;
     let mut cloud = vec![[0.0; 4]; spheres as usize];
-    cloud.par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, rows)| {
+    parallel::each(cloud.chunks_mut(CHUNK).enumerate(), |(chunk, rows)| {
         let mut random = Pcg32::new(1, 0);
         random.advance((3 * chunk * CHUNK) as u64);
         let mut coordinate = || (random.next_u32() >> 8) as f32 / (1 << 23) as f32 - 1.0;

@@ -4,12 +4,12 @@ use super::{Args, work::Work};
 use spherule::Result;
 use std::{env, ffi::OsStr};
 
-/// The rest of a task. Slurm's warning goes to this shell alone, but its SIGTERM to every process, and passing
-/// that on would be the second signal that quits without saving.
-const SUPERVISE: &str = r#"render=$!
-trap 'woken=1; late=1; kill $render' USR1
-trap 'woken=1' TERM
-while woken=; wait $render; status=$?; [ "$woken" ]; do :; done
+/// Slurm's warning goes to this shell alone, but its SIGTERM to every process, and passing that on would be the
+/// second signal that quits without saving.
+const TRAPS: &str = "trap 'woken=1; late=1; kill $!' USR1\ntrap 'woken=1' TERM";
+
+/// The rest of a task, once its render has begun.
+const SUPERVISE: &str = r#"while woken=; wait $!; status=$?; [ "$woken" ]; do :; done
 if [ "$late" ] && [ $status != 0 ]; then
     echo "stopped before the time limit" >&2
     [ "${SLURM_RESTART_COUNT:-0}" -lt $requeues ] && scontrol requeue "${SLURM_ARRAY_JOB_ID}_$task"
@@ -48,6 +48,7 @@ if [ "$role" = finish ]; then
     exec "$spherule" submit --finish={key} --tasks={tasks} --threads="$threads" --output="$output" "$@"
 fi
 
+{TRAPS}
 "$spherule" render --shard="$task/{tasks}" --threads="$threads" \
     --checkpoint={checkpoint} --output={share} "$@" &
 {SUPERVISE}"#
