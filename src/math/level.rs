@@ -58,9 +58,8 @@ impl SimdLevel {
             #[cfg(target_arch = "x86_64")]
             Level::Avx512(isa) => task.run(super::width::x86::Sixteen::new(isa)),
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2(isa) if const { option_env!("ONE_LEVEL").is_none() } => task.run(Eight::new(isa)),
-            _ if const { option_env!("ONE_LEVEL").is_none() } => task.run(baseline()),
-            _ => task.run(super::width::x86::Sixteen::new(Level::new().as_avx512().unwrap())),
+            Level::Avx2(isa) => task.run(Eight::new(isa)),
+            _ => task.run(baseline()),
         }
     }
 }

@@ -85,7 +85,7 @@ impl<D: Distribution> Task for Check<D> {
     }
 }
 
-fn chi_square(counts: &[f64], expected: &[f64]) {
+pub(super) fn chi_square(counts: &[f64], expected: &[f64]) {
     let (mut cells, rare): (Vec<(f64, f64)>, Vec<_>) =
         counts.iter().zip(expected).map(|(a, b)| (*a, *b)).partition(|cell| cell.1 >= 5.0);
     cells.push(rare.iter().fold((1.0, 1.0), |all, cell| (all.0 + cell.0, all.1 + cell.1)));

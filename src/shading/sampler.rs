@@ -57,7 +57,7 @@ impl<W: Width> Sampler<W> {
             (Dimension::Lens, _) => later_pair(self.reversed_index.reverse_bits(), &LENS_COLUMNS),
             _ => first_pair(scramble(self.reversed_index, seed).reverse_bits()),
         };
-        let (x, y) = (scramble(first, derive(seed, 0x9c8f_2d3b)), scramble(second, derive(seed, 0x6c50_b47d)));
+        let (x, y) = (scramble(first, mix(seed ^ 0x9c8f_2d3b)), scramble(second, mix(seed ^ 0x6c50_b47d)));
         [unit(x.reverse_bits()), unit(y.reverse_bits())]
     }
 
@@ -124,12 +124,6 @@ pub(super) fn mix<W: Width>(bits: Uint<W>) -> Uint<W> {
 }
 
 #[inline(always)]
-fn derive<W: Width>(seed: Uint<W>, odd: u32) -> Uint<W> {
-    let product = seed * odd;
-    product ^ product >> 15
-}
-
-#[inline(always)]
 fn unit<W: Width>(bits: Uint<W>) -> Float<W> {
     (bits >> 8).to_float() * (1.0 / 16_777_216.0)
 }
@@ -139,6 +133,17 @@ mod tests {
     use super::*;
     use crate::math::test_width;
     use std::collections::HashSet;
+
+    #[test]
+    fn the_first_sample_is_uniform_over_pixels() {
+        let (w, mut counts) = (test_width(), [0.0; 256]);
+        for key in 0..1 << 16 {
+            let sampler = Sampler { key: w.uint(key), reversed_index: w.uint(0), bounce: 0 };
+            let [x, y] = sampler.pair(Dimension::Pixel).map(|number| (number.lane(0) * 16.0) as usize);
+            counts[16 * y + x] += 1.0;
+        }
+        crate::shading::harness::chi_square(&counts, &[256.0; 256]);
+    }
 
     #[test]
     fn pixels_have_distinct_keys_under_any_seed() {

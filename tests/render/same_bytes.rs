@@ -15,13 +15,13 @@ const PLANES: Planes = Planes { alpha: false, variance: true, layers: true };
 
 /// Changing how a sample is computed changes these. Within a release, nothing may.
 const PINNED: [(&str, u64); 7] = [
-    ("cover", 0xe603_fe6a_acf5_1cb2),
-    ("cornell", 0x85bd_244e_5d7a_f3a2),
-    ("next-week", 0x7281_bbf4_0b37_a2bb),
-    ("sharp-sun", 0x781e_09c5_1243_5f2e),
-    ("rough-glass", 0xfe1d_b7f3_4b36_16c9),
-    ("emissive-mesh", 0x3269_17d3_8c27_568a),
-    ("lattice", 0x2543_6b94_69a0_6bd6),
+    ("cover", 0x7483_913e_bfac_4116),
+    ("cornell", 0xbb7a_4260_bb47_8830),
+    ("next-week", 0xa2b2_49e9_c4cb_d5fe),
+    ("sharp-sun", 0x99bb_36c0_624c_1b94),
+    ("rough-glass", 0x0dc3_4270_699a_97e9),
+    ("emissive-mesh", 0x2b76_e3a0_5fa7_1136),
+    ("lattice", 0xbe41_5e82_01cc_99c9),
 ];
 
 fn load(name: &str) -> Loaded {
