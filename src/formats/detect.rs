@@ -7,7 +7,7 @@ use std::path::Path;
 /// The bytes that are looked at.
 const HEAD: usize = 1 << 16;
 /// Files that people will try: how each starts, what it is and what to do.
-const FOREIGN: [(&[u8], &str, &str); 10] = [
+const FOREIGN: [(&[u8], &str, &str); 11] = [
     (b"\0\0\x07\xc9", "a TRR trajectory", "convert it to XTC with `gmx trjconv`"),
     (b"CDF\x01", "NetCDF", "convert it to DCD or XTC"),
     (b"CDF\x02", "NetCDF", "convert it to DCD or XTC"),
@@ -17,7 +17,8 @@ const FOREIGN: [(&[u8], &str, &str); 10] = [
     (b"BZh9", "bzip2 data", "unpack it, or use gzip"),
     (b"\xfd7zXZ", "xz data", "unpack it, or use gzip"),
     (b"\x28\xb5\x2f\xfd", "zstd data", "unpack it, or use gzip"),
-    (b"LAMMPS data file", "a LAMMPS data file", "write a dump of it with `write_dump all custom FILE id type x y z`"),
+    (b"OFF\n", "an OFF mesh", "convert it to PLY or OBJ"),
+    (b"OFF\r", "an OFF mesh", "convert it to PLY or OBJ"),
 ];
 
 /// A format of mesh or particle file.
@@ -108,6 +109,14 @@ fn detect_format(path: &Path) -> Result<Format> {
     }
     if let Some(format) = recognise::text_format(head)? {
         return Ok(format);
+    }
+    // Its first line is free text, but its box is always written so.
+    if head
+        .split(|&byte| byte == b'\n')
+        .any(|line| text::words(line).skip(2).eq([b"xlo", b"xhi"]) && !line.starts_with(b"#"))
+    {
+        return Err(Error::new("this is a LAMMPS data file, which cannot be read")
+            .help("write a dump of it with `write_dump all custom FILE id type x y z`"));
     }
     let is_table = if memchr::memchr(0, head).is_some() { None } else { recognise::is_surely_table(path) };
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();

@@ -103,3 +103,19 @@ fn what_is_missing_is_named_and_the_rest_loads() {
     let model = read("a.obj", format!("mtllib gone.mtl\n{VERTICES}usemtl a\nf 1 2 3"));
     assert!(matches!(&model.warnings[..], [only] if only.contains("`gone.mtl` is missing")));
 }
+
+#[test]
+fn blender_s_materials_come_back_as_they_were_set() {
+    for (statements, expected) in [
+        ("Ns 490\nKa 0.6 0.6 0.6\nillum 3", [0.3, 0.6, 0.0, 1.0]),
+        ("Ns 250\nKa 1 1 1\nd 0.5\nillum 6", [0.5, 1.0, 0.0, 0.5]),
+        ("Ns 0\nKa 1 1 1\nillum 2", [1.0, 0.0, 0.0, 1.0]),
+        ("illum 2\nPr 0.5\nPm 0\nTf 0.3 0.3 0.3", [0.5, 0.0, 0.3, 1.0]),
+    ] {
+        let library = format!("# Blender 5.3.1 MTL File: 'None'\nnewmtl it\nKd 0.8\nKs 0.5\n{statements}");
+        let model = read_library(&Folder::new(), library);
+        let it = principled(&model, 0);
+        let found = [it.roughness.value, it.metallic.value, it.transmission.value, it.opacity.value];
+        assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-6), "{statements}: {found:?}");
+    }
+}

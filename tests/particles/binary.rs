@@ -105,9 +105,33 @@ fn npy_of_any_number_type_and_order() {
         assert_positions(&file.frame(0), &[[1.0, 2.0, 3.0], [-5.0, 6.0, 7.0]]);
         assert_eq!(radii(&file.frame(0)), [4.0, 8.0]);
     }
-    npy("'<f4'", "False", "(3, 100)", &[]).refused("transpose");
+    npy("'<f4'", "False", "(100, 100)", &[]).refused("a shape such as");
+    npy("[('a', '<f4')]", "False", "(1,)", &[0; 4]).refused("fields for x, y and z");
     npy("'|O'", "False", "(1, 3)", &[]).refused("plain numbers");
     npy("'<f4'", "False", "(1000, 3)", &[0; 12]).refused("12000 bytes");
     npy("'<f4'", "False", "(3000000000, 3)", &[]).refused("limit");
     npy("'<f4'", "False", "(1, 3)", &[0xff; 12]).refused("row 0");
+}
+
+#[test]
+fn npy_transposed_or_in_half_precision() {
+    let points: Vec<[f64; 3]> = (0..20).map(|at| [at, at + 20, at + 40].map(f64::from)).collect();
+    let by_rows: Vec<u8> = points.as_flattened().iter().map(|&value| value as u8).collect();
+    assert_positions(&npy("'|u1'", "False", "(3, 20)", &Vec::from_iter(0..60)).frame(0), &points);
+    assert_positions(&npy("'|u1'", "True", "(3, 20)", &by_rows).frame(0), &points);
+    assert_positions(&npy("'<f2'", "False", "(1, 3)", &[0, 0x3c, 0, 0xc0, 0, 0x38]).frame(0), &[[1.0, -2.0, 0.5]]);
+}
+
+#[test]
+fn npy_with_more_columns_or_named_fields() {
+    let frame = npy("'|u1'", "False", "(5, 6)", &[1, 2, 3, 255, 0, 51].repeat(5)).frame(0);
+    assert_positions(&frame, &[[1.0, 2.0, 3.0]; 5]);
+    assert_eq!((&frame.colors[..], frame.has_radius), (&[[255, 0, 51]; 5][..], false));
+
+    let kind = "[('type', '|u1'), ('note', '<U1'), ('pos', '|i1', (3,)), ('diameter', '>i2'), ('q', '|i1')]";
+    let records = [[7, 65, 0, 0, 0, 1, 2, 3, 0, 5, 255], [8, 66, 0, 0, 0, 4, 5, 6, 0, 2, 1]];
+    let frame = npy(kind, "False", "(2,)", records.as_flattened()).frame(0);
+    assert_positions(&frame, &[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]);
+    assert_eq!((radii(&frame), names(&frame.types)), (vec![2.5, 1.0], "7 8".into()));
+    assert_eq!(column(&frame, "q"), [-1.0, 1.0]);
 }

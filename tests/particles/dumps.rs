@@ -78,3 +78,9 @@ fn errors_give_the_line() {
     }
     File::new("a.dump", "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ENTRIES\n0\n").refused("not atoms");
 }
+
+#[test]
+fn colours_from_ovito() {
+    let text = "ITEM: NUMBER OF ATOMS\n1\nITEM: ATOMS x y z ColorR ColorG ColorB\n1 2 3 1.0 0.0 0.2\n";
+    assert_eq!(File::new("a.dump", text).frame(0).colors, [[255, 0, 51]]);
+}

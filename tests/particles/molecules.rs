@@ -153,3 +153,9 @@ fn errors_give_the_line() {
         assert_eq!(File::new(name, sample_text(name).replace(from, to)).refused(words).line(), Some(line), "{to}");
     }
 }
+
+#[test]
+fn an_autodock_type_is_not_an_element() {
+    let text = "ATOM   4427  FE  HEM A 142       8.116   7.403 -15.045  1.00 18.07     0.000 FE\n";
+    assert_eq!(names(&File::new("a.pdbqt", text).frame(0).elements), "Fe");
+}

@@ -90,3 +90,26 @@ fn damaged_and_ambiguous_rows_are_refused_with_their_line() {
         assert_eq!(File::new("a.csv", text).refused(words).line(), Some(line), "{text}");
     }
 }
+
+#[test]
+fn row_numbers_need_no_heading() {
+    let points: Vec<[f64; 3]> = (0..9).map(|at| [f64::from(at) + 0.5, 2.0, 3.0]).collect();
+    let pandas: String = (0..9).map(|at| format!("{at}  {at}.5  2.0  3.0\n")).collect();
+    let r: String = (0..9).map(|at| format!("\"{}\" {at}.5 2 3\n", at + 1)).collect();
+    assert_positions(&File::new("a.txt", format!("   x  y  z\n{pandas}")).frame(0), &points);
+    assert_positions(&File::new("a.txt", format!("\"x\" \"y\" \"z\"\n{r}")).frame(0), &points);
+    File::new("a.txt", format!("x y z\n{}", "1 2 3 4\n".repeat(9))).refused("found 4");
+}
+
+#[test]
+fn colours_in_hexadecimal() {
+    for text in ["x,y,z,color\n1,2,3,#ff0033\n4,5,6,#000100ff\n", "x y z fill\n1 2 3 #FF0033\n4 5 6 #000100\n"] {
+        assert_eq!(File::new("a.csv", text).frame(0).colors, [[255, 0, 51], [0, 1, 0]]);
+    }
+}
+
+#[test]
+fn other_formats_with_rows_of_numbers_are_named() {
+    File::new("a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n").refused("OFF mesh");
+    File::new("a.data", "(written by ASE)\n\n1 atoms\n0 9 xlo xhi\n\nAtoms\n\n1 1 0 0 0\n").refused("LAMMPS data file");
+}

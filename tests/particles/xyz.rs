@@ -97,3 +97,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_sheet_or_wire_has_a_flat_cell() {
+    for (lattice, periodic) in [
+        ("4 0 0 -2 3 0 0 0 0", Some([true, true, false])),
+        ("0 0 0 0 0 0 0 0 4", Some([false, false, true])),
+        ("4 0 0 8 0 0 0 0 0", None),
+        ("0 0 0 0 0 0 0 0 0", None),
+    ] {
+        let frame = File::new("a.xyz", format!("1\nLattice=\"{lattice}\"\nC 0 0 0\n")).frame(0);
+        assert_eq!(frame.cell.map(|cell| cell.periodic), periodic, "{lattice}");
+    }
+}

@@ -53,7 +53,7 @@ pub fn read_as(path: &Path, format: Format) -> Result<Model> {
     let mut model = model.map_err(|error| error.in_file(path))?;
     if model.parts.iter().all(|part| part.shapes.count() == 0) {
         return Err(Error::new(format!("this {} file has no faces", format.name()))
-            .help("points, lines and curves are not drawn: export the model as polygons")
+            .help("points, lines and curves are not drawn: export the model as polygons, or a point cloud as PLY")
             .in_file(path));
     }
     if model.parts.iter().any(has_lost_vertices) {

@@ -4,6 +4,7 @@ use super::{
     labels::Label,
     layout::{Field, Role},
 };
+use crate::{Error, Result};
 
 /// Headings of a coordinate, best first, with `#` for the letter of its axis.
 const AXES: [&str; 22] = [
@@ -79,6 +80,17 @@ pub(super) fn fields(headings: &[String], is_numeric: impl Fn(usize) -> bool) ->
         assign(Role::Label(Label::Type), &|index| is_name(index) && !is_numeric(index));
     }
     Some((0..keys.len()).map(|index| Field::new(&headings[index], roles[index], is_numeric(index))).collect())
+}
+
+/// Refuses a coordinate that is named twice, and gives a warning if z is not named at all.
+pub(super) fn check(fields: &[Field]) -> Result<Option<String>> {
+    for axis in fields.iter().filter(|field| matches!(field.role, Role::Axis(_) | Role::Radius)) {
+        if fields.iter().any(|other| other.role == Role::None && other.name == axis.name) {
+            return Err(Error::new(format!("two columns are named {}", axis.name)).help("rename or remove one"));
+        }
+    }
+    let is_flat = !fields.iter().any(|field| field.role == Role::Axis(2));
+    Ok(is_flat.then(|| "no column is named z, so the particles lie at z = 0".into()))
 }
 
 /// `heading` in lower case, without its unit or punctuation: `Position X (mm)` gives `positionx`.

@@ -161,6 +161,9 @@ fn columns(
         let role = match name.to_lowercase().as_str() {
             "radius" => Role::Radius,
             "diameter" => Role::Diameter,
+            "colorr" | "color.r" => Role::Color(0),
+            "colorg" | "color.g" => Role::Color(1),
+            "colorb" | "color.b" => Role::Color(2),
             "element" => Role::Label(Label::Element),
             "type" | "typelabel" => Role::Label(Label::Type),
             _ => Role::None,

@@ -1,4 +1,4 @@
-//! What each field of a row means, for the formats that are columns of text.
+//! What each field of a row means, for the formats that are columns.
 
 use super::{
     Frame, Wanted,
@@ -14,6 +14,7 @@ use crate::{
     },
 };
 use glam::{DAffine3, DVec3};
+use std::iter;
 
 /// What a column is for, besides being a number to colour or select by.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,6 +24,8 @@ pub(super) enum Role {
     Radius,
     Diameter,
     Color(usize),
+    /// A whole colour, written `#rrggbb`.
+    HexColor,
     Label(Label),
 }
 
@@ -86,6 +89,13 @@ impl Decimal {
     }
 }
 
+/// `#rrggbb` or `#rrggbbaa`, from 0 to 1.
+pub(super) fn hex_color(word: &[u8]) -> Option<[f32; 3]> {
+    let digits = word.strip_prefix(b"#").filter(|digits| matches!(digits.len(), 6 | 8))?;
+    let [_, channels @ ..] = u32::from_str_radix(str::from_utf8(&digits[..6]).ok()?, 16).ok()?.to_be_bytes();
+    Some(channels.map(|channel| f32::from(channel) / 255.0))
+}
+
 /// How to turn the fields of a row into a particle.
 pub(super) struct Layout {
     /// Each field, and its index in [`Rows::columns`] if it is kept.
@@ -112,6 +122,7 @@ impl Layout {
             match field.role {
                 Role::Diameter if has_radius => field.role = Role::None,
                 Role::Color(_) if !has_colors => field.role = Role::None,
+                Role::HexColor if has_colors => field.role = Role::None,
                 Role::Label(_) if wanted.skip_labels => field.role = Role::None,
                 role if roles.contains(&role) => field.role = Role::None,
                 role => roles.push(role),
@@ -121,7 +132,7 @@ impl Layout {
         let layout = Self {
             fields: fields.collect(),
             kept: builder.kept.len(),
-            has_colors,
+            has_colors: has_colors || roles.contains(&Role::HexColor),
             has_radius: has_radius || roles.contains(&Role::Diameter),
             allows_more: false,
             decimal: Decimal::Point,
@@ -168,6 +179,7 @@ impl Layout {
             match field.role {
                 Role::None => {}
                 Role::Label(label) => rows.label(label, text::unquoted(word)),
+                Role::HexColor => color = hex_color(word).ok_or_else(|| self.wrong_number(field, word))?,
                 role => match (role, self.decimal.number(word).filter(|value| value.abs() <= MAX_LENGTH)) {
                     (Role::Axis(axis), Some(value)) => position[axis] = value,
                     (Role::Radius, Some(value @ 0.0..)) => radius = value,
@@ -184,7 +196,7 @@ impl Layout {
         if !self.allows_more
             && let Some(next) = words.next()
         {
-            let more = std::iter::once(next).chain(words).take_while(|word| !word.starts_with(b"#")).enumerate();
+            let more = iter::once(next).chain(words).take_while(|word| !word.starts_with(b"#")).enumerate();
             if let Some((last, _)) = more.filter(|(_, word)| !word.is_empty()).last() {
                 return Err(self.wrong_width(self.fields.len() + last + 1));
             }
@@ -200,6 +212,30 @@ impl Layout {
         Ok(())
     }
 
+    /// The `count` particles in `columns`, which has the numbers of each field. They are not checked.
+    pub fn read_columns(&self, columns: &[Vec<f64>], count: usize) -> Rows {
+        let mut rows = self.rows(0);
+        rows.spheres = vec![[0.0; 4]; count];
+        rows.colors = vec![[0.0; 3]; if self.has_colors { count } else { 0 }];
+        for ((field, slot), values) in iter::zip(&self.fields, columns) {
+            let spheres = iter::zip(&mut rows.spheres, values);
+            match field.role {
+                Role::None | Role::HexColor => {}
+                Role::Axis(axis) => spheres.for_each(|(sphere, value)| sphere[axis] = *value),
+                Role::Radius => spheres.for_each(|(sphere, value)| sphere[3] = *value),
+                Role::Diameter => spheres.for_each(|(sphere, value)| sphere[3] = value / 2.0),
+                Role::Color(channel) => {
+                    iter::zip(&mut rows.colors, values).for_each(|(color, value)| color[channel] = *value as f32);
+                }
+                Role::Label(label) => values.iter().for_each(|value| rows.label(label, value.to_string().as_bytes())),
+            }
+            if let Some(slot) = *slot {
+                rows.columns[slot] = values.iter().map(|&value| value as f32).collect();
+            }
+        }
+        rows
+    }
+
     #[cold]
     fn wrong_width(&self, found: usize) -> Error {
         let names: Vec<&str> = self.fields.iter().take(20).map(|(field, _)| field.name.as_str()).collect();
@@ -212,6 +248,7 @@ impl Layout {
         let kind = match field.role {
             Role::Axis(_) => "a finite number",
             Role::Radius | Role::Diameter | Role::Color(_) => "a number of zero or more",
+            Role::HexColor => "a colour such as #ff8000",
             _ => "a number",
         };
         let error = expected(&format!("{kind} for {}", field.name), word);

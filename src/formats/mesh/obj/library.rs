@@ -1,6 +1,9 @@
 //! MTL files: what they say of each material.
 
-use super::statements::{self, arguments};
+use super::{
+    blender,
+    statements::{self, arguments},
+};
 use crate::{
     Result,
     formats::{
@@ -34,6 +37,8 @@ pub(super) struct Entry {
     /// A single number fills all three channels.
     pub values: BTreeMap<String, Rgb>,
     pub maps: BTreeMap<String, Map>,
+    /// The share of light that goes through, where the file's writer is known to state it.
+    pub transmission: f32,
 }
 
 /// A texture statement.
@@ -98,6 +103,9 @@ impl Library {
             }
             Ok(())
         })?;
+        if blender::wrote(&content) {
+            entries.iter_mut().for_each(|(_, entry)| blender::restore(entry));
+        }
         self.entries.extend(entries);
         Ok(())
     }
@@ -127,6 +135,14 @@ impl Entry {
 
     fn add(&mut self, keyword: String, rest: &[u8]) -> Result<()> {
         match keyword.as_str() {
+            // Only Blender's is used, so one that cannot be read is no loss.
+            "ka" => self.values.extend(
+                arguments(rest)
+                    .next()
+                    .and_then(text::number)
+                    .filter(|it| (0.0..=1.0).contains(it))
+                    .map(|it| (keyword, Rgb::splat(it as f32))),
+            ),
             "kd" | "ks" | "ke" | "tf" | "ns" | "ni" | "d" | "tr" | "illum" | "pr" | "pm" => {
                 let words = arguments(rest).filter(|word| !matches!(*word, b"-halo" | b"xyz")).take(3);
                 let numbers =

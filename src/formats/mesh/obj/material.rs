@@ -82,6 +82,7 @@ impl Entry {
             roughness: factor("pr", "map_pr", if is_matte { 1.0 } else { phong }),
             ior: self.number("ni").filter(|&ior| ior > 1.01).map_or(1.5, |ior| ior.min(10.0)),
             emission: self.emission(textured("map_ke")),
+            transmission: self.transmission.into(),
             emits_both_sides: true,
             opacity: Textured { value: self.opacity(), texture: self.opacity_map(pictures).map(Texture::Image) },
             normal: self.normal_map(pictures).unwrap_or(1.0.into()),
@@ -139,7 +140,11 @@ fn tinted(stated: Option<Rgb>, texture: Option<Texture>, unstated: Rgb) -> Textu
 fn is_only_color(surface: &Principled) -> bool {
     let is = |number: &Textured<f32>, value| number.value == value && number.texture.is_none();
     let is_rough_dielectric = is(&surface.metallic, 0.0) && is(&surface.roughness, 1.0);
-    is_rough_dielectric && is(&surface.opacity, 1.0) && is(&surface.normal, 1.0) && surface.emission.value == Rgb::ZERO
+    is_rough_dielectric
+        && is(&surface.transmission, 0.0)
+        && is(&surface.opacity, 1.0)
+        && is(&surface.normal, 1.0)
+        && surface.emission.value == Rgb::ZERO
 }
 
 fn texels(picture: &Picture, step: usize) -> impl Iterator<Item = Vec4> {

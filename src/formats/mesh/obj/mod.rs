@@ -3,6 +3,7 @@
 //! Passages are parsed in parallel. A first pass counts each one's vertices, so that the second can resolve
 //! relative indices and name the line of a wrong one.
 
+mod blender;
 mod library;
 mod material;
 mod statements;

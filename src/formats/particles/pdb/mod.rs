@@ -195,7 +195,8 @@ fn in_columns(line: &[u8], are_names_aligned: bool) -> Option<Atom<'_>> {
         chain: if chain.is_empty() { columns(line, 73, 76) } else { chain },
         sequence: [columns(line, 23, 26), columns(line, 27, 27)],
         alternate: columns(line, 17, 17),
-        element: elements::symbol(columns(line, 77, 78)),
+        // A word that runs on, such as AutoDock's atom type, is not an element.
+        element: elements::symbol(columns(line, 77, 78)).filter(|_| !line.get(78).is_some_and(u8::is_ascii_alphabetic)),
         likely_element: elements::symbol(&line[12..14]).filter(|_| is_two_letters),
         key: molecule::key(&[columns(line, 7, 11)]),
         ..Atom::default()

@@ -2,7 +2,7 @@
 
 mod cells;
 mod sniff;
-mod unnamed;
+pub(super) mod unnamed;
 
 use super::{
     Frame,

@@ -11,7 +11,7 @@ use crate::{
         input::{Input, Mark},
         particles::{
             headings,
-            layout::{Decimal, Field, Role},
+            layout::{Decimal, Field, Role, hex_color},
         },
         text::{self, expected},
     },
@@ -75,7 +75,7 @@ impl Table {
         let named = named_fields(&lines[..=first], rows, separator);
         let is_certain = named.is_some() || numbers(&rows[0]) == width(&rows[0]);
         let (fields, warning) = if let Some((fields, below)) = named {
-            let warning = check_headings(&fields).map_err(|error| error.at_line(lines[below].start.lines))?;
+            let warning = headings::check(&fields).map_err(|error| error.at_line(lines[below].start.lines))?;
             // Under the headings only units or a count may be passed; anything else is a damaged row.
             let is_row = |at: usize| all[at].is_empty() || numbers(&all[at]) > 0 && all[at].len() > 1;
             first = (below..first).find(|&at| is_row(at)).unwrap_or(first);
@@ -90,8 +90,9 @@ impl Table {
                 return Err(error.at_line(lines[first - 1].number()).help("rename them, or put `#` before a title"));
             }
             let has_index = heading.is_some_and(|row| row.first().is_some_and(String::is_empty));
-            unnamed::fields(&kinds, rows, has_index, stated.is_some())
-                .map_err(|error| error.at_line(lines[first].number()).help(HEADINGS_HELP))?
+            let (fields, doubt) = unnamed::fields(&kinds, rows, has_index, stated.is_some())
+                .map_err(|error| error.at_line(lines[first].number()).help(HEADINGS_HELP))?;
+            (fields, doubt.map(|doubt| format!("{doubt}; add a row of headings to say otherwise")))
         };
         let decimal = decimal(rows, &fields, separator).map_err(|error| error.at_line(lines[first].number()))?;
         input.seek(lines[first].start)?;
@@ -187,18 +188,24 @@ fn headings_in(text: &[u8], separator: Separator, rows: &[Row]) -> Option<Vec<Fi
         // A unit is part of the heading before it.
         cells.retain(|cell| !cell.starts_with(['(', '[']));
     }
-    headings::fields(&cells[..width(&cells)], |index| is_numeric(rows, index))
-}
-
-/// Refuses a coordinate that is named twice, and gives a warning if z is not named at all.
-fn check_headings(fields: &[Field]) -> Result<Option<String>> {
-    for axis in fields.iter().filter(|field| matches!(field.role, Role::Axis(_) | Role::Radius)) {
-        if fields.iter().any(|other| other.role == Role::None && other.name == axis.name) {
-            return Err(Error::new(format!("two columns are named {}", axis.name)).help("rename or remove one"));
+    cells.truncate(width(&cells));
+    if rows.iter().map(|row| width(row)).max() == Some(cells.len() + 1) && are_numbered(rows) {
+        cells.insert(0, String::new());
+    }
+    let mut fields = headings::fields(&cells, |index| is_numeric(rows, index))?;
+    for (index, field) in fields.iter_mut().enumerate().filter(|(_, field)| field.role == Role::None) {
+        let is_color = |row: &Row| row.get(index).is_some_and(|cell| hex_color(cell.as_bytes()).is_some());
+        if rows.iter().all(is_color) {
+            field.role = Role::HexColor;
         }
     }
-    let is_flat = !fields.iter().any(|field| field.role == Role::Axis(2));
-    Ok(is_flat.then(|| "no column is named z, so the particles lie at z = 0".into()))
+    Some(fields)
+}
+
+/// Whether the first column numbers the rows, as pandas and R do under no heading.
+fn are_numbered(rows: &[Row]) -> bool {
+    let counts_from = |start: usize| iter::zip(rows, start..).all(|(row, at)| row.first() == Some(&at.to_string()));
+    rows.len() >= unnamed::LEAST_COUNTED && (counts_from(0) || counts_from(1))
 }
 
 fn decimal(rows: &[Row], fields: &[Field], separator: Separator) -> Result<Decimal> {

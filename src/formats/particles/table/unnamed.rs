@@ -9,11 +9,11 @@ use crate::{
 };
 
 /// Rows enough to tell a count from coordinates that happen to rise by one.
-const LEAST_COUNTED: usize = 8;
+pub(super) const LEAST_COUNTED: usize = 8;
 
 /// The columns, and a warning where the choice is in doubt. `kinds` says which are numeric; `has_index` that the
 /// first numbers the rows; `is_scan` that the file is laid out as a laser scan, whose fourth column is an intensity.
-pub(super) fn fields(
+pub(in crate::formats::particles) fn fields(
     kinds: &[bool],
     rows: &[Vec<String>],
     has_index: bool,
@@ -62,6 +62,6 @@ pub(super) fn fields(
     }
     let is_plain = count == 3 || count == 4 && has_radius || count == 6 && color.is_some();
     let names: Vec<&str> = fields.iter().take(12).map(|field| field.name.as_str()).collect();
-    let warning = format!("its columns are taken as {}; add a row of headings to say otherwise", names.join(" "));
+    let warning = format!("its columns are taken as {}", names.join(" "));
     Ok((fields, (!is_plain).then_some(warning)))
 }
