@@ -27,13 +27,13 @@ pub fn check_shapes(count: u64, bytes_each: u64, what: &str) -> Result<()> {
     check_memory(count.saturating_mul(bytes_each), &format!("{count} {what}"))
 }
 
-/// Refuses a need of `bytes` for `what` that the machine, or the cgroup of this process, cannot meet.
+/// Refuses a need of `bytes` for `what` that the machine or the container cannot meet.
 pub fn check_memory(bytes: u64, what: &str) -> Result<()> {
     // Asking the system costs more than a small job does.
     if bytes < 1 << 26 {
         return Ok(());
     }
-    let Ok(mut system) = sysinfo::System::new() else { return Ok(()) };
+    let mut system = sysinfo::System::new();
     system.refresh_memory();
     let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
     if total == 0 || bytes <= total {

@@ -42,10 +42,9 @@ pub struct Run {
 
 impl Report {
     pub fn new(standard_set: Option<u32>) -> Self {
-        let brand = System::new().ok().and_then(|mut system| {
-            system.refresh_cpu_list(CpuRefreshKind::nothing());
-            Some(system.cpus().first()?.brand().trim().to_owned()).filter(|brand| !brand.is_empty())
-        });
+        let mut system = System::new();
+        system.refresh_cpu_list(CpuRefreshKind::nothing());
+        let brand = system.cpus().first().map(|cpu| cpu.brand().trim().to_owned()).filter(|brand| !brand.is_empty());
         Self {
             version: env!("CARGO_PKG_VERSION"),
             standard_set,

@@ -61,7 +61,7 @@ fn in_background(work: impl FnOnce() + Send + 'static) -> Result<()> {
 
 /// The command that brings `port` to the user's own computer.
 fn tunnel(port: u16) -> String {
-    let host = sysinfo::System::host_name().unwrap_or_else(|_| "HOST".into());
+    let host = sysinfo::System::host_name().unwrap_or_else(|| "HOST".into());
     let login = |host: &str| env::var("USER").map_or(host.to_owned(), |user| format!("{user}@{host}"));
     let mut words = vec!["ssh".to_owned(), "-L".into(), format!("{port}:127.0.0.1:{port}"), "-N".into()];
     // A compute node is reached through the node that its job came from.
