@@ -1,7 +1,7 @@
 //! How far apart particles are, and so how large to draw them.
 
 use super::{data::center, elements::Atoms};
-use crate::{formats::particles::Frame, parallel, stage::Bounds};
+use crate::{formats::particles::Frame, math, parallel, stage::Bounds};
 use glam::{DVec3, I64Vec3};
 use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
@@ -76,9 +76,7 @@ pub(super) fn sample(count: usize, size: usize) -> impl Iterator<Item = usize> {
 
 /// The middle value, if more than half are finite.
 fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().filter(|value| value.is_finite())
+    math::median(values).filter(|value| value.is_finite())
 }
 
 /// The neighbours of each probe, exact for the nearer half. It takes one pass and no memory per particle.

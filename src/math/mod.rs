@@ -7,6 +7,7 @@ mod column;
 mod functions;
 mod lanes;
 mod level;
+mod median;
 mod vector;
 mod width;
 
@@ -17,6 +18,7 @@ pub use level::SimdLevel;
 pub(crate) use level::Task;
 #[cfg(test)]
 pub(crate) use level::baseline as test_width;
+pub(crate) use median::median;
 pub(crate) use vector::{Basis, Vector};
 pub(crate) use width::{Eight, Isa, MAX_LANES, Row, Width};
 

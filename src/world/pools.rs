@@ -5,6 +5,7 @@ use super::{
     scale,
 };
 use crate::{
+    parallel,
     shading::{Code, Materials as MaterialTable, Space},
     shapes::{Capsule, Giant, MovingSphere, Quad, Sphere},
     stage::{self, Cloud, MaterialId, Materials, Mesh, Part, Placement, Rgb, Shapes},
@@ -187,7 +188,7 @@ impl Pools {
                 if moves {
                     let place =
                         |row: &[f32; 4]| place(Vec3::from_slice(row)).extend((f64::from(row[3]) * scale) as f32);
-                    cloud.par_iter_mut().with_min_len(1 << 14).for_each(|row| *row = place(row).to_array());
+                    parallel::update(&mut cloud, |_, row| *row = place(row).to_array());
                 }
                 append(&mut self.spheres.shapes, cloud);
                 &mut self.spheres.plan
@@ -246,12 +247,9 @@ fn is_similar(transform: &DAffine3) -> bool {
 
 fn transform_mesh(mesh: &mut Mesh, transform: &DAffine3) {
     let to_normal = transform.matrix3.inverse().transpose();
-    mesh.positions
-        .par_iter_mut()
-        .with_min_len(1 << 14)
-        .for_each(|at| *at = transform.transform_point3((*at).into()).as_vec3());
+    parallel::update(&mut mesh.positions, |_, at| *at = transform.transform_point3((*at).into()).as_vec3());
     let turn = |normal: Vec3| (to_normal * DVec3::from(normal)).normalize_or_zero().as_vec3();
-    mesh.normals.par_iter_mut().with_min_len(1 << 14).for_each(|normal| *normal = turn(*normal));
+    parallel::update(&mut mesh.normals, |_, normal| *normal = turn(*normal));
     if transform.matrix3.determinant() < 0.0 {
         mesh.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
     }

@@ -2,6 +2,7 @@
 
 use crate::{
     Error, Result,
+    math::median,
     shading::Space,
     shapes::Aabb,
     stage::{Bounds, Material, MaterialId, Part, Shapes, Stage},
@@ -31,8 +32,9 @@ pub(super) fn choose(stage: &Stage) -> Result<(Space, f64)> {
     };
 
     let anchors: Vec<DVec3> = boxes.iter().map(anchor).collect();
-    let middle = DVec3::from_array([0, 1, 2].map(|axis| median(anchors.iter().map(|anchor| anchor[axis]).collect())));
-    let spread = median(anchors.iter().map(|anchor| (anchor - middle).abs().max_element()).collect()) + typical;
+    let middle =
+        DVec3::from_array([0, 1, 2].map(|axis| median(anchors.iter().map(|anchor| anchor[axis])).unwrap_or(0.0)));
+    let spread = median(anchors.iter().map(|anchor| (anchor - middle).abs().max_element())).unwrap_or(0.0) + typical;
     // An origin that the bulk data has already is as good if it is near, and saves moving them. The scene's own may
     // lie farther off if some shape is there, as the ground of a planet is while its moon is the small shape.
     let largest = stage.parts.iter().max_by_key(|part| part.shapes.count()).map(|part| (part.origin, 2.0 * spread));
@@ -89,9 +91,4 @@ fn keep_small(boxes: &mut Vec<Bounds>) -> Option<f64> {
     let typical = size(boxes.get(boxes.len() / 10)?);
     boxes.retain(|bounds| size(bounds) <= 8.0 * typical);
     Some(typical)
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    let middle = values.len() / 2;
-    *values.select_nth_unstable_by(middle, f64::total_cmp).1
 }

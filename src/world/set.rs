@@ -3,7 +3,7 @@
 use super::{Features, pools::Plan};
 use crate::{
     bvh::{self, Forest, Root, VACANT},
-    memory,
+    parallel,
     shading::{
         Code, Materials as MaterialTable,
         lights::{Lamp, NO_LAMP},
@@ -140,9 +140,5 @@ impl<K: Shape> Set<K> {
 }
 
 fn per_slot(sources: &[u32], value: impl Fn(u32) -> u32 + Sync) -> Vec<u32> {
-    let mut values = memory::with_capacity(sources.len());
-    values.par_extend(
-        sources.par_iter().with_min_len(1 << 14).map(|&index| if index == VACANT { 0 } else { value(index) }),
-    );
-    values
+    parallel::mapped(sources, |&index| if index == VACANT { 0 } else { value(index) })
 }
