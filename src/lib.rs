@@ -9,6 +9,7 @@ pub mod limits;
 pub mod load;
 mod math;
 mod memory;
+mod notice;
 pub mod output;
 #[doc(hidden)]
 pub mod parallel;
@@ -22,4 +23,5 @@ mod world;
 pub use error::{Error, Result};
 pub use glam;
 pub use math::SimdLevel;
+pub use notice::Notice;
 pub use world::World;

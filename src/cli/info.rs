@@ -1,6 +1,6 @@
 //! `spherule info`.
 
-use super::{args::InputArgs, print, warn};
+use super::{args::InputArgs, print, tell};
 use spherule::{Result, job::Summary, load::Loader};
 use std::{collections::BTreeMap, process::ExitCode};
 
@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         (_, [mesh]) if mesh.file == *path => Summary::of_mesh(path, frame),
         _ => Summary::of_scene(&mut Loader::new(scene)?),
     }?;
-    summary.warnings.iter().for_each(warn);
+    summary.notices.iter().for_each(tell);
     if args.json { print(format_args!("{:#}", serde_json::json!(summary))) } else { print(table(&summary)) }
 }
 

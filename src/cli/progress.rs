@@ -21,6 +21,7 @@ pub struct Progress {
     /// Hidden unless standard error is a terminal.
     bar: ProgressBar,
     lists_frames: bool,
+    quiet: bool,
 }
 
 #[derive(Default)]
@@ -41,7 +42,7 @@ impl Progress {
     /// With `lists_frames`, each frame of a movie gets a line with its sample count.
     pub fn start(signals: Arc<Signals>, quiet: bool, lists_frames: bool) -> Result<Self> {
         let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(BAR_STEPS) };
-        let progress = Self { signals, state: Arc::default(), bar, lists_frames: lists_frames && !quiet };
+        let progress = Self { signals, state: Arc::default(), bar, lists_frames: lists_frames && !quiet, quiet };
         if !quiet {
             let (state, bar) = (progress.state.clone(), progress.bar.clone());
             std::thread::Builder::new().spawn(move || show(&state, &bar))?;
@@ -124,6 +125,12 @@ impl Observer for Progress {
 
     fn warn(&self, warning: &str) {
         self.interject(|| warn(warning));
+    }
+
+    fn note(&self, note: &str) {
+        if !self.quiet {
+            self.interject(|| tell(format_args!("note: {note}")));
+        }
     }
 
     fn progress(&self, done: f64, rays: u64) {

@@ -23,7 +23,7 @@ pub use copies::assembly_extent;
 pub use legend::{Legend, Overlay};
 
 use crate::{
-    Result,
+    Notice, Result,
     formats::particles::Frame,
     scene::{KeyError, MaterialRef, Representation, Style},
     stage::{Bounds, Material, Stage},
@@ -64,7 +64,7 @@ pub struct Figure {
     /// To draw over the finished picture.
     pub legend: Option<Legend>,
     /// What the user should be told.
-    pub notes: Vec<String>,
+    pub notices: Vec<Notice>,
 }
 
 /// What every step reads.
@@ -119,10 +119,12 @@ pub fn draw(
     if frame.spheres.is_empty() {
         return Ok(figure);
     }
-    figure.notes.extend(copies::assembly_note(&context).into_iter().chain(select::water_note(&context)));
+    figure
+        .notices
+        .extend(copies::assembly_note(&context).into_iter().chain(select::water_note(&context)).map(Notice::Note));
 
     let kept = select::kept(&context)?;
-    let overrides = Overrides::new(&context, &mut figure.notes)?;
+    let overrides = Overrides::new(&context, &mut figure.notices)?;
     let sizes = Sizes::new(&context, &overrides);
     let scheme = Scheme::new(&context, &kept, material.is_some(), &mut figure.fixed)?;
     let glossy = *figure.fixed.glossy.get_or_insert(frame.spheres.len() * copies.count() <= MOST_GLOSSY);

@@ -29,7 +29,7 @@ pub(super) struct Entry<'a> {
 pub(super) struct Lookup<T>(Vec<(Kind, Vec<Option<T>>)>);
 
 impl<'a> Overrides<'a> {
-    pub fn new(context: &Context<'a>, notes: &mut Vec<String>) -> Result<Self, KeyError> {
+    pub fn new(context: &Context<'a>, notices: &mut Vec<crate::Notice>) -> Result<Self, KeyError> {
         let style = context.style;
         let mut entries = Vec::new();
         for (kind, table) in Kind::ALL.into_iter().zip([&style.types, &style.elements, &style.residues, &style.chains])
@@ -47,7 +47,9 @@ impl<'a> Overrides<'a> {
                         return Err(kind.absent(labels, name)).at(&key);
                     }
                     // It may turn up later in a trajectory, or in another file drawn with the same style.
-                    None if context.strict => notes.push(kind.absent(labels, name).to_string()),
+                    None if context.strict => {
+                        notices.push(crate::Notice::Warning(kind.absent(labels, name).to_string()))
+                    }
                     None => {}
                 }
             }

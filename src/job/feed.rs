@@ -2,7 +2,7 @@
 
 use super::{Options, fingerprint, frames::Pattern, ledger::Record};
 use crate::{
-    Error, Result,
+    Error, Notice, Result,
     figure::Legend,
     load::Loader,
     output::Look,
@@ -20,7 +20,7 @@ use std::{
 pub(super) struct Delivery {
     /// The frame to render, unless it is finished.
     pub(super) work: Option<Work>,
-    pub(super) warnings: Vec<String>,
+    pub(super) notices: Vec<Notice>,
     pub(super) inputs: Vec<PathBuf>,
 }
 
@@ -74,7 +74,7 @@ pub(super) fn start(
 
 impl Feed {
     fn deliver(&mut self, frame: usize) -> Result<Delivery> {
-        Ok(Delivery { work: self.work(frame)?, warnings: self.loader.take_warnings(), inputs: self.loader.inputs() })
+        Ok(Delivery { work: self.work(frame)?, notices: self.loader.take_notices(), inputs: self.loader.inputs() })
     }
 
     fn work(&mut self, frame: usize) -> Result<Option<Work>> {

@@ -126,8 +126,8 @@ digestible! {
         Texture::Marble { size, grain, colors } => ["marble", size, grain, colors],
     }
     Camera {
-        Camera { from, to, up, projection, aperture, focus_distance } =>
-            [from, to, up, projection, aperture, focus_distance],
+        Camera { from, to, up, projection, aperture, focus_distance, near, far } =>
+            [from, to, up, projection, aperture, focus_distance, Later("near", Some(*near).filter(|it| *it > 0.0)), Later("far", *far)],
     }
     Projection {
         Projection::Perspective(field) => ["perspective", field],
@@ -162,6 +162,18 @@ macro_rules! digestible_numbers {
 }
 
 digestible_numbers!(u32, u64, u128, f32, f64);
+
+/// A named field that version 1 did not have, or none while it has its default.
+struct Later<T>(&'static str, Option<T>);
+
+impl<T: Digestible> Digestible for Later<T> {
+    fn add_to(&self, digest: &mut Digest) {
+        if let Self(name, Some(value)) = self {
+            name.add_to(digest);
+            value.add_to(digest);
+        }
+    }
+}
 
 impl Digestible for str {
     fn add_to(&self, digest: &mut Digest) {

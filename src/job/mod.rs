@@ -26,7 +26,7 @@ pub use plan::Plan;
 pub use summary::{CellSummary, Summary};
 
 use crate::{
-    Result, SimdLevel,
+    Notice, Result, SimdLevel,
     output::{Destination, Look, PictureFile},
     render::{Film, Tile},
 };
@@ -71,6 +71,8 @@ pub trait Observer: Sync {
     fn at_risk(&self, _at_risk: bool) {}
     /// Told something that the user should know.
     fn warn(&self, _warning: &str) {}
+    /// Told of a choice that was made for the user.
+    fn note(&self, _note: &str) {}
     /// Told, by any worker, the share of the current picture that is done and the rays of the whole job.
     fn progress(&self, _done: f64, _rays: u64) {}
     /// Shown the film now and then if [`Options::preview`] is set.
@@ -149,6 +151,15 @@ impl<'a> Job<'a> {
     fn check_outputs(&self, output: &Destination, inputs: &[PathBuf]) -> Result<()> {
         let outputs: Vec<_> = [output].into_iter().chain(&self.stats).chain(&self.checkpoint).collect();
         Destination::check_apart(&outputs, inputs)
+    }
+
+    fn tell(&self, notices: &[Notice]) {
+        for notice in notices {
+            match notice {
+                Notice::Warning(text) => self.observer.warn(text),
+                Notice::Note(text) => self.observer.note(text),
+            }
+        }
     }
 
     fn warn_of_ignored_tone(&self, picture: &PictureFile, look: &Look) {

@@ -76,7 +76,7 @@ impl Job<'_> {
                 break;
             }
             let delivery = deliveries.recv().map_err(|_| Error::new(format!("reading frame {frame} failed")))??;
-            delivery.warnings.iter().for_each(|warning| self.observer.warn(warning));
+            self.tell(&delivery.notices);
             reel.inputs = delivery.inputs;
             video.iter().try_for_each(|video| self.check_outputs(&video.destination, &reel.inputs))?;
             self.lap(|report| &mut report.load_s);

@@ -30,7 +30,7 @@ impl Job<'_> {
         self.open_checkpoint()?;
 
         let shot = loader.still()?;
-        loader.take_warnings().iter().for_each(|warning| self.observer.warn(warning));
+        self.tell(&loader.take_notices());
         let (inputs, settings) = (loader.inputs(), loader.settings());
         self.check_outputs(&output, &inputs)?;
         let header = header_of(&loader, &shot, &canvas, self.checkpoint.is_some() || picture.is_none());

@@ -1,7 +1,7 @@
 //! What a file or a scene holds.
 
 use crate::{
-    Error, Result, figure,
+    Error, Notice, Result, figure,
     formats::{
         self, mesh,
         particles::{Labels, Trajectory, Wanted},
@@ -53,7 +53,7 @@ pub struct Summary {
     pub assemblies: Vec<String>,
     /// What the user should know.
     #[serde(skip)]
-    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
 }
 
 /// A simulation cell.
@@ -95,7 +95,7 @@ impl Summary {
             }),
             columns: frame.column_names,
             assemblies: frame.assemblies.into_iter().map(|assembly| assembly.id).collect(),
-            warnings: trajectory.take_warnings(),
+            notices: trajectory.take_notices(),
         })
     }
 
@@ -113,7 +113,7 @@ impl Summary {
             triangles: model.triangles(),
             others: present(others.map(|(name, count)| (name, count as u64))),
             bounds: corners(model.bounds()),
-            warnings: model.warnings,
+            notices: model.warnings.into_iter().map(Notice::Warning).collect(),
             ..Self::default()
         })
     }
@@ -139,7 +139,7 @@ impl Summary {
             triangles,
             others: present([("sticks", sticks), ("quads", quads), ("volumes", volumes), ("lights", lights)]),
             bounds: corners(bounds),
-            warnings: loader.take_warnings(),
+            notices: loader.take_notices(),
             ..Self::default()
         })
     }

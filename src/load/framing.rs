@@ -189,6 +189,9 @@ fn with_file_camera(keys: &scene::Camera, cameras: &[Camera]) -> Result<scene::C
         vfov: field.vfov,
         hfov: field.hfov,
         height: keys.height.or(own.height),
+        // The file's planes were set for where its camera stands.
+        near: keys.near.or(own.near.filter(|_| keys.from.is_none())),
+        far: keys.far.or(own.far.filter(|_| keys.from.is_none())),
         ..keys.clone()
     })
 }

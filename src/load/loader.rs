@@ -10,7 +10,7 @@ use super::{
     shapes,
 };
 use crate::{
-    Error, Result,
+    Error, Notice, Result,
     figure::Legend,
     render::{Integrator, Settings},
     scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Scene},
@@ -36,7 +36,7 @@ pub struct Loader {
     pictures: Pictures,
     /// What stays the same throughout a movie, once a frame of one was asked for.
     layout: Option<Layout>,
-    warned: BTreeSet<String>,
+    told: BTreeSet<Notice>,
 }
 
 /// One frame of a scene.
@@ -68,7 +68,7 @@ impl Loader {
             })
             .map_err(|error| scene.source.blame(error))?;
         let (models, pictures) = Default::default();
-        Ok(Self { scene, feeds, models, pictures, layout: None, warned: BTreeSet::new() })
+        Ok(Self { scene, feeds, models, pictures, layout: None, told: BTreeSet::new() })
     }
 
     /// The scene that it loads.
@@ -132,9 +132,14 @@ impl Loader {
     }
 
     /// What the user should know, and has not been told yet.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        let all = self.models.notices.drain(..).chain(self.feeds.iter_mut().flat_map(Feed::take_notices));
+        all.filter(|notice| self.told.insert(notice.clone())).collect()
+    }
+
+    /// The texts of [`Self::take_notices`].
     pub fn take_warnings(&mut self) -> Vec<String> {
-        let all = self.models.warnings.drain(..).chain(self.feeds.iter_mut().flat_map(Feed::take_warnings));
-        all.filter(|warning| self.warned.insert(warning.clone())).collect()
+        self.take_notices().iter().map(|notice| notice.text().to_owned()).collect()
     }
 
     /// The scene file, its data files, and every other file that was read so far.

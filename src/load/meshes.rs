@@ -2,7 +2,7 @@
 
 use super::materials::Palette;
 use crate::{
-    Error, Result,
+    Error, Notice, Result,
     formats::{
         self,
         mesh::{self, Model, normals},
@@ -23,7 +23,7 @@ pub(super) struct Models {
     pub keeps: bool,
     kept: BTreeMap<PathBuf, Model>,
     pub companions: Vec<PathBuf>,
-    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
     /// The files' cameras, as the last stage placed them.
     pub cameras: Vec<Camera>,
 }
@@ -52,7 +52,7 @@ impl Models {
             self.cameras.extend(cameras.iter().map(|camera| placed_camera(camera, &uses.first)));
             stage.lights.extend(uses.lit.iter().flat_map(|at| lights.iter().map(|light| placed_light(light, at))));
             if uses.lit.is_empty() && !lights.is_empty() {
-                self.warnings.push(format!("{}: its lights are off; set mesh.lights = true for them", file.display()));
+                self.notices.push(Notice::guess("its lights are off", "mesh.lights").in_file(file));
             }
             let first_material = stage.materials.len() as MaterialId;
             if uses.copies.keys().any(|look| !look.is_repainted) {
@@ -78,7 +78,7 @@ impl Models {
             _ => error,
         })?;
         self.companions.append(&mut model.companions);
-        self.warnings.extend(model.warnings.iter().map(|warning| format!("{}: {warning}", file.display())));
+        self.notices.extend(model.warnings.iter().map(|warning| Notice::Warning(warning.clone()).in_file(file)));
         if self.keeps {
             self.kept.insert(file.to_owned(), model.clone());
         }

@@ -2,7 +2,7 @@
 
 use super::{check_file, materials::Palette};
 use crate::{
-    Result,
+    Notice, Result,
     figure::{self, Fixed, Legend},
     formats::particles::{Frame, Trajectory, Wanted},
     scene::{KeyError, Particles},
@@ -15,7 +15,7 @@ pub(super) struct Feed {
     frames: Option<usize>,
     /// What the frames drawn while the look was open have settled.
     fixed: Option<Fixed>,
-    notes: Vec<String>,
+    notes: Vec<Notice>,
     /// The particles in the frame read last, before any selection.
     pub size: usize,
 }
@@ -59,8 +59,8 @@ impl Feed {
         given.frame.is_some() || self.frames.is_some_and(|count| frame >= count)
     }
 
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        [self.trajectory.take_warnings(), std::mem::take(&mut self.notes)].concat()
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        [self.trajectory.take_notices(), std::mem::take(&mut self.notes)].concat()
     }
 
     /// Adds a frame's figure to `stage`, and returns the legend of its colours.
@@ -91,7 +91,7 @@ impl Feed {
         for copy in stage.parts[first_part..].iter_mut().flat_map(|part| &mut part.placements) {
             copy.transform = transform * copy.transform;
         }
-        self.notes.extend(figure.notes);
+        self.notes.extend(figure.notices);
         Ok(figure.legend)
     }
 

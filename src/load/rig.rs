@@ -136,6 +136,8 @@ impl Rig {
             projection: self.projection(distance, zoom),
             aperture: track(keyframes, frame, self.keys.aperture, |keyframe| keyframe.aperture),
             focus_distance: is_focused.then_some(focus),
+            near: self.keys.near.unwrap_or(0.0),
+            far: self.keys.far,
         })
     }
 

@@ -53,6 +53,17 @@ pub struct Camera {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub focus_distance: Option<f64>,
+    /// What is nearer than this is cut away. It still casts shadows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0))]
+    pub near: Option<f64>,
+    /// What is farther than this is cut away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub far: Option<f64>,
+    /// Whether the framed view also holds the few particles that lie far from all the rest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub frame_outliers: bool,
     /// Starts from this camera of the glTF files, counting from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file_camera: Option<u32>,
@@ -184,6 +195,9 @@ impl Default for Camera {
             height: None,
             aperture: 0.0,
             focus_distance: None,
+            near: None,
+            far: None,
+            frame_outliers: false,
             file_camera: None,
         }
     }
@@ -191,9 +205,10 @@ impl Default for Camera {
 
 impl From<stage::Camera> for Camera {
     fn from(camera: stage::Camera) -> Self {
-        let stage::Camera { from, to, up, projection, aperture, focus_distance } = camera;
+        let stage::Camera { from, to, up, projection, aperture, focus_distance, near, far } = camera;
+        let near = (near > 0.0).then_some(near);
         let (from, to, up) = (Some(from.into()), Some(to.into()), Up::Vector(up.into()));
-        let posed = Self { from, to, up, aperture, focus_distance, ..Self::default() };
+        let posed = Self { from, to, up, aperture, focus_distance, near, far, ..Self::default() };
         let (kind, field) = match projection {
             stage::Projection::Orthographic { height } => {
                 return Self { projection: Some(Projection::Orthographic), height: Some(height), ..posed };

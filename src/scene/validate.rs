@@ -139,6 +139,9 @@ fn check_camera(camera: &Camera) -> Checked {
     if camera.from.is_some() && camera.from == camera.to {
         return Err(KeyError::at(&["from"], "the camera stands at the point that it looks to", "move `from` or `to`"));
     }
+    if camera.near.zip(camera.far).is_some_and(|(near, far)| near >= far) {
+        return Err(KeyError::at(&["far"], "nothing lies between `near` and `far`", "make `far` the greater"));
+    }
     if camera.vfov.is_some() && camera.hfov.is_some() {
         return Err(KeyError::at(
             &["hfov"],

@@ -17,6 +17,10 @@ pub struct Camera {
     pub aperture: f64,
     /// The distance of the sharp plane; by default that of `to`.
     pub focus_distance: Option<f64>,
+    /// The camera does not see what is nearer than this along its axis, or along each ray if it is angular.
+    pub near: f64,
+    /// Nor what is farther than this.
+    pub far: Option<f64>,
 }
 
 /// How directions map to pixels.
@@ -46,7 +50,7 @@ impl Camera {
     /// A pinhole camera with y up and a vertical field of `vfov` degrees.
     pub fn looking(from: DVec3, to: DVec3, vfov: f64) -> Self {
         let projection = Projection::Perspective(FieldOfView::Vertical(vfov));
-        Self { from, to, up: DVec3::Y, projection, aperture: 0.0, focus_distance: None }
+        Self { from, to, up: DVec3::Y, projection, aperture: 0.0, focus_distance: None, near: 0.0, far: None }
     }
 
     /// The unit vectors to the right, upward and forward.

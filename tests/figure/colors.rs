@@ -107,7 +107,7 @@ fn overrides_change_colour_and_material_apart() {
     let is_metal = |at: usize| matches!(drawn.material(&drawn.stage.parts[0], at), Material::Metal { .. });
     assert_eq!([0, 1, 2, 3].map(is_metal), [false, false, true, true]);
     assert_eq!(drawn.stage.materials.len(), 4);
-    assert!(draw(&frame, "types.7.radius = 1").figure.notes[0].contains("no type `7`"));
+    assert!(draw(&frame, "types.7.radius = 1").figure.notices[0].text().contains("no type `7`"));
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn a_topology_must_have_the_same_atoms() {
         |topology: &Path| Trajectory::open(&sample_path("ramp.xtc"), Some(topology))?.frame(1, &Wanted::default());
     assert_eq!(read(&topology.path).unwrap().elements.unwrap().names, ["Ar"]);
     assert!(read(&sample_path("ions.gro")).unwrap_err().to_string().contains("has 12 atoms, but the topology"));
-    assert!(File::sample("ramp.dcd").open().take_warnings()[0].contains("--topology"));
+    assert!(File::sample("ramp.dcd").open().take_notices()[0].text().contains("--topology"));
 }
 
 #[test]

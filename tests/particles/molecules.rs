@@ -111,7 +111,7 @@ fn a_broken_assembly_is_reported_and_the_atoms_are_kept() {
         let mut file = file.open();
         let frame = file.frame(0, &Wanted::default()).unwrap();
         assert_eq!((frame.spheres.len(), frame.assemblies.len()), (4, 0));
-        assert!(file.take_warnings()[0].contains(words));
+        assert!(file.take_notices()[0].text().contains(words));
     }
 }
 

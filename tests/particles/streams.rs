@@ -89,7 +89,7 @@ fn a_cut_anywhere_leaves_the_frames_before_it() {
                 assert!(count >= frames.len() - 1, "{name} cut at {length}");
             }
             most = most.max(count);
-            warnings += cut.take_warnings().iter().filter(|warning| warning.contains("is cut off")).count();
+            warnings += cut.take_notices().iter().filter(|warning| warning.text().contains("is cut off")).count();
         }
         assert!(most >= frames.len() - 1 && warnings > 20, "{name}: {warnings} warnings");
     }
@@ -103,11 +103,11 @@ fn a_cut_last_frame_is_reported_once() {
         let file = File::new("dump", bytes);
         let mut dump = file.open();
         assert_eq!(dump.frame_count().unwrap(), 2);
-        assert!(dump.take_warnings()[0].contains("frame 2 is cut off"));
+        assert!(dump.take_notices()[0].text().contains("frame 2 is cut off"));
         let mut error = |index| dump.frame(index, &Wanted::default()).unwrap_err().to_string();
         assert!(error(2).contains("frame 2 is cut off") && error(3).contains("the last is 1"));
         assert_eq!(positions(&dump.frame(1, &Wanted::default()).unwrap())[1999].y, 1.0);
-        assert!(dump.take_warnings().is_empty());
+        assert!(dump.take_notices().is_empty());
     }
 }
 

@@ -66,7 +66,7 @@ fn a_guess_about_columns_is_told() {
         let file = File::new("a.csv", text);
         let mut table = file.open();
         table.frame(0, &Wanted::default()).unwrap();
-        assert!(table.take_warnings()[0].contains(words));
+        assert!(table.take_notices()[0].text().contains(words));
     }
 }
 

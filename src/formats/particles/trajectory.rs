@@ -8,7 +8,7 @@ use super::{
     xtc, xyz,
 };
 use crate::{
-    Error, Result,
+    Error, Notice, Result,
     formats::{
         Format, detect,
         input::{Input, Mark},
@@ -37,8 +37,8 @@ pub struct Trajectory {
     /// The number of whole frames, once the end has been met.
     count: Option<usize>,
     is_cut_off: bool,
-    warnings: Vec<String>,
-    /// How many of `warnings` have been taken.
+    notices: Vec<Notice>,
+    /// How many of `notices` have been taken.
     taken: usize,
 }
 
@@ -58,7 +58,7 @@ impl Trajectory {
             topology: topology.map(Topology::open).transpose()?,
             count: None,
             is_cut_off: false,
-            warnings: Vec::new(),
+            notices: Vec::new(),
             taken: 0,
         };
         if topology.is_none() && matches!(format, Format::Xtc | Format::Dcd) {
@@ -94,9 +94,9 @@ impl Trajectory {
     }
 
     /// What the user should know, found since the last call. Each is given once.
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        let first = std::mem::replace(&mut self.taken, self.warnings.len());
-        self.warnings[first..].to_vec()
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        let first = std::mem::replace(&mut self.taken, self.notices.len());
+        self.notices[first..].to_vec()
     }
 
     /// Passes frames until the start of frame `index` or the end is known.
@@ -165,9 +165,9 @@ impl Trajectory {
     }
 
     fn warn(&mut self, warning: &str) {
-        let warning = format!("{}: {warning}", self.path.display());
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
+        let warning = Notice::Warning(warning.into()).in_file(&self.path);
+        if !self.notices.contains(&warning) {
+            self.notices.push(warning);
         }
     }
 }
