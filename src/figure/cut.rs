@@ -43,7 +43,11 @@ pub(super) fn apply(
     if cuts.is_empty() || pieces.iter().all(|piece| piece.model.spheres.is_empty()) {
         return Ok(pieces);
     }
-    let whole = *fixed.uncut.get_or_insert_with(|| bounds(&pieces, origin));
+    let [min, max] = *fixed.uncut.get_or_insert_with(|| {
+        let Bounds { min, max } = bounds(&pieces, origin);
+        [min.into(), max.into()]
+    });
+    let whole = Bounds { min: min.into(), max: max.into() };
     let plane = |(at, cut): (usize, &Cut)| {
         let no_direction =
             || Error::new("the normal of a cut has no direction").help("point it to the side to cut away");

@@ -26,7 +26,7 @@ use crate::{
     Notice, Result,
     formats::particles::Frame,
     scene::{KeyError, MaterialRef, Representation, Style},
-    stage::{Bounds, Material, Stage},
+    stage::{Material, Stage},
 };
 use bonds::Rule;
 use copies::Copies;
@@ -35,6 +35,7 @@ use model::{Model, Piece};
 use overrides::Overrides;
 use paint::Paint;
 use scheme::Scheme;
+use serde::{Deserialize, Serialize};
 use sizes::Sizes;
 use spacing::Spacing;
 use std::{mem::take, sync::OnceLock};
@@ -43,7 +44,8 @@ use std::{mem::take, sync::OnceLock};
 const MOST_GLOSSY: usize = 200_000;
 
 /// What a figure settled from its data, to hold the other frames of a movie to. The default settles nothing.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Fixed {
     spacing: Option<Spacing>,
     /// The least and greatest value that is mapped to a colour.
@@ -53,7 +55,7 @@ pub struct Fixed {
     glossy: Option<bool>,
     shows_cell: Option<bool>,
     /// The box whose middle a cut goes through.
-    uncut: Option<Bounds>,
+    uncut: Option<[[f64; 3]; 2]>,
 }
 
 /// What [`draw`] leaves for its caller.

@@ -3,6 +3,7 @@
 use super::{data::center, elements::Atoms};
 use crate::{formats::particles::Frame, math, parallel, stage::Bounds};
 use glam::{DVec3, I64Vec3};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -18,7 +19,7 @@ const SHORTEST_BOND: f32 = 0.72;
 const LONGEST_BOND: f32 = 1.5;
 
 /// The typical distances in a frame.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Spacing {
     /// The diameter at which equal spheres about touch.
     pub diameter: f32,

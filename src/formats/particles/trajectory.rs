@@ -14,6 +14,7 @@ use crate::{
         input::{Input, Mark},
         ply,
     },
+    scene::Particles,
 };
 use std::path::{Path, PathBuf};
 
@@ -65,6 +66,11 @@ impl Trajectory {
             trajectory.warn("its atoms have no names or elements; give a PDB, GRO, mmCIF or PSF file with --topology");
         }
         Ok(trajectory)
+    }
+
+    /// Opens the file of a `[[particles]]` table, to be read as its keys say.
+    pub fn of(given: &Particles) -> Result<Self> {
+        Self::open(&given.file, given.topology.as_deref())
     }
 
     /// The file's format.
