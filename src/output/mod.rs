@@ -7,6 +7,7 @@
 //! # }
 //! ```
 
+mod checksum;
 mod compare;
 mod denoise;
 mod destination;
@@ -20,6 +21,7 @@ mod thumbnail;
 mod tone;
 mod video;
 
+pub use checksum::is_own_picture;
 pub use compare::{Comparison, Difference};
 pub use destination::Destination;
 pub use format::Format;

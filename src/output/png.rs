@@ -1,9 +1,13 @@
 //! PNG, filtered and deflated in bands on all cores.
 
-use super::Look;
-use crate::{Error, Result};
+use super::{
+    Look,
+    checksum::{self, HashingWriter},
+};
+use crate::{Error, Result, scene::Transfer};
+use png::{ScaledFloat, SrgbRenderingIntent};
 use rayon::prelude::*;
-use std::io::Write;
+use std::{cell::RefCell, io::Write};
 use zlib_rs::{
     Deflate, DeflateConfig, DeflateFlush, Strategy,
     adler32::{adler32, adler32_combine},
@@ -42,11 +46,20 @@ pub(super) fn encode(codes: &[u8], [width, height]: [u32; 2], look: &Look, out: 
     bands[0].deflated.splice(..0, ZLIB_HEADER);
     bands.last_mut().expect("a picture has a row").deflated.extend(checksum.to_be_bytes());
 
-    let mut encoder = png::Encoder::new(out, width, height);
+    let hasher = RefCell::default();
+    let mut encoder = png::Encoder::new(HashingWriter { out, hasher: &hasher }, width, height);
     encoder.set_color(if look.transparent { png::ColorType::Rgba } else { png::ColorType::Rgb });
     encoder.set_depth(if look.bit_depth == 16 { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
+    match look.transfer {
+        Transfer::Srgb => encoder.set_source_srgb(SrgbRenderingIntent::Perceptual),
+        Transfer::Gamma2 => encoder.set_source_gamma(ScaledFloat::new(0.5)),
+        Transfer::Linear => encoder.set_source_gamma(ScaledFloat::new(1.0)),
+    }
+    encoder.add_text_chunk("Software".into(), "spherule".into()).map_err(Error::new)?;
     let mut writer = encoder.write_header().map_err(Error::new)?;
     bands.iter().try_for_each(|band| writer.write_chunk(png::chunk::IDAT, &band.deflated)).map_err(Error::new)?;
+    let hash = hasher.borrow().digest();
+    writer.write_chunk(checksum::CHUNK, &hash.to_be_bytes()).map_err(Error::new)?;
     writer.finish().map_err(Error::new)
 }
 

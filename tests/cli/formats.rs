@@ -209,3 +209,34 @@ fn denoising_brings_a_picture_nearer_to_the_truth() {
     let (noisy, denoised) = (error(""), error("--denoise"));
     assert!(denoised < 0.7 * noisy, "{denoised} from {noisy}");
 }
+
+#[test]
+fn a_png_names_its_curve_and_its_maker() {
+    let folder = Folder::with(GLOW);
+    for (transfer, gamma) in [("srgb", None), ("gamma2", Some(50_000)), ("linear", Some(100_000))] {
+        let bytes = folder.render("a.png", &format!("--transfer {transfer}"));
+        let reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+        let info = reader.info();
+        assert_eq!(info.gama_chunk.map(png::ScaledFloat::into_scaled), gamma);
+        assert_eq!(info.srgb.is_some(), gamma.is_none());
+        assert_eq!(info.uncompressed_latin1_text, [png::text_metadata::TEXtChunk::new("Software", "spherule")]);
+    }
+}
+
+#[test]
+fn a_png_is_our_own_only_until_something_changes_it() {
+    let folder = Folder::with(GLOW);
+    let is_own = |bytes: &[u8]| {
+        folder.write("copy.png", bytes);
+        spherule::output::is_own_picture(&folder.path("copy.png"))
+    };
+    let ours = folder.render("a.png", "");
+    let other = folder.render("b.png", "--exposure 1");
+    assert!(is_own(&ours) && is_own(&other));
+    // An editor that changes the pixels and keeps every other chunk.
+    let tail = |bytes: &[u8]| bytes.windows(4).rposition(|name| name == b"spHR").unwrap() - 4;
+    let edited = [&other[..tail(&other)], &ours[tail(&ours)..]].concat();
+    assert!(image::load_from_memory(&edited).is_ok() && !is_own(&edited));
+    assert!(!is_own(&ours[..ours.len() - 1]) && !is_own(b"") && !is_own(&folder.render("a.jpg", "")));
+    assert!(!spherule::output::is_own_picture(&folder.path("absent.png")));
+}
