@@ -1,17 +1,17 @@
 //! Headless Chromium, driven through its DevTools pipe.
 
+use crate::page::Page;
 use serde_json::{Value, json};
 use std::{
     io::{BufRead, BufReader, Write},
     os::unix::fs::MetadataExt,
+    path::Path,
     process::{Child, ChildStdout, Command, Stdio},
-    thread::sleep,
-    time::{Duration, Instant},
 };
 use tempfile::TempDir;
 
 const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run \
-    --disable-background-networking --disable-component-update --disable-sync --disable-dev-shm-usage";
+    --disable-background-networking --disable-component-update --disable-sync --disable-dev-shm-usage --no-proxy-server";
 
 pub struct Chromium {
     child: Child,
@@ -22,20 +22,22 @@ pub struct Chromium {
 }
 
 impl Chromium {
-    /// Starts `chromium`, or the program in `CHROMIUM`, with one empty tab.
-    pub fn start() -> Self {
+    /// Starts `chromium`, or the program in `CHROMIUM`, with one empty tab. It saves files in `downloads`.
+    pub fn start(downloads: &Path) -> Self {
         let profile = tempfile::tempdir().unwrap();
         let is_root = profile.path().metadata().unwrap().uid() == 0;
         // It reads calls from descriptor 3 and answers on 4.
         let mut command = Command::new("sh");
         command.args(["-c", r#"exec "${CHROMIUM:-chromium}" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#, "sh"]);
         command.args(FLAGS.split(' ')).args(is_root.then_some("--no-sandbox"));
+        command.arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         command.arg(format!("--user-data-dir={}", profile.path().display())).arg("about:blank");
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let answers = BufReader::new(child.stdout.take().unwrap());
         let mut browser = Self { child, answers, session: None, calls: 0, _profile: profile };
         let clipboard = ["clipboardReadWrite", "clipboardSanitizedWrite"];
         browser.call("Browser.grantPermissions", json!({ "permissions": clipboard }));
+        browser.call("Browser.setDownloadBehavior", json!({ "behavior": "allow", "downloadPath": downloads }));
         let tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
         let attached = browser.call("Target.attachToTarget", json!({ "targetId": tab["targetId"], "flatten": true }));
         browser.session = Some(attached["sessionId"].clone());
@@ -54,34 +56,24 @@ impl Chromium {
         answer["result"].clone()
     }
 
-    pub fn evaluate(&mut self, expression: &str) -> Value {
+    /// Gives the page this many CSS pixels, each `ratio` pixels of the screen wide.
+    pub fn resize(&mut self, width: u32, height: u32, ratio: f64) {
+        let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": ratio, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+    }
+}
+
+impl Page for Chromium {
+    fn open(&mut self, address: &str) {
+        self.call("Page.navigate", json!({ "url": address }));
+    }
+
+    fn evaluate(&mut self, expression: &str) -> Value {
         let params = json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
         self.call("Runtime.evaluate", params)["result"]["value"].clone()
     }
 
-    #[track_caller]
-    pub fn until(&mut self, condition: &str) {
-        let began = Instant::now();
-        while self.evaluate(condition) != true {
-            assert!(began.elapsed().as_secs() < 60, "not {condition}: {}", self.evaluate("document.body.innerText"));
-            sleep(Duration::from_millis(50));
-        }
-    }
-
-    pub fn resize(&mut self, width: u32, height: u32) {
-        let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
-        self.call("Emulation.setDeviceMetricsOverride", metrics);
-    }
-
-    /// The point at half the height of an element, and this `share` of its width.
-    pub fn point(&mut self, id: &str, share: f64) -> [f64; 2] {
-        let rectangle = format!("document.getElementById('{id}').getBoundingClientRect()");
-        let point = self.evaluate(&format!("(it => [it.x + it.width * {share}, it.y + it.height / 2])({rectangle})"));
-        serde_json::from_value(point).unwrap()
-    }
-
-    /// Presses the left or right button at a point, moves in a few steps, and lets go.
-    pub fn drag(&mut self, button: &str, [x, y]: [f64; 2], [across, down]: [f64; 2]) {
+    fn drag(&mut self, button: &str, [x, y]: [f64; 2], [across, down]: [f64; 2]) {
         let moves = [0.25, 0.5, 0.75, 1.0].map(|share| ("mouseMoved", share));
         for (kind, share) in [("mousePressed", 0.0)].into_iter().chain(moves).chain([("mouseReleased", 1.0)]) {
             let (x, y, buttons) = (x + across * share, y + down * share, if button == "left" { 1 } else { 2 });
@@ -90,9 +82,10 @@ impl Chromium {
         }
     }
 
-    pub fn click(&mut self, id: &str) {
-        let middle = self.point(id, 0.5);
-        self.drag("left", middle, [0.0; 2]);
+    fn press_tab(&mut self) {
+        for kind in ["keyDown", "keyUp"] {
+            self.call("Input.dispatchKeyEvent", json!({ "type": kind, "key": "Tab", "windowsVirtualKeyCode": 9 }));
+        }
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Viewer {
     pub printed: Vec<String>,
     pub port: u16,
     pub query: String,
+    /// The number of the browser's window that it stands for.
+    pub window: u32,
     /// The last answer.
     pub status: Value,
     /// What was said of the last picture, and its bytes.
@@ -31,14 +33,29 @@ impl Viewer {
         let address = printed.first().and_then(|line| line.strip_prefix("http://127.0.0.1:")).expect("an address");
         let (port, query) = address.split_once("/?").unwrap();
         let (port, query) = (port.parse().unwrap(), query.to_owned());
-        Self { child, printed, port, query, status: json!({ "serial": 0 }), picture: Value::Null, bytes: Vec::new() }
+        Self {
+            child,
+            printed,
+            port,
+            query,
+            window: 0,
+            status: json!({ "serial": 0 }),
+            picture: Value::Null,
+            bytes: Vec::new(),
+        }
+    }
+
+    pub fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream
     }
 
     /// The status code and the body of the response.
     pub fn send(&self, method: &str, target: &str, body: &str) -> (u16, Vec<u8>) {
-        let (mut stream, mut response) = (TcpStream::connect(("127.0.0.1", self.port)).unwrap(), Vec::new());
+        let mut stream = self.connect();
+        let mut response = Vec::new();
         let head = format!("{method} {target} HTTP/1.1\r\nConnection: close\r\nContent-Length: {}", body.len());
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
         stream.read_to_end(&mut response).unwrap();
         let start = response.windows(4).position(|four| four == b"\r\n\r\n").unwrap() + 4;
@@ -47,6 +64,7 @@ impl Viewer {
 
     pub fn ask(&mut self, mut request: Value) -> &mut Self {
         request["after"] = self.status["serial"].clone();
+        request["window"] = self.window.into();
         let (code, answer) = self.send("POST", &format!("/view?{}", self.query), &request.to_string());
         assert_eq!(code, 200, "{request}: {}", String::from_utf8_lossy(&answer));
         let end = answer.iter().position(|&byte| byte == b'\n').unwrap();
@@ -54,6 +72,14 @@ impl Viewer {
         if self.status["picture"].is_object() {
             (self.picture, self.bytes) = (self.status["picture"].clone(), answer[end + 1..].to_vec());
         }
+        self
+    }
+
+    /// Goes on as the page in another window, which has heard nothing yet.
+    pub fn switch_to(&mut self, window: u32) -> &mut Self {
+        self.window = window;
+        self.status = json!({ "serial": 0 });
+        self.picture = Value::Null;
         self
     }
 

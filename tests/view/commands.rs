@@ -31,6 +31,16 @@ fn an_untouched_view_is_the_picture_of_render() {
 }
 
 #[test]
+fn the_scenes_size_has_the_scenes_crop() {
+    let folder = Folder::with(SCENE);
+    for flags in ["--crop 5,3,40,9", "--size 1999x999 --crop 1000,699,999,300 --samples 1"] {
+        let mut viewer = view(&folder, &format!("scene.toml {flags}"));
+        assert!(check(&folder, &mut viewer) == folder.render("plain.png", flags));
+        check(&folder, viewer.ask(json!({ "pan": [0.1, 0.1] })));
+    }
+}
+
+#[test]
 fn every_kind_of_camera_is_copied() {
     let folder = Folder::with(SCENE);
     for flags in [
@@ -39,6 +49,7 @@ fn every_kind_of_camera_is_copied() {
         "--projection angular --set camera.hfov=100",
         "--up 0.2,1,0 --floor",
         "--set camera.from=0,5,0",
+        "--set camera.near=4.9 --set camera.far=7",
     ] {
         check_before_and_after_moves(&folder, &format!("scene.toml {flags}"));
     }
@@ -69,7 +80,8 @@ fn a_rolled_camera_of_a_gltf_file_is_copied() {
         "scenes": [{ "nodes": [0, 1] }],
     });
     folder.write("model.gltf", model.to_string());
-    check_before_and_after_moves(&folder, "model.gltf --samples 3 --floor --set camera.file_camera=0");
+    let viewer = check_before_and_after_moves(&folder, "model.gltf --samples 3 --floor --set camera.file_camera=0");
+    assert!(!viewer.command().contains("near"), "the file's plane would cut the model away on zooming in");
 }
 
 #[test]

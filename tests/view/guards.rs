@@ -22,6 +22,31 @@ fn every_request_needs_the_token_of_this_run() {
 }
 
 #[test]
+fn other_parameters_may_stand_beside_the_token() {
+    let folder = Folder::with(SCENE);
+    let viewer = view(&folder, "scene.toml");
+    let token = &viewer.query;
+    for (query, code) in [
+        (format!("{token}&vscodeBrowserReqId=17"), 200),
+        (format!("utm_source=chat&{token}&"), 200),
+        (format!("x{token}"), 403),
+        (format!("next={token}"), 403),
+        ("a=1&token=0".into(), 403),
+    ] {
+        assert_eq!(viewer.send("GET", &format!("/?{query}"), "").0, code, "{query}");
+        assert_eq!(viewer.send("POST", &format!("/view?{query}"), "{}").0, code, "{query}");
+    }
+}
+
+#[test]
+fn a_missing_denoiser_is_an_error_at_the_start() {
+    let folder = Folder::with(SCENE);
+    let output = folder.command("view scene.toml --denoise").env("SPHERULE_OIDN", "./absent.so").output().unwrap();
+    assert!(output.status.code() == Some(1) && output.stdout.is_empty());
+    assert!(support::text(&output.stderr).contains("Open Image Denoise"));
+}
+
+#[test]
 fn no_request_names_a_file_or_a_key_or_a_wild_number() {
     let folder = Folder::with(SCENE);
     let mut viewer = view(&folder, "scene.toml");

@@ -4,12 +4,20 @@ mod browser;
 mod chromium;
 mod client;
 mod commands;
+mod enclosure;
+mod firefox;
 mod guards;
+mod layout;
+mod limits;
 mod moves;
+mod notices;
+mod page;
 mod reloading;
 #[path = "../cli/support.rs"]
 #[allow(dead_code, reason = "the tests of the other commands use the rest")]
 mod support;
+mod tunnel;
+mod windows;
 
 use client::Viewer;
 use std::{env, path::Path, process::Command};

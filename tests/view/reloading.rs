@@ -40,6 +40,36 @@ fn a_saved_scene_keeps_the_users_camera_until_its_own_is_edited() {
 }
 
 #[test]
+fn a_saved_file_does_not_frame_the_view_again() {
+    let head = "render.samples = 1\nimage = { width = 24, height = 16 }\nparticles = [{ file = 'run.xyz' }]\n";
+    for animation in ["", "animation.turntable = 90\n"] {
+        let folder = Folder::with(&format!("{head}{animation}"));
+        folder.write("run.xyz", trajectory(200));
+        let mut viewer = view(&folder, "scene.toml");
+        viewer.until(|viewer| viewer.status["frames"] == 200).ask(json!({ "frame": 199 })).finished();
+        let before = camera(&viewer);
+        save(&folder, "scene.toml", format!("{head}{animation}sphere = [{{ center = [0, 0, 0], radius = 2.5 }}]"));
+        next_picture(&mut viewer);
+        assert_eq!(camera(&viewer), before);
+        assert_ne!(camera(viewer.ask(json!({ "reset": true }))), before);
+    }
+}
+
+#[test]
+fn an_editor_that_first_empties_the_file_does_not_move_the_camera() {
+    let folder = Folder::with(SCENE);
+    let mut viewer = view(&folder, "scene.toml");
+    viewer.ask(json!({ "orbit": [0.2, 0] })).finished();
+    let moved = camera(&viewer);
+    folder.write("scene.toml", "");
+    // With no news, this returns after many polls of the file.
+    viewer.ask(json!({})).ask(json!({}));
+    folder.write("scene.toml", SCENE.replace("0.8, 0.6, 0.2", "0.1, 0.6, 0.9"));
+    next_picture(&mut viewer);
+    assert_eq!(camera(&viewer), moved);
+}
+
+#[test]
 fn an_error_is_shown_over_the_last_good_scene_until_it_is_mended() {
     let folder = Folder::with(SCENE);
     let mut viewer = view(&folder, "scene.toml");

@@ -31,7 +31,8 @@ pub fn render(args: &Given<Args>, shown: &Shown) -> String {
         add("--size", format!("{width}x{height}"));
     }
     if scene.image.crop.is_some() {
-        add("--set", format!("image.crop=0,0,{width},{height}"));
+        let [x, y, across, down] = shown.crop.unwrap_or([0, 0, width, height]);
+        add("--set", format!("image.crop={x},{y},{across},{down}"));
     }
     if shown.loaded.is_animated() {
         // The camera below is that of this frame already.

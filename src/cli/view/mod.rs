@@ -1,14 +1,19 @@
 //! `spherule view`: a page on which the picture refines while the user looks for a view.
 //!
 //! A request changes the [`Session`] and paints a rough picture of it at once. One thread then refines that
-//! picture, and another loads frames and saved files. Neither holds up the next request.
+//! picture, and another loads frames and saved files. Neither holds up the next request. Browser windows share the
+//! camera and the frame, and each has its own size and pictures.
 
 mod command;
+mod enclosure;
 mod orbit;
 mod paint;
+mod request;
+mod routes;
 mod server;
 mod session;
 mod shown;
+mod state;
 mod watch;
 
 use super::{
@@ -16,6 +21,8 @@ use super::{
     print,
     signals::Signals,
 };
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use routes::Site;
 use server::Server;
 use session::Session;
 use spherule::{Error, Result};
@@ -28,6 +35,9 @@ pub struct Args {
     /// The port to listen on, on loopback only [default: a free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+    /// Print no notes on standard error
+    #[arg(short, long)]
+    quiet: bool,
     #[command(flatten)]
     scene: SceneArgs,
     #[command(flatten)]
@@ -40,28 +50,27 @@ pub fn run(args: Given<Args>) -> Result<ExitCode> {
     let server = Server::bind(args.port.unwrap_or(0))?;
     let mut watcher = Watcher::default();
     let loaded = watcher.open(&args)?;
-    let session = Arc::new(Session::new(args, loaded));
-    let (watched, refined) = (session.clone(), session.clone());
-    in_background(move || watcher.follow(&watched))?;
-    in_background(move || paint::keep_refining(&refined))?;
+    let session = Arc::new(Session::new(args, loaded, background_pool()?));
+    let site = Arc::new(Site::new(session.clone()));
+    let loading_pool = background_pool()?;
+    thread::Builder::new().spawn(move || loading_pool.install(|| watcher.follow(&session)))?;
     print(format_args!(
-        "{}\nTo open it on another computer, first run there:\n{}\nCtrl-C stops it.",
-        server.address(),
-        tunnel(server.port())
+        "http://127.0.0.1:{}/?{}\nTo open it on another computer, first run there:\n{}\nCtrl-C stops it.",
+        server.port,
+        site.query,
+        tunnel(server.port)
     ))?;
-    server.serve(&session)
+    server.serve(&site)
 }
 
-/// Runs `work` on a pool of its own. On the global one, a rough picture would queue behind it.
-fn in_background(work: impl FnOnce() + Send + 'static) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().map_err(Error::new)?;
-    thread::Builder::new().spawn(move || pool.install(work))?;
-    Ok(())
+/// A pool for long work. On the global one, a rough picture would queue behind it.
+fn background_pool() -> Result<ThreadPool> {
+    ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().map_err(Error::new)
 }
 
 /// The command that brings `port` to the user's own computer.
 fn tunnel(port: u16) -> String {
-    let host = sysinfo::System::host_name().unwrap_or_else(|| "HOST".into());
+    let host = gethostname::gethostname().to_string_lossy().into_owned();
     let login = |host: &str| env::var("USER").map_or(host.to_owned(), |user| format!("{user}@{host}"));
     let mut words = vec!["ssh".to_owned(), "-L".into(), format!("{port}:127.0.0.1:{port}"), "-N".into()];
     // A compute node is reached through the node that its job came from.

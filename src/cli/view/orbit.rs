@@ -23,6 +23,8 @@ pub struct Orbit {
     magnification: f64,
     /// The width over the height of the picture in which the subject was framed, if it was.
     framed_for: Option<f64>,
+    /// Whether the scene's own keys ask for the near and for the far plane.
+    keeps_planes: [bool; 2],
 }
 
 impl Orbit {
@@ -36,7 +38,14 @@ impl Orbit {
         }
         let is_framed = keys.from.is_none() && keys.file_camera.is_none();
         let framed_for = is_framed.then(|| f64::from(image.width) / f64::from(image.height));
-        Self { camera, magnification: 1.0, framed_for }
+        Self { camera, magnification: 1.0, framed_for, keeps_planes: [keys.near.is_some(), keys.far.is_some()] }
+    }
+
+    /// Forgets clipping planes that came with a model's camera. They suit only the place where that stands.
+    pub fn drop_file_planes(&mut self) {
+        let [keeps_near, keeps_far] = self.keeps_planes;
+        self.camera.near = if keeps_near { self.camera.near } else { 0.0 };
+        self.camera.far = self.camera.far.filter(|_| keeps_far);
     }
 
     /// Turns the subject as a drag to the right and down does. Across the picture's height is half a turn.
@@ -60,13 +69,25 @@ impl Orbit {
     /// Magnifies what lies at `to`, by coming nearer or by narrowing a parallel view.
     pub fn zoom(&mut self, factor: f64) {
         let factor = (self.magnification * factor).clamp(1.0 / MOST_ZOOM, MOST_ZOOM) / self.magnification;
-        self.magnification *= factor;
-        let camera = &mut self.camera;
-        if let Projection::Orthographic { height } = &mut camera.projection {
+        if let Projection::Orthographic { height } = &mut self.camera.projection {
             *height /= factor;
+            self.magnification *= factor;
         } else {
-            camera.from = camera.to + (camera.from - camera.to) / factor;
-            camera.focus_distance = camera.focus_distance.map(|distance| distance / factor);
+            self.dolly(1.0 / factor);
+        }
+    }
+
+    /// Multiplies the distance to `to`. Neither clipping plane passes that point, or the subject would vanish.
+    pub fn dolly(&mut self, factor: f64) {
+        let camera = &mut self.camera;
+        let distance = camera.from.distance(camera.to);
+        camera.from = camera.to + (camera.from - camera.to) * factor;
+        camera.focus_distance = camera.focus_distance.map(|focus| focus * factor);
+        let moved = |plane: f64| plane.min(distance) * factor + (plane - distance).max(0.0);
+        camera.near = moved(camera.near);
+        camera.far = camera.far.map(moved);
+        if !matches!(camera.projection, Projection::Orthographic { .. }) {
+            self.magnification /= factor;
         }
     }
 
@@ -80,6 +101,8 @@ impl Orbit {
             [camera.from, camera.to] = [camera.from, camera.to].map(|point| point.map(|x| rounded(x, unit)));
         }
         camera.focus_distance = camera.focus_distance.map(short);
+        camera.near = short(camera.near);
+        camera.far = camera.far.map(short);
         if let Projection::Orthographic { height } = &mut camera.projection {
             *height = short(*height);
         }

@@ -1,16 +1,20 @@
 //! Pictures for the page: a rough one at once, better ones while it stays the same, and last the one of `render`.
 
 use super::{
-    session::{Session, State},
+    enclosure,
+    session::Session,
     shown::Shown,
+    state::{State, Window},
 };
 use spherule::{
     Result,
     output::{Format, Image, Look},
     render::{Film, Tile},
+    scene,
 };
 use std::{
     ops::ControlFlow,
+    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
@@ -33,80 +37,127 @@ pub struct Picture {
     pub shown: Shown,
     /// The samples in a pixel; 0 if it is rough.
     pub samples: u32,
+    /// Whether it is black because the camera is inside a solid.
+    pub is_enclosed: bool,
     /// JPEG or PNG.
     pub bytes: Vec<u8>,
 }
 
-/// Paints and publishes a small picture. Nothing cancels it, so that a long drag still gets pictures.
-pub fn rough(session: &Session, shown: Shown) {
-    let (began, budget) = (Instant::now(), session.state().rough_budget);
-    let [fewest, most] = ROUGH_PIXELS;
-    let shrink = (budget / shown.size.map(f64::from).iter().product::<f64>()).sqrt().min(1.0);
-    let size = shown.size.map(|side| (f64::from(side) * shrink).ceil() as u32);
-    let mut spare = Duration::ZERO;
+/// Fails now if the last picture would, as it does without the denoiser's library.
+pub fn check_look(image: &scene::Image) -> Result<()> {
+    let look = Look { crop: None, ..Look::new(image, &[]) };
+    Image::develop(&Film::new([1, 1], None, Tile::Rows, look.planes())?, &look).map(drop)
+}
+
+/// Gives a window a rough picture of `shown`, and leaves a thread to refine it.
+pub fn begin(session: &Arc<Session>, window: u32, shown: Shown) {
+    let rough = rough(session, &shown);
+    let is_enclosed = rough.as_ref().map(|picture| picture.is_enclosed).ok();
+    session.update(|state| state.publish(window, &shown, rough));
+    let Some(is_enclosed) = is_enclosed else { return };
+    let refiner = Refiner { session: session.clone(), window, shown: shown.clone(), is_enclosed };
+    if let Err(error) = thread::Builder::new().spawn(move || refiner.run()) {
+        session.update(|state| state.publish(window, &shown, Err(error.into())));
+    }
+}
+
+/// A small picture. Nothing cancels it, so that a long drag still gets pictures.
+fn rough(session: &Session, shown: &Shown) -> Result<Picture> {
+    let began = Instant::now();
+    let budget = session.state().rough_budget;
+    let simd = session.args.machine.simd;
+    let shrink = (budget / shown.cropped_size().map(f64::from).iter().product::<f64>()).sqrt().min(1.0);
+    let shrunk = |length: u32| (f64::from(length) * shrink).ceil() as u32;
+    let size = shown.size.map(shrunk);
+    let crop = shown.crop.map(|crop| {
+        let [x, y, width, height] = crop.map(shrunk);
+        [x.min(size[0] - width), y.min(size[1] - height), width, height]
+    });
     // A colour bar's text does not shrink with the picture.
-    let look = Look { legends: Vec::new(), ..draft(&finished(&shown), ROUGH_QUALITY) };
-    let bytes = Film::new(size, None, Tile::Size(32, 16), look.planes()).and_then(|mut film| {
-        let renderer = shown.renderer(session.args.machine.simd)?;
-        renderer.render(&mut film, 1);
-        // A quick scene or a large machine has time for less noise.
-        let first = began.elapsed();
-        renderer.render(&mut film, ((ROUGH_TIME / 2).div_duration_f64(first) as u32).min(ROUGH_SAMPLES));
-        spare = began.elapsed() - first;
-        encode(&film, &look, false)
-    });
+    let look = Look { legends: Vec::new(), crop, ..draft(&finished(shown), ROUGH_QUALITY) };
+    let mut film = Film::new(size, look.window(), Tile::Size(32, 16), look.planes())?;
+    let renderer = shown.renderer(simd)?;
+    renderer.render(&mut film, 1);
+    // A quick scene or a large machine has time for less noise.
+    let first = began.elapsed();
+    renderer.render(&mut film, ((ROUGH_TIME / 2).div_duration_f64(first) as u32).min(ROUGH_SAMPLES));
+    let spare = began.elapsed() - first;
+    let bytes = encode(&film, &look, false)?;
+    let is_enclosed = enclosure::is_black(&film) && enclosure::is_enclosed(&shown.loaded, &shown.camera, simd)?;
     let speedup = ROUGH_TIME.div_duration_f64(began.elapsed() - spare).clamp(0.25, 1.5);
-    session.update(|state| {
-        state.rough_budget = (budget * speedup).clamp(fewest, most);
-        state.publish(bytes.map(|bytes| Picture { shown, samples: 0, bytes }));
-    });
+    session.state().rough_budget = (budget * speedup).clamp(ROUGH_PIXELS[0], ROUGH_PIXELS[1]);
+    Ok(Picture { shown: shown.clone(), samples: 0, is_enclosed, bytes })
 }
 
-/// Refines each view that has its rough picture, and sleeps when that is finished.
-pub fn keep_refining(session: &Session) {
-    let mut done = None;
-    loop {
-        let is_due = |state: &State| done != Some(state.shown.version) && state.has_picture_of(&state.shown);
-        let shown = session.wait(Duration::MAX, is_due).shown.clone();
-        done = Some(shown.version);
+/// Publishes ever better pictures of one view, until it is finished or outdated.
+struct Refiner {
+    session: Arc<Session>,
+    window: u32,
+    shown: Shown,
+    is_enclosed: bool,
+}
+
+impl Refiner {
+    fn run(self) {
         thread::sleep(DRAG_GAP);
-        if let Err(error) = refine(session, &shown) {
-            session.update(|state| state.publish(Err(error)));
+        if let Err(error) = self.refine() {
+            self.publish(Err(error));
         }
     }
-}
 
-fn refine(session: &Session, shown: &Shown) -> Result<()> {
-    let (machine, look, goal) = (&session.args.machine, finished(shown), shown.loaded.scene.render.samples);
-    let renderer = shown.renderer(machine.simd)?;
-    let mut film = Film::new(shown.size, None, machine.tile.unwrap_or(Tile::for_samples(4)), look.planes())?;
-    let watch = |_| if session.is_current(shown) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    let (mut reached, mut step, mut show_at) = (0, 1, Instant::now());
-    while reached < goal {
-        drop(session.wait(Duration::MAX, |state| !session.is_current(shown) || state.is_watched() && !state.loading));
-        let began = Instant::now();
-        reached = goal.min(reached + step);
-        if session.is_current(shown) {
-            renderer.render_with(&mut film, |_, _| reached, watch);
+    fn refine(&self) -> Result<()> {
+        if !self.wait_for_turn() {
+            return Ok(());
         }
-        if !session.is_current(shown) {
-            break;
+        let Self { session, shown, .. } = self;
+        let machine = &session.args.machine;
+        let look = finished(shown);
+        let goal = shown.loaded.scene.render.samples;
+        let renderer = shown.renderer(machine.simd)?;
+        let tile = machine.tile.unwrap_or(Tile::for_samples(4));
+        let mut film = Film::new(shown.size, look.window(), tile, look.planes())?;
+        let watch = |_| if shown.is_current() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let mut samples = 0;
+        let mut step = 1;
+        let mut show_at = Instant::now();
+        while samples < goal && self.wait_for_turn() {
+            let began = Instant::now();
+            samples = goal.min(samples + step);
+            session.pool.install(|| renderer.render_with(&mut film, |_, _| samples, watch));
+            step = ((f64::from(step) * INTERVAL[1].div_duration_f64(began.elapsed())) as u32).clamp(1, samples);
+            let is_last = samples == goal;
+            if shown.is_current() && (is_last || Instant::now() >= show_at) {
+                let look = if is_last { &look } else { &draft(&look, QUALITY) };
+                let bytes = session.pool.install(|| encode(&film, look, is_last))?;
+                // A room that is lit through a keyhole takes many samples to show it.
+                let is_enclosed = self.is_enclosed && enclosure::is_black(&film);
+                self.publish(Ok(Picture { shown: shown.clone(), samples, is_enclosed, bytes }));
+                show_at = Instant::now() + INTERVAL[0];
+            }
         }
-        step = ((f64::from(step) * INTERVAL[1].div_duration_f64(began.elapsed())) as u32).clamp(1, reached);
-        let is_last = reached == goal;
-        if is_last || Instant::now() >= show_at {
-            let bytes =
-                if is_last { encode(&film, &look, true) } else { encode(&film, &draft(&look, QUALITY), false) }?;
-            session.update(|state| state.publish(Ok(Picture { shown: shown.clone(), samples: reached, bytes })));
-            show_at = Instant::now() + INTERVAL[0];
-        }
+        Ok(())
     }
-    Ok(())
+
+    /// Waits while nobody looks or something loads, and says whether the view is still wanted.
+    fn wait_for_turn(&self) -> bool {
+        let may_go_on =
+            |state: &State| !state.loading && state.windows.get(&self.window).is_some_and(Window::is_watched);
+        drop(self.session.wait(Duration::MAX, |state| !self.shown.is_current() || may_go_on(state)));
+        self.shown.is_current()
+    }
+
+    fn publish(&self, picture: Result<Picture>) {
+        self.session.update(|state| {
+            if self.shown.is_current() {
+                state.publish(self.window, &self.shown, picture);
+            }
+        });
+    }
 }
 
 /// The look of the picture that the copied command writes.
 fn finished(shown: &Shown) -> Look {
-    Look { crop: None, layers: false, ..Look::new(&shown.loaded.scene.image, &shown.loaded.legends) }
+    Look { crop: shown.crop, layers: false, ..Look::new(&shown.loaded.scene.image, &shown.loaded.legends) }
 }
 
 fn draft(look: &Look, quality: u8) -> Look {

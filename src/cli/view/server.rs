@@ -1,89 +1,99 @@
-//! HTTP on loopback: `GET /` is the page, `POST /view` is all that the page asks, and both need the token.
+//! Connections on loopback, within limits that other users of the machine cannot get past.
 
-use super::session::Session;
+use super::routes::Site;
+use hyper::{server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use spherule::{Error, Result};
 use std::{
-    io::Read,
-    net::{Ipv4Addr, TcpListener, TcpStream},
-    os::fd::OwnedFd,
+    convert::Infallible,
+    net::Ipv4Addr,
+    pin::pin,
     process::ExitCode,
-    sync::Arc,
-    thread,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
 };
-use tiny_http::{Header, Method, Request, Response};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    runtime::{self, Runtime},
+    task::JoinHandle,
+    time::{sleep, timeout},
+};
 
-const PAGE: &str = concat!(include_str!("page.html"), "<script>\n", include_str!("page.js"), "</script>\n");
-const MOST_BODY_BYTES: u64 = 1024;
-const TEXT: &str = "text/plain; charset=utf-8";
-const HEADERS: [(&str, &str); 4] = [
-    ("Cache-Control", "no-store"),
-    ("Referrer-Policy", "no-referrer"),
-    ("X-Content-Type-Options", "nosniff"),
-    (
-        "Content-Security-Policy",
-        "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'",
-    ),
-];
+const MOST_CONNECTIONS: usize = 64;
+/// Browsers send along the cookies of every other program on 127.0.0.1.
+const MOST_HEADER_BYTES: usize = 64 * 1024;
+/// The time in which a request's headers must come, and then its body.
+pub const REQUEST_TIME: Duration = Duration::from_secs(10);
+/// A client has at least this long to take an answer, which may be a large picture on a slow link.
+const ANSWER_TIME: Duration = Duration::from_secs(300);
+const ACCEPT_AGAIN: Duration = Duration::from_millis(50);
 
 pub struct Server {
-    http: tiny_http::Server,
-    port: u16,
-    /// `token=` and 128 random bits.
-    query: Arc<str>,
+    listener: TcpListener,
+    runtime: Runtime,
+    pub port: u16,
+}
+
+struct Connection {
+    task: JoinHandle<()>,
+    /// How many of its requests had the token.
+    admitted: Arc<AtomicU64>,
 }
 
 impl Server {
     pub fn bind(port: u16) -> Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
+        let runtime =
+            runtime::Builder::new_current_thread().enable_all().max_blocking_threads(MOST_CONNECTIONS).build()?;
+        let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, port))).map_err(|error| {
             Error::new(format!("cannot listen on port {port}: {error}")).help("leave out --port to get a free one")
         })?;
-        // Connections inherit this. Without it, the end of a picture waits 40 ms for an acknowledgement.
-        TcpStream::from(OwnedFd::from(listener.try_clone()?)).set_nodelay(true)?;
-        let (port, query) = (listener.local_addr()?.port(), format!("token={:032x}", rand::random::<u128>()).into());
-        Ok(Self { http: tiny_http::Server::from_listener(listener, None).map_err(Error::new)?, port, query })
+        Ok(Self { port: listener.local_addr()?.port(), listener, runtime })
     }
 
-    pub fn port(&self) -> u16 {
-        self.port
-    }
-
-    pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/?{}", self.port, self.query)
-    }
-
-    /// Answers each request on a thread of its own, since most wait for the next picture.
-    pub fn serve(&self, session: &Arc<Session>) -> Result<ExitCode> {
-        loop {
-            let (request, query, session) = (self.http.recv()?, self.query.clone(), session.clone());
-            thread::Builder::new().spawn(move || respond(request, &query, &session)).ok();
-        }
-    }
-}
-
-fn respond(mut request: Request, token: &str, session: &Session) {
-    let url = request.url().to_owned();
-    let (path, query) = url.split_once('?').unwrap_or((&url, ""));
-    let (status, kind, body) = match (request.method(), path) {
-        _ if !is_same(query, token) => (403, TEXT, "Open the whole address that `spherule view` printed.\n".into()),
-        (Method::Get, "/") => (200, "text/html; charset=utf-8", PAGE.into()),
-        (Method::Post, "/view") => {
-            let asked = serde_json::from_reader(request.as_reader().take(MOST_BODY_BYTES)).map_err(Error::new);
-            match asked.and_then(|asked| session.answer(&asked)) {
-                Ok(answer) => (200, "application/octet-stream", answer),
-                Err(error) => (400, TEXT, error.to_string().into()),
+    pub fn serve(&self, site: &Arc<Site>) -> Result<ExitCode> {
+        let mut open: Vec<Connection> = Vec::new();
+        self.runtime.block_on(async {
+            loop {
+                let Ok((stream, _)) = self.listener.accept().await else {
+                    sleep(ACCEPT_AGAIN).await;
+                    continue;
+                };
+                open.retain(|connection| !connection.task.is_finished());
+                if open.len() == MOST_CONNECTIONS {
+                    // Refusing the new one would let anybody lock the user out with idle connections.
+                    let stranger = open.iter().position(|connection| connection.admitted.load(Relaxed) == 0);
+                    open.remove(stranger.unwrap_or(0)).task.abort();
+                }
+                let admitted = Arc::<AtomicU64>::default();
+                open.push(Connection {
+                    task: tokio::spawn(converse(stream, site.clone(), admitted.clone())),
+                    admitted,
+                });
+                // It gets to show its token before a burst of later ones can push it out.
+                tokio::task::yield_now().await;
             }
-        }
-        _ => (404, TEXT, "There is no such page.\n".into()),
-    };
-    let mut response = Response::from_data(body).with_status_code(status).with_chunked_threshold(usize::MAX);
-    for (name, value) in HEADERS.into_iter().chain([("Content-Type", kind)]) {
-        response.add_header(Header::from_bytes(name, value).expect("the headers are ASCII"));
+        })
     }
-    // The page hangs up on a request whenever the user moves.
-    request.respond(response).ok();
 }
 
-/// Compares in a time that does not tell how much of a guess was right.
-fn is_same(guess: &str, secret: &str) -> bool {
-    guess.len() == secret.len() && guess.bytes().zip(secret.bytes()).fold(0, |apart, (a, b)| apart | a ^ b) == 0
+/// Answers the requests of one connection until it ends or stalls.
+async fn converse(stream: TcpStream, site: Arc<Site>, admitted: Arc<AtomicU64>) {
+    // Without this, the end of a picture waits 40 ms for an acknowledgement.
+    stream.set_nodelay(true).ok();
+    let service = service_fn(|request| async {
+        let Some(request) = site.admit(request) else { return Ok::<_, Infallible>(Site::refusal()) };
+        admitted.fetch_add(1, Relaxed);
+        Ok(site.respond(request).await)
+    });
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(REQUEST_TIME).max_buf_size(MOST_HEADER_BYTES);
+    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
+    // How it ends is of no interest: the page hangs up on a request whenever the user moves.
+    let mut before = 0;
+    while timeout(ANSWER_TIME, &mut connection).await.is_err() && admitted.load(Relaxed) > before {
+        before = admitted.load(Relaxed);
+    }
 }

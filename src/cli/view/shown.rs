@@ -1,9 +1,12 @@
 //! What a picture shows.
 
 use spherule::{
-    Result, SimdLevel, World, figure::Legend, render::Renderer, render::Settings, scene::Scene, stage::Camera,
+    Notice, Result, SimdLevel, World, figure::Legend, render::Renderer, render::Settings, scene::Scene, stage::Camera,
 };
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 /// One frame of a scene, built. It serves any camera and size.
 #[derive(Clone)]
@@ -15,13 +18,22 @@ pub struct Loaded {
     pub camera: Camera,
     pub settings: Settings,
     pub legends: Vec<Legend>,
-    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
 }
 
 impl Loaded {
     /// Whether the scene moves its camera from frame to frame.
     pub fn is_animated(&self) -> bool {
         self.scene.animation.turntable != 0.0 || !self.scene.keyframes.is_empty()
+    }
+
+    /// Whether the user has edited the camera since `old`. Framing that follows the subject is no edit.
+    pub fn has_other_camera_than(&self, old: &Self) -> bool {
+        let is_from_file = self.scene.camera.file_camera.is_some() && !self.is_animated();
+        self.scene.camera != old.scene.camera
+            || self.scene.keyframes != old.scene.keyframes
+            || self.scene.animation.turntable != old.scene.animation.turntable
+            || is_from_file && self.frame == old.frame && self.camera != old.camera
     }
 }
 
@@ -31,11 +43,29 @@ pub struct Shown {
     pub loaded: Arc<Loaded>,
     pub camera: Camera,
     pub size: [u32; 2],
-    /// Rises whenever another field changes.
-    pub version: u64,
+    /// The scene's crop, at the scene's size.
+    pub crop: Option<[u32; 4]>,
+    /// Set once its window shows something else or is closed. Workers read it without a lock.
+    pub outdated: Arc<AtomicBool>,
 }
 
 impl Shown {
+    pub fn is_current(&self) -> bool {
+        !self.outdated.load(Relaxed)
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.loaded, &other.loaded)
+            && self.camera == other.camera
+            && self.size == other.size
+            && self.crop == other.crop
+    }
+
+    /// The width and height of the picture after its crop.
+    pub fn cropped_size(&self) -> [u32; 2] {
+        self.crop.map_or(self.size, |[_, _, width, height]| [width, height])
+    }
+
     pub fn renderer(&self, simd: SimdLevel) -> Result<Renderer<'_>> {
         Ok(Renderer::new(&self.loaded.world, &self.camera, &self.loaded.settings)?.with_simd(simd))
     }

@@ -1,10 +1,10 @@
 //! Loads the frame that the slider asks for, and loads again when a file is saved.
 
-use super::{Args, session::Session, shown::Loaded};
-use crate::cli::{tell, warn};
+use super::{Args, paint, session::Session, shown::Loaded};
+use crate::cli::tell;
 use serde_json::{Map, Value};
 use spherule::{
-    Result, World,
+    Notice, Result, World,
     load::{Loader, Shot},
     scene::Scene,
 };
@@ -32,7 +32,8 @@ pub struct Watcher {
     frame: usize,
     /// The frame that the scene named when it was last read.
     own_frame: usize,
-    warned: BTreeSet<String>,
+    /// What standard error has had.
+    told: BTreeSet<Notice>,
 }
 
 impl Watcher {
@@ -41,32 +42,43 @@ impl Watcher {
         self.loader = None;
         self.watch(&args.scene.input.path);
         let scene = args.scene.open([])?;
-        if scene.animation.frame != self.own_frame {
-            (self.frame, self.own_frame) = (scene.animation.frame, scene.animation.frame);
+        paint::check_look(&scene.image)?;
+        // `--frame -1` names a later frame whenever a trajectory grows, which must not take the slider from the user.
+        let has_left_flag = args.scene.input.frame.is_some() && self.frame != self.own_frame;
+        if scene.animation.frame != self.own_frame && !has_left_flag {
+            self.frame = scene.animation.frame;
         }
+        self.own_frame = scene.animation.frame;
         self.watch_named(&serde_json::to_value(&scene).unwrap_or_default());
-        self.build(Loader::new(scene.clone())?, Arc::new(scene), Vec::new())
+        self.build(args, Loader::new(scene.clone())?, Arc::new(scene), Vec::new())
     }
 
     /// Goes from `old` to another frame of the same files.
     fn slide(&mut self, args: &Args, old: &Loaded) -> Result<Loaded> {
         let Some(mut loader) = self.loader.take() else { return self.open(args) };
         if loader.stage_changes()? {
-            return self.build(loader, old.scene.clone(), old.warnings.clone());
+            return self.build(args, loader, old.scene.clone(), old.notices.clone());
         }
         let camera = self.loader.insert(loader).camera(self.frame)?;
         Ok(Loaded { frame: self.frame, camera, ..old.clone() })
     }
 
-    fn build(&mut self, mut loader: Loader, scene: Arc<Scene>, mut warnings: Vec<String>) -> Result<Loaded> {
+    fn build(
+        &mut self,
+        args: &Args,
+        mut loader: Loader,
+        scene: Arc<Scene>,
+        mut notices: Vec<Notice>,
+    ) -> Result<Loaded> {
         let shot = loader.still_at(self.frame);
         loader.inputs().iter().for_each(|file| self.watch(file));
         let (Shot { stage, camera, legends }, settings) = (shot?, loader.settings());
-        warnings.extend(loader.take_warnings());
-        warnings.iter().filter(|&warning| self.warned.insert(warning.clone())).for_each(warn);
+        notices.extend(loader.take_notices());
+        let untold = notices.iter().filter(|&notice| self.told.insert(notice.clone()));
+        untold.filter(|notice| !(args.quiet && notice.is_note())).for_each(tell);
         let world = Arc::new(World::compile(stage)?);
         self.loader = Some(loader);
-        Ok(Loaded { scene, frame: self.frame, world, camera, settings, legends, warnings })
+        Ok(Loaded { scene, frame: self.frame, world, camera, settings, legends, notices })
     }
 
     pub fn follow(mut self, session: &Session) {
@@ -75,8 +87,9 @@ impl Watcher {
         loop {
             let has_slid = session.wait(POLL, |state| state.loading).loading;
             let now: BTreeMap<_, _> = self.files.keys().map(|file| (file.clone(), stamp(file))).collect();
-            // A file that is still changing may be half written.
-            let is_saved = now != self.files && now == before;
+            // A file that is still changing may be half written, and many editors empty it first.
+            let is_emptied = || session.args.scene.input.path.metadata().is_ok_and(|found| found.len() == 0);
+            let is_saved = now != self.files && now == before && !is_emptied();
             before = now;
             if is_saved {
                 self.files.clone_from(&before);
@@ -85,11 +98,11 @@ impl Watcher {
             }
             let (frame, old) = session.update(|state| {
                 state.loading = true;
-                (state.frame, state.shown.loaded.clone())
+                (state.frame, state.loaded.clone())
             });
             self.frame = frame;
             match if is_saved { self.open(&session.args) } else { self.slide(&session.args, &old) } {
-                Ok(loaded) => session.show(loaded),
+                Ok(loaded) => session.update(|state| state.show(loaded)),
                 Err(error) => {
                     tell(format_args!("error: {error}"));
                     session.update(|state| state.error = Some(error.to_string()));
