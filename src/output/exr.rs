@@ -7,7 +7,7 @@ use exr::{
     compression::Compression,
     meta::{
         BlockDescription,
-        attribute::{ChannelDescription, LineOrder, SampleType},
+        attribute::{ChannelDescription, IntegerBounds, LineOrder, SampleType},
         header::Header,
     },
 };
@@ -48,6 +48,11 @@ pub(super) fn encode(image: &Image, look: &Look, out: &mut dyn Write) -> Result<
         LineOrder::Increasing,
     );
     header.own_attributes.layer_name = None;
+    // A crop is the data window, and the whole picture the display window.
+    let [left, top] = image.corner().map(|place| place as i32);
+    let [whole_width, whole_height] = image.whole_size().map(|side| side as usize);
+    header.own_attributes.layer_position = (left, top).into();
+    header.shared_attributes.display_window = IntegerBounds::from_dimensions((whole_width, whole_height));
 
     let block = |index: BlockIndex| {
         let mut words = Vec::<u32>::new();

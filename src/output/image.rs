@@ -45,6 +45,16 @@ impl<'a> Image<'a> {
         [self.window.width, self.window.height]
     }
 
+    /// The column and row of its top left pixel in the whole picture.
+    pub(super) fn corner(&self) -> [u32; 2] {
+        [self.window.x, self.window.y]
+    }
+
+    /// The width and height of the picture before any crop.
+    pub(super) fn whole_size(&self) -> [u32; 2] {
+        self.film.size()
+    }
+
     /// Every pixel as `look` shows it: RGB or RGBA codes, big-endian if they have 16 bits, top row first.
     pub fn codes(&self, look: &Look) -> Vec<u8> {
         let tone = Tone::new(look);
@@ -70,9 +80,12 @@ impl<'a> Image<'a> {
         let mut row = Vec::with_capacity(self.window.width as usize);
         self.pixels(y).for_each(|pixel| row.push(pixel.color().extend(pixel.alpha())));
         if let Some(denoised) = &self.denoised {
-            for (pixel, color) in row.iter_mut().zip(&denoised[y as usize * self.window.width as usize..]) {
-                // The filter bleeds a little colour into pixels that nothing covers.
-                *pixel = if pixel.w > 0.0 { color.extend(pixel.w) } else { Vec4::ZERO };
+            let colors = &denoised[y as usize * self.window.width as usize..];
+            for ((pixel, color), rendered) in row.iter_mut().zip(colors).zip(self.pixels(y)) {
+                // The filter shifts the colour of the backdrop, which has no noise, and bleeds into it.
+                if pixel.w > 0.0 && rendered.layers().is_some_and(|layers| layers.depth.is_finite()) {
+                    *pixel = color.extend(pixel.w);
+                }
             }
         }
         row

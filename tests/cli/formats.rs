@@ -1,7 +1,7 @@
 //! What each picture format holds, and that nothing about the machine changes it.
 
 use crate::support::{Folder, GLOW, SCENE, text, trajectory};
-use exr::prelude::{FlatSamples, read_first_flat_layer_from_file};
+use exr::prelude::{FlatSamples, IntegerBounds, read_first_flat_layer_from_file};
 use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use spherule::{
     SimdLevel,
@@ -239,4 +239,38 @@ fn a_png_is_our_own_only_until_something_changes_it() {
     assert!(image::load_from_memory(&edited).is_ok() && !is_own(&edited));
     assert!(!is_own(&ours[..ours.len() - 1]) && !is_own(b"") && !is_own(&folder.render("a.jpg", "")));
     assert!(!spherule::output::is_own_picture(&folder.path("absent.png")));
+}
+
+#[test]
+fn a_cropped_exr_keeps_its_place() {
+    let folder = Folder::with(SCENE);
+    folder.render("whole.pfm", "");
+    folder.render("crop.pfm", "--crop 7,3,20,21");
+    folder.render("crop.exr", "--crop 7,3,20,21");
+    let image = read_first_flat_layer_from_file(folder.path("crop.exr")).unwrap();
+    assert_eq!(image.attributes.display_window, IntegerBounds::new((0, 0), (45, 29)));
+    assert_eq!(image.layer_data.absolute_bounds(), IntegerBounds::new((7, 3), (20, 21)));
+    folder.run("diff crop.exr crop.pfm");
+    for (at, (found, whole)) in folder.pixels("crop.exr").0.into_iter().zip(folder.pixels("whole.pfm").0).enumerate() {
+        let is_inside = (7..27).contains(&(at % 45)) && (3..24).contains(&(at / 45));
+        assert_eq!(found, if is_inside { whole } else { Vec4::W });
+    }
+}
+
+#[test]
+#[ignore = "needs Open Image Denoise"]
+fn denoising_leaves_the_backdrop_alone() {
+    let folder = Folder::with(GLOW);
+    folder.write("water.xyz", trajectory(1));
+    for (background, code) in [("", 1.0), ("--background '#333333'", 0.2), ("--background black", 0.0)] {
+        let pixels = |flags: &str| {
+            folder.run(&format!("render water.xyz --size 96x54 --samples 4 -o a.png {background} {flags}"));
+            folder.pixels("a.png").0
+        };
+        let covered = pixels("--transparent");
+        let denoised = pixels("--denoise");
+        let backdrop: Vec<_> = denoised.iter().zip(covered).filter(|(_, covered)| covered.w == 0.0).collect();
+        assert!(backdrop.len() > 1000 && backdrop.iter().all(|(pixel, _)| pixel.truncate() == Vec3::splat(code)));
+        assert!(denoised != pixels(""));
+    }
 }
