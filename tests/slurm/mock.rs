@@ -56,13 +56,15 @@ impl Mock {
         fs::write(self.state.join("queue"), rest).unwrap();
     }
 
-    /// Starts an entry's script on three CPUs, in another folder and in a process group of its own.
+    /// Starts an entry's script on three CPUs, in another folder, in a process group of its own and with none of the
+    /// user's environment, as under `SBATCH_EXPORT=NONE`.
     pub fn start(&self, id: &str, restarts: u32) -> Child {
         let (job, task) = id.split_once('_').unwrap_or((id, ""));
-        let mut shell = Command::new("sh");
+        let mut shell = Command::new("/bin/sh");
+        shell.env_clear();
         shell.arg(self.state.join(format!("{job}.script"))).args(self.arguments(job).last());
         shell.envs([("SLURM_ARRAY_JOB_ID", job), ("SLURM_ARRAY_TASK_ID", task), ("SLURM_CPUS_ON_NODE", "3")]);
-        shell.env("SLURM_RESTART_COUNT", restarts.to_string()).env("PATH", &self.path).current_dir(&self.state);
+        shell.env("SLURM_RESTART_COUNT", restarts.to_string()).env("PATH", "/usr/bin:/bin").current_dir(&self.state);
         shell.process_group(0).stderr(Stdio::piped()).spawn().unwrap()
     }
 

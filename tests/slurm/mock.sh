@@ -5,22 +5,23 @@ command=${0##*/}
 [ "$1" = --version ] && exit
 [ -e "$command.fails" ] && { echo "$command: error: refused by the mock" >&2; exit 1; }
 case $command in
-sinfo) printf '2\n3\n' ;;
+sinfo) printf '%s\n' 'short* 2 UNLIMITED' 'short* 3 UNLIMITED' 'long 64 UNLIMITED' 'shared 64 5' | grep "^$SINFO_PARTITION" ;;
 squeue) cat queue ;;
 scontrol) echo "$*" >>scontrol.calls ;;
 scancel) grep -v "^$2 " queue >queue.new; mv queue.new queue ;;
 sbatch)
-    job=1 tasks=N/A
+    job=1 tasks=N/A quiet=
     while [ -e $job.arguments ]; do job=$((job + 1)); done
     printf '%s\0' "$@" >$job.arguments
     for argument; do
         case $argument in
         --job-name=*) name=${argument#*=} ;;
-        --array=*) tasks=$(for run in $(echo "${argument#*=}" | tr , ' '); do seq "${run%-*}" "${run#*-}"; done) ;;
+        --qui* | -Q* | -[A-Z]Q*) quiet=1 ;;
+        --array=*) tasks=$(for run in $(echo "${argument#*=}" | sed 's/%.*//; s/,/ /g'); do seq "${run%-*}" "${run#*-}"; done) ;;
         */job.sh) cp "$argument" $job.script ;;
         esac
     done
     for task in $tasks; do echo "$job $task PENDING $name" >>queue; done
-    echo "$job;cluster"
+    [ "$quiet" ] || echo "$job;cluster"
     ;;
 esac

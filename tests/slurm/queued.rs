@@ -147,3 +147,52 @@ fn a_dry_run_prints_the_script_that_is_submitted_and_changes_nothing() {
         assert_eq!(script, slurm.read("1.script"));
     }
 }
+
+#[test]
+fn the_default_cpus_fit_the_chosen_partition() {
+    let slurm = Mock::new();
+    for (options, variable, cpus) in [
+        ("", "", 3),
+        ("-p long", "", 8),
+        ("-Hpshared", "", 5),
+        ("--partition=long,shared", "", 5),
+        ("-p long --part short", "", 3),
+        ("", "shared", 5),
+        ("--partition long", "shared", 8),
+    ] {
+        let mut command = slurm.command(&format!("submit {STILL} --tasks 2 --dry-run -- {options}"));
+        let output = command.env("SBATCH_PARTITION", variable).env("SINFO_PARTITION", "long").output().unwrap();
+        assert_says(&String::from_utf8_lossy(&output.stdout), &format!("--cpus-per-task={cpus}\n"));
+    }
+}
+
+#[test]
+fn a_quiet_sbatch_still_gives_its_job_numbers() {
+    for (options, passed) in
+        [("--quiet", "--parsable"), ("--qui", "--parsable"), ("-Q", "--parsable"), ("-HQpQ", "-HpQ")]
+    {
+        let slurm = Mock::new();
+        assert_says(&slurm.submit(&format!("{STILL} --tasks 2 -- {options}")), "as job 1");
+        assert_eq!(slurm.arguments("1")[0], passed);
+        assert!(slurm.arguments("2").contains(&"--dependency=afterany:1".into()));
+    }
+}
+
+#[test]
+fn only_the_array_is_throttled() {
+    let slurm = Mock::new();
+    slurm.submit(&format!("{STILL} --tasks 3 --throttle 2 -o a.png"));
+    assert!(slurm.arguments("1").contains(&"--array=0-2%2".into()));
+    assert_eq!(slurm.queue(), ["1_0", "1_1", "1_2", "2"]);
+    slurm.run_all();
+    slurm.assert_as_rendered("a.png", STILL);
+}
+
+#[test]
+#[ignore = "needs Open Image Denoise"]
+fn the_last_job_finds_the_denoiser_that_submit_found() {
+    let slurm = Mock::new();
+    slurm.submit(&format!("{STILL} --denoise --tasks 2 -o a.png"));
+    slurm.run_all();
+    slurm.assert_as_rendered("a.png", &format!("{STILL} --denoise"));
+}

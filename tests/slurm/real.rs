@@ -1,7 +1,7 @@
 //! On a real Slurm: `.ci/slurm cargo test --test slurm -- --ignored`.
 
 use crate::site::{AWKWARD, ENDLESS, MOVIE, STILL, Site, assert_says, ended, wait_until};
-use std::{fs, process::Command};
+use std::{fs, os::unix::fs::PermissionsExt, process::Command};
 
 /// Small enough for all tests to run at once.
 const SMALL: &str = "-- --cpus-per-task=1";
@@ -95,7 +95,7 @@ fn a_video_is_encoded_once() {
 #[test]
 #[ignore = "needs Slurm"]
 fn tasks_use_the_cpus_they_are_given_and_log_beside_a_backslash() {
-    for (options, threads) in [("", "on 8 threads"), ("-- -c 3", "on 3 threads")] {
+    for (options, threads) in [("", "on 8 threads"), ("-- -c 3", "on 3 threads"), ("-- -p small", "on 5 threads")] {
         let site = site("back\\slash 5%j");
         wait_for_end(&site.submit(&format!("{STILL} --tasks 1 {options}")));
         assert_says(&site.log("cornell.png", "all-of-1.log"), threads);
@@ -120,4 +120,31 @@ fn a_long_frame_is_saved_before_the_time_limit_and_its_task_is_requeued() {
     assert_says(&site.log("f##.png", "finish.log"), "missing: frames 0-4");
     let written = |name| site.work_file("f##.png", name).metadata().unwrap().modified().unwrap();
     assert!(written("finish.log") >= written("0-of-1.log"), "the last job did not wait for the requeued task");
+}
+
+#[test]
+#[ignore = "needs Slurm and ffmpeg"]
+fn jobs_that_inherit_no_environment_find_the_users_ffmpeg() {
+    let mut site = site(AWKWARD);
+    let own = site.root.path().join("own bin");
+    fs::create_dir(&own).unwrap();
+    fs::write(own.join("ffmpeg"), "#!/bin/sh\necho \"$SLURM_JOB_ID\" >>callers\nexec /usr/bin/ffmpeg \"$@\"").unwrap();
+    fs::set_permissions(own.join("ffmpeg"), fs::Permissions::from_mode(0o755)).unwrap();
+    site.path = [own.as_os_str(), ":".as_ref(), &site.path].into_iter().collect();
+    let mut submit = site.command(&format!("submit {MOVIE} -o a.mp4 --tasks 2 {SMALL}"));
+    let said = ended(0, submit.env("SBATCH_EXPORT", "NONE").output().unwrap());
+    wait_for_end(&said);
+    assert_says(&fs::read_to_string(site.file("callers")).unwrap(), jobs(&said)[1]);
+    site.assert_as_rendered("a.mp4", &format!("{MOVIE} --threads 1"));
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn a_quiet_and_throttled_array_is_finished() {
+    let site = site(AWKWARD);
+    let said = site.submit(&format!("{STILL} --tasks 3 --throttle 1 {SMALL} --quiet --hold"));
+    assert_says(&slurm(&format!("scontrol show job {}", jobs(&said)[0])), "ArrayTaskThrottle=1");
+    slurm(&format!("scontrol release {}", jobs(&said).join(",")));
+    wait_for_end(&said);
+    site.assert_as_rendered("cornell.png", STILL);
 }

@@ -1,12 +1,14 @@
 //! `spherule submit`: a render as a Slurm job array, and a last job that puts it together.
 
 mod finish;
+mod options;
 mod script;
 mod slurm;
 mod work;
 
 use super::{args::Given, render, tell, warn};
 use clap::builder::Resettable;
+use options::Options;
 use slurm::{Entry, Sbatch};
 use spherule::{Error, Result, job::Shard, output::Destination};
 use std::{ffi::OsString, process::ExitCode};
@@ -29,6 +31,9 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with_all = NOT_OFFERED)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=Shard::MAX_COUNT.into()))]
     tasks: u32,
+    /// Run at most this many tasks at a time [default: as many as Slurm will]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    throttle: Option<u32>,
     /// How often a task that reaches its time limit is queued again
     #[arg(long, value_name = "N", default_value = "3")]
     requeues: u16,
@@ -46,7 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    slurm::check_options(&args.sbatch)?;
+    let options = Options::new(&args.sbatch)?;
     if !args.dry_run && args.finish.is_none() {
         slurm::find()?;
     }
@@ -54,12 +59,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let work = Work::open(&args.render, args.tasks)?;
     match &args.finish {
         Some(key) => finish::run(&args.render, &work, key),
-        None => submit(args, &work),
+        None => submit(args, &options, &work),
     }?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn submit(args: &Args, work: &Work) -> Result<()> {
+fn submit(args: &Args, options: &Options, work: &Work) -> Result<()> {
     let say = |message: String| {
         if !args.render.quiet {
             tell(format_args!("{}: {message}", work.output.display()));
@@ -94,7 +99,8 @@ fn submit(args: &Args, work: &Work) -> Result<()> {
         return Ok(());
     }
 
-    let cpus = args.render.machine.threads.map_or_else(slurm::default_cpus, u32::from);
+    let cpus =
+        args.render.machine.threads.map_or_else(|| slurm::default_cpus(options.partitions.as_deref()), u32::from);
     let script = script::write(args, work, cpus)?;
     let (destination, submitted) = match args.dry_run {
         true => ("-".into(), "would submit"),
@@ -102,10 +108,10 @@ fn submit(args: &Args, work: &Work) -> Result<()> {
     };
     Destination::new(destination)?.write_bytes(script)?;
 
-    let sbatch = Sbatch { options: &args.sbatch, work, dry_run: args.dry_run };
+    let sbatch = Sbatch { options: &options.words, work, dry_run: args.dry_run };
     let mut arrays: Vec<_> = tasks.iter().map(|entry| entry.job.clone()).collect();
     if !missing.is_empty() {
-        let job = sbatch.array(&ranges(&missing))?;
+        let job = sbatch.array(&ranges(&missing), args.throttle)?;
         say(format!("{submitted} {} of {} as job {job}", listed("task", &missing), work.tasks));
         arrays.push(job);
     }

@@ -8,6 +8,10 @@ use std::{env, ffi::OsStr};
 /// second signal that quits without saving.
 const TRAPS: &str = "trap 'woken=1; late=1; kill $!' USR1\ntrap 'woken=1' TERM";
 
+/// The variables by which programs and libraries are found. Under `SBATCH_EXPORT=NONE` a job inherits none.
+const SEARCH_PATHS: [&str; 2] = ["PATH", "LD_LIBRARY_PATH"];
+const PLACES: [&str; 2] = ["SPHERULE_OIDN", "CONDA_PREFIX"];
+
 /// The rest of a task, once its render has begun.
 const SUPERVISE: &str = r#"while woken=; wait $!; status=$?; [ "$woken" ]; do :; done
 if [ "$late" ] && [ $status != 0 ]; then
@@ -31,6 +35,13 @@ pub fn write(args: &Args, work: &Work, cpus: u32) -> Result<Vec<u8>> {
     let (here, program) = (env::current_dir()?, env::current_exe()?);
     for (name, path) in [("here", &here), ("spherule", &program), ("output", &work.output), ("folder", &work.folder)] {
         script.extend([name.as_bytes(), b"=", &quoted([path]), b"\n"].concat());
+    }
+    for name in SEARCH_PATHS.into_iter().chain(PLACES) {
+        let Some(value) = env::var_os(name).filter(|value| !value.is_empty()) else { continue };
+        let of_node = if SEARCH_PATHS.contains(&name) { format!("${{{name}:+:${name}}}") } else { String::new() };
+        script.extend(
+            [name.as_bytes(), b"=", &quoted([value]), format!("{of_node}; export {name}\n").as_bytes()].concat(),
+        );
     }
     script
         .extend([b"role=$1\nset -- ", &quoted(args.render.words(&["output", "threads", "quiet"]))[..], b"\n"].concat());

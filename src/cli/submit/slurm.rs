@@ -15,17 +15,6 @@ use std::{
 const DEFAULT_CPUS: u32 = 8;
 /// Slurm gives a cancelled job half a minute to end.
 const ENDING: Duration = Duration::from_secs(40);
-/// Options of `sbatch` that would break the submission, their short forms, and what to do in their place.
-const RESERVED: [(&str, &str, &str); 8] = [
-    ("--array", "-a", "give --tasks"),
-    ("--job-name", "-J", "leave it out: jobs are found again by their names"),
-    ("--output", "-o", "leave it out: logs go to OUTPUT.slurm; options of spherule go before the --"),
-    ("--error", "-e", "leave it out: logs go to OUTPUT.slurm"),
-    ("--chdir", "-D", "change to that folder first"),
-    ("--clusters", "-M", "set SLURM_CLUSTERS, which squeue reads too"),
-    ("--ntasks", "-n", "give --tasks before the --, or --cpus-per-task after it"),
-    ("--wrap", "--wrap", "leave it out"),
-];
 
 /// A job, or one task of an array, that is queued or running.
 pub struct Entry {
@@ -42,23 +31,6 @@ pub struct Sbatch<'a> {
     pub dry_run: bool,
 }
 
-pub fn check_options(options: &[OsString]) -> Result<()> {
-    let mut may_be_value = false;
-    for option in options.iter().map(|option| option.to_string_lossy()) {
-        let name = option.split('=').next().unwrap_or_default();
-        if let Some((long, _, help)) = RESERVED.iter().find(|(long, short, _)| name == *long || name.starts_with(short))
-        {
-            return Err(Error::new(format!("sbatch's {long} cannot be given to submit")).help(help));
-        }
-        if !option.starts_with('-') && !may_be_value {
-            return Err(Error::new(format!("`{option}` is not an option of sbatch"))
-                .help("only options such as --partition=long go after the --"));
-        }
-        may_be_value = option.starts_with('-') && name == option;
-    }
-    Ok(())
-}
-
 pub fn find() -> Result<()> {
     Command::new("sbatch").arg("--version").output().map(drop).map_err(|error| {
         Error::new(format!("submit needs Slurm's sbatch, which cannot be run: {error}"))
@@ -66,20 +38,36 @@ pub fn find() -> Result<()> {
     })
 }
 
-/// The CPUs to ask for: never more than the largest node has.
-pub fn default_cpus() -> u32 {
-    let nodes = run(Command::new("sinfo").args(["--noheader", "--exact", "--format=%c"])).unwrap_or_default();
-    nodes.lines().filter_map(|cpus| cpus.trim().parse().ok()).max().unwrap_or(DEFAULT_CPUS).min(DEFAULT_CPUS)
+/// The CPUs to ask for: never more than a node can give in each of `partitions`, or else in the default one.
+pub fn default_cpus(partitions: Option<&str>) -> u32 {
+    let rows =
+        run(unfiltered("sinfo").args(["--all", "--noheader", "--exact", "--format=%P %c %B"])).unwrap_or_default();
+    // The default partition's name ends in a star, and a partition may allow fewer CPUs than its nodes have.
+    let most_in = |is_chosen: &dyn Fn(&str) -> bool| {
+        let rows = rows.lines().filter_map(|row| row.split_once(' ')).filter(|(name, _)| is_chosen(name));
+        rows.filter_map(|(_, counts)| counts.split(' ').filter_map(|cpus| cpus.parse::<u32>().ok()).min()).max()
+    };
+    let most = match partitions.filter(|list| !list.is_empty()) {
+        Some(list) => list.split(',').filter_map(|one| most_in(&|name| name.trim_end_matches('*') == one)).min(),
+        None => most_in(&|name| name.ends_with('*')),
+    };
+    most.or_else(|| most_in(&|_| true)).unwrap_or(DEFAULT_CPUS).min(DEFAULT_CPUS)
+}
+
+/// `sinfo` or `squeue` without the user's own filters, which would hide partitions or jobs.
+fn unfiltered(program: &str) -> Command {
+    let mut command = Command::new(program);
+    let prefix = format!("{}_", program.to_uppercase());
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(prefix.as_bytes())) {
+        command.env_remove(name);
+    }
+    command
 }
 
 /// The user's jobs whose names begin with `prefix`. It waits for those that are just saving their checkpoints.
 pub fn queue(prefix: &str) -> Result<Vec<Entry>> {
-    let mut squeue = Command::new("squeue");
+    let mut squeue = unfiltered("squeue");
     squeue.args(["--me", "--all", "--array", "--noheader", "--format=%F %K %T %j"]);
-    // A user's own filters would hide jobs.
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"SQUEUE_")) {
-        squeue.env_remove(name);
-    }
     let entry = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
         [job, task, state, name] if name.starts_with(prefix) => Some(Entry {
             job: job.into(),
@@ -104,10 +92,11 @@ pub fn cancel(job: &str) -> Result<()> {
 }
 
 impl Sbatch<'_> {
-    /// Submits these tasks, and gives their job's number.
-    pub fn array(&self, tasks: &str) -> Result<String> {
+    /// Submits these tasks, of which at most `throttle` run at a time, and gives their job's number.
+    pub fn array(&self, tasks: &str, throttle: Option<u32>) -> Result<String> {
+        let throttle = throttle.map_or(String::new(), |most| format!("%{most}"));
         let log = self.work.file_name("%a", "log");
-        self.submit(Some(format!("--array={tasks}")), &log, "task").map_err(|error| {
+        self.submit(Some(format!("--array={tasks}{throttle}")), &log, "task").map_err(|error| {
             error.help(
                 "give what this cluster needs last, as in `-- --partition=NAME --account=NAME --cpus-per-task=4`, \
                  and keep --tasks within its MaxArraySize",
