@@ -1,5 +1,6 @@
 //! `spherule bench`.
 
+mod machine;
 mod measure;
 mod plot;
 mod report;
@@ -9,6 +10,7 @@ use super::{
     args::{SceneArgs, too_many_threads, values},
     print, tell, warn,
 };
+use machine::{Load, Usage};
 use measure::Subject;
 use report::Report;
 use spherule::{Error, Result, SimdLevel, output::Destination, render::Tile};
@@ -93,14 +95,19 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             let subject = pool.install(|| Subject::prepare(workload, &outputs))?;
             if report.runs.is_empty() {
                 show(&report.machine())?;
+                warn_if_busy(&mut report, Load::measure());
             }
             if threads == counts[0] {
                 subject.warnings.iter().for_each(warn);
                 show(&report::heading(&subject))?;
             }
             for (simd, tile) in args.variants(subject.samples) {
-                let run = pool.install(|| subject.measure(simd, tile, args.repeats))?;
+                let before = Usage::now();
+                let mut run = pool.install(|| subject.measure(simd, tile, args.repeats))?;
+                let load = before.and_then(|usage| usage.load_since());
+                run.other_cpus = load.map(|load| load.other_cpus);
                 show(&report.add(run).row())?;
+                warn_if_busy(&mut report, load);
             }
         }
     }
@@ -110,6 +117,17 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     json.iter().try_for_each(|json| json.write_bytes(format!("{:#}\n", serde_json::json!(report))))?;
     plot.iter().try_for_each(|plot| plot.write_bytes(plot::draw(&report)?))?;
     report::check_hashes(&report.runs).map(|()| ExitCode::SUCCESS)
+}
+
+/// Warns the first time that `load` is high enough to spoil the figures.
+fn warn_if_busy(report: &mut Report, load: Option<Load>) {
+    if let Some(Load { other_cpus, allowed_cpus }) = load.filter(|load| load.is_busy() && !report.busy) {
+        report.busy = true;
+        warn(format_args!(
+            "this machine is busy: other programs use {other_cpus:.1} of {allowed_cpus} CPUs, so the figures will be \
+             too low; measure on an idle one"
+        ));
+    }
 }
 
 fn plot_file(path: &std::path::Path) -> Result<Destination> {

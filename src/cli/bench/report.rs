@@ -1,9 +1,8 @@
 //! The results, as JSON has them and as a table.
 
-use super::measure::Subject;
+use super::{machine, measure::Subject};
 use serde::Serialize;
 use spherule::{Error, Result};
-use sysinfo::{CpuRefreshKind, System};
 
 #[derive(Serialize)]
 pub struct Report {
@@ -13,6 +12,8 @@ pub struct Report {
     cpu: String,
     /// The CPUs that affinity and the cgroup allow.
     pub cores: usize,
+    /// Whether other programs were seen to take enough of them to spoil the figures.
+    pub busy: bool,
     pub runs: Vec<Run>,
 }
 
@@ -38,18 +39,18 @@ pub struct Run {
     pub efficiency: f64,
     pub image_hash: String,
     pub repeats_agree: bool,
+    /// The mean number of CPUs that other programs kept busy meanwhile, if that is known.
+    pub other_cpus: Option<f64>,
 }
 
 impl Report {
     pub fn new(standard_set: Option<u32>) -> Self {
-        let mut system = System::new();
-        system.refresh_cpu_list(CpuRefreshKind::nothing());
-        let brand = system.cpus().first().map(|cpu| cpu.brand().trim().to_owned()).filter(|brand| !brand.is_empty());
         Self {
             version: env!("CARGO_PKG_VERSION"),
             standard_set,
-            cpu: brand.unwrap_or_else(|| std::env::consts::ARCH.into()),
+            cpu: machine::cpu_name().filter(|name| !name.is_empty()).unwrap_or_else(|| std::env::consts::ARCH.into()),
             cores: std::thread::available_parallelism().map_or(1, usize::from),
+            busy: false,
             runs: Vec::new(),
         }
     }
