@@ -1,25 +1,11 @@
 //! Which format a file is in.
 
-use super::{input::Input, mesh, particles::recognise, ply, text};
+use super::{foreign, input::Input, mesh, particles::recognise, ply, text};
 use crate::{Error, Result};
 use std::path::Path;
 
 /// The bytes that are looked at.
 const HEAD: usize = 1 << 16;
-/// Files that people will try: how each starts, what it is and what to do.
-const FOREIGN: [(&[u8], &str, &str); 11] = [
-    (b"\0\0\x07\xc9", "a TRR trajectory", "convert it to XTC with `gmx trjconv`"),
-    (b"CDF\x01", "NetCDF", "convert it to DCD or XTC"),
-    (b"CDF\x02", "NetCDF", "convert it to DCD or XTC"),
-    (b"\x89HDF", "HDF5", "save the positions with `numpy.save`"),
-    (b"\xdf\x65\xdf\x65", "a GSD trajectory", "convert it to a LAMMPS dump or extended XYZ"),
-    (b"PK\x03\x04", "a zip archive, workbook or .npz", "unpack it, or save the sheet as CSV"),
-    (b"BZh9", "bzip2 data", "unpack it, or use gzip"),
-    (b"\xfd7zXZ", "xz data", "unpack it, or use gzip"),
-    (b"\x28\xb5\x2f\xfd", "zstd data", "unpack it, or use gzip"),
-    (b"OFF\n", "an OFF mesh", "convert it to PLY or OBJ"),
-    (b"OFF\r", "an OFF mesh", "convert it to PLY or OBJ"),
-];
 
 /// A format of mesh or particle file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -86,19 +72,24 @@ pub fn detect(path: &Path) -> Result<Format> {
     detect_format(path).map_err(|error| error.in_file(path))
 }
 
+/// Refuses a file that is of a kind that we do not read, by its name for that kind.
+pub(crate) fn refuse_foreign(path: &Path) -> Result<()> {
+    if path.is_file() { Input::text(path).map(drop) } else { Ok(()) }
+}
+
+/// A file's extension in lower case, before any `.gz`.
+pub(super) fn extension(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1.into()
+}
+
 fn detect_format(path: &Path) -> Result<Format> {
     let mut input = Input::binary(path)?;
     let (length, head) = (input.remaining(), input.peek(HEAD)?);
     if let Some(format) = recognise::binary_format(head) {
         return Ok(format);
     }
-    // The header of a binary STL file may say anything.
     let by_length = mesh::Format::from_content(head, length.unwrap_or(0));
-    if by_length.is_none()
-        && let Some((_, name, help)) = FOREIGN.iter().find(|(magic, ..)| head.starts_with(magic))
-    {
-        return Err(Error::new(format!("this is {name}, which cannot be read")).help(help));
-    }
     let mut input = Input::text(path)?;
     let head = input.peek(HEAD)?;
     if head.trim_ascii().is_empty() {
@@ -119,9 +110,7 @@ fn detect_format(path: &Path) -> Result<Format> {
             .help("write a dump of it with `write_dump all custom FILE id type x y z`"));
     }
     let is_table = if memchr::memchr(0, head).is_some() { None } else { recognise::is_surely_table(path) };
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let extension = name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1;
-    Ok(match (is_table, extension, mesh::Format::from_extension(path)) {
+    Ok(match (is_table, extension(path).as_str(), mesh::Format::from_extension(path)) {
         (Some(true), ..) => Format::Table,
         (_, _, Some(format)) => of_mesh(format, path)?,
         (_, "pdb" | "ent", _) => Format::Pdb,
@@ -131,6 +120,7 @@ fn detect_format(path: &Path) -> Result<Format> {
         (None, "xyz" | "extxyz", _) if text::words(head).next().and_then(text::count).is_some() => Format::Xyz,
         (Some(false), ..) | (_, "csv" | "tsv" | "txt" | "dat" | "xyz", _) => Format::Table,
         _ => {
+            foreign::refuse_by_extension(path)?;
             return Err(Error::new("this is not a known kind of mesh or particle file").help(
                 "use OBJ, PLY, STL, glTF, XYZ, a LAMMPS dump, PDB, mmCIF, GRO, XTC, DCD, .npy or columns of x, y and z",
             ));

@@ -1,8 +1,12 @@
 //! A file as a stream of lines or bytes, whether it is gzipped or not.
 
-use crate::{Error, Result};
+use super::{
+    foreign,
+    gzip::{self, Gzip},
+    mesh,
+};
+use crate::{Error, Result, limits};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 use memchr::{memchr, memchr_iter, memrchr};
 use std::{
     fmt,
@@ -107,9 +111,18 @@ impl Block {
 
 impl Input {
     /// Opens text. A byte order mark is honoured and dropped; other bytes pass as they are.
+    ///
+    /// Readers tell formats apart by what this gives, so a file of a kind that we do not read is refused here.
     pub fn text(path: &Path) -> Result<Self> {
         let mut input = Self::open(path, true)?;
+        let length = input.remaining().unwrap_or(0);
         let head = input.peek(READ)?;
+        foreign::refuse_by_content(head, Some(path)).or_else(|error| {
+            // The header of a binary STL or PLY file may say anything.
+            let is_mesh =
+                matches!(mesh::Format::from_content(head, length), Some(mesh::Format::Stl | mesh::Format::Ply));
+            if is_mesh { Ok(()) } else { Err(error.in_file(path)) }
+        })?;
         if memchr(b'\n', head).is_none() && memchr(b'\r', head).is_some_and(|at| at + 1 < head.len()) {
             input.returns_only = true;
             end_lines_at_returns(&mut input.buffer);
@@ -123,20 +136,15 @@ impl Input {
     }
 
     fn open(path: &Path, is_text: bool) -> Result<Self> {
+        let mut file = open_file(path)?;
         let open = || -> io::Result<_> {
-            let metadata = path.metadata()?;
-            if !metadata.is_file() {
-                return Err(io::Error::other("this is a folder, pipe or device, not a file"));
-            }
-            let mut file = File::open(path)?;
             let mut magic = Vec::new();
             (&file).take(3).read_to_end(&mut magic)?;
             file.rewind()?;
-            let gzipped = magic.starts_with(&[0x1f, 0x8b]);
+            let gzipped = magic.starts_with(gzip::MAGIC);
             let recoded = is_text && encoding_rs::Encoding::for_bom(&magic).is_some();
-            let plain = if gzipped || recoded { None } else { Some((file.try_clone()?, metadata.len())) };
-            let mut reader: Box<dyn Read + Send> =
-                if gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+            let plain = if gzipped || recoded { None } else { Some((file.try_clone()?, file.metadata()?.len())) };
+            let mut reader: Box<dyn Read + Send> = if gzipped { Box::new(Gzip::new(file)) } else { Box::new(file) };
             if is_text && plain.is_none() {
                 reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader));
             }
@@ -319,6 +327,7 @@ impl Input {
             // Growing only as data arrives keeps a false count in a header from taking memory.
             let room = (count - self.end).min(self.end.max(BLOCK)).max(READ);
             let room = self.remaining().map_or(room, |left| (left - self.end as u64).min(room as u64) as usize);
+            make_room(&mut self.buffer, self.end + room)?;
             self.buffer.resize(self.buffer.len().max(self.end + room), 0);
             let fresh = &mut self.buffer[self.end..self.end + room];
             match self.reader.read(fresh) {
@@ -330,11 +339,33 @@ impl Input {
                 }
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => (self.ended, self.cut_off) = (true, true),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(Error::from(error).help("check that the file is not damaged")),
+                Err(error) => {
+                    let damaged = |error| Error::from(error).help("check that the file is not damaged");
+                    return Err(error.downcast().unwrap_or_else(damaged));
+                }
             }
         }
         Ok(())
     }
+}
+
+/// Opens a plain file.
+pub(super) fn open_file(path: &Path) -> Result<File> {
+    let opened = path.metadata().and_then(|metadata| match metadata.is_file() {
+        true => File::open(path),
+        false => Err(io::Error::other("this is a folder, pipe or device, not a file")),
+    });
+    opened.map_err(|error| foreign::broken_link(path).unwrap_or_else(|| Error::from(error).in_file(path)))
+}
+
+/// Lets `buffer` hold `length` bytes of a file, if memory allows.
+pub(super) fn make_room(buffer: &mut Vec<u8>, length: usize) -> Result<()> {
+    if length > buffer.capacity() {
+        let more = length.max(buffer.capacity() / 2 * 3) - buffer.len();
+        limits::check_memory(more as u64, "reading more of this file")?;
+        buffer.try_reserve_exact(more).map_err(Error::new)?;
+    }
+    Ok(())
 }
 
 fn end_lines_at_returns(text: &mut [u8]) {

@@ -1,6 +1,8 @@
 //! One reader for each file format.
 
 mod detect;
+mod foreign;
+mod gzip;
 mod input;
 pub mod mesh;
 mod origin;
@@ -10,4 +12,7 @@ pub mod ply;
 mod source;
 mod text;
 
+use detect::extension;
+pub(crate) use detect::refuse_foreign;
 pub use detect::{Format, detect};
+pub(crate) use foreign::broken_link;

@@ -1,6 +1,9 @@
 //! A file's bytes, for many threads to read at once.
 
-use super::input::Input;
+use super::{
+    foreign,
+    input::{Input, make_room, open_file},
+};
 use crate::{Error, Result, limits, parallel};
 use std::{fs::File, ops::Range, os::unix::fs::FileExt, path::Path};
 
@@ -45,19 +48,17 @@ impl Source {
     }
 }
 
-/// The bytes of a file as they are.
+/// The bytes of a file as they are, unless they only stand in for it.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
     const PIECE: usize = 1 << 20;
     let read = || -> Result<_> {
-        if !path.metadata()?.is_file() {
-            return Err(Error::new("this is a folder, pipe or device, not a file"));
-        }
-        let file = File::open(path)?;
+        let file = open_file(path)?;
         let len = file.metadata()?.len();
         limits::check_memory(len, "this file")?;
         let mut bytes = crate::memory::zeroed(len as usize);
         let pieces = bytes.chunks_mut(PIECE).enumerate();
         parallel::try_each(pieces, |(at, piece)| Ok(file.read_exact_at(piece, (at * PIECE) as u64)?))?;
+        foreign::refuse_placeholder(&bytes)?;
         Ok(bytes)
     };
     read().map_err(|error| error.in_file(path))
@@ -69,9 +70,8 @@ pub(crate) fn read_all(mut input: Input) -> Result<Vec<u8>> {
     limits::check_memory(expected, "this file")?;
     let mut content = crate::memory::with_capacity(expected as usize);
     while let bytes @ [_, ..] = input.bytes(1 << 18)? {
-        if content.len() + bytes.len() > content.capacity() {
-            limits::check_memory(2 * content.len() as u64, "the content of this file")?;
-        }
+        let length = content.len() + bytes.len();
+        make_room(&mut content, length)?;
         content.extend_from_slice(bytes);
     }
     check_whole(&input)?;

@@ -3,8 +3,8 @@
 use super::{Destination, Format, Look};
 use crate::{
     Error, Result,
-    formats::picture::{self, Encoding},
-    parallel,
+    formats::picture,
+    limits, parallel,
     stage::{Picture, color::linear_to_srgb},
 };
 use glam::{DVec4, Vec4};
@@ -55,6 +55,8 @@ impl Comparison {
                 .help("render both at one size"));
         }
         let (pixels, mixed) = (0..width as usize * height as usize, a.is_radiance != b.is_radiance);
+        // The errors, and then a heat map of them.
+        limits::check_memory(32 * pixels.len() as u64, &format!("comparing pictures of {width}x{height}"))?;
         let has_alpha = pixels.clone().any(|at| a.picture.texel(at).w != 1.0 || b.picture.texel(at).w != 1.0);
         let errors = parallel::tabulate(pixels.len(), |at| {
             let (a, b) = (a.value(at, mixed), b.value(at, mixed));
@@ -115,8 +117,11 @@ struct Side {
 
 impl Side {
     fn read(path: &Path) -> Result<Self> {
+        // A pipe can be compared too, and has no length.
+        let length = path.metadata().map_or(0, |metadata| metadata.len());
+        limits::check_memory(length, "this file").map_err(|error| error.in_file(path))?;
         let bytes = std::fs::read(path).map_err(|error| Error::new(error).in_file(path))?;
-        let picture = picture::decode(&bytes, Encoding::Linear).map_err(|error| error.in_file(path))?;
+        let picture = picture::decode_values(&bytes).map_err(|error| error.in_file(path))?;
         Ok(Self { picture, is_radiance: picture::holds_floats(&bytes) })
     }
 
