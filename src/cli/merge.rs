@@ -1,26 +1,41 @@
 //! `spherule merge`.
 
-use super::tell;
-use spherule::{Result, job};
+use super::{tell, warn};
+use spherule::{
+    Result,
+    job::{self, Observer},
+};
 use std::{path::PathBuf, process::ExitCode};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Every part of one picture, in any order
+    /// Every part of one picture, in any order; or a checkpoint
     #[arg(value_name = "PART", required = true)]
     parts: Vec<PathBuf>,
     /// A .png, .jpg, .ppm, .pfm or .exr file, or - for text PPM
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Print only errors
+    /// Print only warnings and errors
     #[arg(short, long)]
     quiet: bool,
 }
 
+struct Warnings;
+
+impl Observer for Warnings {
+    fn warn(&self, warning: &str) {
+        warn(warning);
+    }
+}
+
 pub fn run(args: &Args) -> Result<ExitCode> {
-    job::merge(&args.parts, &args.output)?;
+    job::merge_observed(&args.parts, &args.output, &Warnings)?;
     if !args.quiet {
-        tell(format_args!("{}: merged from {} parts", args.output.display(), args.parts.len()));
+        let origin = match &args.parts[..] {
+            [only] => format!("the picture in {}", only.display()),
+            parts => format!("merged from {} parts", parts.len()),
+        };
+        tell(format_args!("{}: {origin}", args.output.display()));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -40,7 +40,7 @@ enum Command {
     /// Write a built-in scene, or the scene made for a data file, as TOML to edit
     #[command(after_help = built_in_scenes())]
     Export(export::Args),
-    /// Join the parts that `render --shard` wrote into their picture
+    /// Join the parts that `render --shard` wrote into their picture, or write that of a checkpoint
     Merge(merge::Args),
     /// Render on a Slurm cluster; submitting again does only what is missing
     Submit(submit::Args),

@@ -46,8 +46,9 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Long jobs")]
 pub struct LongJobArgs {
-    /// Render a movie of these frames, B included; either end may be left out. Finished frames are skipped
-    #[arg(long, value_name = "A..B[:STEP]", conflicts_with = "frame")]
+    /// Render a movie of these frames, B included; either end may be left out, and -1 is the last.
+    /// Finished frames are skipped
+    #[arg(long, value_name = "A..B[:STEP]", conflicts_with = "frame", allow_hyphen_values = true)]
     frames: Option<Frames>,
     /// Frames in a second of MP4
     #[arg(long, value_name = "N", default_value = "30", value_parser = values::positive)]
@@ -74,7 +75,7 @@ impl Args {
     pub fn frames(&self) -> Option<Frames> {
         let is_named_so = self.output.as_deref().is_some_and(Frames::are_implied_by);
         self.long.frames.or(match self.scene.input.frame {
-            Some(frame) => is_named_so.then_some(Frames::only(frame)),
+            Some(frame) => is_named_so.then_some(Frames::at(frame)),
             None => (is_named_so || self.scene.view.turntable.is_some()).then_some(Frames::ALL),
         })
     }
@@ -97,6 +98,7 @@ impl Args {
     pub fn options(&self) -> Options {
         Options {
             output: self.output(),
+            output_is_default: self.output.is_none(),
             stats: self.stats_json.clone(),
             tile: self.machine.tile,
             simd: self.machine.simd,

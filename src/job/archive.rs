@@ -1,8 +1,8 @@
 //! Checkpoints and part files: a header and the sums of a shard's pixels. `docs/long-jobs.md` gives the layout.
 
-use super::{Shard, canvas::Canvas, grid::Grid};
+use super::{Shard, grid::Grid, progressive::ProgressiveFilm};
 use crate::{
-    Error, Result,
+    Error, Result, formats,
     output::{Destination, Look},
     parallel,
     render::{Film, Planes, Tile, Window},
@@ -40,9 +40,9 @@ pub(super) struct Header {
     window: [u32; 4],
     alpha: bool,
     layers: bool,
-    noise: Option<f32>,
+    pub(super) noise: Option<f32>,
     pub(super) shard: Shard,
-    samples: u32,
+    pub(super) samples: u32,
     pub(super) look: Look,
 }
 
@@ -54,9 +54,9 @@ pub(super) struct Archive {
 }
 
 impl Header {
-    /// The header of a checkpoint of `canvas`.
-    pub(super) fn new(canvas: &Canvas, scene: String, frame: Option<usize>, look: Look) -> Self {
-        let Canvas { ref film, samples, noise, shard, .. } = *canvas;
+    /// The header of a checkpoint of this film.
+    pub(super) fn new(progressive: &ProgressiveFilm, scene: String, frame: Option<usize>, look: Look) -> Self {
+        let ProgressiveFilm { ref film, samples, noise, shard, .. } = *progressive;
         let (Window { x, y, width, height }, Planes { alpha, layers, .. }) = (film.window(), film.planes());
         let (kind, program) = (Kind::Checkpoint, concat!("spherule ", env!("CARGO_PKG_VERSION")).into());
         let (size, window) = (film.size(), [x, y, width, height]);
@@ -94,6 +94,12 @@ impl Header {
     /// An empty film that fits the sums.
     pub(super) fn film(&self) -> Result<Film> {
         Film::new(self.size, Some(self.window()), Tile::Rows, self.planes())
+    }
+
+    /// About how long its file is.
+    pub(super) fn bytes_of_sums(&self) -> u64 {
+        let [.., width, height] = self.window.map(u64::from);
+        width * height * 8 * self.planes().channels() as u64 / u64::from(self.shard.count())
     }
 
     fn window(&self) -> Window {
@@ -141,18 +147,20 @@ pub(super) fn write(destination: &Destination, header: &Header, film: &Film) -> 
 /// Whether the file at `path` is already this very part, undamaged.
 pub(super) fn is_finished(path: &Path, part: &Header) -> bool {
     path.is_file()
-        && Archive::open(path, Kind::Part).is_ok_and(|old| old.header == *part && old.read(|_, _| ()).is_ok())
+        && Archive::open(path, Some(Kind::Part)).is_ok_and(|old| old.header == *part && old.read(|_, _| ()).is_ok())
 }
 
 /// Refuses to let `part` replace a picture or another shard's work, as one `-o` for every shard would.
-pub(super) fn check_replaceable(output: &Destination, part: &Header) -> Result<()> {
+pub(super) fn check_replaceable(output: &Destination, is_default: bool, part: &Header) -> Result<()> {
     let path = output.path();
-    let Some(mut old) = output.is_file().then(|| File::open(path).ok()).flatten() else { return Ok(()) };
-    let is_named_so = path.extension().is_some_and(|extension| extension == "part");
-    let is_other_file = !is_named_so && read_array(&mut old).is_ok_and(|start| start != *MAGIC);
-    let loss = match Archive::open(path, Kind::Part).map(|old| old.header) {
+    let Some(old) = output.is_file().then(|| File::open(path).ok()).flatten() else { return Ok(()) };
+    let is_named_so = !is_default && path.extension().is_some_and(|extension| extension == "part");
+    let mut start = Vec::new();
+    let is_other_file =
+        !is_named_so && old.take(MAGIC.len() as u64).read_to_end(&mut start).is_ok() && !MAGIC.starts_with(&start);
+    let loss = match Archive::open(path, Some(Kind::Part)).map(|old| old.header) {
         Ok(old) if old.shard != part.shard && old.other_picture_than(part).is_none() => format!("shard {}", old.shard),
-        _ if Archive::open(path, Kind::Checkpoint).is_ok() => "a checkpoint".into(),
+        _ if Archive::open(path, Some(Kind::Checkpoint)).is_ok() => "a checkpoint".into(),
         _ if is_other_file => "a file that is no part".into(),
         _ => return Ok(()),
     };
@@ -163,11 +171,17 @@ pub(super) fn check_replaceable(output: &Destination, part: &Header) -> Result<(
 }
 
 impl Archive {
-    pub(super) fn open(path: &Path, kind: Kind) -> Result<Self> {
-        let name = |kind| if kind == Kind::Part { "part file" } else { "checkpoint" };
+    /// Opens a file of this `kind`, or of either.
+    pub(super) fn open(path: &Path, kind: Option<Kind>) -> Result<Self> {
+        let name = |kind| match kind {
+            Some(Kind::Part) => "part file",
+            Some(Kind::Checkpoint) => "checkpoint",
+            None => "part file or checkpoint",
+        };
         let open = || {
             let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
             if !file.fill_buf()?.starts_with(MAGIC) {
+                formats::refuse_foreign(path)?;
                 return Err(Error::new(format!("this is not a {} of spherule, or it is damaged", name(kind))));
             }
             let [magic @ .., v0, v1, v2, v3, l0, l1, l2, l3]: [u8; 16] = read_array(&mut file)?;
@@ -182,8 +196,8 @@ impl Archive {
             }
             let header: Header = toml::from_slice(&text).map_err(damaged)?;
             Shard::new(header.shard.index(), header.shard.count())?;
-            if header.kind != kind {
-                return Err(Error::new(format!("this is a {}, not a {}", name(header.kind), name(kind))));
+            if kind.is_some_and(|kind| kind != header.kind) {
+                return Err(Error::new(format!("this is a {}, not a {}", name(Some(header.kind)), name(kind))));
             }
             Ok(Self { path: path.to_owned(), header, file })
         };

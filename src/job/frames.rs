@@ -1,17 +1,23 @@
 //! Which frames a movie has, and what their files are called.
 
-use crate::{Error, Result, output::Video};
+use super::record;
+use crate::{Error, Result, limits, output::Video};
 use std::{
     fs, io,
     path::{Path, PathBuf},
     str::FromStr,
 };
 
-/// A range of frames, written `A..B` or `A..B:STEP`. It includes `B`, and either end may be left out.
+/// The most frames in one run.
+const MAX_FRAMES: usize = 10_000_000;
+/// What the lists of a run's frames and their names take.
+const BYTES_PER_FRAME: u64 = 100;
+
+/// A range of frames, written `A..B` or `A..B:STEP`. It includes `B`, either end may be left out, and -1 is the last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Frames {
-    first: usize,
-    last: Option<usize>,
+    first: i64,
+    last: i64,
     step: usize,
 }
 
@@ -26,24 +32,49 @@ pub(super) struct Pattern {
 
 impl Frames {
     /// Every frame.
-    pub const ALL: Self = Self { first: 0, last: None, step: 1 };
+    pub const ALL: Self = Self { first: 0, last: -1, step: 1 };
 
     /// This frame alone.
     pub fn only(frame: usize) -> Self {
-        Self { first: frame, last: Some(frame), step: 1 }
+        Self::at(frame.try_into().unwrap_or(i64::MAX))
+    }
+
+    /// This frame alone, counting from the end if it is negative.
+    pub fn at(frame: i64) -> Self {
+        Self { first: frame, last: frame, step: 1 }
+    }
+
+    /// The number of `frame` in a scene that has `count`, counting from the end if it is negative.
+    pub fn index(frame: i64, count: usize) -> Result<usize> {
+        let index = if frame < 0 { count.checked_add_signed(frame as isize) } else { Some(frame as usize) };
+        index.filter(|&index| index < count).ok_or_else(|| {
+            let help = match count {
+                0 | 1 => "a movie needs a trajectory, --turntable or camera keyframes".into(),
+                _ => format!("frames count from 0, so the last is {} or -1", count - 1),
+            };
+            Error::new(format!("there is no frame {frame}: the scene has {count}")).help(help)
+        })
     }
 
     /// Its frames, in a scene that has `count`.
     pub fn list(self, count: usize) -> Result<Vec<usize>> {
-        let last = self.last.map_or(self.first, |last| last - (last - self.first) % self.step);
+        let first = Self::index(self.first, count)?;
+        let end = if self.last < 0 { Self::index(self.last, count)? } else { self.last as usize };
+        let span = end.checked_sub(first).ok_or_else(|| {
+            Error::new(format!("the range ends at frame {end}, before it begins at {first}"))
+                .help(format!("the scene has {count} frames"))
+        })?;
+        let last = end - span % self.step;
         if last >= count {
-            let help = match count {
-                0 | 1 => "a movie needs a trajectory, --turntable or camera keyframes".into(),
-                _ => format!("frames count from 0, so the last is {}", count - 1),
-            };
-            return Err(Error::new(format!("there is no frame {last}: the scene has {count}")).help(help));
+            Self::index(last as i64, count)?;
         }
-        Ok((self.first..=self.last.unwrap_or(count - 1)).step_by(self.step).collect())
+        let length = span / self.step + 1;
+        if length > MAX_FRAMES {
+            return Err(Error::new(format!("{length} frames are more than the limit of {MAX_FRAMES}"))
+                .help("check the count, or render a range of them with --frames"));
+        }
+        limits::check_memory(length as u64 * BYTES_PER_FRAME, &format!("a movie of {length} frames"))?;
+        Ok((first..=last).step_by(self.step).collect())
     }
 
     /// Whether `output` can only be a movie.
@@ -60,11 +91,13 @@ impl FromStr for Frames {
             let (range, step) = text.split_once(':').unwrap_or((text, "1"));
             let (first, last) = if range == "all" { ("", "") } else { range.split_once("..")? };
             let end = |text: &str| if text.is_empty() { Some(None) } else { text.parse().ok().map(Some) };
-            Some(Self { first: end(first)?.unwrap_or(0), last: end(last)?, step: step.parse().ok()? })
+            Some(Self { first: end(first)?.unwrap_or(0), last: end(last)?.unwrap_or(-1), step: step.parse().ok()? })
         };
         match parse() {
             Some(Self { step: 0, .. }) => Err(Error::new("the step must be at least 1")),
-            Some(Self { first, last: Some(last), .. }) if last < first => Err(Error::new("it ends before it begins")),
+            Some(Self { first, last, .. }) if last < first && (last < 0) == (first < 0) => {
+                Err(Error::new("it ends before it begins"))
+            }
             Some(frames) => Ok(frames),
             None => Err(Error::new("expected A..B or A..B:STEP, such as 0..99, 100.. or 0..999:10")),
         }
@@ -106,6 +139,24 @@ impl Pattern {
 
     pub(super) fn path(&self, frame: usize) -> PathBuf {
         self.folder.join(format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits))
+    }
+
+    /// The frames that have a file, in rising order.
+    pub(super) fn existing(&self) -> Vec<usize> {
+        let frame_of = |entry: fs::DirEntry| {
+            let name = entry.file_name().into_string().ok()?;
+            let frame = name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()?;
+            self.path(frame).ends_with(&name).then_some(frame)
+        };
+        let entries = fs::read_dir(Path::new(".").join(&self.folder)).into_iter().flatten().flatten();
+        let mut frames: Vec<_> = entries.filter_map(frame_of).collect();
+        frames.sort_unstable();
+        frames
+    }
+
+    /// A file among the records. Patterns that differ only in their digits share it, as their names can meet.
+    pub(super) fn hidden_file(&self, suffix: &str) -> PathBuf {
+        self.folder.join(record::FOLDER).join(format!("{}#{}.{suffix}", self.before, self.after))
     }
 
     /// The pattern itself.

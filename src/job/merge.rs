@@ -1,28 +1,61 @@
-//! From the parts of a still to its picture.
+//! From the parts of a still, or from a checkpoint, to a picture.
 
-use super::archive::{Archive, Header, Kind};
-use crate::{Error, Result, output::PictureFile};
+use super::{
+    Observer,
+    archive::{Archive, Header, Kind},
+};
+use crate::{Error, Result, output::PictureFile, render::Film};
 use std::path::{Path, PathBuf};
 
 /// Writes to `output` the picture that one machine would have rendered, from all its `parts` in any order.
+///
+/// A checkpoint gives the picture that it holds, alone or in the place of its shard's part.
 pub fn merge(parts: &[PathBuf], output: &Path) -> Result<()> {
+    merge_observed(parts, output, &())
+}
+
+/// As [`merge`], and warns `observer` if checkpoints leave the picture unfinished.
+pub fn merge_observed(parts: &[PathBuf], output: &Path, observer: &dyn Observer) -> Result<()> {
     // Each file is opened twice, as there may be more of them than a process can hold open.
-    let headers = parts.iter().map(|part| Ok(Archive::open(part, Kind::Part)?.header)).collect::<Result<Vec<_>>>()?;
+    let headers = parts.iter().map(|part| Ok(Archive::open(part, None)?.header)).collect::<Result<Vec<_>>>()?;
     let header = check_complete(parts, &headers)?;
     let picture = PictureFile::new(output, &header.look)?;
     picture.destination().spare(parts)?;
     let mut film = header.film()?;
     for (part, checked) in parts.iter().zip(&headers) {
-        let archive = Archive::open(part, Kind::Part)?;
+        let archive = Archive::open(part, None)?;
         if archive.header != *checked {
             return Err(Error::new("it changed during the merge").in_file(part).help("wait until its render ends"));
         }
         archive.read_into(&mut film)?;
     }
+    if headers.iter().any(is_checkpoint) {
+        shortfall(&film, header).iter().for_each(|warning| observer.warn(warning));
+    }
     picture.write(&film, &header.look)
 }
 
-/// The header of one part, if each of its shards is there once and nothing else is.
+fn is_checkpoint(header: &Header) -> bool {
+    header.kind == Kind::Checkpoint
+}
+
+/// What `film` lacks of the picture that was asked for.
+fn shortfall(film: &Film, header: &Header) -> Option<String> {
+    let window = film.window();
+    let counts = || (window.y..window.y + window.height).flat_map(|y| film.row(y)).map(|pixel| pixel.samples());
+    let pixels = u64::from(window.width) * u64::from(window.height);
+    let empty = counts().filter(|&samples| samples == 0).count();
+    if empty > 0 {
+        let others = if header.shard.count() > 1 { "; name the files of all shards to fill them" } else { "" };
+        return Some(format!("{empty} of the {pixels} pixels have no sample yet, and are black{others}"));
+    }
+    let mean = counts().map(u64::from).sum::<u64>() / pixels;
+    // A noise level stops pixels early on purpose.
+    (header.noise.is_none() && mean < u64::from(header.samples))
+        .then(|| format!("the picture has {mean} samples on average, of the {} asked for", header.samples))
+}
+
+/// The header of one part, if no shard is there twice and nothing else is. Only beside a checkpoint may one be missing.
 fn check_complete<'a>(parts: &[PathBuf], headers: &'a [Header]) -> Result<&'a Header> {
     // The picture that most parts belong to is taken to be the one meant, so that the odd one is named.
     let (mut meant, mut lead) = (0, 0);
@@ -49,7 +82,7 @@ fn check_complete<'a>(parts: &[PathBuf], headers: &'a [Header]) -> Result<&'a He
     }
     let missing: Vec<_> = (0..holders.len()).filter(|&index| holders[index].is_none()).collect();
     let named: Vec<_> = missing.iter().take(20).map(|index| format!("{index}/{}", holders.len())).collect();
-    let Some(first) = named.first() else { return Ok(ours) };
+    let Some(first) = named.first().filter(|_| !headers.iter().any(is_checkpoint)) else { return Ok(ours) };
     let more =
         if missing.len() > named.len() { format!(" and {} more", missing.len() - named.len()) } else { String::new() };
     Err(Error::new(format!("missing shard {}{more}", named.join(", ")))

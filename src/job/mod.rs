@@ -4,24 +4,34 @@
 //! going on and sharing out are all loops around one operation, and none of them changes a byte.
 
 mod archive;
-mod canvas;
-mod exposure;
-mod feed;
+mod checkpoint;
+mod default_names;
 mod fingerprint;
 mod frames;
 mod grid;
-mod ledger;
+mod holes;
+mod identity;
+mod lock;
 mod merge;
 mod movie;
 mod noise;
+mod partial;
+mod passes;
 mod plan;
-mod sketch;
+mod preflight;
+mod progressive;
+mod reader;
+mod record;
+mod room;
+mod sources;
+mod stale;
 mod still;
 mod summary;
+mod time_limit;
 
 pub use frames::Frames;
 pub use grid::Shard;
-pub use merge::merge;
+pub use merge::{merge, merge_observed};
 pub use plan::Plan;
 pub use summary::{CellSummary, Summary};
 
@@ -41,6 +51,8 @@ use std::{
 pub struct Options {
     /// A picture, a part file, a pattern such as `frame_####.png`, or an MP4 file.
     pub output: PathBuf,
+    /// Whether the user did not choose `output`. It then replaces only what spherule wrote.
+    pub output_is_default: bool,
     /// Where the [`Report`] is written as JSON.
     pub stats: Option<PathBuf>,
     /// The piece of the picture that a worker takes; by default one that suits the sample count.

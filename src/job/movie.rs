@@ -1,50 +1,22 @@
 //! Many frames, to numbered pictures or to a video.
 
 use super::{
-    Frames, Job, Options, Report, Shard,
+    Frames, Job, Report, Shard,
     archive::Header,
-    canvas::Canvas,
-    exposure::{foreign_checkpoint, partial_name},
-    feed::{self, Stamps, Work},
-    frames::Pattern,
+    checkpoint::foreign_checkpoint,
+    default_names, lock,
+    preflight::Preflight,
+    progressive::ProgressiveFilm,
+    reader::{FrameReader, Work},
+    stale::FrameFiles,
 };
-use crate::{
-    Error, Result, World,
-    load::Loader,
-    output::{Look, PictureFile, Video},
-    render::{Renderer, Settings},
-    scene::Scene,
-};
+use crate::{Error, Notice, Result, World, load::Loader, output::PictureFile, render::Renderer, scene::Scene};
 use std::{fs, path::PathBuf, time::Instant};
 
-/// What is known and checked of a movie before any frame is read or any file is made.
-pub(super) struct Outline {
-    pub(super) frames: Vec<usize>,
-    pub(super) pattern: Pattern,
-    /// The video, if this run is to encode one.
-    pub(super) video: Option<Video>,
-    pub(super) look: Look,
-    pub(super) stamps: Stamps,
-    size: [u32; 2],
-}
-
-impl Outline {
-    pub(super) fn new(loader: &mut Loader, options: &Options, frames: Frames) -> Result<Self> {
-        let (pattern, look) = (Pattern::new(&options.output)?, Look::new(&loader.scene().image, &[]));
-        let video = Video::is_named_by(&options.output).then(|| Video::new(&options.output, &look)).transpose()?;
-        let video = video.filter(|_| options.shard.is_none());
-        video.as_ref().map(|_| Video::find_encoder()).transpose()?;
-        let size = Canvas::new(loader.scene(), options, Shard::WHOLE)?.film.size();
-        let stamps = Stamps::of(loader);
-        Ok(Self { frames: frames.list(loader.frame_count()?)?, pattern, video, look, stamps, size })
-    }
-}
-
-/// What the frames of a movie share.
-struct Reel {
+/// What is carried from frame to frame.
+struct MovieState<'a> {
+    movie: &'a Preflight,
     scene: Scene,
-    settings: Settings,
-    pattern: Pattern,
     inputs: Vec<PathBuf>,
     world: Option<World>,
 }
@@ -54,59 +26,58 @@ impl Job<'_> {
     ///
     /// A shard takes every Nth frame and encodes nothing.
     pub fn movie(mut self, mut loader: Loader, frames: Frames, fps: f64) -> Result<Report> {
-        let (options, shard) = (self.options, self.options.shard.unwrap_or(Shard::WHOLE));
-        let Outline { frames, pattern, video, look, size, stamps } = Outline::new(&mut loader, options, frames)?;
-        if video.is_some() && loader.frame_count()? == 1 {
-            self.observer.warn("the scene has one frame; a movie needs a trajectory, --turntable or camera keyframes");
-        }
-        pattern.make_folder()?;
-        self.warn_of_ignored_tone(&PictureFile::new(pattern.path(frames[0]), &look)?, &look);
-        let mut share: Vec<_> = shard.share_of(&frames).collect();
+        let options = self.options;
+        let mut movie = Preflight::new(&mut loader, options, frames, fps)?;
+        let count = loader.frame_count()?;
+        self.tell_of_length(&movie, count, loader.longest_trajectory()?);
+        movie.pattern.make_folder()?;
+        let first = PictureFile::new(movie.pattern.path(movie.frames[0]), &movie.look)?;
+        self.warn_of_ignored_tone(&first, &movie.look);
+        let mut share: Vec<_> = options.shard.unwrap_or(Shard::WHOLE).share_of(&movie.frames).collect();
+        movie.check_names(&share, &loader.inputs(), true)?;
+        movie.check_room(&first, &share)?;
         let resumed = self.resumed_frame(&share)?;
         share.sort_by_key(|&frame| Some(frame) != resumed);
 
-        let (scene, settings) = (loader.scene().clone(), loader.settings());
-        let inputs = loader.inputs();
-        let deliveries = feed::start(loader, stamps, share.clone(), resumed, pattern.clone(), options)?;
-        let mut reel = Reel { scene, settings, pattern, inputs, world: None };
-        for (left, &frame) in (0..share.len()).rev().zip(&share) {
-            self.observer.at_risk(false);
-            if self.observer.interrupted() {
-                self.report.interrupted = true;
-                break;
-            }
-            let delivery = deliveries.recv().map_err(|_| Error::new(format!("reading frame {frame} failed")))??;
-            self.tell(&delivery.notices);
-            reel.inputs = delivery.inputs;
-            video.iter().try_for_each(|video| self.check_outputs(&video.destination, &reel.inputs))?;
-            self.lap(|report| &mut report.load_s);
-            let Some(work) = delivery.work else {
-                self.report.skipped += 1;
-                continue;
-            };
-            self.observer.frame_begins(frame, left);
-            self.frame(&mut reel, frame, work)?;
-            if self.report.interrupted {
-                break;
-            }
-        }
-        // A run that rendered nothing has not checked this yet.
-        self.stats.iter().try_for_each(|stats| stats.spare(&reel.inputs))?;
+        let (identity, _lock) = lock::acquire(&movie.run, &mut loader, &movie.pattern)?;
+        self.tell(&loader.take_notices());
+        let name = identity.movie.clone();
+        let trajectories = std::mem::take(&mut movie.trajectories);
+        let mut state =
+            MovieState { movie: &movie, scene: loader.scene().clone(), inputs: loader.inputs(), world: None };
+        let video = movie.video.as_ref();
+        self.check_outputs(video.map_or(first.destination(), |video| &video.destination), &state.inputs)?;
+        let reader = FrameReader::new(loader, identity, trajectories, movie.pattern.clone(), options);
+        self.render_frames(&mut state, reader, &share, resumed)?;
         if self.report.interrupted {
             return self.finish();
         }
-        self.report.written = Some(reel.pattern.to_path());
+        self.report.written = Some(movie.pattern.to_path());
 
+        let files = FrameFiles { pattern: &movie.pattern, movie: &name };
+        self.tell(files.past_the_end(count, options.shard.is_some()).as_slice());
         if let Some(video) = video {
             self.observer.at_risk(true);
-            let paths: Vec<_> = frames.iter().map(|&frame| reel.pattern.path(frame)).collect();
-            let size = look.window().map_or(size, |crop| [crop.width, crop.height]);
-            let encoded = video.encode(&paths, size, fps, || self.observer.interrupted());
+            files.check_unmixed(&movie.frames)?;
+            let paths: Vec<_> = movie.frames.iter().map(|&frame| movie.pattern.path(frame)).collect();
+            let encoded = video.encode(&paths, movie.size, fps, || self.observer.interrupted());
             self.report.interrupted = encoded.is_err() && self.observer.interrupted();
             self.report.written =
                 if self.report.interrupted { None } else { encoded.map(|()| Some(options.output.clone()))? };
+        } else if !movie.is_for_video {
+            self.tell(files.of_other_movies(count).as_slice());
         }
         self.finish()
+    }
+
+    fn tell_of_length(&self, movie: &Preflight, count: usize, trajectory: usize) {
+        if movie.video.is_some() && count == 1 {
+            self.observer.warn("the scene has one frame; a movie needs a trajectory, --turntable or camera keyframes");
+        }
+        if trajectory > count {
+            let chosen = format!("the movie shows the first {count} of the trajectory's {trajectory} frames");
+            self.tell(&[Notice::guess(chosen, format!("--set animation.frames={trajectory}"))]);
+        }
     }
 
     /// The frame that the checkpoint holds. It goes first, as any other would overwrite the checkpoint.
@@ -121,34 +92,73 @@ impl Job<'_> {
         }
     }
 
-    fn frame(&mut self, reel: &mut Reel, frame: usize, work: Work) -> Result<()> {
-        let (began, path) = (Instant::now(), reel.pattern.path(frame));
+    fn render_frames(
+        &mut self,
+        state: &mut MovieState,
+        reader: FrameReader,
+        share: &[usize],
+        resumed: Option<usize>,
+    ) -> Result<()> {
+        let deliveries = reader.start(share.to_vec(), resumed)?;
+        for (done, &frame) in share.iter().enumerate() {
+            self.observer.at_risk(false);
+            if self.observer.interrupted() {
+                self.report.interrupted = true;
+                break;
+            }
+            let delivery = deliveries.recv().map_err(|_| Error::new(format!("reading frame {frame} failed")))??;
+            self.tell(&delivery.notices);
+            state.inputs = delivery.inputs;
+            self.lap(|report| &mut report.load_s);
+            let Some(work) = delivery.work else {
+                self.report.skipped += 1;
+                continue;
+            };
+            let later = &share[done + 1..];
+            self.observer.frame_begins(frame, later.len());
+            self.render_frame(state, frame, work)?;
+            if self.report.interrupted {
+                break;
+            }
+            if self.report.rendered == 1 {
+                self.tell(state.movie.room_warning(frame, later).as_slice());
+            }
+        }
+        Ok(())
+    }
+
+    fn render_frame(&mut self, state: &mut MovieState, frame: usize, work: Work) -> Result<()> {
+        let began = Instant::now();
+        let path = state.movie.pattern.path(frame);
         let picture = PictureFile::new(&path, &work.look)?;
-        self.check_outputs(picture.destination(), &reel.inputs)?;
-        let mut canvas = Canvas::new(&reel.scene, self.options, Shard::WHOLE)?;
-        let header = Header::new(&canvas, work.view, Some(frame), work.look);
-        self.resume(&mut canvas, &header)?;
+        self.check_outputs(picture.destination(), &state.inputs)?;
+        if state.movie.has_default_names {
+            default_names::check(&path, &state.inputs)?;
+        }
+        let mut progressive = ProgressiveFilm::new(&state.scene, self.options, Shard::WHOLE)?;
+        let header = Header::new(&progressive, work.view, Some(frame), work.look);
+        self.check_checkpoint_room(&header)?;
+        self.resume(&mut progressive, &header)?;
         self.lap(|report| &mut report.load_s);
 
         if let Some(stage) = work.stage {
             // The old trees go before the new ones are built.
-            reel.world = None;
-            reel.world = Some(World::compile(stage)?);
+            state.world = None;
+            state.world = Some(World::compile(stage)?);
         }
-        let world = reel.world.as_ref().expect("the first frame to render brings its stage");
-        let renderer = Renderer::new(world, &work.camera, &reel.settings)?.with_simd(self.options.simd);
+        let world = state.world.as_ref().expect("the first frame to render brings its stage");
+        let renderer = Renderer::new(world, &work.camera, &work.settings)?.with_simd(self.options.simd);
         self.lap(|report| &mut report.build_s);
 
-        self.expose(&renderer, &mut canvas, &header, began);
+        self.render_passes(&renderer, &mut progressive, &header, began);
         if self.report.interrupted {
-            return self.salvage(&renderer, &mut canvas, &header, Some(&picture), &reel.inputs);
+            return self.save_interrupted(&renderer, &mut progressive, &header, Some(&picture), &state.inputs);
         }
-        picture.write(&canvas.film, &header.look)?;
+        picture.write(&progressive.film, &header.look)?;
         work.record.keep(&path)?;
-        // Left there, the picture so far would be swept into a video by `frame_*.png`.
-        let partial = partial_name(&picture).filter(|partial| !reel.inputs.contains(partial));
-        for leftover in partial.iter().chain(&self.options.checkpoint).filter(|path| path.is_file()) {
-            fs::remove_file(leftover).map_err(|error| Error::new(error).in_file(leftover))?;
+        self.remove_partial(&picture, &state.inputs);
+        if let Some(checkpoint) = self.options.checkpoint.as_ref().filter(|path| path.is_file()) {
+            fs::remove_file(checkpoint).map_err(|error| Error::new(error).in_file(checkpoint))?;
         }
         self.report.rendered += 1;
         self.observer.frame_written(&path, self.report.samples);

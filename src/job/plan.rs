@@ -3,11 +3,12 @@
 use super::{
     Frames, Options, Shard,
     archive::{self, Header},
-    canvas::Canvas,
-    feed, fingerprint,
+    fingerprint,
     frames::Pattern,
-    ledger::Record,
-    movie::Outline,
+    identity::Identity,
+    preflight::Preflight,
+    progressive::ProgressiveFilm,
+    record::Record,
     still,
 };
 use crate::{
@@ -26,38 +27,42 @@ pub struct Plan {
 
 enum Pieces {
     Parts(Header),
-    Frames { frames: Vec<usize>, pattern: Pattern, sources: String },
+    Frames { frames: Vec<usize>, pattern: Pattern, identity: Box<Identity> },
 }
 
 impl Plan {
     /// Reads the scene of a still.
     pub fn still(loader: &mut Loader, options: &Options) -> Result<Self> {
         let picture = PictureFile::new(&options.output, &Look::new(&loader.scene().image, &[]))?;
-        let canvas = Canvas::new(loader.scene(), options, Shard::WHOLE)?;
+        let progressive = ProgressiveFilm::new(loader.scene(), options, Shard::WHOLE)?;
+        still::check_picture(&picture, loader, options)?;
         let shot = loader.still()?;
         picture.destination().spare(&loader.inputs())?;
-        let part = still::header_of(loader, &shot, &canvas, true).to_part();
+        let part = still::header_of(loader, &shot, &progressive, true).to_part();
         let fingerprint = fingerprint::of_bytes(serde_json::json!(part).to_string().as_bytes());
         Ok(Self { fingerprint, is_video: false, pieces: Pieces::Parts(part) })
     }
 
-    /// Reads the first of a movie's `frames`, and those that settle its framing.
+    /// Reads the frames that settle a movie's framing.
     pub fn movie(loader: &mut Loader, options: &Options, frames: Frames, fps: f64) -> Result<Self> {
-        let Outline { frames, pattern, video, look, stamps, .. } = Outline::new(loader, options, frames)?;
-        let first = pattern.path(frames[0]);
+        let movie = Preflight::new(loader, options, frames, fps)?;
+        let first = movie.pattern.path(movie.frames[0]);
         // A folder that is yet to be made can be, if a picture can be written in its place.
         let probe = match first.parent().filter(|folder| !Path::new(".").join(folder).exists()) {
             Some(folder) => folder.with_added_extension(first.extension().unwrap_or_default()),
             None => first,
         };
-        let picture = PictureFile::new(probe, &look)?;
-        loader.frame(frames[0])?;
+        let picture = PictureFile::new(probe, &movie.look)?;
+        movie.check_names(&movie.frames, &loader.inputs(), false)?;
+        movie.check_room(&picture, &movie.frames)?;
+        let Preflight { frames, pattern, video, run, .. } = movie;
+        let mut identity = Box::new(run.settle(loader, false)?);
+        identity.unchanging = None;
         let outputs: Vec<_> = video.iter().map(|video| &video.destination).chain([picture.destination()]).collect();
         Destination::check_apart(&outputs, &loader.inputs())?;
-        let sources = feed::sources(loader, &stamps, (options.noise, options.time));
-        let all = serde_json::json!([sources, frames, video.as_ref().map(|_| fps)]);
+        let all = serde_json::json!([identity.sources_of(0), frames, video.as_ref().map(|_| fps)]);
         let fingerprint = fingerprint::of_bytes(all.to_string().as_bytes());
-        Ok(Self { fingerprint, is_video: video.is_some(), pieces: Pieces::Frames { frames, pattern, sources } })
+        Ok(Self { fingerprint, is_video: video.is_some(), pieces: Pieces::Frames { frames, pattern, identity } })
     }
 
     /// Hexadecimal digits that differ between jobs whose results may differ.
@@ -95,9 +100,9 @@ impl Plan {
 
     /// A shard's frames that are not known to be finished. Only reading one can tell if a touched file changed it.
     pub fn missing_frames(&self, shard: Shard) -> Vec<usize> {
-        let Pieces::Frames { frames, pattern, sources } = &self.pieces else { return Vec::new() };
+        let Pieces::Frames { frames, pattern, identity } = &self.pieces else { return Vec::new() };
         let is_missing = |&frame: &usize| {
-            Record::of(&pattern.path(frame)).is_none_or(|old| old.sources != feed::of_frame(sources, frame))
+            Record::of(&pattern.path(frame)).is_none_or(|old| old.sources != identity.sources_of(frame))
         };
         shard.share_of(frames).filter(is_missing).collect()
     }

@@ -1,10 +1,11 @@
 //! One picture, or one part of it.
 
 use super::{
-    Job, Report, Shard,
+    Job, Options, Report, Shard,
     archive::{self, Header},
-    canvas::Canvas,
-    fingerprint,
+    default_names, fingerprint,
+    progressive::ProgressiveFilm,
+    room,
 };
 use crate::{
     Error, Result, World,
@@ -12,6 +13,7 @@ use crate::{
     output::{Destination, Look, PictureFile},
     render::Renderer,
 };
+use std::path::PathBuf;
 
 impl Job<'_> {
     /// Renders the scene's one picture to the output, or with a shard its share of it to a part file.
@@ -26,14 +28,17 @@ impl Job<'_> {
         let output =
             picture.as_ref().map_or_else(|| Destination::new(&options.output), |it| Ok(it.destination().clone()))?;
         picture.iter().for_each(|picture| self.warn_of_ignored_tone(picture, &look));
-        let mut canvas = Canvas::new(loader.scene(), options, options.shard.unwrap_or(Shard::WHOLE))?;
+        let mut progressive = ProgressiveFilm::new(loader.scene(), options, options.shard.unwrap_or(Shard::WHOLE))?;
         self.open_checkpoint()?;
+        if let Some(picture) = &picture {
+            check_picture(picture, &loader, options)?;
+        }
 
         let shot = loader.still()?;
         self.tell(&loader.take_notices());
         let (inputs, settings) = (loader.inputs(), loader.settings());
         self.check_outputs(&output, &inputs)?;
-        let header = header_of(&loader, &shot, &canvas, self.checkpoint.is_some() || picture.is_none());
+        let header = header_of(&loader, &shot, &progressive, self.checkpoint.is_some() || picture.is_none());
         let part = header.to_part();
         self.report.written = Some(options.output.clone());
         if picture.is_none() && output.is_file() && archive::is_finished(output.path(), &part) {
@@ -42,9 +47,11 @@ impl Job<'_> {
             return self.finish();
         }
         if picture.is_none() {
-            archive::check_replaceable(&output, &part)?;
+            archive::check_replaceable(&output, options.output_is_default, &part)?;
+            output.check_room(part.bytes_of_sums(), 1)?;
         }
-        self.resume(&mut canvas, &header)?;
+        self.check_checkpoint_room(&header)?;
+        self.resume(&mut progressive, &header)?;
         // A reader's buffers would add to the peak of memory, which building sets.
         drop(loader);
         self.lap(|report| &mut report.load_s);
@@ -53,27 +60,50 @@ impl Job<'_> {
         let renderer = Renderer::new(&world, &shot.camera, &settings)?.with_simd(options.simd);
         self.lap(|report| &mut report.build_s);
 
-        self.expose(&renderer, &mut canvas, &header, self.began);
+        self.render_passes(&renderer, &mut progressive, &header, self.began);
         if self.report.interrupted {
-            self.salvage(&renderer, &mut canvas, &header, picture.as_ref(), &inputs)?;
+            self.save_interrupted(&renderer, &mut progressive, &header, picture.as_ref(), &inputs)?;
         } else {
-            let write = || match &picture {
-                Some(picture) => picture.write(&canvas.film, &header.look),
-                None => archive::write(&output, &part, &canvas.film),
+            let moved = picture.as_ref().and_then(|_| self.move_aside(&look, &inputs)).transpose()?;
+            let write = || match moved.as_ref().or(picture.as_ref()) {
+                Some(picture) => picture.write(&progressive.film, &header.look),
+                None => archive::write(&output, &part, &progressive.film),
             };
-            let (written, saved) = rayon::join(write, || self.save_checkpoint(&canvas, &header));
+            let (written, saved) = rayon::join(write, || self.save_checkpoint(&progressive, &header));
             written.and(saved)?;
+            picture.iter().for_each(|picture| self.remove_partial(picture, &inputs));
             self.report.rendered = 1;
         }
         // Giving gigabytes back takes time that nobody should wait for.
-        std::thread::Builder::new().spawn(move || drop((world, canvas))).ok();
+        std::thread::Builder::new().spawn(move || drop((world, progressive))).ok();
         self.finish()
+    }
+
+    /// Another name for the picture, if somebody's file has taken its default one during the render.
+    fn move_aside(&mut self, look: &Look, inputs: &[PathBuf]) -> Option<Result<PictureFile>> {
+        let usual = &self.options.output;
+        if !self.options.output_is_default || default_names::is_replaceable(usual) {
+            return None;
+        }
+        let path = default_names::first_free(usual, inputs);
+        self.observer.warn(&format!("another file is now called {}, so this is {}", usual.display(), path.display()));
+        Some(PictureFile::new(self.report.written.insert(path), look))
     }
 }
 
+/// Refuses a still that would replace somebody's file, or that plainly does not fit on the disk.
+pub(super) fn check_picture(picture: &PictureFile, loader: &Loader, options: &Options) -> Result<()> {
+    if options.output_is_default {
+        default_names::check(&options.output, &loader.inputs())?;
+    }
+    let image = &loader.scene().image;
+    let bytes = room::least_bytes(picture.format(), room::picture_size(image), &Look::new(image, &[]));
+    picture.destination().check_room(bytes, 1)
+}
+
 /// The header of a still's checkpoint. The scene is hashed only if that `is_stored`.
-pub(super) fn header_of(loader: &Loader, shot: &Shot, canvas: &Canvas, is_stored: bool) -> Header {
+pub(super) fn header_of(loader: &Loader, shot: &Shot, progressive: &ProgressiveFilm, is_stored: bool) -> Header {
     let view = || fingerprint::of_view(&fingerprint::of_stage(&shot.stage), &shot.camera, &loader.settings());
     let look = Look::new(&loader.scene().image, &shot.legends);
-    Header::new(canvas, is_stored.then(view).unwrap_or_default(), None, look)
+    Header::new(progressive, is_stored.then(view).unwrap_or_default(), None, look)
 }

@@ -4,14 +4,16 @@
 //! and across the four sides of each view. Reaches of several frames combine by taking the greatest.
 
 use super::{
-    rig::{Angles, Compass, Rig, THREE_QUARTER},
+    camera_path::{Angles, CameraPath, Compass, THREE_QUARTER},
     subject::Subject,
 };
 use crate::{
-    scene::{self, KeyError, Projection, Scene},
-    stage::{Camera, Quad, Stage},
+    Notice,
+    scene::{self, KeyError, Projection, Scene, Vector},
+    stage::{Camera, MaterialId, Part, Quad, Stage},
 };
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 /// The share of the picture's width or height that the subject fills.
 const FILL: f64 = 0.92;
@@ -23,15 +25,18 @@ const MOVING_VIEWS: usize = 24;
 const FLOOR_SIZE: f64 = 200.0;
 
 /// What stays the same in every frame.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Layout {
-    pub rig: Rig,
-    pub floor: Option<Quad>,
+    pub camera: CameraPath,
+    /// Its corner and its two edges.
+    floor: Option<[Vector; 3]>,
+    /// The most particles that a frame has outside the framing.
+    outliers: usize,
 }
 
 /// The measurements of a subject, over one frame or several.
 pub(super) struct Survey {
-    rig: Rig,
+    camera: CameraPath,
     fill: [f64; 2],
     /// Right, up and backward of each view that must hold the subject.
     views: Vec<[DVec3; 3]>,
@@ -39,6 +44,45 @@ pub(super) struct Survey {
     /// four lean back to be square to its sides.
     directions: Vec<DVec3>,
     reach: Vec<f64>,
+    outliers: usize,
+}
+
+impl Layout {
+    pub fn floor(&self, material: MaterialId) -> Option<Quad> {
+        let [corner, u, v] = self.floor?.map(DVec3::from);
+        Some(Quad { corner, u, v, material })
+    }
+
+    pub fn note(&self) -> Option<Notice> {
+        let chosen = match self.outliers {
+            0 => return None,
+            1 => "1 particle lies far from the rest, and is left outside the framing".into(),
+            count => format!("{count} particles lie far from the rest, and are left outside the framing"),
+        };
+        Some(Notice::guess(chosen, "--set camera.frame_outliers=true"))
+    }
+
+    /// Whether `parts` reach out of a picture that was framed to hold them. What a zoom cuts off is meant to be.
+    pub fn is_left_by(&self, parts: &[Part], scene: &Scene, frame: usize) -> bool {
+        let keys = &self.camera.keys;
+        let is_placed = keys.from.is_some() || scene.keyframes.iter().any(|key| key.from.or(key.to).is_some());
+        if is_placed || scene.camera.height.is_some() || keys.zoom > 1.0 {
+            return false;
+        }
+        let Ok(camera) = self.camera.at(&scene.keyframes, frame) else { return false };
+        let [right, up, forward] = camera.axes();
+        let (slopes, half_size) = match keys.height.filter(|_| keys.projection == Some(Projection::Orthographic)) {
+            Some(height) => ([0.0; 2], [self.camera.aspect, 1.0].map(|side| side * height / 2.0)),
+            None => (self.camera.slopes(), [0.0; 2]),
+        };
+        let normals = side_normals([right, up, -forward], slopes.map(|slope| slope / keys.zoom));
+        let leaves = |subject: &Subject| {
+            let mut sides = subject.reach(&normals).into_iter().zip(normals).enumerate();
+            sides.any(|(side, (reach, normal))| reach - camera.from.dot(normal) > half_size[side / 2] / keys.zoom)
+        };
+        let subject = Subject::of_parts(parts);
+        leaves(&subject) && leaves(&subject.as_framed_by(keys))
+    }
 }
 
 impl Survey {
@@ -53,42 +97,50 @@ impl Survey {
         let keys = with_file_camera(&scene.camera, cameras)?;
         let compass = Compass::new(keys.up.into());
         let named = keys.view.map(|view| compass.named(view));
-        let angles = [keys.azimuth.or(named.map(|named| named[0])), keys.elevation.or(named.map(|named| named[1]))];
+        let azimuth = keys.azimuth.or(named.map(|named| named[0]));
+        let elevation = keys.elevation.or(named.map(|named| named[1]));
         let aspect = f64::from(scene.image.width) / f64::from(scene.image.height);
         let turn = scene.animation.turntable / frames as f64;
-        let rig = Rig { keys, from: DVec3::ZERO, to: DVec3::ZERO, angles, turn, aspect };
+        let camera = CameraPath { keys, from: [0.0; 3], to: [0.0; 3], azimuth, elevation, turn, aspect };
         let fill = [if has_legend { FILL_BESIDE_LEGEND } else { FILL }, FILL];
-        let mut survey = Self { rig, fill, views: Vec::new(), directions: Vec::new(), reach: Vec::new() };
-        if survey.rig.keys.from.is_some() && survey.rig.keys.to.is_some() && scene.floor.is_none() {
+        let mut survey =
+            Self { camera, fill, views: Vec::new(), directions: Vec::new(), reach: Vec::new(), outliers: 0 };
+        if survey.camera.keys.from.is_some() && survey.camera.keys.to.is_some() && scene.floor.is_none() {
             return Ok(survey);
         }
-        let subject = Subject::of(stage, compass.up);
-        if survey.rig.keys.from.is_none() {
+        let subject = Subject::of(stage, compass.up).as_framed_by(&survey.camera.keys);
+        survey.outliers = subject.outliers();
+        if survey.camera.keys.from.is_none() {
             survey.choose_views(scene, frames, &subject);
         }
         survey.directions = both_ways([compass.right, compass.up, compass.front]).into();
-        for &[right, up, backward] in &survey.views {
-            let [across, down] = survey.slopes().map(|slope| backward * slope);
-            survey.directions.extend([right + across, -right + across, up + down, -up + down, backward, -backward]);
+        for &view @ [_, _, backward] in &survey.views {
+            survey.directions.extend(side_normals(view, survey.slopes()));
+            survey.directions.extend([backward, -backward]);
         }
         survey.reach = subject.reach(&survey.directions);
         Ok(survey)
     }
 
-    /// Makes room for another frame's subject too.
-    pub fn include(&mut self, stage: &Stage) {
-        let further = Subject::of(stage, self.rig.compass().up).reach(&self.directions);
+    /// Makes room for the `parts` of another frame too.
+    pub fn include(&mut self, parts: &[Part]) {
+        if self.directions.is_empty() {
+            return;
+        }
+        let subject = Subject::of_parts(parts).as_framed_by(&self.camera.keys);
+        self.outliers = self.outliers.max(subject.outliers());
+        let further = subject.reach(&self.directions);
         self.reach.iter_mut().zip(further).for_each(|(reach, further)| *reach = reach.max(further));
     }
 
     pub fn finish(mut self, scene: &Scene) -> Layout {
-        let compass = self.rig.compass();
+        let compass = self.camera.compass();
         let extent = |axis: usize| self.reach.get(2 * axis..2 * axis + 2).map_or(0.0, |ends| ends[0] + ends[1]);
         let diagonal = DVec3::from_array([0, 1, 2].map(|axis| extent(axis).max(0.0))).length();
         let size = Some(diagonal).filter(|diagonal| diagonal.is_normal());
         let center = size.map_or(DVec3::ZERO, |_| middle([compass.right, compass.up, compass.front], &self.reach));
-        let (from, to) = (self.rig.keys.from.map(DVec3::from), self.rig.keys.to.map(DVec3::from));
-        (self.rig.from, self.rig.to) = match (from, size) {
+        let (from, to) = (self.camera.keys.from.map(DVec3::from), self.camera.keys.to.map(DVec3::from));
+        let (eye, target) = match (from, size) {
             (Some(from), _) => {
                 let ahead = size.map(|_| center).filter(|&center| center != from).unwrap_or(from - compass.front);
                 (from, to.unwrap_or(ahead))
@@ -100,37 +152,40 @@ impl Survey {
                 (to + self.views[0][2] * self.fit(to, size), to)
             }
         };
+        self.camera.from = eye.into();
+        self.camera.to = target.into();
         if from.is_none() && scene.keyframes.iter().any(|keyframe| keyframe.from.is_some()) {
             // The framed view is only where the flight begins.
-            self.rig.angles = [None; 2];
+            self.camera.azimuth = None;
+            self.camera.elevation = None;
         }
         let floor = scene.floor.as_ref().map(|floor| {
             // A base that lay exactly in the floor would flicker through it.
             let height = floor.height.unwrap_or_else(|| size.map_or(0.0, |size| -self.reach[3] - 1e-4 * size));
             let [u, v] = [compass.front, compass.right].map(|axis| axis * FLOOR_SIZE * size.unwrap_or(1.0));
             let under = center.reject_from_normalized(compass.up) + compass.up * height;
-            Quad { corner: under - (u + v) / 2.0, u, v, material: 0 }
+            [under - (u + v) / 2.0, u, v].map(Vector::from)
         });
-        Layout { rig: self.rig, floor }
+        Layout { camera: self.camera, floor, outliers: self.outliers }
     }
 
     fn choose_views(&mut self, scene: &Scene, frames: usize, subject: &Subject) {
-        let compass = self.rig.compass();
-        let usual = if self.rig.angles.contains(&None) { usual_angles(&compass, subject) } else { THREE_QUARTER };
-        let start = [0, 1].map(|which| self.rig.angles[which].unwrap_or(usual[which]));
-        self.rig.angles = start.map(Some);
+        let compass = self.camera.compass();
+        let usual = if self.camera.angles().contains(&None) { usual_angles(&compass, subject) } else { THREE_QUARTER };
+        let start = [0, 1].map(|which| self.camera.angles()[which].unwrap_or(usual[which]));
+        [self.camera.azimuth, self.camera.elevation] = start.map(Some);
         let count = frames.min(MOVING_VIEWS);
         let sampled = (0..count).map(|view| ((frames - 1) as f64 * view as f64 / (count - 1).max(1) as f64) as usize);
         let mut angles: Vec<_> =
-            sampled.filter_map(|frame| self.rig.angles_at(&scene.keyframes, frame, start)).collect();
+            sampled.filter_map(|frame| self.camera.angles_at(&scene.keyframes, frame, start)).collect();
         angles.dedup();
         self.views = angles.into_iter().map(|angles| compass.axes(angles)).collect();
     }
 
     /// How steeply the sides of the part of the view that the subject may fill lean outward.
     fn slopes(&self) -> [f64; 2] {
-        let is_parallel = self.rig.keys.projection == Some(Projection::Orthographic);
-        [0, 1].map(|side| if is_parallel { 0.0 } else { self.rig.slopes()[side] * self.fill[side] })
+        let is_parallel = self.camera.keys.projection == Some(Projection::Orthographic);
+        [0, 1].map(|side| if is_parallel { 0.0 } else { self.camera.slopes()[side] * self.fill[side] })
     }
 
     /// The distance from `to` at which every view holds the subject. A parallel view gets its height too.
@@ -145,8 +200,8 @@ impl Survey {
         if slope_across > 0.0 {
             return (across / slope_across).max(down / slope_down).max(depth + 0.01 * size);
         }
-        let height = 2.0 * (across / self.fill[0] / self.rig.aspect).max(down / self.fill[1]).max(1e-6 * size);
-        self.rig.keys.height.get_or_insert(height);
+        let height = 2.0 * (across / self.fill[0] / self.camera.aspect).max(down / self.fill[1]).max(1e-6 * size);
+        self.camera.keys.height.get_or_insert(height);
         // Far enough that the rays at the picture's foot start above a floor.
         depth + 10.0 * size
     }
@@ -194,6 +249,12 @@ fn with_file_camera(keys: &scene::Camera, cameras: &[Camera]) -> Result<scene::C
         far: keys.far.or(own.far.filter(|_| keys.from.is_none())),
         ..keys.clone()
     })
+}
+
+/// What points out of the right, left, top and bottom of a view whose sides lean outward by `slopes`.
+fn side_normals([right, up, backward]: [DVec3; 3], slopes: [f64; 2]) -> [DVec3; 4] {
+    let [across, down] = slopes.map(|slope| backward * slope);
+    [right + across, -right + across, up + down, -up + down]
 }
 
 pub(super) fn both_ways([a, b, c]: [DVec3; 3]) -> [DVec3; 6] {

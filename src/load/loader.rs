@@ -6,15 +6,15 @@ use super::{
     lighting,
     materials::{Palette, Pictures},
     meshes::Models,
-    particles::{Feed, Take},
+    particles::{ParticleFile, Purpose},
     shapes,
 };
 use crate::{
     Error, Notice, Result,
     figure::Legend,
     render::{Integrator, Settings},
-    scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Scene},
-    stage::{Camera, Quad, Stage},
+    scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Particles, Scene},
+    stage::{self, Camera, Part, Shapes, Stage},
 };
 use std::{
     collections::BTreeSet,
@@ -23,19 +23,23 @@ use std::{
 
 /// The length of a turntable movie of a scene that has no other.
 const TURNTABLE_FRAMES: usize = 120;
-/// A movie's look is settled on as many frames as hold this many shapes together, and on at least three.
-const REFERENCE_SHAPES: usize = 2_000_000;
-/// Reading a frame costs as much as this many shapes, however few it has.
-const SHAPES_PER_FRAME: usize = 2_000;
 
 /// Reads a scene's files and places its camera, for a still or for each frame of a movie.
 pub struct Loader {
-    scene: Scene,
-    feeds: Vec<Feed>,
-    models: Models,
-    pictures: Pictures,
-    /// What stays the same throughout a movie, once a frame of one was asked for.
-    layout: Option<Layout>,
+    pub(super) scene: Scene,
+    pub(super) files: Vec<ParticleFile>,
+    pub(super) models: Models,
+    pub(super) pictures: Pictures,
+    /// The framing of the movie, once a frame of it was asked for.
+    pub(super) layout: Option<Layout>,
+    /// What the survey built, if all frames share it and none has taken it yet.
+    pub(super) unchanging: Option<Contents>,
+    /// Whether light passes through any material read so far.
+    has_glass: bool,
+    /// Whether a frame was found to leave the picture.
+    pub(super) has_overflowed: bool,
+    /// What there is to say of the framing.
+    pub(super) notices: Vec<Notice>,
     told: BTreeSet<Notice>,
 }
 
@@ -51,24 +55,48 @@ pub struct Shot {
 }
 
 /// A stage before its floor and its light.
-struct Cast {
+pub(super) struct Contents {
     stage: Stage,
+    /// The first of the stage's parts that comes from a particle file.
+    first_particles: usize,
     legends: Vec<Legend>,
     floor_material: u32,
+}
+
+impl Contents {
+    pub fn particles(&self) -> &[Part] {
+        &self.stage.parts[self.first_particles..]
+    }
+
+    pub fn has_particles(&self) -> bool {
+        self.particles().iter().any(|part| matches!(part.shapes, Shapes::Cloud(_)))
+    }
 }
 
 impl Loader {
     /// Validates `scene` and finds its data files, but reads none yet.
     pub fn new(scene: Scene) -> Result<Self> {
         scene.validate()?;
-        let mut feeds = Vec::new();
+        let mut files = Vec::new();
         KeyError::each("mesh", &scene.meshes, |mesh| check_file(&mesh.file).map_err(|e| KeyError::new(&["file"], e)))
             .and_then(|()| {
-                KeyError::each("particles", &scene.particles, |given| Feed::open(given).map(|f| feeds.push(f)))
+                KeyError::each("particles", &scene.particles, |given| {
+                    ParticleFile::open(given).map(|it| files.push(it))
+                })
             })
             .map_err(|error| scene.source.blame(error))?;
-        let (models, pictures) = Default::default();
-        Ok(Self { scene, feeds, models, pictures, layout: None, told: BTreeSet::new() })
+        Ok(Self {
+            scene,
+            files,
+            models: Models::default(),
+            pictures: Pictures::default(),
+            layout: None,
+            unchanging: None,
+            has_glass: false,
+            has_overflowed: false,
+            notices: Vec::new(),
+            told: BTreeSet::new(),
+        })
     }
 
     /// The scene that it loads.
@@ -76,9 +104,10 @@ impl Loader {
         &self.scene
     }
 
-    /// How the scene wants its paths traced.
+    /// How the scene wants its paths traced. Ask once a frame is loaded, as its materials may raise the depth.
     pub fn settings(&self) -> Settings {
         let scene::Render { max_depth, seed, integrator, antialias, clamp, ao_distance, .. } = self.scene.render;
+        let max_depth = max_depth.max(self.scene.render.glass_depth.filter(|_| self.has_glass).unwrap_or(0));
         let integrator = match integrator {
             scene::Integrator::Path => Integrator::Path,
             scene::Integrator::Normals => Integrator::Normals,
@@ -94,26 +123,36 @@ impl Loader {
 
     /// What [`Self::still`] gives when `animation.frame` is `frame`.
     pub fn still_at(&mut self, frame: usize) -> Result<Shot> {
-        let cast = self.cast(Take::Still(frame))?;
-        if frame > 0 && self.feeds.iter().zip(&self.scene.particles).all(|(feed, given)| feed.lacks(given, frame)) {
+        let contents = self.contents(frame, Purpose::Still)?;
+        if frame > 0 && self.files.iter().zip(&self.scene.particles).all(|(file, given)| file.lacks(given, frame)) {
             self.check_frame(frame)?;
         }
-        let layout = self.survey(&cast)?.finish(&self.scene);
-        self.finish(cast, &layout, frame)
+        let layout = self.survey(&contents)?.finish(&self.scene);
+        self.finish(contents, &layout, frame)
     }
 
     /// A frame of the movie. Framing, radii and colour range are the same for all, whichever is asked for first.
     pub fn frame(&mut self, frame: usize) -> Result<Shot> {
         self.check_frame(frame)?;
-        let (layout, unchanging) = self.movie_layout()?;
-        let cast = unchanging.map_or_else(|| self.cast(Take::Movie(frame)), Ok)?;
-        self.finish(cast, &layout, frame)
+        let layout = self.movie_layout()?;
+        let contents = self.unchanging.take().map_or_else(|| self.contents(frame, Purpose::Movie), Ok)?;
+        if !self.has_overflowed && self.stage_changes()? && layout.is_left_by(contents.particles(), &self.scene, frame)
+        {
+            self.has_overflowed = true;
+            self.notices.push(Notice::Warning(format!(
+                "particles leave the picture in frame {frame}, as the movie was framed on other frames\n\
+                 help: a lower --zoom makes room, and frames the movie anew"
+            )));
+        }
+        self.finish(contents, &layout, frame)
     }
 
     /// The camera of a frame of the movie. After the first frame or camera, it reads nothing.
     pub fn camera(&mut self, frame: usize) -> Result<Camera> {
         self.check_frame(frame)?;
-        self.movie_layout()?.0.rig.camera(&self.scene.keyframes, frame).map_err(|error| self.scene.source.blame(error))
+        let layout = self.movie_layout()?;
+        self.unchanging = None;
+        layout.camera.at(&self.scene.keyframes, frame).map_err(|error| self.scene.source.blame(error))
     }
 
     /// The length of the movie. The first call passes over each trajectory.
@@ -133,7 +172,8 @@ impl Loader {
 
     /// What the user should know, and has not been told yet.
     pub fn take_notices(&mut self) -> Vec<Notice> {
-        let all = self.models.notices.drain(..).chain(self.feeds.iter_mut().flat_map(Feed::take_notices));
+        let of_particles = self.files.iter_mut().flat_map(ParticleFile::take_notices);
+        let all = self.models.notices.drain(..).chain(of_particles).chain(self.notices.drain(..));
         all.filter(|notice| self.told.insert(notice.clone())).collect()
     }
 
@@ -152,9 +192,10 @@ impl Loader {
         all.filter(|path| !path.starts_with(BUILT_IN_FOLDER) && seen.insert(*path)).map(Path::to_owned).collect()
     }
 
-    fn longest_trajectory(&mut self) -> Result<usize> {
-        let mut feeds = self.feeds.iter_mut().zip(&self.scene.particles);
-        feeds.try_fold(1, |longest, (feed, given)| Ok(feed.frame_count(given)?.max(longest)))
+    /// The frames in the longest particle file.
+    pub(crate) fn longest_trajectory(&mut self) -> Result<usize> {
+        let mut files = self.files.iter_mut().zip(&self.scene.particles);
+        files.try_fold(1, |longest, (file, given)| Ok(file.frame_count(given)?.max(longest)))
     }
 
     fn check_frame(&mut self, frame: usize) -> Result<()> {
@@ -166,69 +207,69 @@ impl Loader {
         }
     }
 
-    /// Settles the movie's look on evenly spaced frames. An unchanging stage built for that is returned too.
-    fn movie_layout(&mut self) -> Result<(Layout, Option<Cast>)> {
-        if let Some(layout) = &self.layout {
-            return Ok((layout.clone(), None));
+    fn movie_layout(&mut self) -> Result<Layout> {
+        match &self.layout {
+            Some(layout) => Ok(layout.clone()),
+            None => self.data_frames().and_then(|frames| self.survey_movie(frames)).map(|movie| movie.layout),
         }
-        let last = self.longest_trajectory()?.min(self.frame_count()?) - 1;
-        self.models.keeps = last > 0;
-        let middle = last.div_ceil(2);
-        let cast = self.cast(Take::Reference(middle))?;
-        let mut survey = self.survey(&cast)?;
-        let steps = (REFERENCE_SHAPES / self.size_of(&cast.stage)).max(2) - 1;
-        let unchanging = (last == 0).then_some(cast);
-        let spaced: BTreeSet<_> = (0..=steps).map(|step| last * step / steps).collect();
-        for frame in spaced.into_iter().filter(|&frame| frame != middle) {
-            // A damaged frame fails when it is rendered, and does not keep the others from it.
-            if let Ok(cast) = self.cast(Take::Reference(frame)) {
-                survey.include(&cast.stage);
-            }
-        }
-        Ok((self.layout.insert(survey.finish(&self.scene)).clone(), unchanging))
     }
 
-    /// The work of reading and measuring the frame just put on `stage`, in shapes.
-    fn size_of(&self, stage: &Stage) -> usize {
-        let drawn = stage.parts.iter().map(|part| part.shapes.count().saturating_mul(part.placements.len()));
-        let read = self.feeds.iter().map(|feed| feed.size).sum();
-        let singles = stage.spheres.len() + stage.quads.len();
-        drawn.fold(singles, usize::saturating_add).max(read).max(SHAPES_PER_FRAME)
-    }
-
-    fn survey(&mut self, cast: &Cast) -> Result<Survey> {
+    pub(super) fn survey(&mut self, contents: &Contents) -> Result<Survey> {
         let is_animated = self.scene.animation.turntable != 0.0 || !self.scene.keyframes.is_empty();
         let frames = if is_animated { self.frame_count()? } else { 1 };
-        Survey::new(&self.scene, &self.models.cameras, frames, !cast.legends.is_empty(), &cast.stage)
+        Survey::new(&self.scene, &self.models.cameras, frames, !contents.legends.is_empty(), &contents.stage)
             .map_err(|error| self.scene.source.blame(error))
     }
 
-    fn cast(&mut self, take: Take) -> Result<Cast> {
-        let Self { scene, feeds, models, pictures, .. } = self;
+    pub(super) fn contents(&mut self, frame: usize, purpose: Purpose) -> Result<Contents> {
+        let Self { scene, files, models, pictures, has_glass, .. } = self;
         let mut build = || {
-            let (mut stage, mut legends, mut floor_material) = (Stage::default(), Vec::new(), 0);
+            let mut stage = Stage::default();
             let mut palette = Palette::new(&scene.materials, pictures)?;
             shapes::add(scene, &mut palette, &mut stage)?;
             models.add(scene, &mut palette, &mut stage)?;
-            for (at, (feed, given)) in feeds.iter_mut().zip(&scene.particles).enumerate() {
-                let drawn = feed.draw(given, take, &mut palette, &mut stage);
-                legends.extend(drawn.map_err(|error| error.under(at).under("particles"))?);
+            let first_particles = stage.parts.len();
+            let mut legends = Vec::new();
+            for (at, (file, given)) in files.iter_mut().zip(&scene.particles).enumerate() {
+                let locate = |error: KeyError| error.under(at).under("particles");
+                legends.extend(file.draw(given, frame, purpose, &mut palette, &mut stage).map_err(locate)?);
+                *has_glass |= names_glass(given, &mut palette);
             }
+            let mut floor_material = 0;
             if let Some(floor) = &scene.floor {
                 let material = floor.material.clone().unwrap_or_else(|| Material::diffuse(Color::grey(0.8)).into());
                 floor_material = palette.id(Some(&material), &mut stage).map_err(|error| error.under("floor"))?;
             }
-            Ok(Cast { stage, legends, floor_material })
+            *has_glass |= stage.materials.iter().any(transmits);
+            Ok(Contents { stage, first_particles, legends, floor_material })
         };
         build().map_err(|error| scene.source.blame(error))
     }
 
-    fn finish(&mut self, cast: Cast, layout: &Layout, frame: usize) -> Result<Shot> {
-        let Cast { mut stage, legends, floor_material } = cast;
-        stage.quads.extend(layout.floor.map(|floor| Quad { material: floor_material, ..floor }));
+    fn finish(&mut self, contents: Contents, layout: &Layout, frame: usize) -> Result<Shot> {
+        let Contents { mut stage, legends, floor_material, .. } = contents;
+        stage.quads.extend(layout.floor(floor_material));
+        self.notices.extend(layout.note());
         let blame = |error| self.scene.source.blame(error);
-        let camera = layout.rig.camera(&self.scene.keyframes, frame).map_err(blame)?;
+        let camera = layout.camera.at(&self.scene.keyframes, frame).map_err(blame)?;
         lighting::add(&self.scene, &mut self.pictures, &mut stage).map_err(blame)?;
         Ok(Shot { stage, camera, legends })
+    }
+}
+
+/// Whether a table has glass for any particles, even those that this frame lacks, so that all frames get one depth.
+fn names_glass(given: &Particles, palette: &mut Palette) -> bool {
+    let style = &given.style;
+    let overrides = [&style.types, &style.elements, &style.chains, &style.residues].into_iter().flatten();
+    let named = overrides.flat_map(|(_, special)| &special.material).chain(&given.material);
+    // Each is resolved, so that every frame reports the same textures as its inputs.
+    named.filter_map(|material| palette.resolve(material).ok()).filter(transmits).count() > 0
+}
+
+fn transmits(material: &stage::Material) -> bool {
+    match material {
+        stage::Material::Glass { .. } => true,
+        stage::Material::Principled(principled) => principled.transmission.value > 0.0,
+        _ => false,
     }
 }

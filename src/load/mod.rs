@@ -1,24 +1,29 @@
 //! From what the user typed to a stage, a camera and settings.
 
+mod camera_path;
 mod export;
 mod framing;
 mod lighting;
 mod loader;
 mod materials;
 mod meshes;
+mod movie;
+mod outliers;
 mod particles;
-mod rig;
+mod selection_check;
 mod shapes;
 mod subject;
 
 pub use export::{Export, export};
 pub use loader::{Loader, Shot};
+pub(crate) use movie::MovieLayout;
 
 use crate::{
     Error, Result,
     formats::{self, Format},
     scene::{self, Axis, BUILT_IN_FOLDER, BUILT_INS, Background, BuiltIn, Image, Mesh, Particles, Render, Scene, Up},
 };
+use camera_path as rig;
 use std::{fs, path::Path};
 
 /// Parsing takes some thirty times a scene file's size in memory.
@@ -33,7 +38,8 @@ pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
         return Scene::parse(built_in.text, &file, overrides);
     }
     if let Err(error) = check_file(input) {
-        let is_bare_name = input.extension().is_none() && input.components().count() == 1 && !input.exists();
+        let is_bare_name =
+            input.extension().is_none() && input.components().count() == 1 && input.symlink_metadata().is_err();
         let nearest = scene::suggest(&input.to_string_lossy(), BUILT_INS.iter().map(|built_in| built_in.name));
         let unknown = Error::new(format!("`{}` is neither a file nor a built-in scene", input.display()));
         return Err(if is_bare_name { unknown.help(nearest) } else { error });
@@ -44,11 +50,13 @@ pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
     automatic(input, formats::detect(input)?).with_overrides(overrides)
 }
 
-/// What to call the picture of `input`: its name without folder or extensions.
+/// What to call the picture of `input`: its name without folder or extensions. A number, as in `dump.1000`, stays.
 pub fn name_of(input: &Path) -> String {
     let is_gzip = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let plain = if is_gzip { input.with_extension("") } else { input.to_owned() };
-    plain.file_stem().unwrap_or("scene".as_ref()).to_string_lossy().into_owned()
+    let is_numbered = plain.extension().is_some_and(|it| it.as_encoded_bytes().last().is_some_and(u8::is_ascii_digit));
+    let name = if is_numbered { plain.file_name() } else { plain.file_stem() };
+    name.unwrap_or("scene".as_ref()).to_string_lossy().into_owned()
 }
 
 fn built_in(input: &Path) -> Option<&'static BuiltIn> {
@@ -56,6 +64,7 @@ fn built_in(input: &Path) -> Option<&'static BuiltIn> {
 }
 
 fn read_text(path: &Path) -> Result<String> {
+    formats::refuse_foreign(path)?;
     crate::limits::check_memory(path.metadata()?.len().saturating_mul(MEMORY_PER_BYTE), "this scene file")?;
     String::from_utf8(fs::read(path)?).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
@@ -86,11 +95,16 @@ fn automatic(file: &Path, format: Format) -> Scene {
         scene.render = Render { samples: 64, max_depth: 4, ..Render::default() };
         scene.particles.push(Particles::new(file));
     }
+    // Each glass surface on its way uses up a segment of a path, so few bounces would leave glass black.
+    scene.render.glass_depth = Some(Render::default().max_depth);
     scene
 }
 
 /// Refuses a path that names no file, and looks beside it for the one that was meant.
 fn check_file(path: &Path) -> Result<()> {
+    if let Some(error) = formats::broken_link(path) {
+        return Err(error);
+    }
     let reason = match path.metadata() {
         Ok(found) if found.is_dir() => "it is a folder".to_owned(),
         Ok(_) => return Ok(()),

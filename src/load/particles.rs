@@ -1,46 +1,58 @@
 //! Particle files on a stage.
 
-use super::{check_file, materials::Palette};
+use super::{check_file, materials::Palette, selection_check::SelectionCheck};
 use crate::{
     Notice, Result,
-    figure::{self, Fixed, Legend},
+    figure::{self, Figure, Fixed, Legend},
     formats::particles::{Frame, Trajectory, Wanted},
     scene::{KeyError, Particles},
-    stage::Stage,
+    stage::{Shapes, Stage},
 };
+use std::{collections::BTreeSet, mem::take};
 
 /// One `[[particles]]` table's file, kept open from frame to frame.
-pub(super) struct Feed {
+pub(super) struct ParticleFile {
     trajectory: Trajectory,
     frames: Option<usize>,
-    /// What the frames drawn while the look was open have settled.
-    fixed: Option<Fixed>,
-    notes: Vec<Notice>,
+    /// The frame that the table names, which a movie reads once.
+    pinned: Option<Frame>,
+    /// The radii, colours and range that the surveyed frames have settled.
+    pub fixed: Fixed,
+    check: SelectionCheck,
+    /// Whether any surveyed frame showed a particle.
+    has_drawn: bool,
+    notices: Vec<Notice>,
+    /// The notes of a movie so far, without their numbers.
+    noted: BTreeSet<String>,
     /// The particles in the frame read last, before any selection.
     pub size: usize,
 }
 
-/// Which frame to draw, and what its radii and colour range follow.
+/// What a frame is drawn for, which decides what its radii and colour range follow.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Take {
-    /// This frame by itself. A file that is too short holds its last frame.
-    Still(usize),
-    /// This frame by itself, and the look of later frames is widened to suit it.
-    Reference(usize),
-    /// This frame in the look that the references settled.
-    Movie(usize),
+pub(super) enum Purpose {
+    /// The frame by itself.
+    Still,
+    /// The frame by itself, and the movie's look is widened to suit it.
+    Survey,
+    /// The frame in the look that the survey settled.
+    Movie,
 }
 
-impl Feed {
+impl ParticleFile {
     pub fn open(given: &Particles) -> Result<Self, KeyError> {
         check_file(&given.file).map_err(|error| KeyError::new(&["file"], error))?;
         let topology = given.topology.as_deref();
         topology.map_or(Ok(()), check_file).map_err(|error| KeyError::new(&["topology"], error))?;
         Ok(Self {
-            trajectory: Trajectory::open(&given.file, topology)?,
+            trajectory: Trajectory::of(given)?,
             frames: None,
-            fixed: None,
-            notes: Vec::new(),
+            pinned: None,
+            fixed: Fixed::default(),
+            check: SelectionCheck::default(),
+            has_drawn: false,
+            notices: Vec::new(),
+            noted: BTreeSet::new(),
             size: 0,
         })
     }
@@ -60,45 +72,101 @@ impl Feed {
     }
 
     pub fn take_notices(&mut self) -> Vec<Notice> {
-        [self.trajectory.take_notices(), std::mem::take(&mut self.notes)].concat()
+        [self.trajectory.take_notices(), take(&mut self.notices)].concat()
     }
 
-    /// Adds a frame's figure to `stage`, and returns the legend of its colours.
+    /// Forgets what an earlier survey found.
+    pub fn begin_survey(&mut self) {
+        self.fixed = Fixed::default();
+        self.check = SelectionCheck::default();
+        self.has_drawn = false;
+    }
+
+    /// Whether its selections have left nothing of any surveyed frame.
+    pub fn awaits_match(&self) -> bool {
+        !self.has_drawn && self.check.has_failed()
+    }
+
+    /// Refuses or warns of selections and overrides that the surveyed frames did not match.
+    pub fn end_survey(&mut self, saw_every_frame: bool) -> Result<(), KeyError> {
+        self.notices.extend(take(&mut self.check).finish(self.has_drawn, saw_every_frame)?);
+        Ok(())
+    }
+
+    /// Adds a frame's figure to `stage`, and returns the legend of its colours. A short file holds its last frame.
     pub fn draw(
         &mut self,
         given: &Particles,
-        take: Take,
+        index: usize,
+        purpose: Purpose,
         palette: &mut Palette,
         stage: &mut Stage,
     ) -> Result<Option<Legend>, KeyError> {
-        let (Take::Still(index) | Take::Reference(index) | Take::Movie(index)) = take;
-        let frame = self.read(given, index)?;
+        let frame = self.read(given, index, purpose)?;
         self.size = frame.spheres.len();
-        let material = given.material.as_ref().map(|material| palette.resolve(material)).transpose()?;
-        let lenient = Fixed::default();
-        let fixed = match take {
-            Take::Still(_) => None,
-            Take::Reference(_) => self.fixed.as_ref().map(|_| &lenient),
-            Take::Movie(_) => self.fixed.as_ref(),
-        };
         let first_part = stage.parts.len();
-        let mut resolve = |material: &_| palette.resolve(material).map_err(|fault| fault.error);
-        let figure = figure::draw(frame, &given.style, material, &mut resolve, fixed, stage)?;
-        if let Take::Reference(_) = take {
-            self.fixed.get_or_insert_default().widen(&figure.fixed);
+        let mut figure = match purpose {
+            Purpose::Still => draw_figure(frame, given, None, palette, stage),
+            Purpose::Survey => self.draw_for_survey(frame, given, palette, stage),
+            Purpose::Movie => draw_figure(frame, given, Some(&self.fixed), palette, stage),
+        }?;
+        let parts = &mut stage.parts[first_part..];
+        if purpose == Purpose::Survey {
+            self.fixed.widen(&figure.fixed);
+            self.has_drawn |= parts.iter().any(|part| matches!(part.shapes, Shapes::Cloud(_)));
         }
         let transform = given.transform.affine();
-        for copy in stage.parts[first_part..].iter_mut().flat_map(|part| &mut part.placements) {
+        for copy in parts.iter_mut().flat_map(|part| &mut part.placements) {
             copy.transform = transform * copy.transform;
         }
-        self.notes.extend(figure.notices);
+        if purpose != Purpose::Still {
+            // A note that only counts differently is not repeated for every frame.
+            let wording = |note: &Notice| note.text().chars().filter(|letter| letter.is_alphabetic()).collect();
+            figure.notices.retain(|notice| !notice.is_note() || self.noted.insert(wording(notice)));
+        }
+        self.notices.extend(figure.notices);
         Ok(figure.legend)
     }
 
-    fn read(&mut self, given: &Particles, index: usize) -> Result<Frame> {
+    /// Draws strictly until some frame has matched every selection and override, and leniently where that fails.
+    fn draw_for_survey(
+        &mut self,
+        frame: Frame,
+        given: &Particles,
+        palette: &mut Palette,
+        stage: &mut Stage,
+    ) -> Result<Figure, KeyError> {
+        let lenient = Fixed::default();
+        if self.check.has_passed() || frame.spheres.is_empty() {
+            return draw_figure(frame, given, Some(&lenient), palette, stage);
+        }
+        let style = &given.style;
+        let selects = style.select.is_some() || style.hide.is_some() || style.hide_water == Some(true);
+        let spare = (selects || !style.cut.is_empty()).then(|| frame.clone());
+        let parts_before = stage.parts.len();
+        let materials_before = stage.materials.len();
+        match (draw_figure(frame, given, None, palette, stage), spare) {
+            (Ok(mut figure), _) => {
+                self.check.add_success(figure.notices.extract_if(.., |notice| !notice.is_note()).collect());
+                Ok(figure)
+            }
+            (Err(failure), Some(frame)) => {
+                stage.parts.truncate(parts_before);
+                stage.materials.truncate(materials_before);
+                let figure = draw_figure(frame, given, Some(&lenient), palette, stage)?;
+                self.check.add_failure(failure);
+                Ok(figure)
+            }
+            (Err(failure), None) => Err(failure),
+        }
+    }
+
+    fn read(&mut self, given: &Particles, index: usize, purpose: Purpose) -> Result<Frame> {
         let wanted = Wanted { columns: given.style.columns(), ..Wanted::default() };
         if let Some(pinned) = given.frame {
-            return self.trajectory.frame(pinned, &wanted);
+            let frame = self.pinned.take().map_or_else(|| self.trajectory.frame(pinned, &wanted), Ok)?;
+            self.pinned = (purpose == Purpose::Movie).then(|| frame.clone());
+            return Ok(frame);
         }
         // Counting frames passes over the whole file, so it waits until a frame turns out to be missing.
         let held = |count: usize| index.min(count.saturating_sub(1));
@@ -110,4 +178,16 @@ impl Feed {
             read => read,
         }
     }
+}
+
+fn draw_figure(
+    frame: Frame,
+    given: &Particles,
+    fixed: Option<&Fixed>,
+    palette: &mut Palette,
+    stage: &mut Stage,
+) -> Result<Figure, KeyError> {
+    let material = given.material.as_ref().map(|material| palette.resolve(material)).transpose()?;
+    let mut resolve = |material: &_| palette.resolve(material).map_err(|fault| fault.error);
+    figure::draw(frame, &given.style, material, &mut resolve, fixed, stage)
 }

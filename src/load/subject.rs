@@ -1,8 +1,11 @@
 //! What a picture is of, and how far that reaches in any direction.
 
-use super::framing::both_ways;
+use super::{
+    framing::both_ways,
+    outliers::{self, Core},
+};
 use crate::{
-    parallel,
+    parallel, scene,
     stage::{Bounds, Part, Quad, Shapes, Sphere, Stage, Volume},
 };
 use glam::{DVec3, Vec3};
@@ -14,6 +17,8 @@ const MOST_COPIED_SHAPES: usize = 30_000_000;
 const SCENERY_SIZE: f64 = 4.0;
 /// At most this many shapes are scenery.
 const MOST_SCENERY: usize = 4;
+/// Outliers are left out only if they make the subject this many times larger.
+const OUTLIER_GROWTH: f64 = 2.0;
 /// Directions are measured this many at a time, which the compiler keeps in lanes.
 const LANES: usize = 8;
 
@@ -21,6 +26,8 @@ const LANES: usize = 8;
 pub(super) struct Subject<'a> {
     singles: Vec<Single<'a>>,
     parts: &'a [Part],
+    /// For each part, what of it counts, if not all does.
+    cores: Vec<Option<Core>>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +54,40 @@ impl<'a> Subject<'a> {
                 rest = rest.union(singles[first].bounds());
             }
         }
-        Self { singles, parts: &stage.parts }
+        Self { singles, ..Self::of_parts(&stage.parts) }
+    }
+
+    pub fn of_parts(parts: &'a [Part]) -> Self {
+        Self { singles: Vec::new(), parts, cores: vec![None; parts.len()] }
+    }
+
+    /// The subject without its far outliers, unless `camera` asks for them or its other shapes reach about as far.
+    pub fn as_framed_by(self, camera: &scene::Camera) -> Self {
+        if camera.frame_outliers {
+            return self;
+        }
+        let cores = parallel::each(self.parts, |part| cloud_of(part).and_then(Core::of));
+        if cores.iter().all(Option::is_none) {
+            return self;
+        }
+        let trimmed = Self { singles: self.singles.clone(), parts: self.parts, cores };
+        let [whole, left] = [&self, &trimmed].map(|subject| subject.bounds(1.0).size().length());
+        if whole > OUTLIER_GROWTH * left { trimmed } else { self }
+    }
+
+    /// How many particles were left out and lie outside its box. The copies of one count once.
+    pub fn outliers(&self) -> usize {
+        if self.cores.iter().all(Option::is_none) {
+            return 0;
+        }
+        let bounds = self.bounds(1.0);
+        let outside = |(part, core): (&Part, &Option<Core>)| {
+            let transform = part.placements.first()?.transform;
+            let far = core.as_ref()?.outliers(cloud_of(part)?);
+            let places = far.iter().map(|it| transform.transform_point3(part.origin + outliers::place(it).as_dvec3()));
+            Some(places.filter(|&place| place.max(bounds.min).min(bounds.max) != place).count())
+        };
+        self.parts.iter().zip(&self.cores).filter_map(outside).sum()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -65,18 +105,24 @@ impl<'a> Subject<'a> {
 
     /// Its size along the axes, with particles as points and without their cell.
     pub fn core_size(&self) -> DVec3 {
-        let reach = self.measure(&both_ways(DVec3::AXES), 0.0);
-        DVec3::from_array([0, 2, 4].map(|at| (reach[at] + reach[at + 1]).max(0.0)))
+        self.bounds(0.0).size().max(DVec3::ZERO)
     }
 
-    /// As [`Self::reach`], with the radii in parts multiplied by `plumpness`.
-    fn measure(&self, directions: &[DVec3], plumpness: f32) -> Vec<f64> {
+    fn bounds(&self, radius_scale: f32) -> Bounds {
+        box_within(&self.measure(&both_ways(DVec3::AXES), radius_scale))
+    }
+
+    /// As [`Self::reach`], with the radii in parts multiplied by `radius_scale`.
+    fn measure(&self, directions: &[DVec3], radius_scale: f32) -> Vec<f64> {
         let greatest = |reach: Vec<f64>, other: Vec<f64>| reach.iter().zip(other).map(|(a, b)| a.max(b)).collect();
         let of_singles =
             |&direction| self.singles.iter().map(|one| one.reach(direction)).fold(f64::NEG_INFINITY, f64::max);
         let start: Vec<f64> = directions.iter().map(of_singles).collect();
-        let counted = self.parts.iter().filter(|part| plumpness > 0.0 || !matches!(part.shapes, Shapes::Sticks(_)));
-        parallel::each(counted, |part| part_reach(part, directions, plumpness)).into_iter().fold(start, greatest)
+        let parts = self.parts.iter().zip(&self.cores);
+        let counted = parts.filter(|(part, _)| radius_scale > 0.0 || !matches!(part.shapes, Shapes::Sticks(_)));
+        parallel::each(counted, |(part, &core)| part_reach(part, core, directions, radius_scale))
+            .into_iter()
+            .fold(start, greatest)
     }
 }
 
@@ -111,21 +157,34 @@ impl Single<'_> {
     }
 }
 
+fn cloud_of(part: &Part) -> Option<&[[f32; 4]]> {
+    if let Shapes::Cloud(cloud) = &part.shapes { Some(cloud) } else { None }
+}
+
+/// The box that reaches so far both ways along each axis.
+fn box_within(reach: &[f64]) -> Bounds {
+    Bounds { min: -DVec3::new(reach[1], reach[3], reach[5]), max: DVec3::new(reach[0], reach[2], reach[4]) }
+}
+
 fn box_reach(bounds: &Bounds, direction: DVec3) -> f64 {
     (bounds.min * direction).max(bounds.max * direction).element_sum()
 }
 
-fn part_reach(part: &Part, directions: &[DVec3], plumpness: f32) -> Vec<f64> {
+fn part_reach(part: &Part, core: Option<Core>, directions: &[DVec3], radius_scale: f32) -> Vec<f64> {
     // The shapes stay where they are; each copy turns the directions into their axes.
     let turned =
         part.placements.iter().flat_map(|copy| directions.iter().map(|&d| copy.transform.matrix3.transpose() * d));
     let turned: Vec<DVec3> = turned.collect();
     let copies = part.placements.len();
     let local: Vec<f64> = if copies > 1 && copies.saturating_mul(part.shapes.count()) > MOST_COPIED_SHAPES {
-        let bounds = Some(part.shapes.bounds()).filter(Bounds::is_finite);
+        let bounds = match core {
+            Some(_) => box_within(&shapes_reach(&part.shapes, core, &both_ways(DVec3::AXES), 1.0).map(f64::from)),
+            None => part.shapes.bounds(),
+        };
+        let bounds = Some(bounds).filter(Bounds::is_finite);
         turned.iter().map(|&d| bounds.map_or(f64::NEG_INFINITY, |bounds| box_reach(&bounds, d))).collect()
     } else {
-        parallel::each(turned.chunks(LANES), |some| shapes_reach(&part.shapes, some, plumpness).map(f64::from))
+        parallel::each(turned.chunks(LANES), |some| shapes_reach(&part.shapes, core, some, radius_scale).map(f64::from))
             .into_flattened()
     };
     let mut reach = vec![f64::NEG_INFINITY; directions.len()];
@@ -139,10 +198,10 @@ fn part_reach(part: &Part, directions: &[DVec3], plumpness: f32) -> Vec<f64> {
 }
 
 /// The reach along up to [`LANES`] directions.
-fn shapes_reach(shapes: &Shapes, directions: &[DVec3], plumpness: f32) -> [f32; LANES] {
+fn shapes_reach(shapes: &Shapes, core: Option<Core>, directions: &[DVec3], radius_scale: f32) -> [f32; LANES] {
     let direction = |lane: usize| directions.get(lane).copied().unwrap_or_default();
     let [x, y, z] = [0, 1, 2].map(|axis| std::array::from_fn::<_, LANES, _>(|lane| direction(lane)[axis] as f32));
-    let length: [f32; LANES] = std::array::from_fn(|lane| direction(lane).length() as f32 * plumpness);
+    let length: [f32; LANES] = std::array::from_fn(|lane| direction(lane).length() as f32 * radius_scale);
     let widen = |reach: [f32; LANES], (center, radius): (Vec3, f32)| {
         std::array::from_fn(|i| {
             let ball = center.x * x[i] + center.y * y[i] + center.z * z[i] + radius * length[i];
@@ -153,7 +212,11 @@ fn shapes_reach(shapes: &Shapes, directions: &[DVec3], plumpness: f32) -> [f32; 
     let none = [f32::NEG_INFINITY; LANES];
     let of_run = |range: Range<usize>| match shapes {
         Shapes::Cloud(cloud) => {
-            cloud[range].iter().map(|&[x, y, z, r]| (Vec3::new(x, y, z), r.abs())).fold(none, widen)
+            let ball = |sphere: &[f32; 4]| (outliers::place(sphere), sphere[3].abs());
+            match core {
+                Some(core) => cloud[range].iter().filter(|sphere| !core.misses(sphere)).map(ball).fold(none, widen),
+                None => cloud[range].iter().map(ball).fold(none, widen),
+            }
         }
         Shapes::Sticks(sticks) => {
             sticks.ends[range].iter().flatten().map(|&end| (end, sticks.radius)).fold(none, widen)

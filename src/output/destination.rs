@@ -1,6 +1,7 @@
 //! Places to write to: checked before the work, and replaced all at once after it.
 
 use crate::{Error, Result};
+use indicatif::HumanBytes;
 use std::{
     fs::{self, File, Permissions},
     io::{self, BufWriter, Write},
@@ -64,11 +65,40 @@ impl Destination {
         path == Path::new("-") || path == Path::new("/dev/stdout")
     }
 
+    /// Whether the file at `path` is one of `files`, under whatever name.
+    pub(crate) fn is_among(path: &Path, files: &[impl AsRef<Path>]) -> bool {
+        let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+        identity(path).is_some_and(|own| files.iter().any(|file| identity(file.as_ref()) == Some(own)))
+    }
+
+    /// Refuses `count` new files of `bytes` each, if its disk or the limit on a file's size has no room for them.
+    pub(crate) fn check_room(&self, bytes: u64, count: u64) -> Result<()> {
+        let Kind::File(target) = &self.kind else { return Ok(()) };
+        let refuse =
+            |reason: String| Err(Error::new(reason).in_file(&self.path).help("make room, or choose another path"));
+        let needed = bytes.saturating_mul(count);
+        // Some file systems have no size to report.
+        let disk = fs4::statvfs(target.with_file_name("")).ok().filter(|disk| disk.total_space() > 0);
+        if let Some(free) = disk.map(|disk| disk.available_space()).filter(|&free| free < needed) {
+            let what = if count == 1 { "it needs".into() } else { format!("{count} frames need") };
+            return refuse(format!(
+                "the disk is too full: {what} {} or more, and {} are free",
+                HumanBytes(needed),
+                HumanBytes(free)
+            ));
+        }
+        // A file that is only declared this long takes no room.
+        match temporary_beside(target).and_then(|trial| trial.as_file().set_len(bytes.min(needed))) {
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                refuse(format!("a file of {} is too large for this disk or for `ulimit -f`", HumanBytes(bytes)))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Refuses to be one of `inputs`, under whatever name.
     pub fn spare(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
-        let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
-        let Some(own) = identity(&self.path).filter(|_| self.is_file()) else { return Ok(()) };
-        match inputs.iter().map(AsRef::as_ref).find(|input| identity(input) == Some(own)) {
+        match inputs.iter().find(|input| self.is_file() && Self::is_among(&self.path, &[input])).map(AsRef::as_ref) {
             Some(input) => Err(Error::new(format!("writing it would overwrite the input {}", input.display()))
                 .in_file(&self.path)
                 .help("choose another name for the output")),

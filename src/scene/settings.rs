@@ -78,6 +78,10 @@ pub struct Render {
     /// Ray segments in a path: 1 sees only lights and sky, 2 adds direct light.
     #[schemars(range(min = 1, max = MAX_DEPTH))]
     pub max_depth: u32,
+    /// Raises `max_depth` to this if light passes through any material. An override of `max_depth` drops it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1, max = MAX_DEPTH))]
+    pub glass_depth: Option<u32>,
     /// Changes the noise, never the geometry.
     pub seed: u64,
     /// What a sample measures.
@@ -128,7 +132,15 @@ impl Default for Image {
 
 impl Default for Render {
     fn default() -> Self {
-        let (integrator, antialias) = (Integrator::Path, true);
-        Self { samples: 64, max_depth: 50, seed: 0, integrator, antialias, clamp: None, ao_distance: None }
+        Self {
+            samples: 64,
+            max_depth: 50,
+            glass_depth: None,
+            seed: 0,
+            integrator: Integrator::Path,
+            antialias: true,
+            clamp: None,
+            ao_distance: None,
+        }
     }
 }

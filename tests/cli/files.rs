@@ -93,7 +93,7 @@ fn running_out_of_room_leaves_the_old_picture_and_checkpoint_whole() {
     let folder = Folder::with(SCENE);
     let before = [folder.render("a.pfm", "--checkpoint saved"), folder.read("saved")];
     // Past the limit on a file's size, writing fails as it does on a full disk.
-    for (blocks, samples, saying) in [(4, 20, "too large"), (0, 1_000_000_000, "cannot be written")] {
+    for (blocks, samples, saying) in [(4, 1_000_000_000, "too large"), (0, 1_000_000_000, "cannot be written")] {
         let render = format!("render scene.toml -o a.pfm --checkpoint saved --samples {samples}");
         let output = folder.command_after(&format!("ulimit -f {blocks}"), &render).output().unwrap();
         assert_eq!(output.status.code(), Some(1));

@@ -74,3 +74,17 @@ fn statistics_count_rays_and_quiet_is_quiet() {
     let output = folder.exits(0, "render scene.toml --quiet");
     assert_eq!(text(&output.stdout) + &text(&output.stderr), "");
 }
+
+#[test]
+fn a_flag_keeps_the_keys_that_it_does_not_name() {
+    let folder = Folder::with(
+        "floor = { height = -3 }
+        background = { type = 'image', file = 'old.hdr', strength = 7, rotation = 11 }
+        particles = [{ file = 'a.xyz', select = { chains = ['Q'] } }]",
+    );
+    let scene: spherule::scene::Scene =
+        folder.run("export scene.toml --floor --env new.hdr --types 1").parse().unwrap();
+    assert_eq!(scene.floor.as_ref().unwrap().height, Some(-3.0));
+    let text = scene.to_toml().unwrap();
+    assert!(["strength = 7", "rotation = 11", "\"Q\""].iter().all(|kept| text.contains(kept)), "{text}");
+}

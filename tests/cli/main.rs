@@ -1,8 +1,10 @@
 //! The program, driven as its users drive it.
 
+mod default_names;
 mod files;
 mod flags;
 mod formats;
+mod growing;
 mod movies;
 mod passes;
 mod shards;

@@ -14,13 +14,6 @@ fn with_trajectory(frames: usize) -> Folder {
     folder
 }
 
-/// How many frames a run renders, and how many it skips.
-#[track_caller]
-fn counts(folder: &Folder, arguments: &str) -> [u64; 2] {
-    let stats = folder.stats(arguments);
-    ["rendered", "skipped"].map(|key| stats[key].as_u64().unwrap())
-}
-
 #[test]
 fn a_range_includes_its_end_and_may_have_a_step() {
     let folder = with_trajectory(8);
@@ -40,7 +33,7 @@ fn a_frame_is_the_same_in_any_range_and_shard() {
     let movie = format!("{MOVIE} --size 96x64 --color-by heat");
     folder.run(&format!("render {movie} -o whole/##.png"));
     folder.run(&format!("render {movie} -o alone/##.png --frame 3"));
-    assert_eq!([1, 0].map(|index| counts(&folder, &format!("{movie} -o shards/##.png --shard {index}/2"))[0]), [2, 3]);
+    assert_eq!([1, 0].map(|index| folder.counts(&format!("{movie} -o shards/##.png --shard {index}/2"))[0]), [2, 3]);
     let frames = |place: &str| (0..5).map(|frame| folder.read(&format!("{place}/0{frame}.png"))).collect::<Vec<_>>();
     let whole = frames("whole");
     assert!(whole == frames("shards") && whole[3] == folder.read("alone/03.png") && whole[3] != whole[2]);
@@ -59,18 +52,18 @@ fn a_turntable_frame_is_the_still_from_that_side() {
 #[test]
 fn keyframes_carry_the_camera_from_one_still_to_another() {
     let folder = Folder::with(&format!("{SCENE}keyframe = [{{ frame = 2, from = [4, 1, 3] }}]"));
-    assert_eq!(counts(&folder, "scene.toml -o=##.pfm"), [3, 0]);
+    assert_eq!(folder.counts("scene.toml -o=##.pfm"), [3, 0]);
     for (frame, from) in ["0,1,5", "2,1,4", "4,1,3"].into_iter().enumerate() {
         let still = folder.render("still.pfm", &format!("--set keyframe=[] --set camera.from={from}"));
         assert!(still == folder.read(&format!("0{frame}.pfm")), "frame {frame}");
     }
-    assert_eq!(counts(&folder, "scene.toml -o=##.pfm --set keyframe.0.from=4,2,3"), [2, 1]);
+    assert_eq!(folder.counts("scene.toml -o=##.pfm --set keyframe.0.from=4,2,3"), [2, 1]);
 }
 
 #[test]
 fn a_second_run_skips_exactly_the_finished_frames() {
     let folder = with_trajectory(6);
-    let again = |flags: &str| counts(&folder, &format!("{MOVIE} --frames all {flags}"));
+    let again = |flags: &str| folder.counts(&format!("{MOVIE} --frames all {flags}"));
     assert_eq!(again("--frames 0..3"), [4, 0]);
     assert_eq!(again("--threads 3 --tile rows"), [2, 4]);
     let good = folder.read("frame_0002.png");
@@ -97,7 +90,7 @@ fn a_second_run_skips_exactly_the_finished_frames() {
 fn a_changed_file_is_noticed_though_its_size_and_date_are_kept() {
     let folder = with_trajectory(4);
     folder.write("sky.ppm", "P3 1 1 255 200 100 100\n");
-    let again = || counts(&folder, &format!("{MOVIE} --frames all --env sky.ppm"));
+    let again = || folder.counts(&format!("{MOVIE} --frames all --env sky.ppm"));
     let edit = |name, from, to| {
         let date = fs::metadata(folder.path(name)).unwrap().modified().unwrap();
         folder.write(name, text(&folder.read(name)).replace(from, to));
@@ -144,8 +137,8 @@ fn only_the_run_that_encodes_needs_ffmpeg() {
 fn a_video_holds_its_frames_in_order_and_in_their_colours() {
     let folder = Folder::with(SCENE);
     let movie = "scene.toml --turntable 6 --frames 0..:2 --size 91x61 --samples 64 --fps 12 \"-o=-it's 100%d: a.mp4\"";
-    assert_eq!(counts(&folder, &format!("{movie} --shard 0/2")), [2, 0]);
-    assert_eq!(counts(&folder, movie), [1, 2]);
+    assert_eq!(folder.counts(&format!("{movie} --shard 0/2")), [2, 0]);
+    assert_eq!(folder.counts(movie), [1, 2]);
     fs::rename(folder.path("-it's 100%d: a.mp4"), folder.path("a.mp4")).unwrap();
     fs::rename(folder.path("-it's 100%d: a.frames"), folder.path("frames")).unwrap();
     let decode = "-loglevel error -i a.mp4 -vf format=rgb24,crop=91:61:0:0 -start_number 0 decoded%d.png";
@@ -154,4 +147,32 @@ fn a_video_holds_its_frames_in_order_and_in_their_colours() {
         folder.run(&format!("diff decoded{frame}.png frames/frame_000{}.png --threshold 0.025", 2 * frame));
     }
     assert!(!folder.has("decoded3.png"));
+}
+
+#[test]
+fn negative_frames_count_from_the_end() {
+    let folder = with_trajectory(5);
+    for (frame, name) in [("4", "last"), ("-1", "minus"), ("-2", "other")] {
+        folder.run(&format!("render {MOVIE} --frame {frame} -o {name}.png"));
+    }
+    assert!(folder.read("minus.png") == folder.read("last.png") && folder.read("other.png") != folder.read("last.png"));
+    for command in ["info --json", "export"] {
+        let at = |frame: i32| folder.run(&format!("{command} atoms.xyz --frame {frame}"));
+        assert_eq!([at(-1), at(-5)], [at(4), at(0)]);
+    }
+    folder.run(&format!("render {MOVIE} --frame -1 -o a##.png"));
+    assert_eq!(folder.counts(&format!("{MOVIE} --frames -2.. -o a##.png")), [1, 1]);
+    assert!(folder.has("a03.png") && folder.has("a04.png"));
+    folder.refuses(&format!("render {MOVIE} --frame -6"), "no frame -6");
+    folder.refuses(&format!("render {MOVIE} --frames 4..-2"), "before it begins");
+}
+
+#[test]
+fn a_movie_that_cannot_fit_is_refused_before_it_begins() {
+    let folder = Folder::with(SCENE);
+    folder.refuses("render scene.toml --turntable 4000000000", "more than the limit");
+    // These would take 400 terabytes.
+    folder.refuses("render scene.toml --turntable 9000000 --size 2000x2000 -o=#.pfm", "the disk is too full");
+    assert_eq!(folder.names(), ["scene.toml"]);
+    assert_eq!(folder.counts("scene.toml --turntable 4000000000 --frames 7..8"), [2, 0]);
 }

@@ -52,7 +52,7 @@ fn a_missing_repeated_or_foreign_part_is_named() {
         folder.refuses("merge odd p1 p2 -o a.png", "odd: this part is foreign");
         folder.refuses("merge p2 p1 odd -o a.png", "odd: this part is foreign");
     }
-    folder.refuses("merge saved0 p1 p2 -o a.png", "saved0: this is a checkpoint");
+    folder.refuses("merge saved0 p0 p1 p2 -o a.png", "shard 0/3 is repeated");
     folder.refuses("merge scene.toml p1 p2 -o a.png", "scene.toml: this is not a part");
     folder.write("cut", &folder.read("p0")[..2000]);
     folder.refuses("merge cut p1 p2 -o a.png", "cut: the file is damaged");

@@ -15,7 +15,7 @@ fn a_signal_writes_the_picture_so_far_under_another_name() {
         assert!(text(&output.stderr).contains("a.partial.pfm"));
         assert!(folder.read("a.pfm") == finished);
         folder.run("diff a.pfm a.partial.pfm --threshold 0.3");
-        assert_eq!(folder.names(), ["a.partial.pfm", "a.pfm", "saved", "scene.toml"]);
+        assert_eq!(folder.names(), [".spherule", "a.partial.pfm", "a.pfm", "saved", "scene.toml"]);
     }
 }
 
@@ -24,8 +24,8 @@ fn the_picture_so_far_has_no_holes() {
     let folder = Folder::with(SCENE);
     let endless = "render gradient --size 900x700 --crop 7,9,801,603 --samples 1000000000 --tile 1x1";
     signal(folder.start_until(&format!("{endless} --checkpoint saved --checkpoint-every 1ms"), "saved"), "INT");
-    folder.run("render gradient --size 900x700 --crop 7,9,801,603");
-    folder.run("diff gradient.png gradient.partial.png --threshold 0.005");
+    folder.run("render gradient --size 900x700 --crop 7,9,801,603 -o whole.png");
+    folder.run("diff whole.png gradient.partial.png --threshold 0.005");
 }
 
 #[test]
@@ -170,4 +170,24 @@ fn version_1_files_still_open() {
     folder.run("merge 1 0 -o merged.pfm");
     let expected = include_bytes!("fixtures/v1.pfm");
     assert!(folder.read("resumed.pfm") == expected && folder.read("merged.pfm") == expected);
+}
+
+#[test]
+fn merge_writes_the_picture_of_any_checkpoint() {
+    let folder = Folder::with(SCENE);
+    let picture = folder.render("a.png", "--checkpoint saved --exposure 1");
+    folder.refuses("render scene.toml --checkpoint saved --seed 1", "`spherule merge saved -o FILE`");
+    assert_eq!(folder.warnings("merge saved -o b.png"), "");
+    assert!(folder.read("b.png") == picture);
+
+    folder.write("old", include_bytes!("fixtures/v1.checkpoint"));
+    folder.run("merge old -o old.pfm");
+    assert!(folder.read("old.pfm") == include_bytes!("fixtures/v1.pfm"));
+
+    for index in 0..2 {
+        folder.render(&format!("part{index}"), &format!("--shard {index}/2 --checkpoint saved{index} --exposure 1"));
+    }
+    assert!(folder.warnings("merge saved0 -o c.png").contains("have no sample yet"));
+    assert_eq!(folder.warnings("merge saved0 part1 -o c.png"), "");
+    assert!(folder.read("c.png") == picture);
 }

@@ -119,6 +119,19 @@ impl Folder {
         serde_json::from_str(&self.run(&format!("render {arguments} --stats-json -"))).unwrap()
     }
 
+    /// How many frames a run renders, and how many it skips.
+    #[track_caller]
+    pub fn counts(&self, arguments: &str) -> [u64; 2] {
+        let stats = self.stats(arguments);
+        ["rendered", "skipped"].map(|key| stats[key].as_u64().unwrap())
+    }
+
+    /// What a command that succeeds says in spite of `--quiet`.
+    #[track_caller]
+    pub fn warnings(&self, arguments: &str) -> String {
+        text(&self.exits(0, &format!("{arguments} --quiet")).stderr)
+    }
+
     /// A command that is still running, and has made the file `sign`.
     pub fn start_until(&self, arguments: &str, sign: &str) -> Child {
         let mut child = self.command(arguments).stderr(Stdio::piped()).spawn().unwrap();

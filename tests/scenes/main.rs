@@ -6,7 +6,9 @@ mod built_ins;
 mod errors;
 mod export;
 mod framing;
+mod glass;
 mod movies;
+mod outliers;
 mod overrides;
 mod staging;
 

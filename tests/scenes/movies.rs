@@ -114,3 +114,42 @@ fn a_damaged_frame_fails_by_itself() {
     assert!(loader.frame(6).is_ok() && loader.frame(8).is_ok());
     assert_eq!(loader.frame(7).unwrap_err().line(), Some(32));
 }
+
+/// Nine frames of two particles, of which one has type 2 in frame 6 and type 3 in frame 7.
+fn changing_types() -> String {
+    let frame = |kind| format!("2\nProperties=type:I:1:pos:R:3:heat:R:1\n1 0 0 0 1\n{kind} 4 0 0 {kind}\n");
+    [1, 1, 1, 1, 1, 1, 2, 3, 1].map(frame).concat()
+}
+
+#[test]
+fn a_selection_needs_to_match_in_only_one_frame() {
+    let folder = Folder::new();
+    let file = folder.write("a.xyz", changing_types());
+    let movie = |change: &str| {
+        let mut loader = Loader::new(open(&file, &[change, "particles.radius=1"]).unwrap()).unwrap();
+        let drawn: spherule::Result<Vec<_>> = (0..9).map(|at| Ok(!loader.frame(at)?.stage.parts.is_empty())).collect();
+        let warnings = loader.take_notices().into_iter().filter(|notice| !notice.is_note()).count();
+        drawn.map(|drawn| (drawn.iter().filter(|&&is_drawn| is_drawn).count(), warnings))
+    };
+    assert_eq!(movie("particles.select.types=[2]"), Ok((1, 0)));
+    assert_eq!(movie("particles.select.ranges.heat=[1.5, 9]"), Ok((2, 0)));
+    assert_eq!(movie("particles.types.3.color=red"), Ok((9, 0)));
+    assert_eq!(movie("particles.types.7.color=red"), Ok((9, 1)));
+    for never in ["select.types=[7]", "select.types=[1, 7]", "select.ranges.heat=[8, 9]"] {
+        assert!(movie(&format!("particles.{never}")).is_err(), "{never}");
+    }
+}
+
+#[test]
+fn a_large_movie_is_framed_on_more_than_its_ends_and_middle() {
+    let frame = |at: usize| {
+        let height = if at == 3 { 900 } else { 4 };
+        format!("2\nLattice=\"5 0 0 0 5 0 0 0 5\"\nAr 0 0 0\nAr 4 0 {height}\n")
+    };
+    let folder = Folder::new();
+    let file = folder.write("a.xyz", (0..40).map(frame).collect::<String>());
+    // With its copies, each frame has a million atoms.
+    let scene = open(file, &["particles.repeat=[80,80,80]", "camera.view=front"]).unwrap();
+    let camera = Loader::new(scene).unwrap().camera(0).unwrap();
+    assert!(fill(in_picture([DVec3::new(4.0, 0.0, 900.0 + 395.0)], &camera, 16.0 / 9.0)) < 1.0);
+}

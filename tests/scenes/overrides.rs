@@ -71,3 +71,10 @@ fn a_bad_one_is_named_with_advice() {
         assert!(words.starts_with(&format!("`{change}`: ")) && words.contains(advice), "{words}");
     }
 }
+
+#[test]
+fn plus_adds_to_a_table_or_a_list() {
+    let scene = open("normals", &["floor+={height=2}", "floor+={}", "sphere+=[{center=[0,0,0], radius=3}]"]).unwrap();
+    assert_eq!((scene.floor.unwrap().height, scene.spheres.len()), (Some(2.0), 3));
+    assert!(open("normals", &["image.width+=2"]).unwrap_err().to_string().contains("write `=`"));
+}

@@ -4,8 +4,9 @@ use super::values::{color, numbers, positive, size};
 use clap::{ValueHint, value_parser};
 use spherule::{
     Result,
+    job::Frames,
     limits::{MAX_DEPTH, MAX_SAMPLES},
-    load,
+    load::{self, Loader},
     scene::{Scene, assignment},
 };
 use std::{fmt::Debug, path::PathBuf};
@@ -16,9 +17,9 @@ pub struct InputArgs {
     /// A scene file, a particle or mesh file, or the name of a built-in scene
     #[arg(value_name = "INPUT")]
     pub path: PathBuf,
-    /// The frame of a trajectory or an animation, counting from 0
-    #[arg(long, value_name = "N")]
-    pub frame: Option<usize>,
+    /// The frame of a trajectory or an animation, counting from 0; -1 is the last
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub frame: Option<i64>,
     /// The file that names the atoms of an XTC or DCD trajectory
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     topology: Option<String>,
@@ -207,12 +208,21 @@ fn list(key: &str, items: impl IntoIterator<Item = toml::Value>) -> Option<Strin
 impl InputArgs {
     /// The scene with `flags` applied, and then these arguments.
     pub fn open_with(&self, flags: impl IntoIterator<Item = String>) -> Result<Scene> {
-        load::open(&self.path, &flags.into_iter().chain(self.overrides()).collect::<Vec<_>>())
+        self.open_overridden(flags.into_iter().chain(self.overrides()).collect())
+    }
+
+    /// A frame that counts from the end gets its number here, as only the files know their length.
+    fn open_overridden(&self, overrides: Vec<String>) -> Result<Scene> {
+        let mut scene = load::open(&self.path, &overrides)?;
+        if let Some(frame) = self.frame.filter(|&frame| frame < 0 && scene.animation.frame == 0) {
+            scene.animation.frame = Frames::index(frame, Loader::new(scene.clone())?.frame_count()?)?;
+        }
+        Ok(scene)
     }
 
     fn overrides(&self) -> impl Iterator<Item = String> {
         let own = [
-            number("animation.frame", self.frame),
+            number("animation.frame", self.frame.map(|frame| frame.max(0))),
             text("particles.topology", self.topology.as_ref()),
             text("particles.assembly", self.assembly.as_ref()),
         ];
@@ -223,7 +233,7 @@ impl InputArgs {
 impl SceneArgs {
     /// The scene with `defaults` applied, and then every flag.
     pub fn open(&self, defaults: impl IntoIterator<Item = String>) -> Result<Scene> {
-        load::open(&self.input.path, &defaults.into_iter().chain(self.overrides()).collect::<Vec<_>>())
+        self.input.open_overridden(defaults.into_iter().chain(self.overrides()).collect())
     }
 
     /// Every flag that was given, in the order in which they apply.
@@ -273,7 +283,7 @@ impl ViewArgs {
             text("background.mapping", self.env.as_ref().map(|_| "equirectangular")),
             number("background.rotation", self.env_rotation),
             number("background.strength", self.env_strength),
-            typed("floor", self.floor.then_some("{}")),
+            self.floor.then(|| "floor+={}".into()),
         ]
     }
 }

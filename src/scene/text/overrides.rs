@@ -4,13 +4,14 @@ use super::schema::{Rule, SCENE};
 use crate::{Error, Result};
 use toml::{Table, Value};
 
-/// Setting the first key of the camera removes the others, which would contradict it.
-const RIVALS: [(&str, &[&str]); 5] = [
-    ("vfov", &["hfov"]),
-    ("hfov", &["vfov"]),
-    ("view", &["azimuth", "elevation"]),
-    ("from", &["view", "azimuth", "elevation"]),
-    ("file_camera", &["from", "to", "view", "azimuth", "elevation", "vfov", "hfov", "height", "projection"]),
+/// In the table, setting the key removes the others, which would contradict it.
+const RIVALS: [(&str, &str, &[&str]); 6] = [
+    ("camera", "vfov", &["hfov"]),
+    ("camera", "hfov", &["vfov"]),
+    ("camera", "view", &["azimuth", "elevation"]),
+    ("camera", "from", &["view", "azimuth", "elevation"]),
+    ("camera", "file_camera", &["from", "to", "view", "azimuth", "elevation", "vfov", "hfov", "height", "projection"]),
+    ("render", "max_depth", &["glass_depth"]),
 ];
 
 /// The override that sets `key` to `text`, whatever characters that holds.
@@ -23,6 +24,8 @@ pub(super) struct Override {
     pub text: String,
     key: Vec<String>,
     value: Value,
+    /// Whether it is written `KEY+=VALUE`, and so keeps what the table or list has.
+    adds: bool,
 }
 
 impl Override {
@@ -30,6 +33,8 @@ impl Override {
         let refuse = |message: &str, help: &str| Error::new(format!("`{text}`: {message}")).help(help);
         let example = "write KEY=VALUE, as in camera.vfov=30 or sphere.0.radius=2";
         let (key, value) = text.split_once('=').ok_or_else(|| refuse("there is no `=`", example))?;
+        let adds = key.ends_with('+');
+        let key = key.strip_suffix('+').unwrap_or(key);
         let key = parse_key(key).ok_or_else(|| refuse("the key is not names with dots between", example))?;
         let value = value.trim();
         let value = match value.parse() {
@@ -40,16 +45,16 @@ impl Override {
             Ok(Value::Datetime(_)) | Err(_) => numbers(value).unwrap_or_else(|| value.into()),
             Ok(value) => value,
         };
-        Ok(Self { text: text.to_owned(), key, value })
+        Ok(Self { text: text.to_owned(), key, value, adds })
     }
 
     pub fn apply(&self, scene: &mut Value) -> Result<()> {
-        if let ([table, key], Some(Value::Table(camera))) = (&self.key[..], scene.get_mut("camera"))
-            && table == "camera"
+        if let [table, key] = &self.key[..]
+            && let Some(Value::Table(keys)) = scene.get_mut(table)
         {
-            let rivals = RIVALS.iter().find(|(name, _)| name == key).map_or(&[][..], |(_, rivals)| rivals);
+            let rivals = RIVALS.iter().find(|rule| rule.0 == table && rule.1 == key).map_or(&[][..], |rule| rule.2);
             let leaves_orthographic = key == "projection" && self.value.as_str() != Some("orthographic");
-            camera.retain(|name, _| !(rivals.contains(&name) || leaves_orthographic && name == "height"));
+            keys.retain(|name, _| !(rivals.contains(&name) || leaves_orthographic && name == "height"));
         }
         self.set(scene, &SCENE.forms(), 0)
     }
@@ -63,11 +68,16 @@ impl Override {
 
     /// Sets the key from its part at `depth` on, in `target`, which has one of `forms`.
     fn set(&self, target: &mut Value, forms: &[&'static Rule], depth: usize) -> Result<()> {
+        let refuse = |message: String, help: String| Err(Error::new(format!("`{}`: {message}", self.text)).help(help));
         let Some(part) = self.key.get(depth) else {
-            *target = self.value.clone();
+            match (target, self.value.clone()) {
+                (target, value) if !self.adds => *target = value,
+                (Value::Table(table), Value::Table(more)) => table.extend(more),
+                (Value::Array(entries), Value::Array(more)) => entries.extend(more),
+                _ => return refuse("`+=` adds a table to a table, or a list to a list".into(), "write `=`".into()),
+            }
             return Ok(());
         };
-        let refuse = |message: String, help: String| Err(Error::new(format!("`{}`: {message}", self.text)).help(help));
         let parent = self.key[..depth].join(".");
         match target {
             Value::Table(table) => {

@@ -1,6 +1,6 @@
 //! Filling the holes of an interrupted picture.
 
-use super::canvas::Canvas;
+use super::progressive::ProgressiveFilm;
 use crate::{
     Result,
     render::{Film, Renderer, Tile, Window},
@@ -12,32 +12,34 @@ use std::{
 
 /// How long an interrupted job goes on, for the sake of the pixels that have no sample.
 const GRACE: Duration = Duration::from_millis(400);
-/// A sketch has no more pixels than this, so that even a slow scene finishes it in time.
+/// The coarse picture has no more pixels than this, so that even a slow scene finishes it in time.
 const MOST_PIXELS: u64 = 1 << 15;
 const SAMPLES: u32 = 2;
 
-/// Gives each empty pixel its first sample or, once time is up, the value of a coarse sketch. Returns the rays traced.
+/// Gives each empty pixel its first sample or, once time is up, the value of a coarse picture. Returns the rays traced.
 ///
-/// The canvas is then only good to look at.
-pub(super) fn fill_holes(canvas: &mut Canvas, renderer: &Renderer) -> Result<u64> {
-    if canvas.tally().least != Some(0) {
+/// The film is then only good to look at.
+pub(super) fn fill(progressive: &mut ProgressiveFilm, renderer: &Renderer) -> Result<u64> {
+    if progressive.tally().least != Some(0) {
         return Ok(0);
     }
     let until = Instant::now() + GRACE;
     let watch = |_| if Instant::now() < until { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    let (size, Window { x, y, width, height }) = (canvas.film.size(), canvas.film.window());
+    let (size, Window { x, y, width, height }) = (progressive.film.size(), progressive.film.window());
     let shrink = (u64::from(width) * u64::from(height) / MOST_PIXELS).isqrt() as u32 + 1;
     let small = size.map(|side| side.div_ceil(shrink));
     let shrunk = |x: u32, y: u32| (x * small[0] / size[0], y * small[1] / size[1]);
     let ((left, top), (right, bottom)) = (shrunk(x, y), shrunk(x + width - 1, y + height - 1));
     let window = Window { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
-    let mut sketch = Film::new(small, Some(window), Tile::for_samples(SAMPLES), canvas.film.planes())?;
-    let rays = renderer.render_with(&mut sketch, |_, _| SAMPLES, watch).rays + canvas.pass(renderer, 1, watch).rays;
+    let mut coarse = Film::new(small, Some(window), Tile::for_samples(SAMPLES), progressive.film.planes())?;
+    let rays =
+        renderer.render_with(&mut coarse, |_, _| SAMPLES, watch).rays + progressive.pass(renderer, 1, watch).rays;
     for y in y..y + height {
-        let holes: Vec<_> = (x..).zip(canvas.film.row(y)).filter(|(_, it)| it.samples() == 0).map(|(x, _)| x).collect();
+        let holes: Vec<_> =
+            (x..).zip(progressive.film.row(y)).filter(|(_, it)| it.samples() == 0).map(|(x, _)| x).collect();
         for x in holes {
             let (across, down) = shrunk(x, y);
-            canvas.film.sums_mut(x, y).copy_from_slice(sketch.pixel(across, down).sums());
+            progressive.film.sums_mut(x, y).copy_from_slice(coarse.pixel(across, down).sums());
         }
     }
     Ok(rays)

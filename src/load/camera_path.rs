@@ -1,10 +1,11 @@
 //! The camera at each frame: named views, keyframes and the turntable.
 
 use crate::{
-    scene::{self, KeyError, Keyframe, View},
+    scene::{self, KeyError, Keyframe, Vector, View},
     stage::{Camera, FieldOfView, Projection},
 };
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul, Sub};
 
 /// Azimuth and elevation, in degrees.
@@ -23,13 +24,14 @@ pub(super) struct Compass {
 }
 
 /// A scene's camera with nothing left open.
-#[derive(Debug, Clone)]
-pub(super) struct Rig {
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct CameraPath {
     pub keys: scene::Camera,
-    pub from: DVec3,
-    pub to: DVec3,
+    pub from: Vector,
+    pub to: Vector,
     /// The direction that the keys ask for; otherwise it is that of `from`.
-    pub angles: [Option<f64>; 2],
+    pub azimuth: Option<f64>,
+    pub elevation: Option<f64>,
     /// Degrees of the turntable in each frame.
     pub turn: f64,
     /// The picture's width over its height.
@@ -80,9 +82,13 @@ impl Compass {
     }
 }
 
-impl Rig {
+impl CameraPath {
     pub fn compass(&self) -> Compass {
         Compass::new(self.keys.up.into())
+    }
+
+    pub fn angles(&self) -> [Option<f64>; 2] {
+        [self.azimuth, self.elevation]
     }
 
     pub fn field(&self) -> FieldOfView {
@@ -101,19 +107,20 @@ impl Rig {
 
     /// The direction at `frame` of a camera that would otherwise stand at `own`, if anything turns it.
     pub fn angles_at(&self, keyframes: &[Keyframe], frame: usize, own: Angles) -> Option<Angles> {
-        let [azimuth, elevation] = [0, 1].map(|which| self.angles[which].unwrap_or(own[which]));
+        let [azimuth, elevation] = [0, 1].map(|which| self.angles()[which].unwrap_or(own[which]));
         let angles = [
             track(keyframes, frame, azimuth, |keyframe| keyframe.azimuth) + self.turn * frame as f64,
             track(keyframes, frame, elevation, |keyframe| keyframe.elevation),
         ];
-        (angles != own || self.angles != [None; 2]).then_some(angles)
+        (angles != own || self.angles() != [None; 2]).then_some(angles)
     }
 
-    pub fn camera(&self, keyframes: &[Keyframe], frame: usize) -> Result<Camera, KeyError> {
-        let to = track(keyframes, frame, self.to, |keyframe| keyframe.to.map(DVec3::from));
+    pub fn at(&self, keyframes: &[Keyframe], frame: usize) -> Result<Camera, KeyError> {
+        let [own_from, own_to] = [self.from, self.to].map(DVec3::from);
+        let to = track(keyframes, frame, own_to, |keyframe| keyframe.to.map(DVec3::from));
         // A camera that was never told where to stand keeps its distance as `to` moves.
         let is_placed = self.keys.from.is_some() || keyframes.iter().any(|keyframe| keyframe.from.is_some());
-        let unkeyed = if is_placed { self.from } else { self.from + (to - self.to) };
+        let unkeyed = if is_placed { own_from } else { own_from + (to - own_to) };
         let mut from = track(keyframes, frame, unkeyed, |keyframe| keyframe.from.map(DVec3::from));
         if (from - to).try_normalize().is_none() {
             let message = format!("at frame {frame} the camera stands at the point that it looks to");

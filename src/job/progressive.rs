@@ -19,7 +19,7 @@ const FIRST_PASS: u32 = 128;
 /// How many times as many samples a pixel may have after a pass as before it.
 const GROWTH: u32 = 4;
 
-pub(super) struct Canvas {
+pub(super) struct ProgressiveFilm {
     pub(super) film: Film,
     /// The most samples that a pixel gets.
     pub(super) samples: u32,
@@ -56,7 +56,7 @@ pub(super) struct Tally {
     pub(super) most: u32,
 }
 
-impl Canvas {
+impl ProgressiveFilm {
     pub(super) fn new(scene: &Scene, options: &Options, shard: Shard) -> Result<Self> {
         let (look, samples, noise) = (Look::new(&scene.image, &[]), scene.render.samples, options.noise);
         let (size, planes) =
@@ -163,9 +163,9 @@ mod tests {
     #[test]
     fn a_resumed_render_measures_its_speed_before_it_spends_its_time() {
         let scene = "render.samples = 1000000".parse().unwrap();
-        let canvas = Canvas::new(&scene, &Options::default(), Shard::WHOLE).unwrap();
+        let progressive = ProgressiveFilm::new(&scene, &Options::default(), Shard::WHOLE).unwrap();
         let tally = Tally { open_pixels: 4, least: Some(1000), most: 1000, ..Tally::default() };
-        let goal = |seconds, cost| canvas.next_goal(&tally, Some((Duration::from_secs(seconds), cost)));
+        let goal = |seconds, cost| progressive.next_goal(&tally, Some((Duration::from_secs(seconds), cost)));
         assert_eq!([goal(100, 0.0), goal(100, 0.25), goal(0, 0.0)], [Some(1001), Some(1050), None]);
     }
 }

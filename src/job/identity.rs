@@ -1,0 +1,129 @@
+//! Which movie a run's frames belong to. Later runs and other shards keep its layout as its trajectory grows.
+
+use super::{Options, fingerprint, frames::Pattern, reader::LoadedFrame, record::Record, sources};
+use crate::{
+    Error, Result,
+    load::{Loader, MovieLayout},
+    output::Destination,
+};
+use serde::{Deserialize, Serialize};
+use std::{fs, path::PathBuf};
+
+/// What the first run of a movie settled, as it is stored beside the frames.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Settled {
+    /// The stamp of the files. While it stays, the layout needs no check.
+    files: String,
+    /// The fingerprint of the last stage that was surveyed, which tells one trajectory from another.
+    stage: String,
+    layout: MovieLayout,
+}
+
+/// The settings and files of a run, before anything is read.
+pub(super) struct Run {
+    /// The fingerprint of the scene without its paths, which may differ from machine to machine.
+    scene: String,
+    /// The sample count and what else ends a frame. They may change under a checkpoint, so the layout outlasts them.
+    effort: String,
+    files_before: String,
+    has_checkpoint: bool,
+    pattern: Pattern,
+}
+
+/// A movie whose layout is settled.
+pub(super) struct Identity {
+    /// The same for all runs whose frames may stand in one movie.
+    pub(super) movie: String,
+    /// The fingerprint of that and of the files. While it stays, a finished frame need not even be read.
+    sources: String,
+    settled: Settled,
+    /// The stage of all frames, if only the camera moves.
+    pub(super) unchanging: Option<LoadedFrame>,
+}
+
+impl Run {
+    pub(super) fn new(loader: &Loader, options: &Options, pattern: &Pattern) -> Result<Self> {
+        let mut scene = loader.scene().clone();
+        let effort = format!("{:?}", (env!("CARGO_PKG_VERSION"), scene.render.samples, options.noise, options.time));
+        scene.render.samples = 1;
+        scene.animation.frame = 0;
+        Ok(Self {
+            scene: fingerprint::of_bytes(scene.to_toml_with(|_| Ok(PathBuf::new()))?.as_bytes()),
+            effort,
+            files_before: sources::stamp(loader),
+            has_checkpoint: options.checkpoint.as_ref().is_some_and(|path| path.exists()),
+            pattern: pattern.clone(),
+        })
+    }
+
+    /// Gives `loader` the stored layout if that still holds and saves work or `is_in_use`, and otherwise a new one.
+    pub(super) fn settle(&self, loader: &mut Loader, is_in_use: bool) -> Result<Identity> {
+        let frames = loader.data_frames()?;
+        let stored = self.stored().filter(|old| frames > 1 && (1..=frames).contains(&old.layout.frames));
+        if let Some(old) = stored.filter(|old| is_in_use || self.has_checkpoint || self.has_frames_of(old)) {
+            loader.set_movie_layout(old.layout.clone());
+            if let Ok(kept) = self.identify(loader, old.layout.clone())
+                && kept.settled.stage == old.stage
+                && (kept.settled.files == old.files
+                    || loader.survey_movie(old.layout.frames).as_ref() == Ok(&old.layout))
+            {
+                return Ok(kept);
+            }
+        }
+        let layout = loader.survey_movie(frames)?;
+        self.identify(loader, layout)
+    }
+
+    /// The movie whose layout is stored now, if any.
+    pub(super) fn stored_movie(&self) -> Option<String> {
+        self.stored().map(|stored| self.movie_of(&stored))
+    }
+
+    pub(super) fn store(&self, identity: &Identity) -> Result<()> {
+        if self.stored().as_ref() == Some(&identity.settled) {
+            return Ok(());
+        }
+        Destination::new(self.path())?.write_bytes(toml::to_string(&identity.settled).map_err(Error::new)?)
+    }
+
+    /// Each scene has a file of its own, so that trying another does not cost this one its layout.
+    fn path(&self) -> PathBuf {
+        self.pattern.hidden_file(&format!("{}.toml", &self.scene[..12]))
+    }
+
+    fn stored(&self) -> Option<Settled> {
+        toml::from_slice(&fs::read(self.path()).ok()?).ok()
+    }
+
+    fn movie_of(&self, settled: &Settled) -> String {
+        let all = (&self.scene, &self.effort, &settled.stage, &settled.layout);
+        fingerprint::of_bytes(format!("{all:?}").as_bytes())
+    }
+
+    fn has_frames_of(&self, settled: &Settled) -> bool {
+        let movie = self.movie_of(settled);
+        let mut records =
+            self.pattern.existing().into_iter().filter_map(|it| Record::last_kept(&self.pattern.path(it)));
+        records.any(|record| record.movie == movie)
+    }
+
+    fn identify(&self, loader: &mut Loader, layout: MovieLayout) -> Result<Identity> {
+        let last = layout.frames - 1;
+        // A damaged frame fails when it is rendered, and keeps no other from it.
+        let loaded = LoadedFrame::new(loader, last)
+            .or_else(|error| (0..last).rev().take(2).find_map(|it| LoadedFrame::new(loader, it).ok()).ok_or(error))?;
+        // With both stamps, a file that changed while it was read never passes for the new file.
+        let files = fingerprint::of_bytes((self.files_before.clone() + &sources::stamp(loader)).as_bytes());
+        let settled = Settled { files, stage: loaded.fingerprint.clone(), layout };
+        let movie = self.movie_of(&settled);
+        let sources = fingerprint::of_bytes(format!("{movie} {}", settled.files).as_bytes());
+        Ok(Identity { movie, sources, settled, unchanging: (!loader.stage_changes()?).then_some(loaded) })
+    }
+}
+
+impl Identity {
+    /// What the record of `frame` holds if it was made from these very files.
+    pub(super) fn sources_of(&self, frame: usize) -> String {
+        fingerprint::of_bytes(format!("{} {frame}", self.sources).as_bytes())
+    }
+}

@@ -1,0 +1,120 @@
+//! A movie's frames, read one ahead of the renderer and passed over if they are finished.
+
+use super::{Options, fingerprint, frames::Pattern, identity::Identity, record::Record, sources::Watched};
+use crate::{
+    Error, Notice, Result,
+    figure::Legend,
+    load::Loader,
+    output::Look,
+    render::Settings,
+    stage::{Camera, Stage},
+};
+use std::{
+    path::PathBuf,
+    sync::mpsc::{Receiver, sync_channel},
+    time::Duration,
+};
+
+/// What the reader found out about one frame.
+pub(super) struct Delivery {
+    /// The frame to render, unless it is finished.
+    pub(super) work: Option<Work>,
+    pub(super) notices: Vec<Notice>,
+    pub(super) inputs: Vec<PathBuf>,
+}
+
+pub(super) struct Work {
+    /// The stage, unless it is that of the frame delivered before.
+    pub(super) stage: Option<Stage>,
+    pub(super) camera: Camera,
+    pub(super) settings: Settings,
+    pub(super) look: Look,
+    /// The fingerprint of the stage, the camera and the settings.
+    pub(super) view: String,
+    pub(super) record: Record,
+}
+
+/// A frame's stage until it is delivered, and what is still needed of it afterwards.
+pub(super) struct LoadedFrame {
+    stage: Option<Stage>,
+    pub(super) fingerprint: String,
+    legends: Vec<Legend>,
+}
+
+pub(super) struct FrameReader {
+    loader: Loader,
+    identity: Identity,
+    trajectories: Vec<Watched>,
+    pattern: Pattern,
+    /// The noise level and the time limit.
+    limits: (Option<f32>, Option<Duration>),
+}
+
+impl LoadedFrame {
+    pub(super) fn new(loader: &mut Loader, frame: usize) -> Result<Self> {
+        let shot = loader.frame(frame)?;
+        Ok(Self { fingerprint: fingerprint::of_stage(&shot.stage), stage: Some(shot.stage), legends: shot.legends })
+    }
+}
+
+impl FrameReader {
+    pub(super) fn new(
+        loader: Loader,
+        identity: Identity,
+        trajectories: Vec<Watched>,
+        pattern: Pattern,
+        options: &Options,
+    ) -> Self {
+        Self { loader, identity, trajectories, pattern, limits: (options.noise, options.time) }
+    }
+
+    /// Delivers `frames` in order, and `forced` even if it is finished.
+    pub(super) fn start(mut self, frames: Vec<usize>, forced: Option<usize>) -> Result<Receiver<Result<Delivery>>> {
+        // Without threads of its own, its work would queue behind the renderer's.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+        let pool = pool.build().map_err(Error::new)?;
+        // With no room in the channel, memory holds the frame being rendered and one more.
+        let (sender, receiver) = sync_channel(0);
+        std::thread::Builder::new().spawn(move || {
+            let mut deliver = |frame| pool.install(|| self.deliver(frame, forced == Some(frame)));
+            frames.into_iter().try_for_each(|frame| sender.send(deliver(frame)).ok());
+        })?;
+        Ok(receiver)
+    }
+
+    fn deliver(&mut self, frame: usize, is_forced: bool) -> Result<Delivery> {
+        let work = self.work(frame, is_forced)?;
+        Ok(Delivery { work, notices: self.loader.take_notices(), inputs: self.loader.inputs() })
+    }
+
+    fn work(&mut self, frame: usize, is_forced: bool) -> Result<Option<Work>> {
+        let path = self.pattern.path(frame);
+        let sources = self.identity.sources_of(frame);
+        let old = Record::of(&path).filter(|_| !is_forced);
+        if old.as_ref().is_some_and(|old| old.sources == sources) {
+            return Ok(None);
+        }
+        let loaded = match &mut self.identity.unchanging {
+            Some(unchanging) => unchanging,
+            None => &mut {
+                let loaded = LoadedFrame::new(&mut self.loader, frame);
+                // A rewritten file also explains why the frame could not be read.
+                self.trajectories.iter().try_for_each(Watched::check)?;
+                loaded?
+            },
+        };
+        let camera = self.loader.camera(frame)?;
+        let settings = self.loader.settings();
+        let scene = self.loader.scene();
+        let view = fingerprint::of_view(&loaded.fingerprint, &camera, &settings);
+        let look = Look::new(&scene.image, &loaded.legends);
+        let content =
+            serde_json::json!([view, scene.image.width, scene.image.height, scene.render.samples, look, self.limits]);
+        let content = fingerprint::of_bytes(content.to_string().as_bytes());
+        let record = Record { content, sources, movie: self.identity.movie.clone() };
+        if old.is_some_and(|old| old.content == record.content) {
+            return record.keep(&path).map(|()| None);
+        }
+        Ok(Some(Work { stage: loaded.stage.take(), camera, settings, look, view, record }))
+    }
+}

@@ -1,0 +1,80 @@
+//! The files that a movie is made from: whether they are those of an earlier run, and whether they stay so.
+
+use super::fingerprint;
+use crate::{
+    Error, Result,
+    formats::{self, Format},
+    load::Loader,
+};
+use std::{
+    fs::{self, File},
+    io::{self, Read, Seek, SeekFrom},
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// A trajectory is known again by this many blocks, spread from its start to its end.
+const BLOCKS: u64 = 64;
+const BLOCK_LENGTH: u64 = 4096;
+/// DCD and NPY files count their frames within this many bytes, which therefore change as they grow.
+const COUNTING_HEADER: u64 = 128;
+
+/// The fingerprint of the real paths, sizes and dates of the files that `loader` has read or will.
+pub(super) fn stamp(loader: &Loader) -> String {
+    // `cp -p`, `rsync` and `tar` set the date of modification back, but not that of the last change of status.
+    let dates = |it: fs::Metadata| [it.len() as i64, it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec()];
+    let stamp = |path: &PathBuf| (path.canonicalize().ok(), fs::metadata(path).ok().map(dates));
+    let stamps: Vec<_> = loader.inputs().iter().map(stamp).collect();
+    fingerprint::of_bytes(format!("{stamps:?}").as_bytes())
+}
+
+/// A trajectory as it was when a movie began.
+pub(super) struct Watched {
+    path: PathBuf,
+    start: u64,
+    length: u64,
+    modified: Option<SystemTime>,
+    checksum: u64,
+}
+
+impl Watched {
+    /// Nothing, if `path` is no plain file.
+    pub(super) fn new(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok().filter(fs::Metadata::is_file)?;
+        let counts_frames = matches!(formats::detect(path), Ok(Format::Dcd | Format::Npy));
+        let start = if counts_frames { COUNTING_HEADER.min(file.len()) } else { 0 };
+        let checksum = checksum(path, start, file.len()).ok()?;
+        Some(Self { path: path.to_owned(), start, length: file.len(), modified: file.modified().ok(), checksum })
+    }
+
+    /// Refuses a file that has changed other than by growing.
+    pub(super) fn check(&self) -> Result<()> {
+        // A file that was removed is still open, and still the same.
+        let Ok(now) = self.path.metadata() else { return Ok(()) };
+        let may_differ_between_blocks =
+            self.length > BLOCKS * BLOCK_LENGTH && now.len() == self.length && now.modified().ok() != self.modified;
+        if !may_differ_between_blocks && checksum(&self.path, self.start, self.length).ok() == Some(self.checksum) {
+            return Ok(());
+        }
+        Err(Error::new("it was rewritten during the movie, whose frames would then show different data")
+            .in_file(&self.path)
+            .help("run the same command again once it is written; frames that are still right are kept"))
+    }
+}
+
+/// Of blocks between the bytes `start` and `end`, which cover all of a short file.
+fn checksum(path: &Path, start: u64, end: u64) -> io::Result<u64> {
+    let mut file = File::open(path)?;
+    let mut hash = Xxh3Default::new();
+    let mut block = vec![0; BLOCK_LENGTH.min(end - start) as usize];
+    let span = end - start - block.len() as u64;
+    let steps = span.div_ceil(BLOCK_LENGTH).clamp(1, BLOCKS - 1);
+    for step in 0..=steps {
+        file.seek(SeekFrom::Start(start + span * step / steps))?;
+        file.read_exact(&mut block)?;
+        hash.update(&block);
+    }
+    Ok(hash.digest())
+}
