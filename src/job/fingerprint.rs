@@ -82,17 +82,19 @@ digestible! {
     Shapes {
         Shapes::Cloud(cloud) => ["cloud", bulk(cloud)],
         Shapes::Sticks(Sticks { ends, radius }) => ["sticks", bulk(ends), radius],
-        Shapes::Mesh(Mesh { positions, triangles, normals, uvs, colors }) =>
-            ["mesh", bulk(positions), bulk(triangles), bulk(normals), bulk(uvs), bulk(colors)],
+        Shapes::Mesh(Mesh { positions, triangles, normals, uvs, colors, opacities }) => [
+            "mesh", bulk(positions), bulk(triangles), bulk(normals), bulk(uvs), bulk(colors),
+            Later("opacities", (!opacities.is_empty()).then(|| bulk(opacities)))
+        ],
     }
     Placement { Placement { transform, material } => [transform, material] }
     Volume { Volume { shape, transform, density, color } => [*shape as u32, transform, density, color] }
     Light {
         Light::Sun { direction, irradiance, angle, follows_camera } =>
             ["sun", direction, irradiance, angle, follows_camera],
-        Light::Point { position, intensity } => ["point", position, intensity],
-        Light::Spot { position, direction, intensity, inner_angle, outer_angle } =>
-            ["spot", position, direction, intensity, inner_angle, outer_angle],
+        Light::Point { position, intensity, range } => ["point", position, intensity, Later("range", *range)],
+        Light::Spot { position, direction, intensity, range, inner_angle, outer_angle } =>
+            ["spot", position, direction, intensity, inner_angle, outer_angle, Later("range", *range)],
     }
     Background {
         Background::Color(color) => ["color", color],
@@ -110,10 +112,12 @@ digestible! {
     Principled {
         Principled {
             color, metallic, roughness, transmission, ior, thin, absorption, emission, emits_both_sides, opacity,
-            opacity_cutoff, normal,
+            opacity_cutoff, normal, unlit,
+            // These follow from `emits_both_sides` and from the meshes.
+            culling: _, vertex_opacity: _,
         } => [
             color, metallic, roughness, transmission, ior, thin, absorption, emission, emits_both_sides, opacity,
-            opacity_cutoff, normal
+            opacity_cutoff, normal, Later("unlit", unlit.then_some(true))
         ],
     }
     Textured<f32> { Textured { value, texture } => [value, texture] }

@@ -1,6 +1,6 @@
 //! The background, the lights and the studio.
 
-use super::{materials::Pictures, rig::Compass};
+use super::{camera_path::Compass, materials::Pictures};
 use crate::{
     formats::picture::Encoding,
     scene::{self, KeyError, Scene},
@@ -55,11 +55,11 @@ fn light(given: &scene::Light) -> Light {
             Light::Sun { direction: direction.into(), irradiance: irradiance.into(), angle, follows_camera: false }
         }
         scene::Light::Point { position, intensity } => {
-            Light::Point { position: position.into(), intensity: intensity.into() }
+            Light::Point { position: position.into(), intensity: intensity.into(), range: None }
         }
         scene::Light::Spot { position, direction, intensity, inner_angle, outer_angle } => {
             let (position, direction, intensity) = (position.into(), direction.into(), intensity.into());
-            Light::Spot { position, direction, intensity, inner_angle, outer_angle }
+            Light::Spot { position, direction, intensity, range: None, inner_angle, outer_angle }
         }
     }
 }

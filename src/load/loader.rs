@@ -174,7 +174,7 @@ impl Loader {
     pub fn take_notices(&mut self) -> Vec<Notice> {
         let of_particles = self.files.iter_mut().flat_map(ParticleFile::take_notices);
         let all = self.models.notices.drain(..).chain(of_particles).chain(self.notices.drain(..));
-        all.filter(|notice| self.told.insert(notice.clone())).collect()
+        self.scene.source.notes.iter().cloned().chain(all).filter(|notice| self.told.insert(notice.clone())).collect()
     }
 
     /// The texts of [`Self::take_notices`].

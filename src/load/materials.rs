@@ -79,6 +79,7 @@ impl Pictures {
                 .normal
                 .as_ref()
                 .map_or(Ok(1.0.into()), |map| self.texture("normal", map, Encoding::Linear))?,
+            ..Principled::default()
         })
     }
 

@@ -8,7 +8,9 @@ use crate::{
         mesh::{self, Model, normals},
     },
     scene::{KeyError, Scene},
-    stage::{Camera, Light, MaterialId, Materials, Part, Placement, Projection, Shapes, Stage},
+    stage::{
+        Bounds, Camera, Culling, Light, Material, MaterialId, Materials, Part, Placement, Projection, Shapes, Stage,
+    },
 };
 use glam::{DAffine3, DVec3};
 use std::{
@@ -33,13 +35,15 @@ pub(super) struct Models {
 struct Look {
     smooth: Option<bool>,
     is_repainted: bool,
+    double_sided: bool,
 }
 
 /// Every use of one file.
 #[derive(Default)]
 struct Uses {
     copies: BTreeMap<Look, Vec<Placement>>,
-    lit: Vec<DAffine3>,
+    /// The copies that bring their lights, each with the factor on those.
+    lit: Vec<(DAffine3, Option<f64>)>,
     first: DAffine3,
 }
 
@@ -50,15 +54,23 @@ impl Models {
         for (file, uses) in uses_of_files(scene, palette, stage)? {
             let Model { parts, materials, cameras, lights, .. } = self.read(file)?;
             self.cameras.extend(cameras.iter().map(|camera| placed_camera(camera, &uses.first)));
-            stage.lights.extend(uses.lit.iter().flat_map(|at| lights.iter().map(|light| placed_light(light, at))));
+            for (transform, scale) in &uses.lit {
+                stage.lights.extend(lights.iter().map(|light| placed_light(light, transform, scale.unwrap_or(1.0))));
+            }
             if uses.lit.is_empty() && !lights.is_empty() {
                 self.notices.push(Notice::guess("its lights are off", "mesh.lights").in_file(file));
+            } else if uses.lit.iter().any(|(_, scale)| scale.is_none()) {
+                self.notices.extend(brightness_note(&lights, &parts).map(|note| note.in_file(file)));
             }
-            let first_material = stage.materials.len() as MaterialId;
-            if uses.copies.keys().any(|look| !look.is_repainted) {
-                stage.materials.extend(materials);
+            let mut first_materials = [0; 2];
+            for double_sided in [false, true] {
+                first_materials[usize::from(double_sided)] = stage.materials.len() as MaterialId;
+                if uses.copies.keys().any(|look| !look.is_repainted && look.double_sided == double_sided) {
+                    stage.materials.extend(materials.iter().map(|material| sided(material.clone(), double_sided)));
+                }
             }
             for (parts, (look, copies)) in std::iter::repeat_n(parts, uses.copies.len()).zip(uses.copies) {
+                let first_material = first_materials[usize::from(look.double_sided)];
                 stage.parts.extend(parts.into_iter().map(|part| dressed(part, look, &copies, first_material)));
             }
         }
@@ -108,9 +120,10 @@ fn uses_of_files<'a>(
         });
         let uses = &mut files[place].1;
         for copy in copies {
-            let look = Look { smooth: mesh.smooth, is_repainted: copy.material.is_some() };
+            let look =
+                Look { smooth: mesh.smooth, is_repainted: copy.material.is_some(), double_sided: mesh.double_sided };
             uses.copies.entry(look).or_default().push(copy);
-            uses.lit.extend(mesh.lights.then_some(copy.transform));
+            uses.lit.extend(mesh.lights.then_some((copy.transform, mesh.light_scale)));
         }
         Ok(())
     })?;
@@ -128,7 +141,9 @@ fn dressed(mut part: Part, look: Look, copies: &[Placement], first_material: Mat
             _ => {}
         }
         if look.is_repainted {
-            (mesh.colors, part.colors) = (Vec::new(), Vec::new());
+            mesh.colors = Vec::new();
+            mesh.opacities = Vec::new();
+            part.colors = Vec::new();
         }
     }
     let new_material = copies[0].material;
@@ -149,6 +164,30 @@ fn dressed(mut part: Part, look: Look, copies: &[Placement], first_material: Mat
     part
 }
 
+fn sided(mut material: Material, double_sided: bool) -> Material {
+    if double_sided && let Material::Principled(surface) = &mut material {
+        surface.culling = Culling::None;
+        surface.emits_both_sides = true;
+    }
+    material
+}
+
+/// Says which factor suits `lights` whose lux, taken as they are, leave the model of `parts` white or black.
+fn brightness_note(lights: &[Light], parts: &[Part]) -> Option<Notice> {
+    let bounds = parts.iter().map(Part::bounds).fold(Bounds::EMPTY, Bounds::union);
+    let lux = |light: &Light| match *light {
+        Light::Sun { irradiance, .. } => f64::from(irradiance.max_element()),
+        Light::Point { position, intensity, .. } | Light::Spot { position, intensity, .. } => {
+            let distance = bounds.center().distance(position).max(bounds.size().length() / 4.0);
+            f64::from(intensity.max_element()) / (distance * distance)
+        }
+    };
+    let brightest = lights.iter().map(lux).reduce(f64::max)?;
+    let chosen = format!("its lights are taken as they are, about {brightest:.1e} lux, where 3 shows white as white");
+    let key = format!("mesh.light_scale = {:.1e}", 3.0 / brightest);
+    (!(0.1..30.0).contains(&brightest)).then(|| Notice::guess(chosen, key))
+}
+
 fn placed_camera(camera: &Camera, transform: &DAffine3) -> Camera {
     let [from, to] = [camera.from, camera.to].map(|point| transform.transform_point3(point));
     let up = transform.transform_vector3(camera.up);
@@ -158,15 +197,21 @@ fn placed_camera(camera: &Camera, transform: &DAffine3) -> Camera {
         }
         other => other,
     };
-    Camera { from, to, up, projection, ..*camera }
+    let scale = from.distance(to) / camera.from.distance(camera.to);
+    Camera { from, to, up, projection, near: camera.near * scale, far: camera.far.map(|far| far * scale), ..*camera }
 }
 
-fn placed_light(light: &Light, transform: &DAffine3) -> Light {
+fn placed_light(light: &Light, transform: &DAffine3, scale: f64) -> Light {
     let mut light = *light;
     // A model lights itself alike at any size.
     let area = transform.transform_vector3(DVec3::ONE).length_squared() / 3.0;
-    if let Light::Point { position, intensity } | Light::Spot { position, intensity, .. } = &mut light {
-        (*position, *intensity) = (transform.transform_point3(*position), *intensity * area as f32);
+    match &mut light {
+        Light::Point { position, intensity, range } | Light::Spot { position, intensity, range, .. } => {
+            *position = transform.transform_point3(*position);
+            *intensity *= (area * scale) as f32;
+            *range = range.map(|range| range * area.sqrt());
+        }
+        Light::Sun { irradiance, .. } => *irradiance *= scale as f32,
     }
     if let Light::Sun { direction, .. } | Light::Spot { direction, .. } = &mut light {
         *direction = transform.transform_vector3(*direction);

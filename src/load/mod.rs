@@ -23,7 +23,6 @@ use crate::{
     formats::{self, Format},
     scene::{self, Axis, BUILT_IN_FOLDER, BUILT_INS, Background, BuiltIn, Image, Mesh, Particles, Render, Scene, Up},
 };
-use camera_path as rig;
 use std::{fs, path::Path};
 
 /// Parsing takes some thirty times a scene file's size in memory.

@@ -100,12 +100,12 @@ pub fn sphere_point<W: Width>([area, turn]: [Float<W>; 2], height: Float<W>) -> 
 
 #[cfg(test)]
 mod tests {
-    use crate::math::{Width, test_width};
+    use crate::math::{Width, baseline};
     use std::f64::consts::TAU;
 
     #[test]
     fn series_agree_with_f64() {
-        let w = test_width();
+        let w = baseline();
         for step in -2000..=2000 {
             let x = step as f32 * 0.001_37;
             let (lanes, exact) = (w.splat(x), f64::from(x));

@@ -16,8 +16,7 @@ pub(crate) use functions::{disc_point, sphere_point};
 pub(crate) use lanes::{Float, Mask, Uint};
 pub use level::SimdLevel;
 pub(crate) use level::Task;
-#[cfg(test)]
-pub(crate) use level::baseline as test_width;
+pub(crate) use level::baseline;
 pub(crate) use median::median;
 pub(crate) use vector::{Basis, Vector};
 pub(crate) use width::{Eight, Isa, MAX_LANES, Row, Width};

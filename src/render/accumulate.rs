@@ -20,7 +20,8 @@ impl Wave {
         for (run, paths) in with_paths(&self.runs) {
             let pixel = &mut sums[run.offset..][..planes.channels()];
             if planes.alpha {
-                pixel[planes.alpha_at()] += f64::from(paths.clone().map(|path| self.covered.one(path)).sum::<f32>());
+                let covered = paths.clone().map(|path| f64::from(self.covered.one(path)));
+                pixel[planes.alpha_at()] = covered.fold(pixel[planes.alpha_at()], |sum, share| sum + share);
             }
             if planes.variance {
                 let squares =

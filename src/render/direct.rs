@@ -1,6 +1,7 @@
 //! Samples a light from each point, and adds what a shadow ray lets through.
 
 use super::{
+    Integrator,
     renderer::Job,
     wave::{Shadows, Wave},
 };
@@ -12,6 +13,7 @@ use crate::{
         bsdf::{Arrival, cosine_direction},
         lights::{Environment, FAR, Lamps, LightSample, Sky, Sun, mis_weight},
     },
+    world::Filter,
 };
 
 /// What gets one shadow ray from each point.
@@ -31,6 +33,17 @@ impl Job<'_> {
     }
 }
 
+impl Source<'_> {
+    /// Whether it has a sun or a point, which shine through glass.
+    fn has_small_lights(self) -> bool {
+        match self {
+            Self::Lamps(lamps) => lamps.has_points,
+            Self::Environment(_) => false,
+            Self::Sun(_) => true,
+        }
+    }
+}
+
 impl Shadows {
     #[inline(always)]
     fn set<W: Width>(&mut self, at: At<W>, sample: LightSample<W>) {
@@ -44,10 +57,13 @@ impl Shadows {
 impl Wave {
     pub(super) fn add_direct_light<W: Width>(&mut self, w: W, job: &Job, bounce: u32, (source, number): (Source, u32)) {
         self.pick_light(w, job, bounce, (source, number));
-        self.weigh_light(w, job);
+        self.weigh_light(w, job, source);
         // From the points that neighbouring camera rays hit, rays to a small sun lie as close together as they did.
         let together = bounce == 1 && matches!(source, Source::Sun(sun) if sun.is_narrow());
         self.add_unblocked(w, job, (bounce, number), together.then_some(Beams { rays: 64, waist: 0.0 }));
+        if source.has_small_lights() {
+            self.add_light_through_glass(w, job);
+        }
     }
 
     fn pick_light<W: Width>(&mut self, w: W, job: &Job, bounce: u32, (source, number): (Source, u32)) {
@@ -79,9 +95,13 @@ impl Wave {
     }
 
     /// Works out what each light sample would add to its path, and drops the shadow rays that would add nothing.
-    fn weigh_light<W: Width>(&mut self, w: W, job: &Job) {
+    fn weigh_light<W: Width>(&mut self, w: W, job: &Job, source: Source) {
         let (paths, points, shadows, traced) = (&*self.paths, &*self.points, &mut *self.shadows, &mut self.traced);
         let world = job.renderer.world;
+        let mut panes = self.panes.as_deref_mut().filter(|_| source.has_small_lights());
+        let tracks_interior = job.tracks_interior();
+        let is_sun = matches!(source, Source::Sun(_));
+        let is_hidden_by_glass = job.hides_sky_behind_glass() && !matches!(source, Source::Lamps(_));
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
                 let arrival = Arrival::new(
@@ -95,22 +115,35 @@ impl Wave {
                 let (value, pdf) = arrival.evaluate(direction);
                 let mut light =
                     paths.throughput.get(at) * value * shadows.light.get(at) * mis_weight(shadows.pdf.get(at), pdf);
-                let origin = points.origin_towards(at, direction);
-                let crosses = points.normal.get(at).dot(direction).lt(0.0) & distance.lt(FAR) & pdf.gt(0.0);
-                if crosses.any() {
-                    // The lamp was aimed at from this side of the surface, and the ray starts on the other.
-                    let way = (points.origin_towards(at, points.normal.get(at)) - origin).along(direction, distance);
-                    distance = distance.replace(crosses, way.length());
-                    shadows.rays.direction.set_where(at, crosses, way.normalized());
+                let (origin, crosses) = arrival.departure(direction);
+                let is_aimed = distance.lt(FAR) & pdf.gt(0.0);
+                if (is_aimed & (crosses | w.mask(world.features.smooth))).any() {
+                    // A lamp was aimed at from just above the surface, and the ray may start elsewhere.
+                    let shift = points.origin_towards(at, points.normal.get(at)) - origin;
+                    let is_shifted = shift.abs().max_component().gt(0.0) & is_aimed;
+                    if is_shifted.any() {
+                        let way = shift.along(direction, distance);
+                        distance = distance.replace(is_shifted, way.length());
+                        shadows.rays.direction.set_where(at, is_shifted, way.normalized());
+                    }
                 }
                 for medium in &world.media {
                     light = light * (medium.stretch(origin, direction, distance).1 * -medium.density).exp();
                 }
-                if world.features.uses(Code::ABSORBS) {
-                    let [inside, _] = points.inside_towards(at, direction, &paths.inside);
-                    light = light * world.materials.transmittance(inside, distance);
+                let mut useful = at.within(paths.rays.count) & (light.x + light.y + light.z).gt(0.0);
+                if is_hidden_by_glass {
+                    useful = useful & !(crosses & points.transmits(at) & paths.sight.get(at).gt(0.0));
                 }
-                let useful = at.within(paths.rays.count) & (light.x + light.y + light.z).gt(0.0);
+                if tracks_interior {
+                    shadows.interior.copy(at, &paths.interior);
+                    shadows.interior.cross(at, points, crosses);
+                }
+                if let Some(panes) = &mut panes {
+                    // The surface that the path came from has sent its own shadow ray through this glass.
+                    let is_small = w.mask(is_sun) | shadows.pdf.get(at).eq(f32::INFINITY);
+                    useful = useful & !(is_small & points.is_clear(at) & (crosses | points.is_inner_face(at)));
+                    panes.length.set(at, (useful & is_small).select(distance, w.splat(-1.0)));
+                }
                 shadows.rays.origin.set(at, origin);
                 shadows.rays.distance.set(at, useful.select(distance, w.splat(-1.0)));
                 shadows.light.set(at, light.only(useful));
@@ -126,13 +159,18 @@ impl Wave {
         if world.features.moving {
             shadows.rays.time.0[..paths.rays.count].copy_from_slice(&paths.rays.time.0[..paths.rays.count]);
         }
-        world.trace(w, &mut shadows.rays, &mut self.tracer, Query::Any, beams, &self.luck);
+        world.trace(w, &mut shadows.rays, &mut self.tracer, Query::Any, beams, Filter::new(&self.luck, &job.lens));
+        let absorbs = world.features.uses(Code::ABSORBS) && job.renderer.settings.integrator == Integrator::Path;
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
-                paths.radiance.set(
-                    at,
-                    paths.radiance.get(at) + shadows.light.get(at).only(shadows.rays.shape.uint(at).eq(NO_HIT)),
-                );
+                let mut light = shadows.light.get(at);
+                if absorbs {
+                    // A ray that gets away to the sky was enclosed by nothing.
+                    let distance = shadows.rays.distance.get(at);
+                    let inside = shadows.interior.innermost(at);
+                    light = light * world.materials.transmittance(inside, distance.max(0.0).only(distance.lt(FAR)));
+                }
+                paths.radiance.set(at, paths.radiance.get(at) + light.only(shadows.rays.shape.uint(at).eq(NO_HIT)));
             }
         });
     }

@@ -3,9 +3,12 @@
 use super::{renderer::Job, wave::Wave};
 use crate::{
     bvh::NO_HIT,
-    math::{Width, kernel},
-    shading::{Code, Dimension, lights::mis_weight},
+    math::{Vector, Width, kernel},
+    shading::{Code, Dimension, Kind, lights::mis_weight},
 };
+
+/// A bounce of a greater density than this is as good as a mirror's.
+const SHARP_PDF: f32 = 4.0;
 
 impl Wave {
     /// Cuts each ray short at its first collision in a volume, if it has one.
@@ -39,13 +42,9 @@ impl Wave {
             for at in w.groups(paths.rays.count) {
                 let (material, distance) = (points.material.uint(at), paths.rays.distance.get(at));
                 if absorbs {
-                    // A ray that reaches the back of such a surface was inside it, however it got there.
-                    let inside = paths.inside[0]
-                        .uint(at)
-                        .replace(Code::has(material, Code::ABSORBS) & !points.front(at), material);
+                    let inside = paths.interior.innermost(at);
                     let length = distance + job.lens.skipped(paths.rays.direction.get(at)).only(w.mask(bounce == 1));
                     paths.throughput.set(at, paths.throughput.get(at) * world.materials.transmittance(inside, length));
-                    paths.inside[0].set_uint(at, inside);
                 }
                 let glows = at.within(paths.rays.count) & Code::has(material, Code::EMITS);
                 if glows.any() {
@@ -54,11 +53,29 @@ impl Wave {
                         light = light
                             * mis_weight(
                                 paths.pdf.get(at),
-                                lamps.pdf(points.lamp.uint(at), paths.rays.get(at), distance),
+                                lamps.pdf(&world.materials, (points, at), paths.rays.get(at), distance),
                             );
                     }
                     paths.radiance.set_where(at, glows, paths.radiance.get(at) + light);
                 }
+            }
+        });
+    }
+
+    /// Ends the paths that see an unlit surface, with its colour. For the others it turns diffuse, so it lights nothing.
+    pub(super) fn show_unlit<W: Width>(&mut self, w: W) {
+        let paths = &mut *self.paths;
+        let points = &mut *self.points;
+        kernel!(w, {
+            for at in w.groups(paths.rays.count) {
+                let material = points.material.uint(at);
+                let is_unlit = Code::is(material, Kind::Unlit);
+                let pdf = paths.pdf.get(at);
+                let is_seen = is_unlit & (paths.sight.get(at).gt(0.0) | pdf.eq(0.0) | pdf.gt(SHARP_PDF));
+                let throughput = paths.throughput.get(at);
+                paths.radiance.set_where(at, is_seen, paths.radiance.get(at) + throughput * points.color.get(at));
+                paths.throughput.set_where(at, is_seen, Vector::all(w.splat(0.0)));
+                points.material.set_uint_where(at, is_unlit, Code::with_kind(material, Kind::Diffuse));
             }
         });
     }

@@ -206,10 +206,14 @@ impl<'a> Pixel<'a> {
         self.mean(0)
     }
 
-    /// The share of camera rays that hit something; 1 if the film has no alpha.
+    /// The share of the background that is hidden; 1 if the film has no alpha.
     #[inline]
     pub fn alpha(self) -> f32 {
-        if self.planes.alpha { (self.sums[self.planes.alpha_at()] / self.sums[COUNT].max(1.0)) as f32 } else { 1.0 }
+        if self.planes.alpha {
+            (self.sums[self.planes.alpha_at()] / self.sums[COUNT].max(1.0)).max(0.0) as f32
+        } else {
+            1.0
+        }
     }
 
     /// The mean of the samples' squared luminance, if the film records it.

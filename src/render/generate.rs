@@ -3,17 +3,19 @@
 use super::{renderer::Job, wave::Wave};
 use crate::{
     math::{Vector, Width, kernel},
-    shading::{Code, Dimension, lights::FAR},
+    shading::Dimension,
 };
 
 impl Wave {
     pub(super) fn generate<W: Width>(&mut self, w: W, job: &Job) {
-        let (world, absorbs) = (job.renderer.world, job.renderer.world.features.uses(Code::ABSORBS));
+        let world = job.renderer.world;
+        let tracks_interior = job.tracks_interior();
         let probe =
-            || world.surroundings(w, job.lens.upward_ray(), (&mut self.paths.rays, &mut self.points), &mut self.tracer);
-        let surroundings = if absorbs { *job.surroundings.get_or_init(probe) } else { 0 };
+            || world.surroundings(w, job.lens.start(), (&mut self.paths.rays, &mut self.points), &mut self.tracer);
+        let surroundings = if tracks_interior { &job.surroundings.get_or_init(probe)[..] } else { &[] };
         let (paths, runs, traced) = (&mut *self.paths, &self.runs[..], &mut self.traced);
         let (renderer, [width, height], gathers) = (job.renderer, job.size, job.gathers());
+        let has_lines_of_sight = job.has_lines_of_sight();
         self.finished.count = 0;
         kernel!(w, {
             let mut count = 0;
@@ -38,12 +40,15 @@ impl Wave {
                 let (origin, direction) = job.lens.ray(corner.x + right, corner.y - down, sampler);
                 paths.rays.origin.set(at, origin);
                 paths.rays.direction.set(at, direction);
-                paths.rays.distance.set(at, w.splat(FAR));
+                paths.rays.distance.set(at, job.lens.reach(direction));
                 paths.throughput.set(at, Vector::all(w.splat(1.0)));
                 paths.number.set_uint(at, at.indices());
-                if absorbs {
-                    paths.inside[0].set_uint(at, w.uint(surroundings));
-                    paths.inside[1].set_uint(at, w.uint(0));
+                if tracks_interior {
+                    paths.interior.reset(at, surroundings);
+                    paths.sun_pdf.set(at, w.splat(0.0));
+                }
+                if has_lines_of_sight {
+                    paths.sight.set(at, w.splat(1.0));
                 }
                 if gathers {
                     paths.radiance.set(at, Vector::all(w.splat(0.0)));

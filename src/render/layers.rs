@@ -44,8 +44,7 @@ impl Wave {
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
                 let (normal, one) = (points.normal_to_shade(at, world.features.smooth), Vector::all(w.splat(1.0)));
-                let albedo = Code::has(points.material.uint(at), Code::of(Kind::Black))
-                    .select(one, points.color.get(at).min(one));
+                let albedo = Code::is(points.material.uint(at), Kind::Black).select(one, points.color.get(at).min(one));
                 let depth = paths.rays.distance.get(at) + job.lens.skipped(paths.rays.direction.get(at));
                 let sums = [
                     normal.x,

@@ -6,6 +6,7 @@ mod emit;
 mod film;
 mod generate;
 mod layers;
+mod panes;
 mod renderer;
 mod retire;
 mod scatter;

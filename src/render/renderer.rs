@@ -43,8 +43,8 @@ pub(super) struct Job<'a> {
     pub size: [u32; 2],
     pub planes: Planes,
     pub lens: Lens,
-    /// The code of the absorbing material that the camera is inside, or 0, once a worker has looked.
-    pub surroundings: OnceLock<u32>,
+    /// The codes of the solids that the camera is inside, once a worker has looked.
+    pub surroundings: OnceLock<Vec<u32>>,
     watch: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
     samples: AtomicU64,
     rays: AtomicU64,
@@ -119,7 +119,7 @@ impl<'a> Renderer<'a> {
             let own = || own.lock().unwrap_or_else(PoisonError::into_inner);
             // The buffers are taken out while in use, so that no lock is held while `watch` runs.
             let taken = own().take();
-            let mut wave = taken.unwrap_or_else(|| Wave::new(self.world));
+            let mut wave = taken.unwrap_or_else(|| Wave::new(&job));
             self.simd.run(TileTask { job: &job, wave: &mut wave, window, sums, goal });
             *own() = Some(wave);
         });

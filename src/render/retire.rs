@@ -7,11 +7,8 @@ use super::{
 };
 use crate::{
     bvh::NO_HIT,
-    math::{At, Mask, Vector, Width, kernel},
-    shading::{
-        Code,
-        lights::{Sky, mis_weight},
-    },
+    math::{At, Column, Mask, Vector, Width, kernel},
+    shading::lights::{Sky, mis_weight},
 };
 
 impl Wave {
@@ -22,6 +19,9 @@ impl Wave {
         }
         let (paths, finished, covered) = (&mut *self.paths, &mut *self.finished, &mut *self.covered);
         let (features, gathers) = (job.renderer.world.features, job.gathers());
+        let behind_glass = bounce > 1 && job.hides_sky_behind_glass();
+        let tracks_interior = job.tracks_interior();
+        let has_lines_of_sight = job.has_lines_of_sight();
         kernel!(w, {
             let (count, mut kept) = (paths.rays.count, 0);
             for at in w.groups(count) {
@@ -32,7 +32,11 @@ impl Wave {
                 }
                 if ends.any() {
                     let escaped = ends & paths.rays.distance.get(at).ge(0.0) & w.mask(bounce > 1 || !job.planes.alpha);
-                    let sky = (paths.throughput.get(at) * job.sky(paths, at, bounce)).only(escaped);
+                    let mut sky = (paths.throughput.get(at) * job.sky(paths, at, bounce)).only(escaped);
+                    if behind_glass {
+                        let is_seen = escaped & paths.sight.get(at).gt(0.0);
+                        sky = is_seen.select(job.show_behind_glass(paths, at, is_seen, covered), sky);
+                    }
                     finished.add(paths, at, if gathers { paths.radiance.get(at) + sky } else { sky }, ends);
                 }
                 if kept < at.index() || ends.any() {
@@ -53,12 +57,14 @@ impl Wave {
                         paths.radiance.compact(at, to, goes_on);
                         paths.pdf.compact(at, to, goes_on);
                     }
-                    let [inner, outer] = &mut paths.inside;
+                    if tracks_interior {
+                        paths.interior.compact(at, to, goes_on);
+                    }
                     let optional = [
                         (features.instanced, &mut rays.instance),
                         (features.moving, &mut rays.time),
-                        (features.uses(Code::ABSORBS), inner),
-                        (features.uses(Code::ABSORBS), outer),
+                        (tracks_interior, &mut paths.sun_pdf),
+                        (has_lines_of_sight, &mut paths.sight),
                     ];
                     for (used, column) in optional {
                         if used {
@@ -93,6 +99,21 @@ impl Finished {
 }
 
 impl Job<'_> {
+    /// What the paths that came straight through glass show of the backdrop. With alpha, they uncover it instead.
+    #[inline(always)]
+    fn show_behind_glass<W: Width>(&self, paths: &Paths, at: At<W>, mask: Mask<W>, covered: &mut Column) -> Vector<W> {
+        let passed = paths.throughput.get(at) * paths.sight.get(at);
+        if !self.planes.alpha {
+            return passed * Vector::splat(at.w, self.renderer.world.backdrop.unwrap_or_default());
+        }
+        // One alpha cannot tint. With the rest as colour, the picture is right on a white page.
+        let clear = passed.min_component();
+        for lane in mask.lanes() {
+            covered.0[paths.number.0[at.index() + lane] as usize] = (1.0 - clear.lane(lane)).to_bits();
+        }
+        passed - Vector::all(clear)
+    }
+
     /// The light from infinity along a group of rays, less the share that shadow rays have counted.
     #[inline(always)]
     pub(super) fn sky<W: Width>(&self, paths: &Paths, at: At<W>, bounce: u32) -> Vector<W> {
@@ -106,8 +127,8 @@ impl Job<'_> {
         }
         for sun in &renderer.suns {
             if sun.has_disc() && renderer.settings.integrator == Integrator::Path {
-                radiance =
-                    radiance.along(sun.radiance(direction), mis_weight(paths.pdf.get(at), at.w.splat(sun.pdf())));
+                let pdf = if self.shines_through_glass() { &paths.sun_pdf } else { &paths.pdf };
+                radiance = radiance.along(sun.radiance(direction), mis_weight(pdf.get(at), at.w.splat(sun.pdf())));
             }
         }
         radiance

@@ -3,7 +3,7 @@
 use super::{renderer::Job, wave::Wave};
 use crate::{
     math::{Width, kernel},
-    shading::{Code, Dimension, bsdf::Arrival, lights::FAR},
+    shading::{Dimension, bsdf::Arrival, lights::FAR},
 };
 
 /// From this segment on, dim paths play Russian roulette.
@@ -18,11 +18,13 @@ impl Wave {
     pub(super) fn scatter<W: Width>(&mut self, w: W, job: &Job, bounce: u32) {
         let (paths, points, traced) = (&mut *self.paths, &*self.points, &mut self.traced);
         let (features, gathers) = (job.renderer.world.features, job.gathers());
+        let tracks_interior = job.tracks_interior();
+        let has_lines_of_sight = job.has_lines_of_sight();
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
                 let (sampler, present) = (paths.sampler(at, bounce), at.within(paths.rays.count));
-                let next =
-                    Arrival::new(points, at, present, paths.rays.direction.get(at), features.smooth).sample(sampler);
+                let arrival = Arrival::new(points, at, present, paths.rays.direction.get(at), features.smooth);
+                let next = arrival.sample(sampler);
                 let mut throughput = paths.throughput.get(at) * next.weight;
                 let mut alive = present & (throughput.x + throughput.y + throughput.z).gt(0.0);
                 if bounce >= FIRST_GAMBLE {
@@ -33,17 +35,30 @@ impl Wave {
                     throughput = throughput * (1.0 / odds);
                 }
                 let direction = next.direction.renormalized();
-                paths.rays.origin.set(at, points.origin_towards(at, direction));
+                let (origin, crosses) = arrival.departure(direction);
+                paths.rays.origin.set(at, origin);
                 paths.rays.direction.set(at, direction);
                 paths.rays.distance.set(at, alive.select(w.splat(FAR), w.splat(-1.0)));
                 paths.throughput.set(at, throughput);
                 if gathers {
                     paths.pdf.set(at, next.pdf);
                 }
-                if features.uses(Code::ABSORBS) {
-                    let [inner, outer] = points.inside_towards(at, direction, &paths.inside);
-                    paths.inside[0].set_uint(at, inner);
-                    paths.inside[1].set_uint(at, outer);
+                if tracks_interior {
+                    paths.interior.cross(at, points, crosses);
+                    let before = paths.sun_pdf.get(at);
+                    let is_clear = points.is_clear(at);
+                    // The shadow ray was weighted by the cosine outside the glass.
+                    let passed = (before * arrival.cosine_ratio(direction)).max(0.0);
+                    let pdf = next.pdf.replace(is_clear & points.is_inner_face(at), -before);
+                    paths.sun_pdf.set(at, pdf.replace(is_clear & crosses, passed));
+                }
+                if has_lines_of_sight {
+                    let refracts = crosses & points.is_solid(at);
+                    let ior = points.index_of_refraction(at);
+                    let change = points.front(at).select(ior, 1.0 / ior).squared();
+                    let sight = paths.sight.get(at);
+                    let goes_on = crosses & points.transmits(at) | points.is_inner_face(at);
+                    paths.sight.set(at, sight.replace(refracts, sight * change).only(goes_on & alive));
                 }
                 *traced += alive.count() as u64;
             }

@@ -1,12 +1,11 @@
 //! A worker's paths, and the order of the stages that they go through together.
 
-use super::{Integrator, layers::FirstHits, renderer::Job};
+use super::{Integrator, layers::FirstHits, panes::Panes, renderer::Job};
 use crate::{
-    World,
     bvh::{Beams, Query, Rays},
     math::{At, Column, Column3, WAVE, Width, kernel},
-    shading::{Code, Dimension, Points, Sampler},
-    world::Tracer,
+    shading::{Code, Dimension, Interior, Kind, Points, Sampler},
+    world::{Filter, Tracer},
 };
 use bytemuck::{Zeroable, zeroed_box};
 use rand_pcg::Pcg64Mcg;
@@ -36,8 +35,14 @@ pub(super) struct Paths {
     pub radiance: Column3,
     /// As [`Bounce::pdf`](crate::shading::bsdf::Bounce::pdf), in such a world.
     pub pdf: Column,
-    /// The codes of the material that the ray is inside and of that around it, or 0, in a world where one absorbs.
-    pub inside: [Column; 2],
+    /// The same for the light of suns, with [`Job::shines_through_glass`]. Behind clear glass it is still that of the
+    /// last other surface, whose shadow ray went through too. It is negative while the path runs back within a slab.
+    pub sun_pdf: Column,
+    /// With [`Job::has_lines_of_sight`]: 0 unless the path has met nothing but glass, and only passed it or been
+    /// mirrored within. Otherwise it is what undoes the change in radiance that refraction has made.
+    pub sight: Column,
+    /// With [`Job::tracks_interior`].
+    pub interior: Interior,
     pub number: Column,
     pub key: Column,
     pub reversed_index: Column,
@@ -59,6 +64,8 @@ pub(super) struct Shadows {
     pub rays: Rays,
     pub light: Column3,
     pub pdf: Column,
+    /// With [`Job::tracks_interior`].
+    pub interior: Interior,
 }
 
 pub(super) struct Wave {
@@ -67,10 +74,12 @@ pub(super) struct Wave {
     pub paths: Box<Paths>,
     pub points: Box<Points>,
     pub shadows: Box<Shadows>,
+    /// With [`Job::shines_through_glass`].
+    pub panes: Option<Box<Panes>>,
     pub finished: Box<Finished>,
     /// Each path's red, green, blue and a count of 1, by its number.
     pub totals: Vec<[f32; 4]>,
-    /// Whether each path's camera ray hit something, by its number.
+    /// How much of the background each path hides, by its number.
     pub covered: Box<Column>,
     pub first_hits: Vec<FirstHits>,
     pub luck: Box<Column>,
@@ -90,27 +99,61 @@ impl Job<'_> {
     /// Whether a path can gather light before it ends.
     #[inline(always)]
     pub(super) fn gathers(&self) -> bool {
-        let world = self.renderer.world;
         self.sources().next().is_some()
-            || world.features.uses(Code::EMITS)
+            || self.has_glowing_surfaces()
             || self.renderer.settings.integrator != Integrator::Path
+    }
+
+    #[inline(always)]
+    fn has_glowing_surfaces(&self) -> bool {
+        let world = self.renderer.world;
+        world.features.uses(Code::EMITS) || world.materials.has(Kind::Unlit)
+    }
+
+    /// Whether there is glass, and a sun or a point to shine through it.
+    #[inline(always)]
+    pub(super) fn shines_through_glass(&self) -> bool {
+        let world = self.renderer.world;
+        let has_points = world.lamps.as_ref().is_some_and(|lamps| lamps.has_points);
+        world.features.uses(Code::TRANSMITS) && (has_points || !self.renderer.suns.is_empty())
+    }
+
+    /// Whether paths know which solids they are inside.
+    #[inline(always)]
+    pub(super) fn tracks_interior(&self) -> bool {
+        self.renderer.world.features.uses(Code::ABSORBS) || self.shines_through_glass()
+    }
+
+    /// Whether glass shows a backdrop or nothing in place of the background.
+    #[inline(always)]
+    pub(super) fn hides_sky_behind_glass(&self) -> bool {
+        let world = self.renderer.world;
+        world.features.uses(Code::TRANSMITS) && (self.planes.alpha || world.backdrop.is_some())
+    }
+
+    /// Whether paths know if the camera sees along them.
+    #[inline(always)]
+    pub(super) fn has_lines_of_sight(&self) -> bool {
+        let world = self.renderer.world;
+        self.hides_sky_behind_glass() || world.features.uses(Code::CULLED) || world.materials.has(Kind::Unlit)
     }
 }
 
 impl Wave {
-    pub fn new(world: &World) -> Self {
+    pub fn new(job: &Job) -> Self {
         Self {
             generator: Pcg64Mcg::new(0),
             runs: Vec::new(),
             paths: zeroed_box(),
             points: zeroed_box(),
             shadows: zeroed_box(),
+            panes: job.shines_through_glass().then(zeroed_box),
             finished: zeroed_box(),
             totals: vec![[0.0; 4]; WAVE],
             covered: zeroed_box(),
             first_hits: Vec::new(),
             luck: zeroed_box(),
-            tracer: world.tracer(),
+            tracer: job.renderer.world.tracer(),
             traced: 0,
         }
     }
@@ -122,7 +165,7 @@ impl Wave {
         for bounce in 1..=settings.max_depth {
             let last = bounce == settings.max_depth || settings.integrator != Integrator::Path;
             // If the last surface can give no light, it only matters whether there is one.
-            let blind = last && bounce > 1 && !world.features.uses(Code::EMITS);
+            let blind = last && bounce > 1 && !job.has_glowing_surfaces();
             self.extend(w, job, bounce, if blind { Query::Any } else { Query::Nearest });
             self.retire_escaped(w, job, bounce);
             if self.paths.rays.count == 0 || blind {
@@ -136,6 +179,9 @@ impl Wave {
                 Integrator::Path => self.absorb_and_emit(w, job, bounce),
                 Integrator::Normals => self.show_normals(w, job),
                 Integrator::AmbientOcclusion { distance } => self.show_openness(w, job, distance),
+            }
+            if world.materials.has(Kind::Unlit) && settings.integrator == Integrator::Path {
+                self.show_unlit(w);
             }
             if last {
                 break;
@@ -156,7 +202,12 @@ impl Wave {
         let beam = if self.runs.len() <= WAVE / 16 { BEAM } else { BEAM / 2 };
         let beams = (bounce == 1).then(|| Beams { rays: beam, waist: job.lens.waist() });
         self.draw_luck(w, job, bounce, None);
-        world.trace(w, &mut self.paths.rays, &mut self.tracer, query, beams, &self.luck);
+        let Paths { rays, sight, .. } = &mut *self.paths;
+        let mut filter = Filter::new(&self.luck, &job.lens);
+        if world.features.uses(Code::CULLED) && sight.0[..rays.count].iter().any(|&bits| bits != 0) {
+            filter.lines_of_sight = Some(sight);
+        }
+        world.trace(w, rays, &mut self.tracer, query, beams, filter);
         if !world.media.is_empty() {
             self.collide(w, job, bounce);
         }

@@ -89,6 +89,13 @@ pub struct Mesh {
     /// Adds the lights of a glTF file to the scene.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lights: bool,
+    /// The irradiance that one lux of those lights gives; 1 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0))]
+    pub light_scale: Option<f64>,
+    /// Shows the backs of a glTF file's single-sided faces.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub double_sided: bool,
     /// Where it stands.
     #[serde(flatten)]
     pub transform: Transform,

@@ -1,13 +1,13 @@
 //! From a place on the film to a ray.
 
-use super::{Dimension, Sampler, Space};
+use super::{Dimension, Sampler, Space, lights::FAR};
 use crate::{
     Error, Result,
     math::{Float, Vector, Width, disc_point},
     shapes::{Obstacle, free_distance},
     stage::{Camera, FieldOfView, Projection},
 };
-use glam::{DMat3, Mat3, Vec3};
+use glam::{DMat3, Mat3, Vec3, Vec4};
 
 /// A camera in the world's coordinates.
 pub(crate) struct Lens {
@@ -16,9 +16,13 @@ pub(crate) struct Lens {
     pub axes: Mat3,
     /// What one pixel spans: a slope, a length or turns, by the projection.
     pitch: f32,
-    /// Where rays start: `skipped` ahead of the camera, since f32 could not aim them from far away.
+    /// Where rays start: `skipped` ahead of the camera, at the near plane or since f32 could not aim them from afar.
     start: Vec3,
     skipped: f32,
+    /// How far ahead of `start` the far plane lies.
+    depth: Option<f32>,
+    /// The camera's place, or for parallel rays the way towards it, in homogeneous coordinates.
+    eye: Vec4,
     radius: f32,
     focus: f32,
 }
@@ -33,11 +37,12 @@ impl Lens {
         };
         let sane_lens =
             camera.focus_distance.is_none_or(|focus| focus > 0.0) && (0.0..f64::INFINITY).contains(&camera.aperture);
-        if sane_view && sane_lens && camera.axes()[2].is_finite() {
+        let sane_planes = (0.0..camera.far.unwrap_or(f64::INFINITY)).contains(&camera.near);
+        if sane_view && sane_lens && sane_planes && camera.axes()[2].is_finite() {
             return Ok(());
         }
         Err(Error::new(format!("this camera can take no picture: {camera:?}"))
-            .help("`from` and `to` must differ, and the field of view and the focus distance must be positive"))
+            .help("`from` and `to` must differ, the field of view and the focus distance must be positive, and `near` less than `far`"))
     }
 
     /// A checked `camera`, for a picture of `width` by `height` pixels in a world with these `obstacles`.
@@ -59,14 +64,26 @@ impl Lens {
             }
             Projection::Angular(field) => (degrees(field) / 360.0 / pixels(field), 0.0, 0.0),
         };
-        let (axes, start) = (DMat3::from_cols(right, up, forward).as_mat3(), (from + forward * skipped).as_vec3());
+        let skipped = f64::max(skipped, camera.near * space.scale);
+        let depth = camera.far.map(|far| (far * space.scale - skipped).clamp(0.0, FAR.into()) as f32);
+        let axes = DMat3::from_cols(right, up, forward).as_mat3();
+        let start =
+            if matches!(projection, Projection::Angular(_)) { from } else { from + forward * skipped }.as_vec3();
+        let is_parallel = matches!(projection, Projection::Orthographic { .. });
+        let eye = if is_parallel { (-forward).extend(0.0) } else { from.extend(1.0) }.as_vec4();
         let [pitch, skipped, radius, focus] = [pitch, skipped, radius, focus].map(|length| length as f32);
-        Self { projection, axes, pitch, start, skipped, radius, focus }
+        Self { projection, axes, pitch, start, skipped, depth, eye, radius, focus }
     }
 
-    /// The ray that goes up the picture from where the others start.
-    pub fn upward_ray(&self) -> (Vec3, Vec3) {
-        (self.start, self.axes.y_axis)
+    /// Where the ray through the middle of the picture starts.
+    pub fn start(&self) -> Vec3 {
+        self.start
+    }
+
+    /// The way from `point` towards the camera, of any length.
+    #[inline(always)]
+    pub fn towards_eye<W: Width>(&self, point: Vector<W>) -> Vector<W> {
+        Vector::splat(point.x.w(), self.eye.truncate()) - point * self.eye.w
     }
 
     /// The distance along its rays at which those of one pixel lie closest together.
@@ -77,7 +94,24 @@ impl Lens {
     /// How much of a ray with this direction lies between the camera and its start.
     #[inline(always)]
     pub fn skipped<W: Width>(&self, direction: Vector<W>) -> Float<W> {
-        self.skipped / direction.dot(Vector::splat(direction.x.w(), self.axes.z_axis)).max(1e-9)
+        self.skipped / self.advance(direction)
+    }
+
+    /// How far a ray with this direction goes from its start.
+    #[inline(always)]
+    pub fn reach<W: Width>(&self, direction: Vector<W>) -> Float<W> {
+        match self.depth {
+            Some(depth) => (depth / self.advance(direction)).min(FAR),
+            None => direction.x.w().splat(FAR),
+        }
+    }
+
+    /// The depth that a ray with this direction gains in a unit of its length.
+    #[inline(always)]
+    fn advance<W: Width>(&self, direction: Vector<W>) -> Float<W> {
+        let w = direction.x.w();
+        let is_angular = matches!(self.projection, Projection::Angular(_));
+        if is_angular { w.splat(1.0) } else { direction.dot(Vector::splat(w, self.axes.z_axis)).max(1e-9) }
     }
 
     /// The origin and direction of the ray that lies `x` pixels right of the view's middle and `y` above it.
@@ -101,7 +135,9 @@ impl Lens {
             Projection::Orthographic { .. } => (start + film, forward),
             Projection::Angular(_) => {
                 let ((sideways, ahead), (upward, level)) = (x.sin_cos_turns(), y.sin_cos_turns());
-                (start, Vector::new(sideways * level, upward, ahead * level).transformed(&self.axes).renormalized())
+                let direction =
+                    Vector::new(sideways * level, upward, ahead * level).transformed(&self.axes).renormalized();
+                (start.along(direction, w.splat(self.skipped)), direction)
             }
         }
     }

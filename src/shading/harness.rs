@@ -1,20 +1,20 @@
 //! One harness for every sampled distribution: a chi-square test of its density, and the energy that it carries.
 
 use super::{
-    Code, Dimension, Kind, Materials, Points, Sampler, Space,
+    Dimension, Materials, Points, Sampler, Space,
     bsdf::Arrival,
     lights::{Environment, Lamp, Lamps, LightSample, Sun},
     sampler::hashed,
 };
 use crate::{
     SimdLevel,
-    math::{Float, Task, Uint, Vector, Width, disc_point, test_width},
+    math::{Float, Task, Uint, Vector, Width, baseline, disc_point},
     shapes::Ray,
     stage::{Material, Picture, Principled, Rgb, Texels},
 };
 use glam::{DQuat, DVec3, Vec2, Vec3};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
-use std::{f64::consts::TAU, sync::Arc};
+use std::{cell::RefCell, f64::consts::TAU, sync::Arc};
 
 const SAMPLES: u32 = 1 << 15;
 const BANDS: usize = 12;
@@ -110,7 +110,7 @@ impl Surface {
         points.material.0.fill(code);
         points.normal.0[2].0.fill(1f32.to_bits());
         points.gap.0.fill((if front { 1f32 } else { -1.0 }).to_bits());
-        materials.resolve(test_width(), &mut points, 16, code & Code::of(Kind::Principled) != 0, false);
+        materials.resolve(baseline(), &mut points, 16, false);
         Self(
             points,
             -Vec2::from_angle(0.3).extend(0.0) * degrees.to_radians().sin() - Vec3::Z * degrees.to_radians().cos(),
@@ -125,9 +125,9 @@ impl Surface {
     /// Undoes the crowding of radiance, so that a surface that loses nothing has a mean weight of 1.
     #[inline(always)]
     fn energy<W: Width>(&self, direction: Vector<W>, radiance: Vector<W>) -> Float<W> {
-        let ior = [self.0.ior.one(0), self.0.parameter.one(0), 1.0].into_iter().find(|ior| *ior >= 1.0).unwrap_or(1.0);
-        let solid = self.0.material.0[0] & Code::of(Kind::Metal) == 0;
-        let crowding = if !solid { 1.0 } else { ior.powi(if self.0.gap.one(0) > 0.0 { 2 } else { -2 }) };
+        let at = direction.x.w().at(0);
+        let ior = self.0.index_of_refraction(at);
+        let crowding = self.0.front(at).select(ior, 1.0 / ior).squared().replace(!self.0.is_solid(at), 1.0);
         radiance.x.replace(direction.z.lt(0.0), radiance.x * crowding)
     }
 }
@@ -150,7 +150,7 @@ impl Distribution for Surface {
 fn furnace(material: Option<Material>, smooth: bool, least: f64) {
     for (degrees, front) in [(0.0, true), (50.0, true), (80.0, true), (20.0, false), (60.0, false)] {
         let energy = SimdLevel::default().run(Check(Surface::new(material.clone(), degrees, front), smooth));
-        assert!((least..1.02).contains(&energy), "{energy} at {degrees} degrees, front: {front}");
+        assert!((least..1.01).contains(&energy), "{energy} at {degrees} degrees, front: {front}");
     }
 }
 
@@ -185,6 +185,45 @@ fn principled_materials_sample_what_they_evaluate() {
     furnace(principled(0.0, 0.6, 1.0, false), true, 0.6);
     furnace(principled(0.0, 0.6, 1.0, true), true, 0.7);
     furnace(principled(0.3, 0.7, 0.5, false), true, 0.5);
+}
+
+/// The mean weight of stratified samples, which is far more exact than that of [`Check`].
+struct Albedo(Surface);
+
+impl Task for Albedo {
+    type Output = f32;
+
+    fn run<W: Width>(self, w: W) -> f32 {
+        const COUNT: u32 = 1 << 12;
+        crate::math::kernel!(w, {
+            let mut sum = w.splat(0.0);
+            for first in (0..COUNT).step_by(W::LANES) {
+                let reversed_index = (w.lane_numbers() + first).reverse_bits();
+                sum = sum + self.0.sample(Sampler { key: w.uint(7), reversed_index, bounce: 1 }).1;
+            }
+            (0..W::LANES).map(|lane| sum.lane(lane)).sum::<f32>() / COUNT as f32
+        })
+    }
+}
+
+#[test]
+fn no_principled_material_gains_light_from_any_side() {
+    let every = |values: &'static [f32]| values.iter().copied();
+    for (ior, thin) in every(&[0.3, 0.9, 1.0, 1.01, 1.5, 2.5, 10.0, 100.0]).flat_map(|ior| [(ior, false), (ior, true)])
+    {
+        for (metallic, transmission) in [(0.0, 0.0), (0.0, 0.1), (0.0, 0.5), (0.0, 0.9), (0.0, 1.0), (0.5, 0.5)] {
+            for roughness in every(&[0.0, 0.1, 0.3, 0.6, 1.0]) {
+                let Some(Material::Principled(all)) = principled(metallic, roughness, transmission, thin) else {
+                    unreachable!()
+                };
+                let material = Material::from(Principled { ior, ..*all });
+                for (degrees, front) in every(&[0.0, 38.0, 45.0, 75.0, 89.0]).flat_map(|it| [(it, false), (it, true)]) {
+                    let albedo = SimdLevel::default().run(Albedo(Surface::new(Some(material.clone()), degrees, front)));
+                    assert!(albedo < 1.01, "{albedo} at {degrees} degrees, front: {front}, for {material:?}");
+                }
+            }
+        }
+    }
 }
 
 #[test]
@@ -241,7 +280,7 @@ fn an_environment_is_sampled_by_its_light() {
 }
 
 /// Lamps that do not hide each other from the origin, each with its form for the oracle.
-struct Room(Lamps, Materials, Vec<u32>);
+struct Room(Lamps, Materials, RefCell<Box<Points>>);
 
 /// A quad above, a triangle below and a sphere to the side.
 const QUAD: [Vec3; 3] = [Vec3::new(-1.0, -1.0, 1.0), Vec3::new(0.0, 2.0, 0.0), Vec3::new(2.0, 0.0, 0.0)];
@@ -264,9 +303,11 @@ impl Distribution for Room {
             through_square & z.lt(0.0) & (x + y).le(0.0),
             x.squared().ge(0.75) & x.gt(0.0),
         );
-        let number: Uint<W> = w.uint(self.2[0]).replace(triangle, self.2[1]).replace(sphere, self.2[2]);
+        let number: Uint<W> = w.uint(0).replace(triangle, 1).replace(sphere, 2);
+        let mut points = self.2.borrow_mut();
+        points.lamp.set_uint(w.at(0), number);
         let ray = Ray { origin: Vector::splat(w, Vec3::ZERO), direction, start: w.splat(0.0), time: w.splat(0.0) };
-        (self.0.pdf(number, ray, 1.0 / z.abs()), w.splat(1.0).only(quad | triangle | sphere))
+        (self.0.pdf(&self.1, (&points, w.at(0)), ray, 1.0 / z.abs()), w.splat(1.0).only(quad | triangle | sphere))
     }
 }
 
@@ -276,10 +317,10 @@ fn lamps_are_sampled_with_the_density_that_they_report() {
     let lamps = [
         Lamp::quad(QUAD[0], QUAD[1], QUAD[2]),
         Lamp::triangle(TRIANGLE, [Vec2::ZERO; 3]),
-        Lamp::sphere(SPHERE, Vec3::ZERO).unwrap(),
+        Lamp::sphere(SPHERE, Vec3::ZERO),
     ];
-    let (lamps, numbers) = Lamps::new(&lamps.map(|lamp| lamp.made_of(materials.code(0))), &materials).unwrap();
+    let lamps = Lamps::new(&lamps.map(|lamp| lamp.made_of(materials.code(0))), Default::default(), &materials).unwrap();
     // A face of a cube, half of one, and a cone of 30 degrees.
     let solid_angle = TAU / 3.0 + TAU / 6.0 + TAU * (1.0 - 0.75f64.sqrt());
-    assert!((check(Room(lamps, materials, numbers)) / solid_angle - 1.0).abs() < 0.02);
+    assert!((check(Room(lamps, materials, RefCell::new(bytemuck::zeroed_box()))) / solid_angle - 1.0).abs() < 0.02);
 }

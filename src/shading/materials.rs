@@ -2,11 +2,12 @@
 
 use super::{
     Points, Space,
+    bsdf::mean_coat_passage,
     texture::{Site, Texture},
 };
 use crate::{
     math::{At, Float, Mask, Uint, Vector, Width, kernel},
-    stage::{self, Material, MaterialId, Principled, Rgb, Textured},
+    stage::{self, Culling, Material, MaterialId, Principled, Rgb, Textured},
 };
 
 /// How a material scatters light.
@@ -20,21 +21,40 @@ pub(crate) enum Kind {
     Isotropic,
     /// Not at all.
     Black,
+    /// It shows its colour to the camera and to mirrors, and is diffuse to all else.
+    Unlit,
 }
 
-/// A material's index, under one bit for its [`Kind`] and one for each of these.
+/// A material's index, under a number for its [`Kind`] and one for each of these.
 pub(crate) struct Code;
 
 impl Code {
     const INDEX_BITS: u32 = 22;
     pub const INDEX: u32 = (1 << Self::INDEX_BITS) - 1;
+    const KIND: u32 = 15 << Self::INDEX_BITS;
+    pub const TRANSMITS: u32 = 1 << 26;
+    /// The camera does not see its back.
+    pub const CULLED: u32 = 1 << 27;
     pub const TEXTURED: u32 = 1 << 28;
     pub const EMITS: u32 = 1 << 29;
     pub const CUT_OUT: u32 = 1 << 30;
     pub const ABSORBS: u32 = 1 << 31;
 
-    pub const fn of(kind: Kind) -> u32 {
-        1 << (Self::INDEX_BITS + kind as u32)
+    /// No kind is 0, so a code of 0 is no material.
+    const fn of(kind: Kind) -> u32 {
+        (kind as u32 + 1) << Self::INDEX_BITS
+    }
+
+    /// The lanes of `codes` that are of this `kind`.
+    #[inline(always)]
+    pub fn is<W: Width>(codes: Uint<W>, kind: Kind) -> Mask<W> {
+        (codes & Self::KIND).eq(Self::of(kind))
+    }
+
+    /// The same materials, scattering as `kind` does.
+    #[inline(always)]
+    pub fn with_kind<W: Width>(codes: Uint<W>, kind: Kind) -> Uint<W> {
+        codes & !Self::KIND | Self::of(kind)
     }
 
     /// The lanes of `codes` that have any of `bits`.
@@ -47,13 +67,16 @@ impl Code {
 /// What only some materials have.
 #[derive(Default)]
 struct Details {
-    /// Metallic, transmission, and the index, negative if thin.
+    /// Metallic, transmission, the index, negative if thin, and [`Points::coat_passage`].
     principled: [f32; 4],
     /// The last is 1 if the back emits too.
     emission: [f32; 4],
+    /// The last is [`Materials::brightness`].
     absorption: [f32; 4],
     opacity: f32,
     opacity_cutoff: Option<f32>,
+    vertex_opacity: bool,
+    culling: Culling,
     normal_tilt: f32,
     maps: Option<Box<Maps>>,
 }
@@ -75,8 +98,12 @@ pub(crate) struct Materials {
     /// The colour and [`Points::parameter`].
     basics: Vec<[f32; 4]>,
     details: Vec<Details>,
+    /// A bit for each [`Kind`] that any has.
+    kinds: u32,
     /// Whether any has a normal map.
     pub bumpy: bool,
+    /// Whether any reads the opacities of vertices.
+    pub faded: bool,
     /// Whether any has a picture.
     pub pictured: bool,
 }
@@ -89,10 +116,16 @@ impl Materials {
             let (kind, parameter, all) = match material.clone() {
                 Material::Diffuse { color } => (Kind::Diffuse, 0.0, Principled { color, ..plain }),
                 Material::Metal { color, fuzz } => (Kind::Metal, fuzz, Principled { color, ..plain }),
-                Material::Glass { ior, absorption } => {
-                    (Kind::Glass, ior, Principled { color: Rgb::ONE.into(), absorption, ..plain })
-                }
+                Material::Glass { ior, absorption } => (
+                    Kind::Glass,
+                    ior,
+                    Principled { color: Rgb::ONE.into(), transmission: 1.0.into(), absorption, ..plain },
+                ),
                 Material::Light { emission } => (Kind::Black, 0.0, Principled { emission, ..plain }),
+                Material::Principled(all) if all.unlit => {
+                    let Principled { color, opacity, opacity_cutoff, vertex_opacity, culling, .. } = *all;
+                    (Kind::Unlit, 0.0, Principled { color, opacity, opacity_cutoff, vertex_opacity, culling, ..plain })
+                }
                 Material::Principled(all) => (Kind::Principled, all.roughness.value, *all),
             };
             table.add(kind, parameter, &all, space);
@@ -123,22 +156,36 @@ impl Materials {
         };
         self.bumpy |= maps.normal.is_some();
         let Textured { value: opacity, texture: ref opacity_map } = all.opacity;
+        let is_patchy = all.vertex_opacity || all.culling == Culling::Light;
+        let transmits = all.transmission.value > 0.0 && (all.metallic.value < 1.0 || all.metallic.texture.is_some());
         let traits = [
             (Code::TEXTURED, textured),
             (Code::EMITS, all.emission.value.max_element() > 0.0),
-            (Code::CUT_OUT, opacity < all.opacity_cutoff.unwrap_or(1.0) || opacity_map.is_some()),
-            (Code::ABSORBS, all.absorption.max_element() > 0.0 && !all.thin),
+            (Code::CUT_OUT, opacity < all.opacity_cutoff.unwrap_or(1.0) || opacity_map.is_some() || is_patchy),
+            (Code::TRANSMITS, transmits),
+            (Code::ABSORBS, transmits && all.absorption.max_element() > 0.0 && !all.thin),
+            (Code::CULLED, all.culling != Culling::None),
         ];
         let code = self.codes.len() as u32 | Code::of(kind);
         let code = traits.iter().filter(|(_, has)| *has).fold(code, |code, (bit, _)| code | bit);
-        // Light passes unbent between equal indices, where the formulas of refraction break down.
-        let thin = all.thin || (all.ior - 1.0).abs() < 0.005;
+        // Light passes unbent between equal indices, near which the formulas of refraction break down.
+        let ior = if (all.ior - 1.0).abs() < 0.005 { 1.0 } else { all.ior };
+        let coat_passage = match self.details.last() {
+            Some(last) if last.principled[2].abs() == ior => last.principled[3],
+            _ => mean_coat_passage(ior),
+        };
+        // A light sample cannot tell how opaque such a surface is, so only bounces find its light.
+        let brightness = if is_patchy { 0.0 } else { all.emission.value.element_sum() / 3.0 };
+        self.faded |= all.vertex_opacity;
+        self.kinds |= 1 << kind as u32;
         self.codes.push(code);
         self.basics.push(all.color.value.extend(parameter).to_array());
         self.details.push(Details {
-            principled: [all.metallic.value, all.transmission.value, if thin { -all.ior } else { all.ior }, 0.0],
+            principled: [all.metallic.value, all.transmission.value, if all.thin { -ior } else { ior }, coat_passage],
             emission: all.emission.value.extend(all.emits_both_sides.into()).to_array(),
-            absorption: (all.absorption.as_dvec3() / space.scale).as_vec3().extend(0.0).to_array(),
+            absorption: (all.absorption.as_dvec3() / space.scale).as_vec3().extend(brightness).to_array(),
+            vertex_opacity: all.vertex_opacity,
+            culling: all.culling,
             opacity,
             opacity_cutoff: all.opacity_cutoff,
             normal_tilt: all.normal.value,
@@ -151,14 +198,32 @@ impl Materials {
         self.codes[material as usize]
     }
 
-    /// The mean of the channels of a material's emission, and whether its back emits too.
+    /// Whether any is of this `kind`.
+    #[inline(always)]
+    pub fn has(&self, kind: Kind) -> bool {
+        self.kinds & 1 << kind as u32 != 0
+    }
+
+    /// As [`Points::is_solid`].
+    pub fn is_solid(&self, code: u32) -> bool {
+        code & Code::TRANSMITS != 0 && self.details[(code & Code::INDEX) as usize].principled[2] > 0.0
+    }
+
+    /// The weight of a material among lamps, which is the mean of its emission, and whether its back emits too.
     pub fn brightness(&self, code: u32) -> (f32, bool) {
-        let emission = self.details[(code & Code::INDEX) as usize].emission;
-        (Rgb::from_slice(&emission).element_sum() / 3.0, emission[3] > 0.0)
+        let details = &self.details[(code & Code::INDEX) as usize];
+        (details.absorption[3], details.emission[3] > 0.0)
+    }
+
+    /// As [`Self::brightness`], in lanes.
+    #[inline(always)]
+    pub(super) fn brightness_of<W: Width>(&self, codes: Uint<W>) -> Float<W> {
+        (codes & Code::INDEX).gather_row(&self.details, |all| all.absorption)[3]
     }
 
     /// Fills in the values of the materials at `count` points; with `tinted`, these have colours already.
-    pub fn resolve<W: Width>(&self, w: W, points: &mut Points, count: usize, principled: bool, tinted: bool) {
+    pub fn resolve<W: Width>(&self, w: W, points: &mut Points, count: usize, tinted: bool) {
+        let principled = self.has(Kind::Principled);
         kernel!(w, {
             for at in w.groups(count) {
                 let codes = points.material.uint(at);
@@ -166,11 +231,12 @@ impl Materials {
                 points.color.set(at, if tinted { color * points.color.get(at) } else { color });
                 points.parameter.set(at, parameter);
                 if principled {
-                    let [metallic, transmission, ior, _] =
+                    let [metallic, transmission, ior, coat_passage] =
                         (codes & Code::INDEX).gather_row(&self.details, |all| all.principled);
                     points.metallic.set(at, metallic);
                     points.transmission.set(at, transmission);
                     points.ior.set(at, ior);
+                    points.coat_passage.set(at, coat_passage);
                 }
             }
         });
@@ -191,7 +257,9 @@ impl Materials {
         for (details, mask) in each {
             let (Some(maps), site) = (&details.maps, points.site(at, mask)) else { continue };
             if let Some(map) = &maps.color {
-                points.color.set_where(at, mask, points.color.get(at) * map.color(&site));
+                // A float picture may be brighter than white, and no surface reflects more than it gets.
+                let color = (points.color.get(at) * map.color(&site)).min(Vector::all(at.w.splat(1.0)));
+                points.color.set_where(at, mask, color);
             }
             let Points { parameter, metallic, transmission, .. } = points;
             for (map, column) in
@@ -227,17 +295,25 @@ impl Materials {
         emission.only(site.mask & (front | both_sides.gt(0.0)))
     }
 
-    /// The chance that a ray stops at the points at `at`; 1 outside `mask`.
+    /// The chance that a ray stops at `site`, but for what depends on the vertices or the camera; 1 outside its mask.
     #[inline(always)]
-    pub fn opacity<W: Width>(&self, points: &Points, at: At<W>, mask: Mask<W>) -> Float<W> {
-        let (mut opacity, each) = (at.w.splat(1.0), self.distinct(points.material.uint(at), mask, Code::CUT_OUT));
-        for (details, mask) in each {
-            let mut own = at.w.splat(details.opacity);
-            if let Some(map) = details.maps.as_ref().and_then(|maps| maps.opacity.as_ref()) {
-                own = own * map.number(&points.site(at, mask));
-            }
-            if let Some(cutoff) = details.opacity_cutoff {
-                own = at.w.splat(1.0).only(own.ge(cutoff));
+    pub(super) fn opacity<W: Width>(&self, codes: Uint<W>, site: &Site<W>) -> Float<W> {
+        let mut opacity = codes.w().splat(1.0);
+        for (details, mask) in self.distinct(codes, site.mask, Code::CUT_OUT) {
+            opacity = opacity.replace(mask, details.opacity(&Site { mask, ..*site }, codes.w().splat(1.0)));
+        }
+        opacity
+    }
+
+    /// The chance that a ray stops at the points at `at`, from which `to_eye` leads to the camera; 1 outside `mask`.
+    #[inline(always)]
+    pub fn opacity_at<W: Width>(&self, points: &Points, at: At<W>, to_eye: Vector<W>, mask: Mask<W>) -> Float<W> {
+        let mut opacity = at.w.splat(1.0);
+        for (details, mask) in self.distinct(points.material.uint(at), mask, Code::CUT_OUT) {
+            let of_vertices = if details.vertex_opacity { points.opacity.get(at) } else { at.w.splat(1.0) };
+            let mut own = details.opacity(&points.site(at, mask), of_vertices);
+            if details.culling == Culling::Light {
+                own = own.only(to_eye.dot(points.normal.get(at)).lt(0.0) ^ points.front(at));
             }
             opacity = opacity.replace(mask, own);
         }
@@ -254,6 +330,20 @@ impl Materials {
     #[inline(always)]
     fn distinct<W: Width>(&self, codes: Uint<W>, mask: Mask<W>, bit: u32) -> Distinct<'_, W> {
         Distinct { details: &self.details, codes, left: mask & Code::has(codes, bit) }
+    }
+}
+
+impl Details {
+    #[inline(always)]
+    fn opacity<W: Width>(&self, site: &Site<W>, of_vertices: Float<W>) -> Float<W> {
+        let mut opacity = of_vertices * self.opacity;
+        if let Some(map) = self.maps.as_ref().and_then(|maps| maps.opacity.as_ref()) {
+            opacity = opacity * map.number(site);
+        }
+        match self.opacity_cutoff {
+            Some(cutoff) => opacity.w().splat(1.0).only(opacity.ge(cutoff)),
+            None => opacity.min(1.0),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod bsdf;
 mod camera;
 #[cfg(test)]
 mod harness;
+mod interior;
 pub(crate) mod lights;
 mod materials;
 mod noise;
@@ -15,6 +16,7 @@ mod texture;
 mod volume;
 
 pub(crate) use camera::Lens;
+pub(crate) use interior::Interior;
 pub(crate) use materials::{Code, Kind, Materials};
 pub(crate) use points::Points;
 pub(crate) use sampler::{Dimension, Sampler, hashed, pixel_key};

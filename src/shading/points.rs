@@ -1,8 +1,11 @@
 //! The points that a wave of rays has hit.
 
-use super::{Code, Kind, texture::Site};
-use crate::math::{At, Column, Column3, Mask, Uint, Vector, Width};
+use super::{Code, Kind, bsdf::tint_of_one_face, texture::Site};
+use crate::math::{At, Column, Column3, Float, Mask, Vector, Width};
 use bytemuck::Zeroable;
+
+/// Up to this roughness, suns and points shine through glass as if it were smooth. It blurs by about two degrees.
+const CLEAR_ROUGHNESS: f32 = 0.2;
 
 /// The columns after `color` are only filled in worlds that use them.
 #[derive(Zeroable)]
@@ -20,13 +23,19 @@ pub(crate) struct Points {
     pub color: Column3,
     /// On the same side as `normal`.
     pub shading_normal: Column3,
+    /// How far above a flat triangle lies the curved surface that its normals describe.
+    pub bulge: Column,
+    /// That of a mesh's vertices.
+    pub opacity: Column,
     pub uv: [Column; 2],
     pub tangents: [Column3; 2],
     pub metallic: Column,
     pub transmission: Column,
     /// A principled material's index; negative if it is thin.
     pub ior: Column,
-    /// The number of the lamp that was hit, if it is one.
+    /// The share of diffuse light that passes its coat.
+    pub coat_passage: Column,
+    /// The index of the lamp that was hit, if it is one.
     pub lamp: Column,
 }
 
@@ -49,14 +58,53 @@ impl Points {
         if smooth { self.shading_normal.get(at) } else { self.normal.get(at) }
     }
 
-    /// The material that a ray in `direction` is inside, and that around it, given those of the ray that came here.
+    /// Where the surface bounds a solid that light can enter.
     #[inline(always)]
-    pub fn inside_towards<W: Width>(&self, at: At<W>, direction: Vector<W>, inside: &[Column; 2]) -> [Uint<W>; 2] {
-        let (material, inner, outer) = (self.material.uint(at), inside[0].uint(at), inside[1].uint(at));
-        let is_solid = Code::has(material, Code::of(Kind::Glass))
-            | Code::has(material, Code::of(Kind::Principled)) & self.ior.get(at).gt(0.0);
-        let (crosses, enters) = (self.normal.get(at).dot(direction).lt(0.0) & is_solid, self.front(at));
-        [inner.replace(crosses, enters.select(material, outer)), outer.replace(crosses, inner.only(enters))]
+    pub fn is_solid<W: Width>(&self, at: At<W>) -> Mask<W> {
+        self.transmits(at) & (self.is_glass(at) | self.ior.get(at).gt(0.0))
+    }
+
+    /// Where it transmits, and so smoothly that shadow rays to suns and points go through it.
+    #[inline(always)]
+    pub fn is_clear<W: Width>(&self, at: At<W>) -> Mask<W> {
+        self.transmits(at) & (self.is_glass(at) | self.parameter.get(at).le(CLEAR_ROUGHNESS))
+    }
+
+    /// Where a surface that transmits has no opaque share.
+    #[inline(always)]
+    pub fn is_all_glass<W: Width>(&self, at: At<W>) -> Mask<W> {
+        self.is_glass(at) | self.transmission.get(at).ge(1.0) & self.metallic.get(at).le(0.0)
+    }
+
+    /// Where a ray that does not cross the surface is mirrored within glass.
+    #[inline(always)]
+    pub fn is_inner_face<W: Width>(&self, at: At<W>) -> Mask<W> {
+        self.is_solid(at) & !self.front(at) & self.is_all_glass(at)
+    }
+
+    /// That of a surface that transmits.
+    #[inline(always)]
+    pub fn index_of_refraction<W: Width>(&self, at: At<W>) -> Float<W> {
+        self.is_glass(at).select(self.parameter.get(at), self.ior.get(at).abs())
+    }
+
+    /// Of the light that a transmitting surface does not reflect, the share that passes.
+    #[inline(always)]
+    pub fn transmitted_color<W: Width>(&self, at: At<W>) -> Vector<W> {
+        let color = self.color.get(at);
+        let of_glass = self.front(at).select(color, Vector::all(at.w.splat(1.0)));
+        let share = self.transmission.get(at) * (1.0 - self.metallic.get(at));
+        self.is_glass(at).select(of_glass, tint_of_one_face(color, self.ior.get(at).lt(0.0)) * share)
+    }
+
+    #[inline(always)]
+    pub fn transmits<W: Width>(&self, at: At<W>) -> Mask<W> {
+        Code::has(self.material.uint(at), Code::TRANSMITS)
+    }
+
+    #[inline(always)]
+    fn is_glass<W: Width>(&self, at: At<W>) -> Mask<W> {
+        Code::is(self.material.uint(at), Kind::Glass)
     }
 
     #[inline(always)]

@@ -20,6 +20,8 @@ pub(crate) enum Dimension {
     Light(u32),
     /// A stretch of the way down the light tree.
     LightChoice(u32),
+    /// A shape of the instance that the light tree picked.
+    LightMember,
     /// Passing through cut-outs, for the shadow ray to this light source or for the path itself.
     Opacity(Option<u32>),
     /// The free flight in the volume with this number.
@@ -86,6 +88,7 @@ impl<W: Width> Sampler<W> {
             Dimension::LightChoice(stretch) => (7, stretch),
             Dimension::Opacity(source) => (8, source.map_or(0, |source| source + 1)),
             Dimension::Flight(volume) => (9, volume),
+            Dimension::LightMember => (10, 0),
         };
         mix(self.key
             + (self.bounce * 16 + kind).wrapping_mul(0x9e37_79b9).wrapping_add(number.wrapping_mul(0x7f4a_7c15)))
@@ -131,12 +134,12 @@ fn unit<W: Width>(bits: Uint<W>) -> Float<W> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::test_width;
+    use crate::math::baseline;
     use std::collections::HashSet;
 
     #[test]
     fn the_first_sample_is_uniform_over_pixels() {
-        let (w, mut counts) = (test_width(), [0.0; 256]);
+        let (w, mut counts) = (baseline(), [0.0; 256]);
         for key in 0..1 << 16 {
             let sampler = Sampler { key: w.uint(key), reversed_index: w.uint(0), bounce: 0 };
             let [x, y] = sampler.pair(Dimension::Pixel).map(|number| (number.lane(0) * 16.0) as usize);
@@ -156,7 +159,7 @@ mod tests {
 
     #[test]
     fn any_power_of_two_of_pairs_fills_every_grid_once() {
-        let w = test_width();
+        let w = baseline();
         for key in [0, 1, 0xdead_beef] {
             let point = |index: u32| {
                 let sampler = Sampler { key: w.uint(key), reversed_index: w.uint(index.reverse_bits()), bounce: 2 };

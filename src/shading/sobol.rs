@@ -49,13 +49,13 @@ pub(super) fn later_pair<W: Width>(mut index: Uint<W>, columns: &[[u32; 32]; 2])
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::test_width;
+    use crate::math::baseline;
     use std::collections::HashMap;
 
     #[test]
     fn the_six_dimensions_are_stratified_together() {
         let mut counts = HashMap::new();
-        for index in (0..4096).map(|index| test_width().uint(index)) {
+        for index in (0..4096).map(|index| baseline().uint(index)) {
             let pairs = [first_pair(index), later_pair(index, &PIXEL_COLUMNS), later_pair(index, &LENS_COLUMNS)];
             *counts.entry(pairs.map(|pair| pair.map(|number| number.lane(0) & 1))).or_insert(0) += 1;
         }

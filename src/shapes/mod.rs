@@ -21,7 +21,7 @@ pub(crate) use quad::Quad;
 pub(crate) use sphere::{MovingSphere, Sphere, sphere_patch, sphere_roots};
 pub(crate) use triangle::{Triangle, shear};
 
-use crate::math::{Float, Vector, Width};
+use crate::math::{Float, Mask, Vector, Width};
 
 /// Rays of unit direction.
 #[derive(Clone, Copy)]
@@ -83,6 +83,22 @@ pub(crate) trait Shape: Send + Sync + 'static {
     fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W>;
 
     fn patch<W: Width>(shape: impl Fields<W>, surface: &Surface<W>) -> Patch<W>;
+}
+
+/// A hit on the back of a flat shape is reported this many times as far as it is. So of two faces that lie back to
+/// back, a ray finds the one that it sees from the front, however each one's distance was rounded.
+const BACK_FACE_FACTOR: f32 = 1.0 + 64.0 * f32::EPSILON;
+
+/// The distance that is reported for a hit on a flat shape.
+#[inline(always)]
+fn ranked_distance<W: Width>(distance: Float<W>, back: Mask<W>) -> Float<W> {
+    distance.replace(back, distance * BACK_FACE_FACTOR)
+}
+
+/// Undoes [`ranked_distance`].
+#[inline(always)]
+fn true_distance<W: Width>(ranked: Float<W>, back: Mask<W>) -> Float<W> {
+    ranked.replace(back, ranked * (1.0 / BACK_FACE_FACTOR))
 }
 
 impl<W: Width> Ray<W> {

@@ -1,6 +1,6 @@
 //! Parallelograms, as a plane and two coordinates that run from -1 to 1 across them.
 
-use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface};
+use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface, ranked_distance, true_distance};
 use crate::math::{Float, ROUNDING, Vector, Width};
 use glam::DVec3;
 
@@ -70,15 +70,18 @@ impl Shape for Quad {
 
     #[inline(always)]
     fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
-        let distance = coordinate(shape, HEIGHT, ray.origin) / -shape.vector(HEIGHT).dot(ray.direction);
+        let climb = shape.vector(HEIGHT).dot(ray.direction);
+        let distance = coordinate(shape, HEIGHT, ray.origin) / -climb;
         let point = ray.origin.along(ray.direction, distance);
         let inside = coordinate(shape, ACROSS, point).abs().le(1.0) & coordinate(shape, UPWARD, point).abs().le(1.0);
-        (inside & distance.gt(ray.start)).select(distance, distance.w().splat(f32::INFINITY))
+        let ranked = ranked_distance(distance, climb.gt(0.0));
+        (inside & ranked.gt(ray.start)).select(ranked, distance.w().splat(f32::INFINITY))
     }
 
     #[inline(always)]
     fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W> {
-        let (normal, near) = (shape.vector(HEIGHT), ray.origin.along(ray.direction, distance));
+        let normal = shape.vector(HEIGHT);
+        let near = ray.origin.along(ray.direction, true_distance(distance, normal.dot(ray.direction).gt(0.0)));
         let mut point = near.along(normal, -coordinate(shape, HEIGHT, near));
         let place = [coordinate(shape, ACROSS, point), coordinate(shape, UPWARD, point)];
         if place[0].abs().max(place[1].abs()).gt(0.999).any() {

@@ -1,6 +1,6 @@
 //! Triangles, after Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection".
 
-use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface};
+use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface, ranked_distance, true_distance};
 use crate::math::{Float, ROUNDING, Uint, Vector, Width};
 use glam::{DVec3, Vec3};
 
@@ -97,19 +97,25 @@ impl Shape for Triangle {
         let approach = (-across.x).mul_add(ray.direction.x, (-across.y).mul_add(ray.direction.y, across.z));
         let depth =
             (across.dot(corners[0] - ray.origin) / approach).max(depths.min_component()).min(depths.max_component());
-        let (distance, has_area) = (depth * ray.direction.z, (sides.x + sides.y + sides.z).abs().gt(0.0));
+        let distance = ranked_distance(depth * ray.direction.z, (approach * ray.direction.z).gt(0.0));
+        let has_area = (sides.x + sides.y + sides.z).abs().gt(0.0);
         (inside & has_area & distance.gt(ray.start)).select(distance, distance.w().splat(f32::INFINITY))
     }
 
     #[inline(always)]
     fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W> {
-        let (corner, near) = (shape.vector(0), ray.origin.along(ray.direction, distance));
-        let (first, second, offset) = (shape.vector(3) - corner, shape.vector(6) - corner, near - corner);
+        let corner = shape.vector(0);
+        let first = shape.vector(3) - corner;
+        let second = shape.vector(6) - corner;
         // In units of about its own size, so that neither a tiny nor a huge triangle leaves the range of f32.
         let reach = first.abs().max(second.abs());
         let size = (reach.max_component().bits() & f32::INFINITY.to_bits()).as_float();
-        let (first, second, unit_offset) = (first * (1.0 / size), second * (1.0 / size), offset * (1.0 / size));
+        let first = first * (1.0 / size);
+        let second = second * (1.0 / size);
         let across = first.cross(second);
+        let near = ray.origin.along(ray.direction, true_distance(distance, across.dot(ray.direction).gt(0.0)));
+        let offset = near - corner;
+        let unit_offset = offset * (1.0 / size);
         let per_area = 1.0 / across.length().max(1e-18);
         let normal = across.length_squared().gt(1e-30).select(across * per_area, -ray.direction);
 

@@ -81,6 +81,8 @@ pub struct Mesh {
     pub uvs: Vec<[f32; 2]>,
     /// Linear colours, which multiply the material's.
     pub colors: Vec<Rgb>,
+    /// From 0 to 1, for materials with [`vertex_opacity`](super::Principled::vertex_opacity).
+    pub opacities: Vec<f32>,
 }
 
 /// The materials of a part's shapes.
@@ -155,6 +157,31 @@ impl Volume {
     /// A box around it.
     pub fn bounds(&self) -> Bounds {
         Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE }.transformed(&self.transform)
+    }
+}
+
+impl Mesh {
+    /// Adds the triangles of `other`. A column that only one has is filled, for the other, with what changes nothing.
+    pub fn append(&mut self, mut other: Self) {
+        fn append_column<T: Clone>(all: &mut Vec<T>, mut more: Vec<T>, [before, after]: [usize; 2], neutral: T) {
+            if !(all.is_empty() && more.is_empty()) {
+                all.resize(before, neutral.clone());
+                all.append(&mut more);
+                all.resize(after, neutral);
+            }
+        }
+        let lengths @ [before, _] = [self.positions.len(), self.positions.len() + other.positions.len()];
+        if before == 0 {
+            *self = other;
+            return;
+        }
+        other.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += before as u32);
+        append_column(&mut self.normals, other.normals, lengths, Vec3::ZERO);
+        append_column(&mut self.uvs, other.uvs, lengths, [0.0; 2]);
+        append_column(&mut self.colors, other.colors, lengths, Rgb::ONE);
+        append_column(&mut self.opacities, other.opacities, lengths, 1.0);
+        self.positions.append(&mut other.positions);
+        self.triangles.append(&mut other.triangles);
     }
 }
 

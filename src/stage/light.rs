@@ -24,6 +24,8 @@ pub enum Light {
         position: DVec3,
         /// The irradiance at a distance of one unit.
         intensity: Rgb,
+        /// The distance at which it has faded to nothing, by `1 - (distance / range)⁴`.
+        range: Option<f64>,
     },
     /// A point that shines into a cone.
     Spot {
@@ -33,6 +35,8 @@ pub enum Light {
         direction: DVec3,
         /// The irradiance on the axis at a distance of one unit.
         intensity: Rgb,
+        /// As for a point.
+        range: Option<f64>,
         /// Degrees from the axis within which it is at full strength.
         inner_angle: f64,
         /// Degrees from the axis past which it is dark.
@@ -56,7 +60,7 @@ pub enum Background {
     },
     /// A picture at infinity.
     Image {
-        /// The picture. Negative and non-finite texels count as black.
+        /// The picture.
         picture: Arc<Picture>,
         /// How directions map to it.
         mapping: Mapping,

@@ -65,6 +65,24 @@ pub struct Principled {
     pub opacity_cutoff: Option<f32>,
     /// A tangent-space normal map with green towards the top of the picture; `value` scales its tilt.
     pub normal: Textured<f32>,
+    /// Whether a mesh's [`opacities`](super::Mesh::opacities) multiply `opacity`.
+    pub vertex_opacity: bool,
+    /// Whether the back of a face is seen.
+    pub culling: Culling,
+    /// Whether it is seen in its `color` whatever the light. To other surfaces it is matte.
+    pub unlit: bool,
+}
+
+/// What becomes of a face that turns its back to the camera.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Culling {
+    /// It is seen.
+    #[default]
+    None,
+    /// The camera sees through it, and it still casts shadows.
+    Camera,
+    /// Light passes it too. This is for a shell that faces inward, which would leave all that it holds in the dark.
+    Light,
 }
 
 /// A value, multiplied by a texture if it has one.
@@ -166,6 +184,9 @@ impl Default for Principled {
             opacity: 1.0.into(),
             opacity_cutoff: None,
             normal: 1.0.into(),
+            vertex_opacity: false,
+            culling: Culling::None,
+            unlit: false,
         }
     }
 }

@@ -13,7 +13,7 @@ pub use geometry::{
     Bounds, Cloud, Materials, Mesh, Part, Placement, Quad, Shapes, Sphere, Sticks, Volume, VolumeShape,
 };
 pub use light::{Background, Light, Mapping};
-pub use material::{ImageTexture, Material, MaterialId, Principled, Texture, Textured, Wrap};
+pub use material::{Culling, ImageTexture, Material, MaterialId, Principled, Texture, Textured, Wrap};
 pub use picture::{Picture, Texels};
 
 /// Everything that light can meet. Lengths are in the user's own unit.

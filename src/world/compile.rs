@@ -2,6 +2,7 @@
 
 use super::{
     Features, Geometry, World,
+    emitters::Emitters,
     instances::Instances,
     pools::{Pool, Pools},
     scale,
@@ -33,19 +34,19 @@ impl World {
         let media: Vec<Medium> = media.flatten().collect();
         let pools = Pools::gather(&mut stage, &materials, &space, typical);
 
-        let lamps = stage.lights.iter().filter_map(|light| Lamp::point(light, &space)).collect();
+        let mut emitters = Emitters::default();
+        emitters.lamps.extend(stage.lights.iter().filter_map(|light| Lamp::point(light, &space)));
         let volumes = stage.volumes.iter().map(|volume| volume.bounds().transformed(&space.transform()));
         let obstacles = volumes.filter(Bounds::is_finite).map(Obstacle::Box).collect();
-        let features = Features { pictured: materials.pictured, ..Features::default() };
+        let features = Features { pictured: materials.pictured, faded: materials.faded, ..Features::default() };
         let mut tally =
-            Tally { materials: &materials, features, lamps, next_number: 0, bounds: Aabb::EMPTY, obstacles };
-        let mut geometry = Geometry::build(pools, &mut tally);
-        let Tally { mut features, lamps, next_number: first_medium, bounds, obstacles, .. } = tally;
+            Tally { materials: &materials, features, emitters, next_number: 0, bounds: Aabb::EMPTY, obstacles };
+        let geometry = Geometry::build(pools, &mut tally);
+        let Tally { mut features, emitters, next_number: first_medium, bounds, obstacles, .. } = tally;
         features.materials |= media.iter().fold(0, |all, medium| all | medium.material);
         features.smooth |= materials.bumpy;
 
-        let (lamps, numbers) = Lamps::new(&lamps, &materials).unzip();
-        geometry.renumber_lamps(&numbers.unwrap_or_default());
+        let lamps = Lamps::new(&emitters.lamps, emitters.prototype_lamps, &materials);
         let bounds = Bounds::from(bounds).transformed(&space.transform().inverse());
         let bounds = stage.volumes.iter().map(|volume| volume.bounds()).fold(bounds, Bounds::union);
         let suns = stage.lights.into_iter().filter(|light| matches!(light, Light::Sun { .. })).collect();
@@ -81,10 +82,10 @@ impl Geometry {
         let quad_lamp = |quad: Quad| Some(Lamp::quad(quad.corner.as_vec3(), quad.u.as_vec3(), quad.v.as_vec3()));
         let quads = listed(pools.quads, tally, |quad| quad, quad_lamp);
         let giants = listed(pools.giants, tally, |giant| giant, |_| None);
-        let moving_lamp = |MovingSphere(Sphere(row), motion)| Lamp::sphere(row, motion);
+        let moving_lamp = |MovingSphere(Sphere(row), motion)| Some(Lamp::sphere(row, motion));
         let moving_spheres = listed(pools.moving_spheres, tally, |sphere| sphere, moving_lamp);
-        let spheres = listed(pools.spheres, tally, Sphere, |row| Lamp::sphere(row, Vec3::ZERO));
-        let capsules = listed(pools.capsules, tally, |capsule| capsule, |_| None);
+        let spheres = listed(pools.spheres, tally, Sphere, |row| Some(Lamp::sphere(row, Vec3::ZERO)));
+        let capsules = listed(pools.capsules, tally, |capsule| capsule, |it| Some(Lamp::capsule(it.ends, it.radius)));
 
         let Pool { shapes: mesh, plan } = pools.triangles;
         let corners = |index: usize| {
@@ -106,13 +107,6 @@ impl Geometry {
         geometry.instances = Instances::new(&pools.instances, &geometry, tally);
         geometry.vertices = Vertices::new(mesh, &mut tally.features);
         geometry
-    }
-
-    fn renumber_lamps(&mut self, numbers: &[u32]) {
-        self.quads.renumber_lamps(numbers);
-        self.moving_spheres.renumber_lamps(numbers);
-        self.spheres.renumber_lamps(numbers);
-        self.triangles.renumber_lamps(numbers);
     }
 }
 
@@ -161,9 +155,11 @@ fn check_part(part: &Part) -> Result<(), &'static str> {
     }
     if let Shapes::Mesh(mesh) = &part.shapes {
         let vertices = mesh.positions.len();
-        if [mesh.normals.len(), mesh.uvs.len(), mesh.colors.len()].iter().any(|length| ![0, vertices].contains(length))
+        if [mesh.normals.len(), mesh.uvs.len(), mesh.colors.len(), mesh.opacities.len()]
+            .iter()
+            .any(|length| ![0, vertices].contains(length))
         {
-            return Err("not one normal, UV and colour for each vertex");
+            return Err("not one normal, UV, colour and opacity for each vertex");
         }
         let highest = |corners: &[u32]| corners.iter().copied().fold(0, u32::max) as usize;
         if mesh.triangles.as_flattened().par_chunks(1 << 16).any(|corners| highest(corners) >= vertices) {

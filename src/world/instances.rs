@@ -7,7 +7,10 @@ use super::{
 use crate::{
     bvh::{self, Flight, Forest, NO_HIT, Node, Query, Rays, Root, Visits},
     math::{At, Column, Float, ROUNDING, Uint, Vector, Width, kernel},
-    shading::{Points, lights::FAR},
+    shading::{
+        Points,
+        lights::{FAR, NO_LAMP},
+    },
     shapes::{Aabb, Shape},
     stage::Bounds,
 };
@@ -15,7 +18,7 @@ use bytemuck::Zeroable;
 use glam::{DAffine3, DVec3};
 
 /// Which of a set's prototypes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Prototype {
     Spheres(usize),
     Capsules(usize),
@@ -34,7 +37,7 @@ pub(super) struct Instance {
 struct Placed {
     /// The rows of the matrix, each with a component of the instance's position in the world.
     to_local: [[f32; 4]; 3],
-    /// The rows of its inverse, with the bits of the material and how unevenly it scales.
+    /// The rows of its inverse, with the bits of the material, how unevenly it scales, and the bits of its lamp.
     to_world: [[f32; 4]; 3],
     root: u32,
     prototype: Prototype,
@@ -58,12 +61,15 @@ pub(super) struct Inside {
 }
 
 impl Placed {
-    fn new(instance: &Instance, root: u32) -> Self {
+    fn new(instance: &Instance, root: u32, lamp: u32) -> Self {
         let (matrix, position) = (instance.to_world.matrix3, instance.to_world.translation);
         let largest =
             |matrix: glam::DMat3| matrix.to_cols_array().into_iter().fold(0.0, |most, entry| entry.abs().max(most));
-        let extras =
-            [f32::from_bits(instance.material), (largest(matrix) * largest(matrix.inverse())).max(1.0) as f32, 0.0];
+        let extras = [
+            f32::from_bits(instance.material),
+            (largest(matrix) * largest(matrix.inverse())).max(1.0) as f32,
+            f32::from_bits(lamp),
+        ];
         let to_local = [0, 1, 2].map(|row| matrix.inverse().row(row).extend(position[row]).as_vec4().to_array());
         let to_world = [0, 1, 2].map(|row| matrix.row(row).as_vec3().extend(extras[row]).to_array());
         Self { to_local, to_world, root, prototype: instance.prototype, object: instance.object }
@@ -93,9 +99,12 @@ impl Instances {
         tally.features.depth = tally.features.depth.max(root.depth);
         tally.features.materials |= instances.iter().fold(0, |all, instance| all | instance.material);
         let placed = layout.slots.iter().map(|&index| &instances[index as usize]);
-        let placed = placed.map(|instance| Placed::new(instance, root_of(instance).map_or(0, |root| root.node)));
+        let placed = placed.map(|instance| {
+            let lamp = tally.emitters.add_instance(instance, tally.materials);
+            Placed::new(instance, root_of(instance).map_or(0, |root| root.node), lamp)
+        });
         let none = Instance { to_world: DAffine3::IDENTITY, prototype: Prototype::Spheres(0), material: 0, object: 0 };
-        Some(Self { nodes: layout.nodes, root, placed: placed.chain([Placed::new(&none, 0)]).collect() })
+        Some(Self { nodes: layout.nodes, root, placed: placed.chain([Placed::new(&none, 0, NO_LAMP)]).collect() })
     }
 
     pub fn object(&self, instance: u32) -> Option<u32> {
@@ -212,7 +221,8 @@ impl Instances {
             return;
         }
         let (to_local, position) = self.rows(instances, |placed| &placed.to_local);
-        let (to_world, Vector { x: material, y: unevenness, .. }) = self.rows(instances, |placed| &placed.to_world);
+        let (to_world, Vector { x: material, y: unevenness, z: lamp }) =
+            self.rows(instances, |placed| &placed.to_world);
         let (offset, normal) =
             (apply(&to_world, points.point.get(at)), apply_transposed(&to_local, points.normal.get(at)));
         let (thickness, gap) = (1.0 / normal.length(), points.gap.get(at));
@@ -222,7 +232,9 @@ impl Instances {
         points.normal.set_where(at, mine, normal * thickness);
         points.gap.set_where(at, mine, gap.mul_add(thickness, error.copysign(gap)));
         points.material.set_uint_where(at, !material.bits().eq(0), material.bits());
+        points.lamp.set_uint_where(at, mine, lamp.bits());
         if smooth {
+            points.bulge.set_where(at, mine, points.bulge.get(at) * thickness);
             points.shading_normal.set_where(
                 at,
                 mine,

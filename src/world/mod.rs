@@ -1,6 +1,7 @@
 //! A stage compiled for tracing.
 
 mod compile;
+mod emitters;
 mod instances;
 mod pools;
 mod scale;
@@ -11,7 +12,7 @@ mod tests;
 mod trace;
 mod vertices;
 
-pub(crate) use trace::Tracer;
+pub(crate) use trace::{Filter, Tracer};
 
 use crate::{
     shading::{
@@ -46,12 +47,14 @@ pub struct World {
 /// What a world uses. Rendering skips the work for all else.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Features {
-    /// The union of the [`Code`](crate::shading::Code)s of the materials that shapes have.
+    /// The union of the flags in the [`Code`](crate::shading::Code)s of the materials that shapes have.
     materials: u32,
     /// Shading normals, from vertices or from maps.
     pub smooth: bool,
     /// Colours of shapes or of vertices.
     pub tinted: bool,
+    /// Opacities of vertices.
+    faded: bool,
     pub moving: bool,
     /// Textures that need UVs.
     pictured: bool,

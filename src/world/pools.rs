@@ -8,7 +8,7 @@ use crate::{
     parallel,
     shading::{Code, Materials as MaterialTable, Space},
     shapes::{Capsule, Giant, MovingSphere, Quad, Sphere},
-    stage::{self, Cloud, MaterialId, Materials, Mesh, Part, Placement, Rgb, Shapes},
+    stage::{self, Cloud, MaterialId, Materials, Mesh, Part, Placement, Shapes},
 };
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
@@ -16,7 +16,7 @@ use std::ops::Range;
 
 /// Up to this many shapes in all are copied out rather than instanced, since that traces faster.
 const COPIED: usize = 1 << 16;
-/// And this many glowing ones, since only shapes outside instances are sampled as lamps.
+/// And this many glowing ones, since an instance picks among its lamps with no regard to which are near.
 const COPIED_LAMPS: usize = 1 << 21;
 /// The most shapes of one kind that are kept out of its tree for being large.
 const LARGE: usize = 8;
@@ -36,7 +36,15 @@ pub(super) struct Plan {
     /// How many stand in the world.
     pub standing: u32,
     pub large: u32,
-    pub prototypes: Vec<Range<u32>>,
+    pub prototypes: Vec<Stored>,
+}
+
+/// The shapes that some instances share.
+pub(super) struct Stored {
+    pub name: Prototype,
+    pub shapes: Range<u32>,
+    /// Whether some instance replaces their material with one that glows.
+    pub has_glowing_copy: bool,
 }
 
 /// What is known of a run of shapes beside their form.
@@ -204,7 +212,7 @@ impl Pools {
                 if moves {
                     transform_mesh(&mut mesh, &transform);
                 }
-                append_mesh(&mut self.triangles.shapes, mesh);
+                self.triangles.shapes.append(mesh);
                 &mut self.triangles.plan
             }
         };
@@ -227,7 +235,9 @@ impl Pools {
             Shapes::Mesh(_) => (&mut self.triangles.plan, Prototype::Triangles),
         };
         let prototype = prototype(plan.prototypes.len());
-        plan.prototypes.push(plan.count..plan.count + count);
+        let has_glowing_copy =
+            placements.iter().filter_map(|copy| copy.material).any(|id| materials.code(id) & Code::EMITS != 0);
+        plan.prototypes.push(Stored { name: prototype, shapes: plan.count..plan.count + count, has_glowing_copy });
         let unstore = DAffine3::from_translation(part.origin) * DAffine3::from_scale(DVec3::splat(1.0 / scale));
         self.instances.extend(placements.iter().zip(0..).map(|(copy, index): (_, u32)| Instance {
             to_world: space.transform() * copy.transform * unstore,
@@ -258,23 +268,4 @@ fn transform_mesh(mesh: &mut Mesh, transform: &DAffine3) {
 /// Takes `more` as it is if there is nothing yet, so that a scene's one large part is never copied.
 fn append<T>(all: &mut Vec<T>, mut more: Vec<T>) {
     if all.is_empty() { *all = more } else { all.append(&mut more) }
-}
-
-fn append_mesh(all: &mut Mesh, mut more: Mesh) {
-    fn append_column<T: Clone>(all: &mut Vec<T>, more: Vec<T>, [before, after]: [usize; 2], default: T) {
-        if !(all.is_empty() && more.is_empty()) {
-            all.resize(before, default.clone());
-            append(all, more);
-            all.resize(after, default);
-        }
-    }
-    let lengths @ [before, _] = [all.positions.len(), all.positions.len() + more.positions.len()];
-    if before > 0 {
-        more.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += before as u32);
-    }
-    append_column(&mut all.normals, more.normals, lengths, Vec3::ZERO);
-    append_column(&mut all.uvs, more.uvs, lengths, [0.0; 2]);
-    append_column(&mut all.colors, more.colors, lengths, Rgb::ONE);
-    append(&mut all.positions, more.positions);
-    append(&mut all.triangles, more.triangles);
 }

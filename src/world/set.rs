@@ -1,6 +1,10 @@
 //! All the shapes of one kind, and what is known of each beside its form.
 
-use super::{Features, pools::Plan};
+use super::{
+    Features,
+    emitters::{Candidates, Emitters},
+    pools::Plan,
+};
 use crate::{
     bvh::{self, Forest, Root, VACANT},
     parallel,
@@ -15,8 +19,6 @@ use rayon::prelude::*;
 
 /// Up to this many shapes are faster without a tree, each tested against a whole group of rays.
 const FEW: u32 = 24;
-/// Past this many glowing shapes of a kind, bounces find them about as well as light samples would.
-const LAMPS: usize = 1 << 22;
 
 /// Each table has an entry for every slot, or a single one for all of them.
 pub(super) struct Set<K: Shape> {
@@ -35,7 +37,7 @@ pub(super) struct Set<K: Shape> {
 pub(super) struct Tally<'a> {
     pub materials: &'a MaterialTable,
     pub features: Features,
-    pub lamps: Vec<Lamp>,
+    pub emitters: Emitters,
     pub next_number: u32,
     pub bounds: Aabb,
     pub obstacles: Vec<Obstacle>,
@@ -58,7 +60,8 @@ impl<K: Shape> Set<K> {
         lamp: impl Fn(usize) -> Option<Lamp>,
     ) -> Self {
         let in_tree = if plan.standing <= FEW { 0 } else { plan.standing - plan.large };
-        let groups: Vec<_> = std::iter::once(0..in_tree).chain(plan.prototypes.iter().cloned()).collect();
+        let groups: Vec<_> =
+            std::iter::once(0..in_tree).chain(plan.prototypes.iter().map(|stored| stored.shapes.clone())).collect();
         let mut layout = bvh::build::<8>(in_tree..plan.standing, &groups, |index| shape(index).bounds());
         let forest = Forest::new(&mut layout, tally.next_number, &shape);
         for loose in layout.slots[..layout.loose].iter().map(|&index| shape(index as usize)) {
@@ -93,42 +96,13 @@ impl<K: Shape> Set<K> {
         }
         let used = materials.par_iter().with_min_len(1 << 16).copied().reduce(|| 0, |all, code| all | code);
         tally.features.materials |= used;
-        let mut set = Self {
-            forest,
-            materials,
-            colors,
-            lamps: vec![NO_LAMP],
-            sources,
-            prototypes: layout.roots.split_off(1),
-            plan,
-        };
-        if used & Code::EMITS != 0 {
-            set.list_lamps(&mut tally.lamps, lamp);
+        let mut lamps = vec![NO_LAMP];
+        if used & Code::EMITS != 0 || plan.prototypes.iter().any(|stored| stored.has_glowing_copy) {
+            let candidates = Candidates { plan: &plan, sources: &sources, codes: &materials, lamp: &lamp };
+            lamps = tally.emitters.add_standing(&candidates);
+            tally.emitters.add_prototypes(&candidates, table);
         }
-        set
-    }
-
-    /// Adds its glowing shapes to `all`, and notes their indices there.
-    fn list_lamps(&mut self, all: &mut Vec<Lamp>, lamp: impl Fn(usize) -> Option<Lamp>) {
-        let glowing = self.sources.iter().zip(self.materials.iter().cycle()).enumerate();
-        let glowing = glowing.filter(|(_, (index, code))| {
-            **index < self.plan.standing && *code & (Code::EMITS | Code::CUT_OUT) == Code::EMITS
-        });
-        if glowing.clone().count() > LAMPS {
-            return;
-        }
-        self.lamps = vec![NO_LAMP; self.sources.len().max(1)];
-        for (slot, (&index, &code)) in glowing {
-            if let Some(lamp) = lamp(index as usize) {
-                self.lamps[slot] = all.len() as u32;
-                all.push(lamp.made_of(code));
-            }
-        }
-    }
-
-    /// Replaces the indices that [`Self::list_lamps`] noted by the lamps' `numbers`.
-    pub fn renumber_lamps(&mut self, numbers: &[u32]) {
-        self.lamps.iter_mut().for_each(|lamp| *lamp = numbers.get(*lamp as usize).copied().unwrap_or(NO_LAMP));
+        Self { forest, materials, colors, lamps, sources, prototypes: layout.roots.split_off(1), plan }
     }
 
     /// The object that the shape with this number belongs to, if the shape is in this set.

@@ -4,7 +4,7 @@ use super::{Features, Tracer, World, for_each_set, instances::Inside, set::Set};
 use crate::{
     bvh::Rays,
     math::{At, Mask, Uint, Vector, Width, kernel},
-    shading::{Code, Kind, Points, lights::NO_LAMP},
+    shading::{Code, Points, lights::NO_LAMP},
     shapes::{Gathered, Shape},
     stage::color::SRGB_TO_LINEAR,
 };
@@ -16,13 +16,7 @@ impl World {
         if !self.media.is_empty() {
             self.find_collisions(w, rays, points);
         }
-        self.materials.resolve(
-            w,
-            points,
-            rays.count,
-            self.features.uses(Code::of(Kind::Principled)),
-            self.features.tinted,
-        );
+        self.materials.resolve(w, points, rays.count, self.features.tinted);
         if self.features.uses(Code::TEXTURED) {
             self.materials.apply_textures(w, points, rays.count);
         }
@@ -55,6 +49,7 @@ impl World {
                 points.point.set_where(at, mine, rays.origin.get(at).along(direction, rays.distance.get(at)));
                 points.normal.set_where(at, mine, -direction);
                 points.shading_normal.set_where(at, mine, -direction);
+                points.bulge.set_where(at, mine, w.splat(0.0));
                 points.gap.set_where(at, mine, w.splat(0.0));
                 points.material.set_where(at, mine, material);
                 points.color.set_where(at, mine, Vector::all(w.splat(1.0)));
@@ -92,6 +87,10 @@ impl<K: Shape> Set<K> {
                 points.material.set_uint_where(at, mine, material);
                 if features.smooth {
                     points.shading_normal.set_where(at, mine, normal);
+                    points.bulge.set_where(at, mine, w.splat(0.0));
+                }
+                if features.faded {
+                    points.opacity.set_where(at, mine, w.splat(1.0));
                 }
                 if features.tinted {
                     let (codes, linear) = (slots.gather(&self.colors), bytemuck::cast_slice(&*SRGB_TO_LINEAR));
@@ -102,7 +101,7 @@ impl<K: Shape> Set<K> {
                     ];
                     points.color.set_where(at, mine, Vector::new(r.as_float(), g.as_float(), b.as_float()));
                 }
-                if (mine & Code::has(material, Code::EMITS)).any() || features.instanced {
+                if (mine & Code::has(material, Code::EMITS)).any() {
                     points.lamp.set_uint_where(at, mine, slots.gather(&self.lamps));
                 }
                 if always_patch || features.pictured && (mine & Code::has(material, Code::TEXTURED)).any() {

@@ -1,5 +1,6 @@
 //! Every way of tracing, held against a brute force in f64.
 
+use super::Filter;
 use super::*;
 use crate::{
     SimdLevel,
@@ -8,6 +9,7 @@ use crate::{
     shading::{Points, lights::FAR},
     stage::{self, Material, Mesh, Part, Placement, Shapes, Stage, Sticks},
 };
+use crate::{shading::Lens, stage::Camera};
 use bytemuck::zeroed_box;
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use proptest::prelude::{ProptestConfig, any, proptest};
@@ -38,7 +40,9 @@ impl Task for Probe<'_> {
             rays.direction.set_one(ray, direction.as_vec3());
             rays.distance.0[ray] = FAR.to_bits();
         }
-        world.trace(w, &mut rays, &mut tracer, query, beams, &luck);
+        let lens = Lens::new(&Camera::looking(DVec3::Z, DVec3::ZERO, 30.0), [1, 1], &world.space, &[]);
+        let filter = Filter::new(&luck, &lens);
+        world.trace(w, &mut rays, &mut tracer, query, beams, filter);
         if let Some(leaving) = leaving {
             let mut points = zeroed_box::<Points>();
             world.find_surfaces(w, &rays, &mut points, tracer.inside.as_deref_mut());
@@ -52,7 +56,7 @@ impl Task for Probe<'_> {
                 w.groups(next.count)
                     .for_each(|at| next.origin.set(at, points.origin_towards(at, next.direction.get(at))))
             );
-            world.trace(w, &mut rays, &mut tracer, query, None, &luck);
+            world.trace(w, &mut rays, &mut tracer, query, None, filter);
         }
         let hit = |ray: usize| (f64::from(rays.distance.one(ray)) / world.space.scale, rays.shape.0[ray]);
         (0..rays.count).map(|ray| Some(hit(ray)).filter(|hit| hit.1 != NO_HIT)).collect()

@@ -4,7 +4,7 @@ use super::{World, for_each_set, instances::Inside};
 use crate::{
     bvh::{Beams, Flight, NO_HIT, Query, Rays},
     math::{Column, Width, kernel},
-    shading::{Code, Points, hashed, lights::FAR},
+    shading::{Code, Lens, Points, hashed, lights::FAR},
 };
 use bytemuck::{Zeroable, zeroed_box};
 use glam::Vec3;
@@ -23,17 +23,31 @@ struct CutOuts {
     points: Points,
 }
 
+/// What decides whether a ray stops at a surface that is not opaque from both sides.
+#[derive(Clone, Copy)]
+pub(crate) struct Filter<'a> {
+    /// Random bits for each ray, in a world with cut-outs.
+    luck: &'a Column,
+    lens: &'a Lens,
+    /// Not zero for the rays that the camera sees along, if there are any.
+    pub lines_of_sight: Option<&'a Column>,
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(luck: &'a Column, lens: &'a Lens) -> Self {
+        Self { luck, lens, lines_of_sight: None }
+    }
+}
+
 impl World {
     pub(crate) fn tracer(&self) -> Tracer {
         let (mut flight, mut inside) = (zeroed_box::<Flight>(), self.features.instanced.then(zeroed_box::<Inside>));
         flight.prepare(self.features.depth);
         inside.iter_mut().for_each(|inside| inside.flight.prepare(self.features.depth));
-        Tracer { flight, inside, cut_outs: self.features.uses(Code::CUT_OUT).then(zeroed_box) }
+        Tracer { flight, inside, cut_outs: self.features.uses(Code::CUT_OUT | Code::CULLED).then(zeroed_box) }
     }
 
     /// Finds what each ray hits within its distance.
-    ///
-    /// In a world with cut-outs, `luck` holds random bits for each ray, from which it is decided where it stops.
     pub(crate) fn trace<W: Width>(
         &self,
         w: W,
@@ -41,10 +55,11 @@ impl World {
         tracer: &mut Tracer,
         query: Query,
         beams: Option<Beams>,
-        luck: &Column,
+        filter: Filter,
     ) {
         let Tracer { flight, inside, cut_outs } = tracer;
-        let Some(cut_outs) = cut_outs else {
+        let may_pass = self.features.uses(Code::CUT_OUT) || filter.lines_of_sight.is_some();
+        let Some(cut_outs) = cut_outs.as_mut().filter(|_| may_pass) else {
             return self.trace_solid(w, rays, (flight, inside.as_deref_mut()), query, beams);
         };
         rays.shape.0[..rays.count].fill(NO_HIT);
@@ -54,20 +69,36 @@ impl World {
         loop {
             self.trace_solid(w, &mut cut_outs.rays, (flight, inside.as_deref_mut()), Query::Nearest, beams.take());
             self.find_surfaces(w, &cut_outs.rays, &mut cut_outs.points, inside.as_deref_mut());
-            if !self.pass_cut_outs(w, cut_outs, rays, luck) {
+            if !self.pass_cut_outs(w, cut_outs, rays, filter) {
                 return;
             }
         }
     }
 
-    /// The code of the absorbing material that a ray starts inside, or 0: the first that it leaves without having entered.
+    /// The codes of the transmitting solids around `point`, from the innermost. An open pane is around nothing.
     pub(crate) fn surroundings<W: Width>(
+        &self,
+        w: W,
+        point: Vec3,
+        (rays, points): (&mut Rays, &mut Points),
+        tracer: &mut Tracer,
+    ) -> Vec<u32> {
+        // Askew, so that no probe runs along a wall or through an edge.
+        let ways = [Vec3::new(1.0, 0.13, 0.07), Vec3::new(-0.11, 1.0, 0.05), Vec3::new(-0.09, -0.03, 1.0)];
+        let ways = ways.into_iter().flat_map(|way| [way, -way]);
+        let exits = ways.map(|way| self.exits(w, (point, way.normalize()), (rays, points), tracer));
+        exits.min_by_key(Vec::len).unwrap_or_default()
+    }
+
+    /// The codes of the solids that a ray leaves without having entered them.
+    fn exits<W: Width>(
         &self,
         w: W,
         (mut origin, direction): (Vec3, Vec3),
         (rays, points): (&mut Rays, &mut Points),
         tracer: &mut Tracer,
-    ) -> u32 {
+    ) -> Vec<u32> {
+        let mut exits = Vec::new();
         let mut entered = 0;
         for _ in 0..1000 {
             (rays.count, rays.distance.0[0], rays.time.0[0]) = (1, FAR.to_bits(), 0);
@@ -79,15 +110,16 @@ impl World {
             }
             self.find_surfaces(w, rays, points, tracer.inside.as_deref_mut());
             let (material, gap) = (points.material.0[0], points.gap.one(0));
-            if material & Code::ABSORBS != 0 {
-                entered += if gap > 0.0 { 1 } else { -1 };
-                if entered < 0 {
-                    return material;
+            if self.materials.is_solid(material) {
+                match (gap > 0.0, entered) {
+                    (true, _) => entered += 1,
+                    (false, 0) => exits.push(material),
+                    (false, _) => entered -= 1,
                 }
             }
             origin = points.point.one(0) - points.normal.one(0) * gap.abs();
         }
-        0
+        exits
     }
 
     fn trace_solid<W: Width>(
@@ -107,7 +139,7 @@ impl World {
     }
 
     /// Gives `rays` the hits at which they stop, and sends the others on. Returns whether any goes on.
-    fn pass_cut_outs<W: Width>(&self, w: W, cut_outs: &mut CutOuts, rays: &mut Rays, luck: &Column) -> bool {
+    fn pass_cut_outs<W: Width>(&self, w: W, cut_outs: &mut CutOuts, rays: &mut Rays, filter: Filter) -> bool {
         let CutOuts { rays: going, points } = cut_outs;
         going.resumed = true;
         kernel!(w, {
@@ -117,8 +149,13 @@ impl World {
                     (going.shape.uint(at), going.instance.uint(at), going.distance.get(at));
                 let hit = at.within(rays.count) & !shape.eq(NO_HIT);
                 // The distance tells apart the two sides of one sphere.
-                let random = hashed(luck.uint(at), shape + distance.bits());
-                let passes = hit & random.ge(self.materials.opacity(points, at, hit));
+                let random = hashed(filter.luck.uint(at), shape + distance.bits());
+                let to_eye = filter.lens.towards_eye(points.point.get(at));
+                let mut passes = hit & random.ge(self.materials.opacity_at(points, at, to_eye, hit));
+                if let Some(seen) = filter.lines_of_sight {
+                    let is_culled = Code::has(points.material.uint(at), Code::CULLED) & !points.front(at);
+                    passes = passes | hit & is_culled & seen.get(at).gt(0.0);
+                }
                 going.passed.set_uint(at, shape);
                 going.starts[0].set(at, distance);
                 going.starts[1].set_uint(at, distance.bits() - 1);

@@ -1,4 +1,4 @@
-//! The normals, UVs and colours of meshes, blended across triangles.
+//! The normals, UVs, colours and opacities of meshes, blended across triangles.
 
 use super::{Features, set::Set};
 use crate::{
@@ -20,7 +20,7 @@ impl Vertices {
         mesh.positions = Vec::new();
         features.smooth |= !mesh.normals.is_empty();
         features.tinted |= !mesh.colors.is_empty();
-        (mesh.normals.len() + mesh.uvs.len() + mesh.colors.len() > 0).then_some(Self(mesh))
+        (mesh.normals.len() + mesh.uvs.len() + mesh.colors.len() + mesh.opacities.len() > 0).then_some(Self(mesh))
     }
 
     /// Completes the points on triangles, whose UVs so far are the weights of the second and third corners.
@@ -35,22 +35,28 @@ impl Vertices {
                     indices: [a.bits(), b.bits(), c.bits()],
                     weights: [points.uv[0].get(at), points.uv[1].get(at)],
                 };
+                let edges = [points.tangents[0].get(at), points.tangents[1].get(at)];
                 if !mesh.normals.is_empty() {
-                    let (normal, flat) =
-                        (corners.blend(&mesh.normals, |n| [n.x, n.y, n.z, 0.0]).0, points.normal.get(at));
+                    let (normal, changes) = corners.blend(&mesh.normals, |n| [n.x, n.y, n.z, 0.0]);
                     let usable = mine & normal.length_squared().gt(1e-20);
-                    points.shading_normal.set_where(at, usable, normal.normalized().flipped(normal.dot(flat).lt(0.0)));
+                    let slant = normal.dot(points.normal.get(at));
+                    let scale = (1.0 / normal.length()).copysign(slant);
+                    points.shading_normal.set_where(at, usable, normal * scale);
+                    let bulge = (corners.bulge(edges, changes) * scale).max(0.0) / (slant * scale).max(0.3);
+                    points.bulge.set_where(at, usable, bulge);
                 }
                 if !mesh.colors.is_empty() {
                     let (color, _) = corners.blend(&mesh.colors, |color| [color.x, color.y, color.z, 0.0]);
                     points.color.set_where(at, mine, points.color.get(at) * color);
+                }
+                if !mesh.opacities.is_empty() {
+                    points.opacity.set_where(at, mine, corners.blend(&mesh.opacities, |&it| [it; 4]).0.x);
                 }
                 if !mesh.uvs.is_empty() {
                     let (uv, [first, second]) = corners.blend(&mesh.uvs, |&[u, v]| [u, v, 0.0, 0.0]);
                     points.uv[0].set_where(at, mine, uv.x);
                     points.uv[1].set_where(at, mine, uv.y);
                     // Solve for the directions of u and v from how they change along the two edges.
-                    let edges = [points.tangents[0].get(at), points.tangents[1].get(at)];
                     let per_area = 1.0 / (first.x * second.y - first.y * second.x);
                     points.tangents[0].set_where(at, mine, (edges[0] * second.y - edges[1] * first.y) * per_area);
                     points.tangents[1].set_where(at, mine, (edges[1] * first.x - edges[0] * second.x) * per_area);
@@ -66,6 +72,16 @@ struct Corners<W: Width> {
 }
 
 impl<W: Width> Corners<W> {
+    /// The weighted mean of the point's depths under the tangent planes of the corners, from how the normal `changes`
+    /// along the `edges`. It is negative where the surface is concave.
+    #[inline(always)]
+    fn bulge(&self, edges: [Vector<W>; 2], changes: [Vector<W>; 2]) -> Float<W> {
+        let [u, v] = self.weights;
+        let from_corner = edges[0].dot(changes[0]).mul_add(u, edges[1].dot(changes[1]) * v);
+        let opposite = (edges[1] - edges[0]).dot(changes[1] - changes[0]);
+        from_corner.mul_add(1.0 - u - v, opposite * u * v)
+    }
+
     /// The blend of a column's values, and how it changes along the two edges.
     #[inline(always)]
     fn blend<T>(&self, column: &[T], row: impl Fn(&T) -> [f32; 4] + Copy) -> (Vector<W>, [Vector<W>; 2]) {

@@ -199,7 +199,7 @@ fn cameras_and_lights_stand_in_the_world() {
         {"translation": [0, 0, 2], "rotation": [0, 1, 0, 0], "camera": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}},
     ]);
     gltf.json["cameras"] = json!([{"type": "perspective", "perspective": {"yfov": 0.5}}]);
-    for (lux, expected) in [(3.0, 3.0), (1366.0, 2.0)] {
+    for lux in [3.0, 1366.0] {
         gltf.json["extensions"] =
             json!({"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": lux}]}});
         let model = gltf.read();
@@ -207,7 +207,7 @@ fn cameras_and_lights_stand_in_the_world() {
         assert_eq!((camera.from, camera.axes()[2]), (2.0 * DVec3::Z, DVec3::Z));
         assert_eq!(camera.projection, Projection::Perspective(FieldOfView::Vertical(0.5f64.to_degrees())));
         let [Light::Sun { direction, irradiance, .. }] = model.lights[..] else { panic!("no sun") };
-        assert!(direction == DVec3::Z && irradiance.abs_diff_eq(Vec3::splat(expected), 1e-5));
+        assert!(direction == DVec3::Z && irradiance.abs_diff_eq(Vec3::splat(lux), 1e-5));
     }
 }
 

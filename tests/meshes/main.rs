@@ -2,6 +2,7 @@
 
 mod damage;
 mod gltf;
+mod gltf_faces;
 mod gltf_materials;
 mod mtl;
 mod obj;

@@ -124,6 +124,7 @@ fn square(normal: Vec3) -> Shapes {
         normals: vec![normal; 4],
         uvs,
         colors: vec![Vec3::new(1.0, 0.5, 0.25); 4],
+        ..Mesh::default()
     })
 }
 

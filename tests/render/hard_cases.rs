@@ -13,7 +13,7 @@ use spherule::{
 };
 
 /// A square of `half` its side around the y axis, cut into `strips` along x, facing up.
-fn plate(half: f32, y: f32, strips: u32) -> Shapes {
+pub fn plate(half: f32, y: f32, strips: u32) -> Shapes {
     let side = |strip: u32| half * (2.0 * strip as f32 / strips as f32 - 1.0);
     let positions = (0..=strips).flat_map(|strip| [-half, half].map(|x| Vec3::new(x, y, side(strip)))).collect();
     let triangles =
@@ -21,13 +21,13 @@ fn plate(half: f32, y: f32, strips: u32) -> Shapes {
     Shapes::Mesh(Mesh { positions, triangles, ..Mesh::default() })
 }
 
-fn with(mut loaded: Loaded, shapes: Shapes, material: Material) -> Loaded {
+pub fn with(mut loaded: Loaded, shapes: Shapes, material: Material) -> Loaded {
     let material = loaded.shot.stage.add_material(material);
     loaded.shot.stage.parts.push(Part::new(shapes, material));
     loaded
 }
 
-fn level(y: f64, half: f64, material: &str) -> String {
+pub fn level(y: f64, half: f64, material: &str) -> String {
     format!(
         "[[quad]]\ncorner = [-{half}, {y}, -{half}]\nu = [0, 0, {0}]\nv = [{0}, 0, 0]\nmaterial = {material}\n",
         2.0 * half

@@ -2,9 +2,11 @@
 
 mod cases;
 mod closed_forms;
+mod glass;
 mod hard_cases;
 mod mitsuba;
 mod same_bytes;
+mod surfaces;
 
 use spherule::{
     World,

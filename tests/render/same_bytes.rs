@@ -14,18 +14,22 @@ const SAMPLES: u32 = 19;
 const PLANES: Planes = Planes { alpha: false, variance: true, layers: true };
 
 /// Changing how a sample is computed changes these. Within a release, nothing may.
-const PINNED: [(&str, u64); 7] = [
+const PINNED: [(&str, u64); 8] = [
     ("cover", 0x7483_913e_bfac_4116),
     ("cornell", 0xbb7a_4260_bb47_8830),
-    ("next-week", 0xa2b2_49e9_c4cb_d5fe),
+    ("next-week", 0x67ff_72f0_5c19_08d5),
     ("sharp-sun", 0x99bb_36c0_624c_1b94),
-    ("rough-glass", 0x0dc3_4270_699a_97e9),
+    ("rough-glass", 0x6fd3_3967_1a00_cce2),
     ("emissive-mesh", 0x2b76_e3a0_5fa7_1136),
-    ("lattice", 0xbe41_5e82_01cc_99c9),
+    ("glazed", 0xd78a_28fb_6d58_4171),
+    ("lattice", 0x387d_c1d0_1eb5_b8ad),
 ];
 
 fn load(name: &str) -> Loaded {
     let file = folder("mitsuba").join(name).with_extension("toml");
+    if name == "glazed" {
+        return Loaded::open(&folder("glazed.toml"));
+    }
     if name != "lattice" {
         return Loaded::open(if file.exists() { &file } else { Path::new(name) });
     }
@@ -72,7 +76,7 @@ fn pinned_hashes_hold_at_every_level_tile_and_thread_count() {
         assert!(hashes.iter().all(|hash| *hash == hashes[0]), "{name}: {hashes:?}");
         (name, hashes[0])
     });
-    assert_eq!(found, PINNED);
+    assert!(found == PINNED, "{found:#x?}");
 }
 
 #[test]

@@ -92,8 +92,12 @@ fn detect(path: &Path) -> Result<Format> {
 
 /// The material of faces that name none: white under vertex or face colours, and otherwise a light grey.
 pub(crate) fn plain_material(is_colored: bool) -> Material {
+    plain_surface(is_colored).into()
+}
+
+fn plain_surface(is_colored: bool) -> Principled {
     let color = if is_colored { Rgb::ONE } else { Rgb::new(0.56, 0.57, 0.6) };
-    Principled { color: color.into(), roughness: 0.45.into(), ..Principled::default() }.into()
+    Principled { color: color.into(), roughness: 0.45.into(), ..Principled::default() }
 }
 
 impl Model {

@@ -28,6 +28,15 @@ pub(crate) fn read_mesh(path: &Path) -> Result<Model> {
     limits::check_shapes(header.elements[vertices].count as u64, size_of::<Vec3>() as u64, "vertices")?;
     let table = document.table(vertices)?;
     let (mut mesh, origin) = read_vertices(&table)?;
+    let mut model = Model::default();
+    // Exporters that have no opacity write a constant, which may be 0.
+    let alphas = std::mem::take(&mut mesh.opacities);
+    if alphas.iter().any(|&alpha| alpha != alphas[0]) {
+        model.warnings.push("it is drawn without the alpha of its vertices".into());
+    }
+    if header.elements.iter().any(|element| element.name == "edge" && element.count > 0) {
+        model.warnings.push("its edges are left out".into());
+    }
     let start = if faces == vertices + 1 { table.end() } else { document.start_of(faces)? };
     let faces = faces::read(&document, faces, start, &mesh.positions)?;
     mesh.triangles = faces.triangles;
@@ -35,7 +44,6 @@ pub(crate) fn read_mesh(path: &Path) -> Result<Model> {
         mesh = with_corner_uvs(&mesh, faces.uvs.into_flattened())?;
     }
 
-    let mut model = Model::default();
     let plain = plain_material(!mesh.colors.is_empty() || !faces.colors.is_empty());
     if !mesh.uvs.is_empty() {
         let mut companions = Companions::beside(path);
@@ -65,23 +73,34 @@ fn read_vertices(table: &Table) -> Result<(Mesh, DVec3)> {
     let (positions, palette) = (Positions::find(table)?, Colors::find(table)?);
     let normal = element.group(&[["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]]);
     let uv = element.group(&[["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]]);
+    let alpha = element.scalar(&["alpha", "diffuse_alpha"]);
     let mut mesh = Mesh {
         positions: column(true, element.count),
         triangles: Vec::new(),
         normals: column(normal.is_some(), element.count),
         uvs: column(uv.is_some(), element.count),
         colors: column(palette.is_some(), element.count),
+        opacities: column(alpha.is_some(), element.count),
     };
-    let mut rest = (&mut mesh.positions[..], &mut mesh.normals[..], &mut mesh.uvs[..], &mut mesh.colors[..]);
+    let mut rest = (
+        &mut mesh.positions[..],
+        &mut mesh.normals[..],
+        &mut mesh.uvs[..],
+        &mut mesh.colors[..],
+        &mut mesh.opacities[..],
+    );
     let outputs = (0..table.block_count())
-        .map(|_| (piece(&mut rest.0), piece(&mut rest.1), piece(&mut rest.2), piece(&mut rest.3)));
-    table.visit(outputs.collect(), |block, _, (points, normals, uvs, colors)| {
+        .map(|_| (piece(&mut rest.0), piece(&mut rest.1), piece(&mut rest.2), piece(&mut rest.3), piece(&mut rest.4)));
+    table.visit(outputs.collect(), |block, _, (points, normals, uvs, colors, alphas)| {
         positions.fill::<3>(block, bytemuck::cast_slice_mut(points));
         for (axis, property) in normal.into_iter().flatten().enumerate() {
             block.fill(property, &mut *normals, |normal, value| normal[axis] = value as f32);
         }
         for (axis, property) in uv.into_iter().flatten().enumerate() {
             block.fill(property, &mut *uvs, |uv, value| uv[axis] = value as f32);
+        }
+        if let Some(property) = alpha {
+            block.fill(property, alphas, |alpha, value| *alpha = value as f32);
         }
         if let Some(palette) = &palette {
             let mut codes = vec![[0; 3]; colors.len()];
@@ -103,5 +122,6 @@ fn with_corner_uvs(mesh: &Mesh, uvs: Vec<[f32; 2]>) -> Result<Mesh> {
         normals: gather(&mesh.normals, corners),
         uvs,
         colors: gather(&mesh.colors, corners),
+        opacities: Vec::new(),
     })
 }

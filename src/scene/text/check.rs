@@ -2,7 +2,7 @@
 
 use super::schema::{Choice, Rule, SCENE, Type};
 use crate::{
-    Error,
+    Error, Notice,
     scene::{Color, KeyError, suggest},
 };
 use serde::Serialize;
@@ -14,23 +14,30 @@ const LARGEST: f64 = 1e30;
 type Checked = Result<(), KeyError>;
 
 /// Checks a whole scene, and fills in each `type` that is left out.
-pub(super) fn check(scene: &mut Value) -> Checked {
-    check_value(&SCENE, scene)
+///
+/// Gives a note for each `type` that more than one would fit.
+pub(super) fn check(scene: &mut Value) -> Result<Vec<Notice>, KeyError> {
+    let mut notes = Vec::new();
+    check_value(&SCENE, scene, &mut notes).map(|()| notes)
 }
 
 /// Checks `value` as if it stood under the scene's `key`, or in the list there.
 pub(in crate::scene) fn check_as(key: &str, value: &impl Serialize) -> Checked {
     let rule = &SCENE.properties[key];
-    check_value(rule.items.as_deref().unwrap_or(rule), &mut Value::try_from(value).map_err(Error::new)?)
+    check_value(
+        rule.items.as_deref().unwrap_or(rule),
+        &mut Value::try_from(value).map_err(Error::new)?,
+        &mut Vec::new(),
+    )
 }
 
-fn check_value(rule: &'static Rule, value: &mut Value) -> Checked {
+fn check_value(rule: &'static Rule, value: &mut Value, notes: &mut Vec<Notice>) -> Checked {
     let mut forms = rule.forms();
     forms.retain(|form| form.types.iter().any(|&wanted| is_of_type(value, wanted)));
     let Some(&form) = forms.first() else { return Err(wrong_type(&rule.forms(), value)) };
     match value {
-        Value::Table(table) => check_table(&forms, table),
-        Value::Array(entries) => check_list(form, entries),
+        Value::Table(table) => check_table(&forms, table, notes),
+        Value::Array(entries) => check_list(form, entries, notes),
         Value::String(text) => check_text(&forms, text),
         &mut Value::Integer(number) => check_number(form, number as f64),
         &mut Value::Float(number) => {
@@ -91,11 +98,11 @@ fn describe(form: &Rule, wanted: Type) -> Option<String> {
     })
 }
 
-fn check_table(forms: &[&'static Rule], table: &mut Table) -> Checked {
-    let form = if forms[0].tag().is_some() { form_by_tag(forms, table)? } else { forms[0] };
+fn check_table(forms: &[&'static Rule], table: &mut Table, notes: &mut Vec<Notice>) -> Checked {
+    let form = if forms[0].tag().is_some() { form_by_tag(forms, table, notes)? } else { forms[0] };
     for (key, value) in table.iter_mut() {
         let rule = form.of_key(key).ok_or_else(|| unknown_key(key, form, forms))?;
-        check_value(rule, value).map_err(|error| error.under(key))?;
+        check_value(rule, value, notes).map_err(|error| error.under(key))?;
     }
     match form.required.iter().find(|key| !table.contains_key(*key)) {
         Some(key) => {
@@ -107,10 +114,18 @@ fn check_table(forms: &[&'static Rule], table: &mut Table) -> Checked {
 }
 
 /// The form that the table's `type` names; without one, the first that knows most of its keys.
-fn form_by_tag(forms: &[&'static Rule], table: &mut Table) -> Result<&'static Rule, KeyError> {
+fn form_by_tag(forms: &[&'static Rule], table: &mut Table, notes: &mut Vec<Notice>) -> Result<&'static Rule, KeyError> {
     let Some(tag) = table.get("type") else {
         let strangers = |form: &&Rule| table.keys().filter(|key| form.of_key(key).is_none()).count();
         let form = forms.iter().copied().min_by_key(strangers).unwrap_or(forms[0]);
+        let mut fitting = forms.iter().filter(|form| strangers(form) == 0).filter_map(|form| form.tag());
+        // The first type is the default, and so no guess.
+        if let Some((chosen, other)) = fitting.next().zip(fitting.next()).filter(|_| form.tag() != forms[0].tag()) {
+            let keys = Vec::from_iter(table.keys().map(String::as_str)).join(" and ");
+            let note =
+                Notice::guess(format!("a table with {keys} is taken as {chosen}"), format!("type = \"{other}\""));
+            notes.extend((!notes.contains(&note)).then_some(note));
+        }
         table.insert("type".into(), form.tag().unwrap_or_default().into());
         return Ok(form);
     };
@@ -138,13 +153,16 @@ impl Rule {
     }
 }
 
-fn check_list(form: &'static Rule, entries: &mut [Value]) -> Checked {
+fn check_list(form: &'static Rule, entries: &mut [Value], notes: &mut Vec<Notice>) -> Checked {
     if entries.len() < form.min_items || form.max_items.is_some_and(|most| entries.len() > most) {
         let message = format!("expected a list of {}, found one of {}", form.min_items, entries.len());
         return Err(KeyError::at(&[], message, format!("write {} values with commas between", form.min_items)));
     }
     let Some(rule) = &form.items else { return Ok(()) };
-    entries.iter_mut().enumerate().try_for_each(|(at, entry)| check_value(rule, entry).map_err(|error| error.under(at)))
+    entries
+        .iter_mut()
+        .enumerate()
+        .try_for_each(|(at, entry)| check_value(rule, entry, notes).map_err(|error| error.under(at)))
 }
 
 fn check_text(forms: &[&'static Rule], text: &str) -> Checked {

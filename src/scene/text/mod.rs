@@ -44,7 +44,8 @@ impl Scene {
             change.apply(&mut root)?;
             source.overrides.push(change);
         }
-        check::check(&mut root).map_err(|error| source.blame(error))?;
+        let notes = check::check(&mut root).map_err(|error| source.blame(error))?;
+        source.notes.extend(notes);
         let scene: Self = root.try_into().map_err(|error: toml::de::Error| source.syntax_error(&error))?;
         let scene = Self { source, ..scene };
         scene.check_sense().map_err(|error| scene.source.blame(error))?;

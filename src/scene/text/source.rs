@@ -1,7 +1,7 @@
 //! Where a scene came from, so that an error can point into it.
 
 use super::overrides::Override;
-use crate::{Error, scene::KeyError};
+use crate::{Error, Notice, scene::KeyError};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{
     ops::Range,
@@ -16,6 +16,8 @@ pub struct Source {
     file: Option<PathBuf>,
     text: Arc<str>,
     pub(super) overrides: Vec<Override>,
+    /// What was guessed while reading it.
+    pub(crate) notes: Vec<Notice>,
 }
 
 /// Scenes that say the same are equal, wherever they came from.
@@ -28,7 +30,7 @@ impl PartialEq for Source {
 impl Source {
     pub(super) fn new(file: &Path, text: &str) -> Self {
         let file = Some(file.to_owned()).filter(|file| !file.as_os_str().is_empty());
-        Self { file, text: text.into(), overrides: Vec::new() }
+        Self { file, text: text.into(), ..Self::default() }
     }
 
     /// The scene file.

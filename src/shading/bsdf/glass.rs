@@ -13,7 +13,7 @@ pub(super) struct Glass<W: Width> {
 
 /// Light that meets a boundary, behind which the index is `eta` times that in front.
 #[derive(Clone, Copy)]
-pub(super) struct Fresnel<W: Width> {
+pub(crate) struct Fresnel<W: Width> {
     /// The share of unpolarised light that is reflected.
     pub reflectance: Float<W>,
     cosine: Float<W>,
@@ -29,6 +29,12 @@ impl<W: Width> Fresnel<W> {
         let across = (cosine - through) / (cosine + through);
         let within = (eta_squared * cosine - through) / (eta_squared * cosine + through);
         Self { reflectance: (across.squared() + within.squared()) * 0.5, cosine, through }
+    }
+
+    /// The cosine of the refracted ray.
+    #[inline(always)]
+    pub fn refracted_cosine(&self, eta: Float<W>) -> Float<W> {
+        self.through / eta
     }
 
     /// The direction in which `incoming` goes on, times `eta`.

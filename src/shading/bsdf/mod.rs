@@ -7,9 +7,14 @@ mod metal;
 mod principled;
 
 pub(crate) use diffuse::cosine_direction;
+pub(crate) use glass::Fresnel;
+pub(super) use principled::{mean_coat_passage, tint_of_one_face};
 
 use super::{Code, Dimension, Kind, Points, Sampler};
 use crate::math::{At, Float, Mask, Uint, Vector, Width};
+
+/// A ray grazes a surface if its cosine with the normal is below this.
+const GRAZING: f32 = 0.05;
 
 /// A kind of material at a group of points.
 trait Bsdf<W: Width> {
@@ -57,7 +62,7 @@ macro_rules! for_each_kind {
             diffuse::Diffuse<W>, metal::Metal<W>, glass::Glass<W>, principled::Principled<W>, isotropic::Isotropic<W>)
     };
     (@ $arrival:expr, $bsdf:ident, $mask:ident, $body:block, $($Kind:ty),*) => {
-        $(let $mask = Code::has($arrival.codes, Code::of(<$Kind>::KIND));
+        $(let $mask = Code::is($arrival.codes, <$Kind>::KIND);
         if $mask.any() {
             let $bsdf = <$Kind>::new($arrival);
             $body
@@ -74,9 +79,9 @@ impl<'a, W: Width> Arrival<'a, W> {
             // Turn the shading normal back until the mirror direction clears the real surface.
             let shading = points.shading_normal.get(at);
             let mirrored = incoming.reflected(shading);
-            let lacking = (-incoming.dot(normal)).min(0.05) - mirrored.dot(normal);
+            let lacking = (-incoming.dot(normal)).min(GRAZING) - mirrored.dot(normal);
             let bent = (mirrored.along(normal, lacking).normalized() - incoming).normalized();
-            normal = (lacking.gt(0.0) & !Code::has(codes, Code::of(Kind::Diffuse))).select(bent, shading);
+            normal = (lacking.gt(0.0) & !Code::is(codes, Kind::Diffuse)).select(bent, shading);
         }
         Self { points, at, incoming, normal, smooth, codes }
     }
@@ -89,7 +94,7 @@ impl<'a, W: Width> Arrival<'a, W> {
             let (own_value, own_pdf) = bsdf.evaluate(direction);
             (value, pdf) = (mask.select(own_value, value), mask.select(own_pdf, pdf));
         });
-        (self.unless_leaking(direction, value), pdf)
+        (value, pdf)
     }
 
     /// As [`Bsdf::sample`], for whichever material each lane has.
@@ -106,16 +111,31 @@ impl<'a, W: Width> Arrival<'a, W> {
                 entered: mask.select(own.entered, bounce.entered),
             };
         });
-        Bounce { weight: self.unless_leaking(bounce.direction, bounce.weight), ..bounce }
+        bounce
     }
 
-    /// Zero where the shading normal and the real surface disagree about which side `direction` is on.
+    /// Where a ray in `direction` starts, and whether that is on the other side of the surface.
+    ///
+    /// The shading normal decides the side, so no light leaks through a surface and none is lost in it. A ray that
+    /// grazes a flat triangle starts from the curved surface above, and so clears the mesh; after Hanika, "Hacking
+    /// the Shadow Terminator". One that still meets the triangle is scattered there again.
     #[inline(always)]
-    fn unless_leaking(&self, direction: Vector<W>, value: Vector<W>) -> Vector<W> {
+    pub fn departure(&self, direction: Vector<W>) -> (Vector<W>, Mask<W>) {
+        let Self { points, at, .. } = *self;
+        let crosses = direction.dot(self.normal).lt(0.0);
         if !self.smooth {
-            return value;
+            return (points.origin_towards(at, direction), crosses);
         }
-        value.only((direction.dot(self.normal) * direction.dot(self.points.normal.get(self.at))).ge(0.0))
+        let normal = points.normal.get(at);
+        let gap = points.gap.get(at).abs();
+        let grazing = direction.dot(normal).mul_add(-1.0 / GRAZING, 1.0).clamp(0.0, 1.0);
+        (points.point.get(at).along(normal, crosses.select(-gap, points.bulge.get(at).mul_add(grazing, gap))), crosses)
+    }
+
+    /// The cosine of `direction` with the shading normal, over that of the ray that arrived.
+    #[inline(always)]
+    pub fn cosine_ratio(&self, direction: Vector<W>) -> Float<W> {
+        (direction.dot(self.normal) / self.incoming.dot(self.normal)).abs()
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::{Arrival, Bounce, Bsdf, Dimension, Kind, Sampler, cosine_direction, glass::Fresnel};
 use crate::{
-    math::{Basis, Float, Mask, Vector, Width, sphere_point},
+    math::{Basis, Float, Mask, Vector, Width, baseline, sphere_point},
     shading::sampler::choose,
 };
 use std::f32::consts::{FRAC_1_PI, PI};
@@ -20,13 +20,46 @@ pub(super) struct Principled<W: Width> {
     metallic: Float<W>,
     transmission: Float<W>,
     thin: Mask<W>,
+    /// Where light passes straight through: a thin sheet, or a solid of index 1.
+    unbent: Mask<W>,
     front: Mask<W>,
     ior: Float<W>,
+    /// The index behind the surface over that in front, for the share that transmits.
     eta: Float<W>,
+    /// The same for the opaque share, whose coat looks alike from both sides.
+    coat_ior: Float<W>,
     /// The weight of the base, but for the light's own passage through the coat.
     base: Float<W>,
     /// The chance of sampling the base.
     base_chance: Float<W>,
+}
+
+/// The share of light at this `cosine` that goes through a coat to the base.
+///
+/// It leaves out the dip of a high index at Brewster's angle, which roughness fills in.
+#[inline(always)]
+fn coat_passage<W: Width>(cosine: Float<W>, ior: Float<W>) -> Float<W> {
+    1.0 - Fresnel::new(cosine, ior).reflectance.max(((ior - 1.0) / (ior + 1.0)).squared())
+}
+
+/// The mean of [`coat_passage`] for light from all sides.
+pub(in crate::shading) fn mean_coat_passage(ior: f32) -> f32 {
+    const STEPS: usize = 64;
+    let w = baseline().eight();
+    let mut sums = [0.0; STEPS];
+    for at in w.groups(STEPS) {
+        // The steps crowd towards grazing light, where the passage changes fastest.
+        let root = (at.indices().to_float() + 0.5) / STEPS as f32;
+        let weight = root.squared() * root * (4.0 / STEPS as f32);
+        (coat_passage(root.squared(), w.splat(ior.max(1.0 / ior))) * weight).store(&mut sums[at.index()..]);
+    }
+    sums.iter().sum()
+}
+
+/// Light crosses a solid twice, and should have its `color` once.
+#[inline(always)]
+pub(in crate::shading) fn tint_of_one_face<W: Width>(color: Vector<W>, thin: Mask<W>) -> Vector<W> {
+    thin.select(color, Vector::new(color.x.sqrt(), color.y.sqrt(), color.z.sqrt()))
 }
 
 impl<W: Width> Principled<W> {
@@ -52,18 +85,26 @@ impl<W: Width> Principled<W> {
         ((view + sphere_point(random, view.z + 1.0)) * stretch).normalized()
     }
 
-    /// Of the light on a facet with this reflectance, the share that passes; and the chance of sampling that.
+    /// Of the light on a facet at this `cosine`, the shares that the dielectric reflects and that pass; and the
+    /// chance of sampling what passes. The surface is a blend of an opaque and a clear one, each of which loses light
+    /// or keeps it, so the blend gains none.
     #[inline(always)]
-    fn passing(&self, reflectance: Float<W>) -> (Float<W>, Float<W>) {
-        let passes = (1.0 - self.metallic) * self.transmission * (1.0 - reflectance);
-        (passes, passes / (passes + reflectance.lerp(1.0, self.metallic)).max(1e-20))
+    fn split(&self, cosine: Float<W>) -> (Float<W>, Float<W>, Float<W>) {
+        let mut reflectance = Fresnel::new(cosine, self.coat_ior).reflectance;
+        let mut passes = cosine.w().splat(0.0);
+        if self.transmission.gt(0.0).any() {
+            let of_clear = Fresnel::new(cosine, self.eta).reflectance;
+            reflectance = reflectance.lerp(of_clear, self.transmission);
+            passes = (1.0 - self.metallic) * self.transmission * (1.0 - of_clear);
+        }
+        (reflectance, passes, passes / (passes + reflectance.lerp(1.0, self.metallic)).max(1e-20))
     }
 
     #[inline(always)]
     fn evaluate_local(&self, direction: Vector<W>) -> (Vector<W>, Float<W>) {
         let (w, reflects) = (self.alpha.w(), direction.z.gt(0.0));
         // What a thin sheet transmits is the mirror image of what it reflects.
-        let refracts = !reflects & !self.thin;
+        let refracts = !reflects & !self.unbent;
         let (eta, folded) = (w.splat(1.0).replace(refracts, self.eta), Vector { z: direction.z.abs(), ..direction });
         let facet = self.outgoing.along(refracts.select(direction, folded), eta).normalized();
         let facet = facet.flipped(facet.z.lt(0.0));
@@ -72,22 +113,19 @@ impl<W: Width> Principled<W> {
         let crowding = w.splat(0.25).replace(refracts, cosine * -far_cosine * (eta * per_far).squared());
         let density = (self.visible_density(facet) * crowding).only(cosine.gt(0.0) & crowding.gt(0.0));
 
-        let reflectance = Fresnel::new(cosine, self.eta).reflectance;
-        let (passes, pass_chance) = self.passing(reflectance);
+        let (reflectance, passes, pass_chance) = self.split(cosine);
         let (white, grazing) = (Vector::all(w.splat(1.0)), (1.0 - cosine).max(0.0));
         let reflected =
             Vector::all(reflectance).lerp(self.color.lerp(white, grazing.squared().squared() * grazing), self.metallic);
-        // Light crosses a solid twice, and should have the colour once.
         let mut facets = reflected.only(reflects);
         if self.transmission.gt(0.0).any() {
-            let Vector { x, y, z } = self.color;
-            let tint = self.thin.select(self.color, Vector::new(x.sqrt(), y.sqrt(), z.sqrt()));
+            let tint = tint_of_one_face(self.color, self.thin);
             facets = (reflects | passes.eq(0.0)).select(facets, tint * (passes / eta.squared()));
         }
         let facets = facets * (density * self.visibility(direction) * folded.z);
 
         let lambert = direction.z.max(0.0) * FRAC_1_PI;
-        let base = self.base * (1.0 - Fresnel::new(direction.z, self.ior.max(1.0)).reflectance) * lambert;
+        let base = self.base * coat_passage(direction.z, self.coat_ior) * lambert;
         let facet_pdf = density * reflects.select(1.0 - pass_chance, pass_chance);
         (facets.only(density.gt(0.0)).along(self.color, base), facet_pdf.max(0.0).lerp(lambert, self.base_chance))
     }
@@ -104,18 +142,35 @@ impl<W: Width> Bsdf<W> for Principled<W> {
         let outgoing = Vector { z: outgoing.z.max(1e-6), ..outgoing };
         let (metallic, transmission) = (points.metallic.get(at), points.transmission.get(at));
         let (thin, ior) = (points.ior.get(at).lt(0.0), points.ior.get(at).abs());
-        let eta = ior.replace(!front & !thin & transmission.gt(0.0), 1.0 / ior);
+        let eta = ior.replace(!front & !thin, 1.0 / ior);
+        let unbent = thin | ior.eq(1.0);
 
-        // The base gets what the coat lets in and out again. Dividing by the coat's mean passage, as fitted by
-        // Kulla and Conty, gives back what it reflects inward.
-        let (coat_ior, opaque) = (ior.max(1.0), (1.0 - metallic) * (1.0 - transmission));
-        let coat = Fresnel::new(outgoing.z, coat_ior).reflectance;
-        let base = opaque * (1.0 - coat) / (1.0 - (coat_ior - 1.0) / coat_ior.mul_add(1.000_71, 4.085_67));
+        // The base gets what the coat lets in and out again. Dividing by the coat's mean passage gives back what it
+        // reflects inward.
+        let coat_ior = ior.max(1.0 / ior);
+        let opaque = (1.0 - metallic) * (1.0 - transmission);
+        let coat = 1.0 - coat_passage(outgoing.z, coat_ior);
+        let base = opaque * (1.0 - coat) / points.coat_passage.get(at);
         // Highlights are small and bright, so facets get more samples than their energy alone would earn.
         let base_share = base * color.max_component();
         let base_chance = base_share / (base_share + opaque.mul_add(coat * 2.0, 1.0 - opaque)).max(1e-20);
         let alpha = points.parameter.get(at).squared().max(LEAST_ALPHA);
-        Self { basis, outgoing, color, alpha, metallic, transmission, thin, front, ior, eta, base, base_chance }
+        Self {
+            basis,
+            outgoing,
+            color,
+            alpha,
+            metallic,
+            transmission,
+            thin,
+            unbent,
+            front,
+            ior,
+            eta,
+            coat_ior,
+            base,
+            base_chance,
+        }
     }
 
     #[inline(always)]
@@ -131,9 +186,10 @@ impl<W: Width> Bsdf<W> for Principled<W> {
         let (mut scattered, mut passes) = ((-self.outgoing).reflected(facet), facet.x.w().mask(false));
         if self.transmission.gt(0.0).any() {
             let fresnel = Fresnel::new(facet.dot(self.outgoing), self.eta);
-            passes = !from_base & sampler.single(Dimension::Lobe).lt(self.passing(fresnel.reflectance).1);
+            passes = !from_base & sampler.single(Dimension::Lobe).lt(self.split(facet.dot(self.outgoing)).2);
             let refracted = fresnel.refract(-self.outgoing, facet) * (1.0 / self.eta);
-            scattered = passes.select(self.thin.select(Vector { z: -scattered.z, ..scattered }, refracted), scattered);
+            scattered =
+                passes.select(self.unbent.select(Vector { z: -scattered.z, ..scattered }, refracted), scattered);
         }
         let direction = from_base.select(self.basis.to_local(cosine_direction(self.basis.normal, random)), scattered);
 

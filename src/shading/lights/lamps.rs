@@ -1,130 +1,71 @@
-//! Lights at a finite distance: glowing shapes, points and spots.
+//! Samples the lights at a finite distance: glowing shapes, points and spots.
 
 use super::{
-    LightSample,
-    tree::{Cone, Glow, LampTree},
+    Lamp, LightSample, PrototypeLamps,
+    lamp::{CAPSULE, INSTANCE, POINT, SPHERE, TRIANGLE},
+    tree::{Glow, LampTree},
 };
 use crate::{
-    math::{Basis, Float, Mask, ROUNDING, Uint, Vector, Width, sphere_point},
-    shading::{Code, Materials, Sampler, Space, texture::Site},
-    shapes::{Aabb, Ray, sphere_patch, sphere_roots},
-    stage::Light,
+    math::{At, Basis, Float, Mask, ROUNDING, Uint, Vector, Width, sphere_point},
+    shading::{Code, Dimension, Materials, Points, Sampler, texture::Site},
+    shapes::{Ray, sphere_patch, sphere_roots},
 };
-use glam::{Vec2, Vec3};
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
-/// The lamp number of a shape that is not sampled. Only bounces find its light.
+/// The lamp index of a shape that is not sampled. Only bounces find its light.
 pub(crate) const NO_LAMP: u32 = u32::MAX;
-
-const POINT: f32 = 0.0;
-const SPHERE: f32 = 1.0;
-const QUAD: f32 = 2.0;
-const TRIANGLE: f32 = 3.0;
-
-/// One light, as rows that lanes can gather.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Lamp {
-    /// A corner or the centre, and which shape it is.
-    place: [f32; 4],
-    /// An edge and the area; or a sphere's motion and radius; or a spot's axis and falloff, scaled alike.
-    first: [f32; 4],
-    /// An edge or a point's intensity, and the bits of a shape's material.
-    second: [f32; 4],
-    /// The UV of the corner and along the first edge.
-    uv: [f32; 4],
-    /// The UV along the second edge.
-    uv_second: [f32; 4],
-}
-
-impl Lamp {
-    fn new(shape: f32, place: Vec3, (first, size): (Vec3, f32), second: Vec3) -> Self {
-        let [place, first, second] =
-            [place.extend(shape), first.extend(size), second.extend(0.0)].map(|row| row.to_array());
-        Self { place, first, second, uv: [0.0, 0.0, 1.0, 0.0], uv_second: [0.0, 1.0, 0.0, 0.0] }
-    }
-
-    /// None for a sphere that faces inward: it surrounds what it lights, so bounces find it best.
-    pub fn sphere([x, y, z, radius]: [f32; 4], motion: Vec3) -> Option<Self> {
-        (radius > 0.0).then(|| Self::new(SPHERE, Vec3::new(x, y, z), (motion, radius), Vec3::ZERO))
-    }
-
-    pub fn quad(corner: Vec3, u: Vec3, v: Vec3) -> Self {
-        Self::new(QUAD, corner, (u, u.cross(v).length()), v)
-    }
-
-    pub fn triangle([a, b, c]: [Vec3; 3], [at_a, at_b, at_c]: [Vec2; 3]) -> Self {
-        let (first, second) = (at_b - at_a, at_c - at_a);
-        let lamp = Self::new(TRIANGLE, a, (b - a, (b - a).cross(c - a).length() / 2.0), c - a);
-        Self { uv: [at_a.x, at_a.y, first.x, first.y], uv_second: [second.x, second.y, 0.0, 0.0], ..lamp }
-    }
-
-    /// None for a sun.
-    pub fn point(light: &Light, space: &Space) -> Option<Self> {
-        let (position, intensity, cone) = match *light {
-            Light::Sun { .. } => return None,
-            Light::Point { position, intensity } => (position, intensity, (Vec3::ZERO, 1.0)),
-            Light::Spot { position, direction, intensity, inner_angle, outer_angle } => {
-                let [inner, outer] = [inner_angle, outer_angle].map(|angle| libm::cos(angle.to_radians()));
-                let steepness = 1.0 / (inner - outer).max(1e-6);
-                (position, intensity, ((direction.normalize() * steepness).as_vec3(), (-outer * steepness) as f32))
-            }
-        };
-        let intensity = (intensity.as_dvec3() * space.scale * space.scale).as_vec3();
-        Some(Self::new(POINT, space.point(position).as_vec3(), cone, intensity))
-    }
-
-    /// This shape with the material of `code`.
-    pub fn made_of(mut self, code: u32) -> Self {
-        self.second[3] = f32::from_bits(code);
-        self
-    }
-
-    fn glow(&self, index: u32, materials: &Materials) -> Glow {
-        let [place, first, second] = [self.place, self.first, self.second].map(|row| Vec3::from_slice(&row));
-        let (shape, size) = (self.place[3], self.first[3]);
-        let around =
-            |corners: &[Vec3]| corners.iter().fold(Aabb::point(place), |all, at| all.union(Aabb::point(place + at)));
-        let (bounds, power, cone) = if shape == POINT {
-            let cone = first.try_normalize().map_or(Cone::ALL, |axis| Cone::new(axis, -size / first.length()));
-            (around(&[]), second.element_sum() / 3.0, cone)
-        } else {
-            let (radiance, both_sides) = materials.brightness(self.second[3].to_bits());
-            let front = first
-                .cross(second)
-                .try_normalize()
-                .filter(|_| !both_sides)
-                .map_or(Cone::ALL, |normal| Cone::new(normal, 0.0));
-            match shape {
-                SPHERE => (
-                    around(&[first + size, first - size, Vec3::splat(size), Vec3::splat(-size)]),
-                    radiance * PI * size * size,
-                    front,
-                ),
-                QUAD => (around(&[first, second, first + second]), radiance * size / 2.0, front),
-                _ => (around(&[first, second]), radiance * size / 2.0, front),
-            }
-        };
-        Glow { bounds, power, cone, index, number: 0 }
-    }
-}
 
 /// All the lamps of a world.
 pub(crate) struct Lamps {
+    /// By their numbers in the tree.
     lamps: Vec<Lamp>,
+    /// The number of the lamp at each index that was given, and last that of [`NO_LAMP`].
+    numbers: Vec<u32>,
+    prototypes: PrototypeLamps,
     tree: LampTree,
+    /// Whether any is a point or a spot.
+    pub has_points: bool,
+}
+
+/// A [`Lamp`] in each lane.
+#[derive(Clone, Copy)]
+struct Gathered<W: Width> {
+    place: Vector<W>,
+    shape: Float<W>,
+    first: Vector<W>,
+    size: Float<W>,
+    second: Vector<W>,
+    material: Uint<W>,
+}
+
+/// A uniform point of a lamp's surface.
+#[derive(Clone, Copy)]
+struct AreaSample<W: Width> {
+    point: Vector<W>,
+    /// The normal of the front, times the area.
+    area: Vector<W>,
+    /// A bound on the coordinates that the point was computed from.
+    reach: Float<W>,
+    /// Its weights along a flat lamp's edges.
+    shares: [Float<W>; 2],
+    /// The way from a capsule's axis.
+    outward: Vector<W>,
 }
 
 impl Lamps {
-    /// Also gives each lamp's number. None if there are no lamps.
-    pub fn new(lamps: &[Lamp], materials: &Materials) -> Option<(Self, Vec<u32>)> {
-        let glows = lamps.iter().zip(0..).map(|(lamp, index)| lamp.glow(index, materials));
+    /// None if there are no lamps.
+    pub fn new(given: &[Lamp], prototypes: PrototypeLamps, materials: &Materials) -> Option<Self> {
+        let glows = given.iter().zip(0..).map(|(lamp, index)| lamp.glow(index, materials));
         let mut glows: Vec<_> = glows.filter(|glow| glow.power > 0.0 && glow.bounds.is_finite()).collect();
         let tree = (!glows.is_empty()).then(|| LampTree::new(&mut glows))?;
-        let (mut numbered, mut numbers) = (vec![Lamp::default(); tree.numbers()], vec![NO_LAMP; lamps.len()]);
+        let has_points = glows.iter().any(|glow| given[glow.index as usize].place[3] == POINT);
+        let mut lamps = vec![Lamp::default(); tree.numbers()];
+        let mut numbers = vec![NO_LAMP; given.len() + 1];
         for Glow { index, number, .. } in glows {
-            (numbered[number as usize], numbers[index as usize]) = (lamps[index as usize], number);
+            lamps[number as usize] = given[index as usize];
+            numbers[index as usize] = number;
         }
-        Some((Self { lamps: numbered, tree }, numbers))
+        Some(Self { lamps, numbers, prototypes, tree, has_points })
     }
 
     /// A way from `point` to one of the lamps, in the lanes of `mask`.
@@ -136,78 +77,112 @@ impl Lamps {
         (random, sampler): ([Float<W>; 2], Sampler<W>),
         mask: Mask<W>,
     ) -> LightSample<W> {
-        let (w, (number, chance)) = (time.w(), self.tree.pick(point, sampler));
-        let lamp = self.gather(number);
-        let (is_point, is_sphere, is_triangle) = (lamp.shape.eq(POINT), lamp.shape.eq(SPHERE), lamp.shape.eq(TRIANGLE));
-
-        let mut shares = random;
-        if is_triangle.any() {
-            let root = random[0].sqrt();
-            shares = [
-                random[0].replace(is_triangle, root * (1.0 - random[1])),
-                random[1].replace(is_triangle, root * random[1]),
-            ];
+        let w = time.w();
+        let (number, mut chance) = self.tree.pick(point, sampler);
+        let chosen = Gathered::new(&self.lamps, number);
+        let is_instance = chosen.shape.eq(INSTANCE);
+        let mut lamp = chosen;
+        let mut member = number;
+        if is_instance.any() {
+            let [first, count, ..] = number.gather_row(&self.lamps, |lamp| lamp.uv_second);
+            let random = sampler.pair(Dimension::LightMember);
+            let (index, share) = self.prototypes.pick(first.bits(), count.bits().replace(!is_instance, 1), random);
+            member = index;
+            chance = chance.replace(is_instance, chance * share);
+            lamp = chosen.with_member(Gathered::new(&self.prototypes.lamps, index), is_instance);
         }
-        let target = lamp.place + (lamp.first * shares[0]).along(lamp.second, shares[1]).only(!is_point);
-        let mut distance = (target - point).length();
-        let mut direction = (target - point) * (1.0 / distance);
-        let (mut pdf, slant) = lamp.flat_pdf(direction, distance);
-        let mut front = slant.lt(0.0);
-        // Stop short by the error of both ends, which a slanting ray takes longer to cross.
-        let reach = lamp.place.abs() + lamp.first.abs() + lamp.second.abs();
-        let error =
-            (reach.max_component().only(!is_point) + point.abs().max_component() + distance) * (32.0 * ROUNDING);
-        let mut free = distance - error / slant.abs().replace(is_point, 1.0).max(1e-3);
+        let is_point = lamp.shape.eq(POINT);
+        let is_sphere = lamp.shape.eq(SPHERE);
 
-        let mut outward = direction;
+        let mut target = lamp.sample_area(random);
+        if is_instance.any() {
+            target.place_in(&chosen, self.third_axis(number), is_instance);
+        }
+        let mut distance = (target.point - point).length();
+        let mut direction = (target.point - point) * (1.0 / distance);
+        let seen = target.area.dot(direction);
+        let mut pdf = distance.squared() / seen.abs();
+        let mut front = seen.lt(0.0);
+        // Stop short by the error of both ends, which a slanting ray takes longer to cross.
+        let error = (target.reach + point.abs().max_component() + distance) * (32.0 * ROUNDING);
+        let is_flat = !is_instance & !lamp.shape.eq(CAPSULE);
+        let area = if (!is_flat).any() { is_flat.select(lamp.size, target.area.length()) } else { lamp.size };
+        let mut free = distance - error / (seen / area).abs().replace(is_point, 1.0).max(1e-3);
+
         if is_sphere.any() {
             let (to_center, height) = lamp.cone(point, time);
             let aimed = Basis::around(to_center.normalized()).to_world(sphere_point(random, height)).renormalized();
             // The rim's distance is ill-conditioned, so the shadow ray is held off by a slightly larger sphere.
             let [entry, _] = sphere_roots(to_center, lamp.size + error, aimed);
             let entry = entry.min(to_center.length());
-            (direction, front) = (is_sphere.select(aimed, direction), front | is_sphere);
-            (distance, free) = (distance.replace(is_sphere, entry), free.replace(is_sphere, (entry - error).max(0.0)));
-            outward = (-to_center).along(aimed, entry);
+            direction = is_sphere.select(aimed, direction);
+            front = front | is_sphere;
+            distance = distance.replace(is_sphere, entry);
+            free = free.replace(is_sphere, (entry - error).max(0.0));
+            target.outward = is_sphere.select((-to_center).along(aimed, entry), target.outward);
             pdf = pdf.replace(is_sphere, cone_pdf(height));
         }
 
         // Patterns are read just inside the surface, as they are for rays that hit it.
         let inside = point.along(direction, (distance - free).mul_add(2.0, distance));
-        let mut site = Site { point: inside, uv: shares, mask: mask & !is_point };
+        let mut site = Site { point: inside, uv: target.shares, mask: mask & !is_point };
         if Code::has(lamp.material, Code::TEXTURED).any() {
-            let [u, v, first_u, first_v] = number.gather_row(&self.lamps, |lamp| lamp.uv);
-            let [second_u, second_v, ..] = number.gather_row(&self.lamps, |lamp| lamp.uv_second);
-            let on_sphere = sphere_patch(outward).uv;
-            site.uv[0] = is_sphere.select(on_sphere[0], shares[0].mul_add(first_u, shares[1].mul_add(second_u, u)));
-            site.uv[1] = is_sphere.select(on_sphere[1], shares[0].mul_add(first_v, shares[1].mul_add(second_v, v)));
+            let on_sphere = sphere_patch(target.outward).uv;
+            let own = flat_uv(&self.lamps, number, target.shares);
+            let of_member =
+                if is_instance.any() { flat_uv(&self.prototypes.lamps, member, target.shares) } else { own };
+            for axis in 0..2 {
+                let is_round = is_sphere | lamp.shape.eq(CAPSULE);
+                site.uv[axis] = is_round.select(on_sphere[axis], is_instance.select(of_member[axis], own[axis]));
+            }
         }
         let mut weight = Vector::all(w.splat(0.0));
         if site.mask.any() {
-            weight = (materials.emission(lamp.material, front, &site) * (1.0 / (pdf * chance))).only(pdf.gt(0.0));
+            let share = materials.opacity(lamp.material, &site) / (pdf * chance);
+            weight = (materials.emission(lamp.material, front, &site) * share).only(pdf.gt(0.0));
         }
         if is_point.any() {
             let cone = (lamp.size - direction.dot(lamp.first)).clamp(0.0, 1.0);
-            weight = is_point.select(lamp.second * (cone.squared() / (distance.squared() * chance)), weight);
+            let [per_range, ..] = number.gather_row(&self.lamps, |lamp| lamp.uv);
+            let window = (distance * per_range).squared().complement_squared();
+            weight = is_point.select(lamp.second * (cone.squared() * window / (distance.squared() * chance)), weight);
         }
         LightSample { direction, distance: free, weight, pdf: (pdf * chance).replace(is_point, f32::INFINITY) }
     }
 
-    /// The density with which [`Self::sample`] gives `ray`, which hit the lamp `number` after `distance`.
+    /// The density with which [`Self::sample`] gives `ray`, which reached the `points` after `distance`.
     #[inline(always)]
-    pub fn pdf<W: Width>(&self, number: Uint<W>, ray: Ray<W>, distance: Float<W>) -> Float<W> {
-        let lamp = self.gather(number);
+    pub fn pdf<W: Width>(
+        &self,
+        materials: &Materials,
+        (points, at): (&Points, At<W>),
+        ray: Ray<W>,
+        distance: Float<W>,
+    ) -> Float<W> {
+        let number = points.lamp.uint(at).gather(&self.numbers);
+        let lamp = Gathered::new(&self.lamps, number);
+        let mut seen = lamp.flat_area().dot(ray.direction);
+        let is_capsule = lamp.shape.eq(CAPSULE);
+        let is_instance = lamp.shape.eq(INSTANCE);
+        if (is_capsule | is_instance).any() {
+            let normal = points.normal.get(at);
+            let (third, _) = self.third_axis(number);
+            let squeeze = Vector::new(lamp.first.dot(normal), lamp.second.dot(normal), third.dot(normal)).length();
+            let stretch = lamp.first.cross(lamp.second).dot(third) / squeeze;
+            // The area that the instance would have if all of it were as bright and as stretched as it is here.
+            let area = stretch / (lamp.size * materials.brightness_of(points.material.uint(at)));
+            let area = is_instance.select(area, lamp.capsule_area());
+            seen = seen.replace(is_capsule | is_instance, area * normal.dot(ray.direction));
+        }
         let (_, height) = lamp.cone(ray.origin, ray.time);
-        let pdf = lamp.shape.eq(SPHERE).select(cone_pdf(height), lamp.flat_pdf(ray.direction, distance).0);
+        let pdf = lamp.shape.eq(SPHERE).select(cone_pdf(height), distance.squared() / seen.abs());
         (pdf * self.tree.chance(number, ray.origin)).only(!number.eq(NO_LAMP))
     }
 
+    /// An instance's z axis and its radius.
     #[inline(always)]
-    fn gather<W: Width>(&self, number: Uint<W>) -> Gathered<W> {
-        let (place, shape) = Vector::from_row(number.gather_row(&self.lamps, |lamp| lamp.place));
-        let (first, size) = Vector::from_row(number.gather_row(&self.lamps, |lamp| lamp.first));
-        let (second, material) = Vector::from_row(number.gather_row(&self.lamps, |lamp| lamp.second));
-        Gathered { place, shape, first, size, second, material: material.bits() }
+    fn third_axis<W: Width>(&self, number: Uint<W>) -> (Vector<W>, Float<W>) {
+        Vector::from_row(number.gather_row(&self.lamps, |lamp| lamp.uv))
     }
 }
 
@@ -217,23 +192,86 @@ fn cone_pdf<W: Width>(height: Float<W>) -> Float<W> {
     (1.0 / (height * TAU)).only(height.gt(0.0))
 }
 
-/// A [`Lamp`] in each lane.
-struct Gathered<W: Width> {
-    place: Vector<W>,
-    shape: Float<W>,
-    first: Vector<W>,
-    size: Float<W>,
-    second: Vector<W>,
-    material: Uint<W>,
+/// The UV at these `shares` of the edges of flat lamps.
+#[inline(always)]
+fn flat_uv<W: Width>(lamps: &[Lamp], index: Uint<W>, shares: [Float<W>; 2]) -> [Float<W>; 2] {
+    let [u, v, first_u, first_v] = index.gather_row(lamps, |lamp| lamp.uv);
+    let [second_u, second_v, ..] = index.gather_row(lamps, |lamp| lamp.uv_second);
+    [
+        shares[0].mul_add(first_u, shares[1].mul_add(second_u, u)),
+        shares[0].mul_add(first_v, shares[1].mul_add(second_v, v)),
+    ]
 }
 
 impl<W: Width> Gathered<W> {
-    /// The density in solid angle of a uniform point on a flat lamp, and the cosine of `direction` with its normal.
     #[inline(always)]
-    fn flat_pdf(&self, direction: Vector<W>, distance: Float<W>) -> (Float<W>, Float<W>) {
-        let seen = self.first.cross(self.second).dot(direction);
-        let seen = seen.replace(self.shape.eq(TRIANGLE), seen * 0.5);
-        (distance.squared() / seen.abs(), seen / self.size)
+    fn new(lamps: &[Lamp], index: Uint<W>) -> Self {
+        let (place, shape) = Vector::from_row(index.gather_row(lamps, |lamp| lamp.place));
+        let (first, size) = Vector::from_row(index.gather_row(lamps, |lamp| lamp.first));
+        let (second, material) = Vector::from_row(index.gather_row(lamps, |lamp| lamp.second));
+        Self { place, shape, first, size, second, material: material.bits() }
+    }
+
+    /// These lamps, with the shape that was picked from each instance in its place.
+    #[inline(always)]
+    fn with_member(self, member: Self, is_instance: Mask<W>) -> Self {
+        Self {
+            place: is_instance.select(member.place, self.place),
+            shape: is_instance.select(member.shape, self.shape),
+            first: is_instance.select(member.first, self.first),
+            size: is_instance.select(member.size, self.size),
+            second: is_instance.select(member.second, self.second),
+            material: self.material.replace(is_instance & self.material.eq(0), member.material),
+        }
+    }
+
+    #[inline(always)]
+    fn flat_area(&self) -> Vector<W> {
+        self.first.cross(self.second) * self.size.w().splat(1.0).replace(self.shape.eq(TRIANGLE), 0.5)
+    }
+
+    /// Negative if its normals point inward.
+    #[inline(always)]
+    fn capsule_area(&self) -> Float<W> {
+        self.size.abs().mul_add(2.0, self.first.length()) * self.size * TAU
+    }
+
+    #[inline(always)]
+    fn sample_area(&self, random: [Float<W>; 2]) -> AreaSample<W> {
+        let is_triangle = self.shape.eq(TRIANGLE);
+        let is_point = self.shape.eq(POINT);
+        let mut shares = random;
+        if is_triangle.any() {
+            let root = random[0].sqrt();
+            shares = [
+                random[0].replace(is_triangle, root * (1.0 - random[1])),
+                random[1].replace(is_triangle, root * random[1]),
+            ];
+        }
+        let mut sample = AreaSample {
+            point: self.place + (self.first * shares[0]).along(self.second, shares[1]).only(!is_point),
+            area: self.flat_area(),
+            reach: (self.place.abs() + self.first.abs() + self.second.abs()).max_component().only(!is_point),
+            shares,
+            outward: self.first,
+        };
+        let is_capsule = self.shape.eq(CAPSULE);
+        if is_capsule.any() {
+            // Slices of equal height have equal area, on the caps as on the cylinder.
+            let radius = self.size.abs();
+            let length = self.first.length();
+            let up = Vector::splat(length.w(), glam::Vec3::Z);
+            let axis = length.gt(0.0).select(self.first * (1.0 / length), up);
+            let height = random[0].mul_add(radius.mul_add(2.0, length), -radius);
+            let core = height.max(0.0).min(length);
+            let drop = ((core - height) / radius).mul_add(0.5, 0.5).clamp(0.0, 1.0);
+            let outward = Basis::around(axis).to_world(sphere_point([drop, random[1]], length.w().splat(2.0)));
+            sample.point = is_capsule.select(self.place.along(axis, core).along(outward, radius), sample.point);
+            sample.area = is_capsule.select(outward * self.capsule_area(), sample.area);
+            sample.reach = sample.reach + radius.only(is_capsule);
+            sample.outward = outward;
+        }
+        sample
     }
 
     /// The way to a sphere's centre, and one minus the cosine of its angular radius; NaN from inside.
@@ -242,5 +280,19 @@ impl<W: Width> Gathered<W> {
         let to_center = self.place.along(self.first, time) - point;
         let sine_squared = self.size.squared() / to_center.length_squared();
         (to_center, sine_squared / (1.0 + (1.0 - sine_squared).sqrt()))
+    }
+}
+
+impl<W: Width> AreaSample<W> {
+    /// Takes the lanes of `mask` from a prototype's space to where `instance` stands.
+    #[inline(always)]
+    fn place_in(&mut self, instance: &Gathered<W>, (z, radius): (Vector<W>, Float<W>), mask: Mask<W>) {
+        let Gathered { place, first: x, second: y, .. } = *instance;
+        let point = place.along(x, self.point.x).along(y, self.point.y).along(z, self.point.z);
+        let area = (y.cross(z) * self.area.x).along(z.cross(x), self.area.y).along(x.cross(y), self.area.z);
+        self.point = mask.select(point, self.point);
+        self.area = mask.select(area.flipped(x.cross(y).dot(z).lt(0.0)), self.area);
+        // Rays are rounded again on their way into the prototype's space.
+        self.reach = self.reach.replace(mask, (place.abs().max_component() + radius) * 8.0);
     }
 }

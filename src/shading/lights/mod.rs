@@ -1,13 +1,17 @@
 //! Sources of light, and directions towards them.
 
+mod copies;
 mod environment;
+mod lamp;
 mod lamps;
 mod sky;
 mod sun;
 mod tree;
 
+pub(crate) use copies::{Emitter, PrototypeLamps};
 pub(crate) use environment::Environment;
-pub(crate) use lamps::{Lamp, Lamps, NO_LAMP};
+pub(crate) use lamp::Lamp;
+pub(crate) use lamps::{Lamps, NO_LAMP};
 pub(crate) use sky::Sky;
 pub(crate) use sun::Sun;
 

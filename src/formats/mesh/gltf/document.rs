@@ -1,19 +1,21 @@
 //! A glTF file's JSON and the bytes that it refers to.
 
-use super::schema::{Root, Versioned, invalid, item};
+use super::{
+    dropped,
+    schema::{Root, invalid, item},
+};
 use crate::{
     Error, Result,
     formats::{input::Input, mesh::companions::Companions, source, text},
 };
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use serde::Deserialize;
+use serde_json::Value;
 use std::{
     borrow::Cow,
     path::{Path, PathBuf},
 };
 
-/// Required extensions that are read, besides those of materials and textures, which cannot change a shape.
-const UNDERSTOOD: [&str; 4] =
-    ["KHR_lights_punctual", "KHR_mesh_quantization", "KHR_node_visibility", "EXT_mesh_gpu_instancing"];
 const UNPACK: &str = "write it uncompressed with `npx @gltf-transform/cli copy IN.glb OUT.glb`, or export it again \
                       without compression";
 
@@ -44,11 +46,7 @@ impl<'a> Document<'a> {
         let (json, binary) = if content.starts_with(b"glTF") { chunks(content)? } else { (content, None) };
         // Some writers pad with zeros, and some put names in a local encoding.
         let json = text::string(json);
-        let json = json.trim_end_matches('\0');
-        let root: Root = serde_json::from_str(json).map_err(|error| {
-            let is_old = |it: Versioned| it.asset.version.to_string().trim_matches('"').starts_with(['0', '1']);
-            if serde_json::from_str(json).is_ok_and(is_old) { too_old() } else { invalid(format!("bad glTF: {error}")) }
-        })?;
+        let root = parse_json(json.trim_end_matches('\0'))?;
         root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
         let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| match (&buffer.uri, binary) {
             (Some(uri), _) => match resolve(uri, companions)? {
@@ -72,6 +70,30 @@ impl<'a> Document<'a> {
         let buffer = item(&self.buffers, view.buffer, "buffer")?.as_ref().map_err(Error::clone)?;
         let bytes = buffer.get(view.byte_offset..view.byte_offset.saturating_add(view.byte_length));
         bytes.ok_or_else(|| invalid(format!("buffer view {index} runs past the end of its buffer")))
+    }
+}
+
+fn parse_json(json: &str) -> Result<Root> {
+    // Only a direct reading is fast and knows the place of a fault.
+    serde_json::from_str(json).or_else(|error| {
+        let mut value: Value = serde_json::from_str(json).unwrap_or_default();
+        let is_old = value["asset"]["version"].to_string().trim_matches('"').starts_with(['0', '1']);
+        make_whole(&mut value);
+        Root::deserialize(value).map_err(|_| if is_old { too_old() } else { invalid(format!("bad glTF: {error}")) })
+    })
+}
+
+/// Turns every number such as `4.0` into an integer, since glTF lets counts and indices be written so.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(entries) => entries.iter_mut().for_each(make_whole),
+        Value::Object(keys) => keys.values_mut().for_each(make_whole),
+        _ => {
+            // The bits tell minus zero apart, which must stay as it is.
+            if let Some(real) = value.as_f64().filter(|real| (*real as i64 as f64).to_bits() == real.to_bits()) {
+                *value = (real as i64).into();
+            }
+        }
     }
 }
 
@@ -120,7 +142,7 @@ fn check_extension(name: &str) -> Result<()> {
         "EXT_meshopt_compression" | "KHR_meshopt_compression" => {
             refuse("its meshes are compressed with meshopt".into(), UNPACK)
         }
-        _ if UNDERSTOOD.contains(&name) || name.contains("_materials_") || name.contains("_texture_") => Ok(()),
+        _ if dropped::READ.contains(&name) || name.contains("_materials_") || name.contains("_texture_") => Ok(()),
         _ => refuse(format!("it requires the extension {name:?}"), "export it again without that extension"),
     }
 }

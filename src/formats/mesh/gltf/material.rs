@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     formats::picture::Encoding,
-    stage::{Material, Principled, Rgb, Textured},
+    stage::{Principled, Rgb, Textured},
 };
 use glam::Vec4;
 
@@ -29,14 +29,15 @@ impl schema::Material {
 
     /// The textures that are drawn, the most visible first.
     pub fn textures(&self) -> impl Iterator<Item = (&TextureUse, Encoding)> {
-        let colors = [self.base().1, &self.emissive_texture];
+        let is_lit = self.extensions.unlit.is_none();
+        let colors = [self.base().1, if is_lit { &self.emissive_texture } else { &None }];
         let data = [
             &self.normal_texture,
             &self.pbr_metallic_roughness.metallic_roughness_texture,
             &self.extensions.transmission.transmission_texture,
         ];
         let colors = colors.into_iter().flatten().map(|texture| (texture, Encoding::Srgb));
-        colors.chain(data.into_iter().flatten().map(|texture| (texture, Encoding::Linear)))
+        colors.chain(data.into_iter().flatten().filter(move |_| is_lit).map(|texture| (texture, Encoding::Linear)))
     }
 
     /// A mesh has one set of UVs: that of the most visible texture.
@@ -44,7 +45,19 @@ impl schema::Material {
         self.textures().next().map_or(0, |(texture, _)| texture.uv_set())
     }
 
-    pub fn convert(&self, textures: &Textures) -> Material {
+    /// Whether alpha means anything.
+    pub fn has_opacity(&self) -> bool {
+        matches!(self.alpha_mode.as_str(), "MASK" | "BLEND")
+    }
+
+    /// The boundary of a volume is met from within too, whatever `doubleSided` says.
+    pub fn is_single_sided(&self) -> bool {
+        let is_volume =
+            self.extensions.volume.thickness_factor > 0.0 && self.extensions.transmission.transmission_factor > 0.0;
+        !self.double_sided && !is_volume
+    }
+
+    pub fn convert(&self, textures: &Textures) -> Principled {
         let (pbr, extensions) = (&self.pbr_metallic_roughness, &self.extensions);
         let texture = |it: &Option<TextureUse>, encoding, channel| {
             textures.get(it.as_ref().filter(|it| it.uv_set() == self.uv_set())?, encoding, channel)
@@ -78,8 +91,10 @@ impl schema::Material {
                 value: self.normal_texture.as_ref().and_then(|it| it.scale).unwrap_or(1.0).clamp(-1e3, 1e3),
                 texture: texture(&self.normal_texture, Encoding::Linear, 0),
             },
+            unlit: extensions.unlit.is_some(),
+            ..Principled::default()
         };
-        if matches!(self.alpha_mode.as_str(), "MASK" | "BLEND") {
+        if self.has_opacity() {
             surface.opacity = Textured { value: base.w, texture: texture(base_texture, Encoding::Srgb, ALPHA) };
         }
         // The factors beside a lost texture are usually 1, which would give a lamp or a dull metal.
@@ -92,10 +107,7 @@ impl schema::Material {
         if let Some(glossy) = &extensions.glossy {
             approximate(glossy, &mut surface);
         }
-        if extensions.unlit.is_some() {
-            (surface.metallic, surface.roughness) = (0.0.into(), 1.0.into());
-        }
-        surface.into()
+        surface
     }
 }
 

@@ -4,19 +4,22 @@
 
 mod accessor;
 mod document;
+mod dropped;
+mod facing;
 mod material;
 mod nodes;
 mod primitive;
 mod schema;
 mod texture;
 
-use super::{Model, companions::Companions, materials_of, plain_material};
+use super::{Model, companions::Companions, materials_of, plain_surface};
 use crate::{
     Result, limits, parallel,
-    stage::{Bounds, MaterialId, Mesh, Part, Placement, Rgb, Shapes},
+    stage::{Bounds, Culling, MaterialId, Mesh, Part, Placement, Principled, Shapes},
 };
 use accessor::Accessor;
 use document::Document;
+use facing::Facing;
 use glam::{DAffine3, DMat4, DVec3, Vec3};
 use nodes::{Copies, Placed};
 use primitive::Pose;
@@ -37,6 +40,22 @@ struct Shown<'a> {
 enum Need {
     Stated(usize),
     Plain { is_colored: bool },
+}
+
+/// A material as some primitives need it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Variant {
+    need: Need,
+    culling: Culling,
+    vertex_opacity: bool,
+}
+
+/// The triangles of one primitive.
+struct Run {
+    variant: Variant,
+    length: usize,
+    /// Where its first copy stands, if it is single-sided.
+    facing: Facing,
 }
 
 impl Need {
@@ -61,15 +80,28 @@ pub(super) fn read(path: &Path) -> Result<Model> {
         Need::Plain { .. } => None,
     });
     let stated = stated.collect::<Result<Vec<_>>>()?;
+    dropped::warning(&document.root, &stated).into_iter().for_each(|warning| companions.warn(warning));
     let (parts, textures) = rayon::join(
-        || parallel::try_each(shown, |shown| part(&document, shown, &needs)),
+        || parallel::try_each(shown, |shown| part(&document, shown)),
         || Textures::load(&document, &stated, &mut companions),
     );
-    let materials = needs.iter().map(|need| match *need {
-        Need::Stated(index) => document.root.materials[index].convert(&textures),
-        Need::Plain { is_colored } => plain_material(is_colored),
+    let (mut parts, mut runs): (Vec<Part>, Vec<Vec<Run>>) = parts?.into_iter().unzip();
+    let_light_into_shells(&mut runs);
+    let mut variants: Vec<Variant> = runs.iter().flatten().map(|run| run.variant).collect();
+    variants.sort_unstable();
+    variants.dedup();
+    for (part, runs) in parts.iter_mut().zip(&runs) {
+        let number = |run: &Run| variants.partition_point(|&variant| variant < run.variant) as MaterialId;
+        part.materials = materials_of(&Vec::from_iter(runs.iter().map(|run| (number(run), run.length))));
+    }
+    let materials = variants.iter().map(|&Variant { need, culling, vertex_opacity }| {
+        let surface = match need {
+            Need::Stated(index) => document.root.materials[index].convert(&textures),
+            Need::Plain { is_colored } => plain_surface(is_colored),
+        };
+        Principled { culling, vertex_opacity, ..surface }.into()
     });
-    let mut model = Model { parts: parts?, materials: materials.collect(), ..Model::default() };
+    let mut model = Model { parts, materials: materials.collect(), ..Model::default() };
     add_cameras_and_lights(&document.root, &placed, &mut model)?;
     companions.report(&mut model);
     Ok(model)
@@ -139,39 +171,36 @@ fn joints(
     Ok(Some((anchor, matrices.collect())))
 }
 
-fn part(document: &Document, shown: Shown, needs: &[Need]) -> Result<Part> {
-    let meshes = parallel::try_each(&shown.primitives, |primitive| {
-        let uv_set = primitive.material.map_or(0, |index| document.root.materials[index].uv_set());
-        primitive::read(document, primitive, uv_set, &shown.pose)
+/// A part that has no materials yet, and the runs of triangles that need them.
+fn part(document: &Document, shown: Shown) -> Result<(Part, Vec<Run>)> {
+    let read = parallel::try_each(&shown.primitives, |primitive| {
+        let mesh = primitive::read(document, primitive, &shown.pose)?;
+        let is_single_sided = primitive.material.is_none_or(|index| document.root.materials[index].is_single_sided());
+        let culling = if is_single_sided { Culling::Camera } else { Culling::None };
+        let variant = Variant { need: Need::of(primitive), culling, vertex_opacity: !mesh.opacities.is_empty() };
+        let facing =
+            if is_single_sided { Facing::of(&mesh, &shown.placements[0].transform) } else { Facing::default() };
+        Ok((Run { variant, length: mesh.triangles.len(), facing }, mesh))
     })?;
-    let number = |primitive| needs.partition_point(|&need| need < Need::of(primitive)) as MaterialId;
-    let runs: Vec<_> =
-        shown.primitives.iter().zip(&meshes).map(|(it, mesh)| (number(it), mesh.triangles.len())).collect();
-    limits::check_shapes(
-        meshes.iter().map(|it| it.positions.len() as u64).sum(),
-        size_of::<Vec3>() as u64,
-        "vertices",
-    )?;
-    let mesh = meshes.into_iter().reduce(append).unwrap_or_default();
-    Ok(Part { materials: materials_of(&runs), placements: shown.placements, ..Part::new(Shapes::Mesh(mesh), 0) })
+    let (runs, meshes): (Vec<Run>, Vec<Mesh>) = read.into_iter().unzip();
+    let vertices = meshes.iter().map(|it| it.positions.len() as u64).sum();
+    limits::check_shapes(vertices, size_of::<Vec3>() as u64, "vertices")?;
+    let mut all = Mesh::default();
+    meshes.into_iter().for_each(|mesh| all.append(mesh));
+    Ok((Part { placements: shown.placements, ..Part::new(Shapes::Mesh(all), 0) }, runs))
 }
 
-/// Both meshes as one. A column that only one has is filled, for the other, with what changes nothing.
-fn append(mut mesh: Mesh, other: Mesh) -> Mesh {
-    fn extend<T: Copy>(column: &mut Vec<T>, more: &[T], [before, after]: [usize; 2], neutral: T) {
-        if !column.is_empty() || !more.is_empty() {
-            column.resize(before, neutral);
-            column.extend(more);
-            column.resize(after, neutral);
+/// Marks each primitive that is an inward shell, or a wall of one that its mesh or the whole model makes.
+fn let_light_into_shells(parts: &mut [Vec<Run>]) {
+    let of_model = Facing::sum(parts.iter().flatten().map(|run| run.facing));
+    for runs in parts {
+        let of_mesh = Facing::sum(runs.iter().map(|run| run.facing));
+        for Run { variant, facing, .. } in runs {
+            if facing.is_inward_shell() || facing.is_wall_of(&of_mesh) || facing.is_wall_of(&of_model) {
+                variant.culling = Culling::Light;
+            }
         }
     }
-    let counts = [mesh.positions.len(), mesh.positions.len() + other.positions.len()];
-    mesh.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|at| at + counts[0] as u32)));
-    mesh.positions.extend(other.positions);
-    extend(&mut mesh.normals, &other.normals, counts, Vec3::ZERO);
-    extend(&mut mesh.uvs, &other.uvs, counts, [0.0; 2]);
-    extend(&mut mesh.colors, &other.colors, counts, Rgb::ONE);
-    mesh
 }
 
 fn add_cameras_and_lights(root: &schema::Root, placed: &[Placed], model: &mut Model) -> Result<()> {
@@ -188,7 +217,7 @@ fn add_cameras_and_lights(root: &schema::Root, placed: &[Placed], model: &mut Mo
     if !cameras.is_empty() || !lights.is_empty() {
         let bounds = model.parts.iter().map(Part::bounds).fold(Bounds::EMPTY, Bounds::union);
         model.cameras = cameras.iter().filter_map(|(camera, world)| nodes::camera(camera, world, &bounds)).collect();
-        model.lights = nodes::lights(&lights, &bounds);
+        model.lights = lights.iter().filter_map(|(light, world)| nodes::light(light, world)).collect();
     }
     Ok(())
 }

@@ -100,39 +100,34 @@ pub(super) fn camera(camera: &schema::Camera, world: &DAffine3, bounds: &Bounds)
     let (from, forward) = (world.translation, forward(world)?);
     let distance = Some(bounds.center().distance(from)).filter(|it| it.is_normal()).unwrap_or(1.0);
     let looking = |vfov| Camera { up: world.matrix3.y_axis, ..Camera::looking(from, from + forward * distance, vfov) };
-    match (&camera.perspective, &camera.orthographic) {
-        (Some(lens), _) => Some(lens.yfov.to_degrees()).filter(|&vfov| vfov > 0.0 && vfov < 180.0).map(looking),
-        (None, Some(lens)) if lens.ymag.is_normal() => {
-            Some(Camera { projection: Projection::Orthographic { height: 2.0 * lens.ymag.abs() }, ..looking(90.0) })
+    let (camera, near, far) = match (&camera.perspective, &camera.orthographic) {
+        (Some(lens), _) => {
+            let vfov = Some(lens.yfov.to_degrees()).filter(|&vfov| vfov > 0.0 && vfov < 180.0)?;
+            (looking(vfov), lens.znear, lens.zfar)
         }
-        _ => None,
-    }
+        (None, Some(lens)) if lens.ymag.is_normal() => {
+            let projection = Projection::Orthographic { height: 2.0 * lens.ymag.abs() };
+            (Camera { projection, ..looking(90.0) }, lens.znear, lens.zfar)
+        }
+        _ => return None,
+    };
+    let near = near.max(0.0);
+    Some(Camera { near, far: far.filter(|&far| far > near), ..camera })
 }
 
-/// The lights at their places, for a model within `bounds`.
-///
-/// glTF gives lux and candela. Files made for viewers keep these near 1; files made from physical lamps are
-/// hundreds of times brighter, and are turned back into watts so that the model is not a white silhouette.
-pub(super) fn lights(placed: &[(&schema::Light, DAffine3)], bounds: &Bounds) -> Vec<Light> {
-    const LUMENS_PER_WATT: f32 = 683.0;
-    const BLINDING_LUX: f64 = 50.0;
-    let lux = |(light, world): &(&schema::Light, DAffine3)| {
-        let distance = bounds.center().distance(world.translation).max(bounds.size().length() / 4.0);
-        f64::from(light.intensity.unwrap_or(1.0)) / if light.kind == "directional" { 1.0 } else { distance * distance }
-    };
-    let unit = if placed.iter().any(|light| lux(light) > BLINDING_LUX) { 1.0 / LUMENS_PER_WATT } else { 1.0 };
-    let convert = |(light, world): &(&schema::Light, DAffine3)| {
-        let intensity = Rgb::from(light.color.unwrap_or([1.0; 3])) * light.intensity.unwrap_or(1.0) * unit;
-        let intensity = Some(intensity.max(Rgb::ZERO)).filter(|it| it.is_finite() && *it != Rgb::ZERO)?;
-        let (position, direction) = (world.translation, forward(world)?);
-        let outer_angle = light.spot.outer_cone_angle.map_or(45.0, f64::to_degrees).clamp(0.0, 90.0);
-        let inner_angle = light.spot.inner_cone_angle.to_degrees().clamp(0.0, outer_angle);
-        match light.kind.as_str() {
-            "directional" => Some(Light::Sun { direction, irradiance: intensity, angle: 0.0, follows_camera: false }),
-            "point" => Some(Light::Point { position, intensity }),
-            "spot" => Some(Light::Spot { position, direction, intensity, inner_angle, outer_angle }),
-            _ => None,
-        }
-    };
-    placed.iter().filter_map(convert).collect()
+/// A light at its place, in lux or candela as the file gives it.
+pub(super) fn light(light: &schema::Light, world: &DAffine3) -> Option<Light> {
+    let intensity = Rgb::from(light.color.unwrap_or([1.0; 3])) * light.intensity.unwrap_or(1.0);
+    let intensity = Some(intensity.max(Rgb::ZERO)).filter(|it| it.is_finite() && *it != Rgb::ZERO)?;
+    let position = world.translation;
+    let direction = forward(world)?;
+    let range = light.range.filter(|&range| range > 0.0);
+    let outer_angle = light.spot.outer_cone_angle.map_or(45.0, f64::to_degrees).clamp(0.0, 90.0);
+    let inner_angle = light.spot.inner_cone_angle.to_degrees().clamp(0.0, outer_angle);
+    match light.kind.as_str() {
+        "directional" => Some(Light::Sun { direction, irradiance: intensity, angle: 0.0, follows_camera: false }),
+        "point" => Some(Light::Point { position, intensity, range }),
+        "spot" => Some(Light::Spot { position, direction, intensity, range, inner_angle, outer_angle }),
+        _ => None,
+    }
 }

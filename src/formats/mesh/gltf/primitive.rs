@@ -3,7 +3,7 @@
 use super::{
     accessor::Accessor,
     document::Document,
-    schema::{Attributes, Primitive, invalid, item},
+    schema::{Attributes, Material, Primitive, invalid, item},
 };
 use crate::{
     Result,
@@ -46,8 +46,10 @@ pub(super) fn triangle_count(document: &Document, primitive: &Primitive) -> Resu
     })
 }
 
-/// Reads a primitive that has triangles, with the set of UVs that its material uses.
-pub(super) fn read(document: &Document, primitive: &Primitive, uv_set: usize, pose: &Pose) -> Result<Mesh> {
+/// Reads a primitive that has triangles, with the UVs and opacities that its material uses.
+pub(super) fn read(document: &Document, primitive: &Primitive, pose: &Pose) -> Result<Mesh> {
+    let material = primitive.material.map(|index| item(&document.root.materials, index, "material")).transpose()?;
+    let uv_set = material.map_or(0, Material::uv_set);
     let attributes = &primitive.attributes;
     let total = item(&document.root.accessors, attributes["POSITION"], "accessor")?.count;
     let mut triangles = triangles(document, primitive, total)?;
@@ -60,8 +62,16 @@ pub(super) fn read(document: &Document, primitive: &Primitive, uv_set: usize, po
         normals: vertices.vectors(attributes, "NORMAL")?,
         uvs: vertices.column(attributes, &format!("TEXCOORD_{uv_set}"), 2, |[u, v]| [u, 1.0 - v].map(finite))?,
         colors: vertices.column(attributes, "COLOR_0", 3, |it| Rgb::from(it.map(finite)).clamp(Rgb::ZERO, Rgb::ONE))?,
+        opacities: Vec::new(),
         triangles,
     };
+    let has_alpha = attributes.get("COLOR_0").is_some_and(|&index| document.root.accessors[index].kind == "VEC4");
+    if has_alpha && material.is_some_and(Material::has_opacity) {
+        let opacities = vertices.column(attributes, "COLOR_0", 4, |[_, _, _, alpha]| finite(alpha).clamp(0.0, 1.0))?;
+        if opacities.iter().any(|&opacity| opacity < 1.0) {
+            mesh.opacities = opacities;
+        }
+    }
     for (target, &weight) in primitive.targets.iter().zip(pose.weights).filter(|(_, weight)| **weight != 0.0) {
         for (column, name) in [(&mut mesh.positions, "POSITION"), (&mut mesh.normals, "NORMAL")] {
             column.iter_mut().zip(vertices.vectors(target, name)?).for_each(|(it, shift)| *it += weight * shift);

@@ -18,6 +18,7 @@ pub(super) type Attributes = BTreeMap<String, usize>;
 
 objects! {
     Root {
+        extensions_used: Vec<String>,
         extensions_required: Vec<String>,
         scene: Option<usize>,
         scenes: Vec<Scene>,
@@ -36,11 +37,17 @@ objects! {
     }
     RootExtensions { #[serde(rename = "KHR_lights_punctual")] lights: Lights }
     Lights { lights: Vec<Light> }
-    Light { #[serde(rename = "type")] kind: String, color: Option<[f32; 3]>, intensity: Option<f32>, spot: Spot }
+    Light {
+        #[serde(rename = "type")] kind: String,
+        color: Option<[f32; 3]>,
+        intensity: Option<f32>,
+        range: Option<f64>,
+        spot: Spot,
+    }
     Spot { inner_cone_angle: f64, outer_cone_angle: Option<f64> }
     Camera { perspective: Option<Perspective>, orthographic: Option<Orthographic> }
-    Perspective { yfov: f64 }
-    Orthographic { ymag: f64 }
+    Perspective { yfov: f64, znear: f64, zfar: Option<f64> }
+    Orthographic { ymag: f64, znear: f64, zfar: Option<f64> }
 
     Scene { nodes: Vec<usize> }
     Node {
@@ -111,6 +118,7 @@ objects! {
         #[serde(rename = "KHR_materials_volume")] volume: Volume,
         #[serde(rename = "KHR_materials_unlit")] unlit: Option<Unlit>,
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<SpecularGlossiness>,
+        #[serde(flatten)] others: BTreeMap<String, serde_json::Value>,
     }
     Emission { emissive_strength: Option<f32> }
     Ior { ior: Option<f32> }
@@ -133,9 +141,6 @@ objects! {
     Alternative { source: Option<usize> }
     Sampler { mag_filter: u32, wrap_s: u32, wrap_t: u32 }
     Image { uri: Option<String>, buffer_view: Option<usize> }
-
-    Versioned { asset: Asset }
-    Asset { version: serde_json::Value }
 }
 
 /// The item at `index` in the file's list of `what`.

@@ -63,11 +63,11 @@ impl<'a> Textures<'a> {
         };
         let located: Vec<Result<_>> = wanted.iter().map(|&(image, _)| locate(image)).collect();
         let decode = |(resource, &(image, encoding)): (Result<_>, &(usize, Encoding))| match resource? {
-            Some(Resource::File(path)) => picture::read(&path, encoding),
-            Some(Resource::Inline(bytes)) => picture::decode(&bytes, encoding),
+            Some(Resource::File(path)) => picture::read_as_stored(&path, encoding),
+            Some(Resource::Inline(bytes)) => picture::decode_as_stored(&bytes, encoding),
             None => {
                 let view = root.images[image].buffer_view.ok_or_else(|| invalid("it has no data"))?;
-                picture::decode(document.view(view)?, encoding)
+                picture::decode_as_stored(document.view(view)?, encoding)
             }
         };
         let wanted = Vec::from_iter(wanted);

@@ -123,6 +123,10 @@ impl Library {
                 .warn(format!("no library defines {count} of the materials, such as `{name}`, so they are plain"));
         }
         let pictures = companions.pictures(entries.iter().flatten().flat_map(|entry| entry.pictures()));
+        let dropped: BTreeSet<_> = entries.iter().flatten().flat_map(|entry| entry.dropped(&pictures)).collect();
+        if !dropped.is_empty() {
+            companions.warn(format!("it is drawn without its materials' {}", Vec::from_iter(dropped).join(", ")));
+        }
         let material = |entry: Option<&Entry>| entry.map(|entry| entry.material(&pictures, is_colored));
         entries.into_iter().map(|entry| material(entry).unwrap_or_else(|| plain_material(is_colored))).collect()
     }
@@ -143,7 +147,7 @@ impl Entry {
                     .filter(|it| (0.0..=1.0).contains(it))
                     .map(|it| (keyword, Rgb::splat(it as f32))),
             ),
-            "kd" | "ks" | "ke" | "tf" | "ns" | "ni" | "d" | "tr" | "illum" | "pr" | "pm" => {
+            "kd" | "ks" | "ke" | "tf" | "ns" | "ni" | "d" | "tr" | "illum" | "pr" | "pm" | "pc" | "ps" | "aniso" => {
                 let words = arguments(rest).filter(|word| !matches!(*word, b"-halo" | b"xyz")).take(3);
                 let numbers =
                     words.map(|word| Ok(text::finite(word, &format!("`{keyword}`"))?.clamp(0.0, 1e30) as f32));
@@ -154,7 +158,7 @@ impl Entry {
                 };
                 self.values.insert(keyword, value);
             }
-            name if name.starts_with("map_") || matches!(name, "bump" | "norm") => {
+            name if name.starts_with("map_") || matches!(name, "bump" | "norm" | "disp" | "decal") => {
                 self.maps.extend(Map::parse(rest).map(|map| (keyword, map)));
             }
             _ => {}

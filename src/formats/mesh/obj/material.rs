@@ -105,6 +105,25 @@ impl Entry {
         surface.into()
     }
 
+    /// What it states that would change the picture and is not drawn.
+    pub fn dropped(&self, pictures: &Pictures) -> impl Iterator<Item = &'static str> {
+        let numbers = [("pc", "clearcoat"), ("ps", "sheen"), ("aniso", "anisotropy")];
+        let numbers = numbers.map(|(keyword, name)| (self.number(keyword).is_some_and(|it| it > 0.0), name));
+        let maps = [
+            ("map_ks", "specular maps"),
+            ("map_ns", "gloss maps"),
+            ("map_ps", "sheen"),
+            ("map_tr", "transparency maps"),
+            ("disp", "displacement"),
+            ("map_disp", "displacement"),
+            ("decal", "decals"),
+        ];
+        let maps = maps.map(|(keyword, name)| (self.maps.contains_key(keyword), name));
+        let has_bumps = NORMAL_MAPS.iter().any(|keyword| self.texture(keyword, pictures).is_some());
+        let heights = (has_bumps && self.normal_map(pictures).is_none(), "height maps");
+        numbers.into_iter().chain(maps).chain([heights]).filter_map(|(is_stated, name)| is_stated.then_some(name))
+    }
+
     fn emission(&self, texture: Option<Texture>) -> Textured<Rgb> {
         let stated = self.color("ke").filter(|&color| color != Rgb::ZERO);
         Textured { value: stated.unwrap_or(if texture.is_some() { Rgb::ONE } else { Rgb::ZERO }), texture }

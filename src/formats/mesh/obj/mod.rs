@@ -96,7 +96,7 @@ fn assemble(pieces: &[Piece], is_grouped: bool) -> Mesh {
     };
     if !is_grouped && lines_up(1, uvs.len()) && lines_up(2, normals.len()) {
         let each = parallel::each(pieces, |piece| triangulate(piece, &positions, |corner| corner[0]));
-        return Mesh { triangles: parallel::join(each), positions, normals, uvs, colors };
+        return Mesh { triangles: parallel::join(each), positions, normals, uvs, colors, ..Mesh::default() };
     }
     let each = parallel::each(pieces, |piece| triangulate(piece, &positions, |corner| corner));
     let ([at_position, at_uv, at_normal], triangles) = weld::weld(positions.len(), each.iter().flatten());
@@ -106,6 +106,7 @@ fn assemble(pieces: &[Piece], is_grouped: bool) -> Mesh {
         normals: weld::gather(&normals, &at_normal),
         uvs: weld::gather(&uvs, &at_uv),
         colors: weld::gather(&colors, &at_position),
+        ..Mesh::default()
     };
     if is_grouped {
         mesh.normals = normals::smooth(&mesh, &|at| [at_position[at], at_normal[at], 0]);

@@ -1,0 +1,100 @@
+//! Lists a world's glowing shapes as lamps.
+
+use super::{
+    instances::{Instance, Prototype},
+    pools::Plan,
+};
+use crate::shading::{
+    Code, Materials,
+    lights::{Emitter, Lamp, NO_LAMP, PrototypeLamps},
+};
+use std::collections::BTreeMap;
+
+/// Past this many glowing shapes of a kind, bounces find them about as well as light samples would.
+const MOST_LAMPS: usize = 1 << 22;
+
+/// The lamps found so far.
+#[derive(Default)]
+pub(super) struct Emitters {
+    pub lamps: Vec<Lamp>,
+    pub prototype_lamps: PrototypeLamps,
+    /// By prototype, and whether the instance gives it a material of its own.
+    prototypes: BTreeMap<(Prototype, bool), Emitter>,
+}
+
+/// The shapes of one kind, as [`Emitters`] reads them.
+pub(super) struct Candidates<'a> {
+    pub plan: &'a Plan,
+    /// The index of each slot's shape in its pool.
+    pub sources: &'a [u32],
+    /// The code of each slot's material, or one for all.
+    pub codes: &'a [u32],
+    /// The form, as a light, of the shape at an index of the pool.
+    pub lamp: &'a dyn Fn(usize) -> Option<Lamp>,
+}
+
+impl Candidates<'_> {
+    /// Each slot with the index and the material of its shape.
+    fn slots(&self) -> impl Iterator<Item = (usize, u32, u32)> + Clone {
+        self.sources
+            .iter()
+            .zip(self.codes.iter().cycle())
+            .enumerate()
+            .map(|(slot, (&index, &code))| (slot, index, code))
+    }
+}
+
+impl Emitters {
+    /// Adds the glowing shapes that stand in the world, and gives each slot's lamp, or one entry for all.
+    pub fn add_standing(&mut self, shapes: &Candidates) -> Vec<u32> {
+        let glowing =
+            shapes.slots().filter(|&(_, index, code)| index < shapes.plan.standing && code & Code::EMITS != 0);
+        if !(1..=MOST_LAMPS).contains(&glowing.clone().count()) {
+            return vec![NO_LAMP];
+        }
+        let mut indices = vec![NO_LAMP; shapes.sources.len()];
+        for (slot, index, code) in glowing {
+            if let Some(lamp) = (shapes.lamp)(index as usize).and_then(|lamp| lamp.made_of(code).standing()) {
+                indices[slot] = self.lamps.len() as u32;
+                self.lamps.push(lamp);
+            }
+        }
+        indices
+    }
+
+    /// Adds the glowing shapes of each prototype, and all of them again if some instance makes it glow.
+    pub fn add_prototypes(&mut self, shapes: &Candidates, materials: &Materials) {
+        let prototypes = &shapes.plan.prototypes;
+        let mut members = BTreeMap::<_, Vec<_>>::new();
+        for (_, index, code) in
+            shapes.slots().filter(|slot| (shapes.plan.standing..shapes.plan.count).contains(&slot.1))
+        {
+            let stored = &prototypes[prototypes.partition_point(|stored| stored.shapes.end <= index)];
+            if code & Code::EMITS != 0 {
+                members.entry((stored.name, false)).or_default().push((index, code));
+            }
+            if stored.has_glowing_copy {
+                members.entry((stored.name, true)).or_default().push((index, code));
+            }
+        }
+        for (key @ (_, is_repainted), members) in members {
+            if self.prototype_lamps.len() + members.len() > MOST_LAMPS {
+                continue;
+            }
+            let lamps = members.into_iter().filter_map(|(index, code)| {
+                let brightness = if is_repainted { 1.0 } else { materials.brightness(code).0 };
+                Some(((shapes.lamp)(index as usize)?.made_of(code), brightness))
+            });
+            self.prototypes.extend(self.prototype_lamps.add(lamps).map(|emitter| (key, emitter)));
+        }
+    }
+
+    /// Adds `instance` as one lamp if it glows, and gives that lamp's index.
+    pub fn add_instance(&mut self, instance: &Instance, materials: &Materials) -> u32 {
+        let emitter = self.prototypes.get(&(instance.prototype, instance.material != 0));
+        let is_dark = instance.material != 0 && instance.material & Code::EMITS == 0;
+        let Some(emitter) = emitter.filter(|_| !is_dark) else { return NO_LAMP };
+        self.lamps.push(Lamp::instance(emitter, &instance.to_world, instance.material, materials));
+        self.lamps.len() as u32 - 1
+    }
+}
