@@ -73,6 +73,14 @@ fn a_user_finds_a_view_and_copies_its_command() {
 
     drop(viewer);
     browser.until("$('silence').checkVisibility() && $('silence').textContent.includes('running?')");
+    // The end of a job takes neither the command nor the picture away.
+    browser.evaluate("navigator.clipboard.writeText('')");
+    browser.click("copy");
+    browser.until("navigator.clipboard.readText().then(text => text.includes('--frame 4'))");
+    browser.click("save");
+    browser.click("save-shown");
+    let saved = browser.downloaded(&folder.path("scene.frame-4.700x200.png"));
+    assert!(saved == folder.read("copied.png"));
 }
 
 /// What must work in every browser. `start` gets the folder for downloads.

@@ -27,7 +27,7 @@ fn every_control_is_whole_and_large_enough_for_a_finger_on_a_phone() {
     let folder = Folder::with("");
     let browser = &mut Chromium::start(&folder.path(""));
     let _viewer = open_trajectory(&folder, browser);
-    for (width, least) in [(320, 44), (360, 44), (390, 44), (601, 32), (901, 32)] {
+    for (width, least) in [(320, 44), (360, 44), (390, 44), (601, 32), (1051, 32)] {
         browser.resize(width, 700, 1.0);
         browser.shows(&format!("--size {width}x"));
         let edges = "(it => [it.left, it.top, it.right, it.bottom].map(Math.round))($(id).getBoundingClientRect())";

@@ -92,8 +92,8 @@ impl Session {
     fn report(&self, id: u32, after: u64) -> Result<Vec<u8>> {
         let state = self.state();
         let window = state.windows.get(&id).ok_or_else(|| Error::new("the window was closed"))?;
-        let Loaded { scene, notices, .. } = &*state.loaded;
-        let texts = |notes| notices.iter().filter(move |notice| notice.is_note() == notes).map(Notice::text);
+        let scene = &state.loaded.scene;
+        let texts = |notes| state.notices.iter().filter(move |notice| notice.is_note() == notes).map(Notice::text);
         let has_loaded = window.picture.as_ref().is_some_and(|(it, _)| Arc::ptr_eq(&it.shown.loaded, &state.loaded));
         let mut status = json!({
             "serial": state.serial,

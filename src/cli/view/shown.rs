@@ -1,7 +1,7 @@
 //! What a picture shows.
 
 use spherule::{
-    Notice, Result, SimdLevel, World, figure::Legend, render::Renderer, render::Settings, scene::Scene, stage::Camera,
+    Result, SimdLevel, World, figure::Legend, render::Renderer, render::Settings, scene::Scene, stage::Camera,
 };
 use std::sync::{
     Arc,
@@ -18,7 +18,6 @@ pub struct Loaded {
     pub camera: Camera,
     pub settings: Settings,
     pub legends: Vec<Legend>,
-    pub notices: Vec<Notice>,
 }
 
 impl Loaded {

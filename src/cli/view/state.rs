@@ -6,7 +6,7 @@ use super::{
     request::{Request, Size},
     shown::{Loaded, Shown},
 };
-use spherule::{Error, Result};
+use spherule::{Error, Notice, Result};
 use std::{
     collections::BTreeMap,
     sync::{Arc, atomic::Ordering::Relaxed},
@@ -26,6 +26,8 @@ pub struct State {
     pub loading: bool,
     /// Why the last frame or saved file was not loaded.
     pub error: Option<String>,
+    /// All that the loader has said since the files were last read.
+    pub notices: Vec<Notice>,
     /// The pixels that a rough picture has time for.
     pub rough_budget: f64,
     pub orbit: Orbit,
@@ -57,6 +59,7 @@ impl State {
             frames: loaded.frame + 1,
             loading: false,
             error: None,
+            notices: Vec::new(),
             rough_budget: paint::FIRST_BUDGET,
             orbit: Orbit::new(loaded.camera, &loaded.scene),
             moved: false,
@@ -108,7 +111,7 @@ impl State {
         self.refresh_windows();
     }
 
-    /// Shows a newly loaded frame or file. Each is framed on itself, so following its camera would make the picture jump.
+    /// Shows a newly loaded frame or file. Each is framed on itself, so taking its camera would make the view jump.
     pub fn show(&mut self, loaded: Loaded) {
         let is_played = loaded.is_animated() && loaded.frame != self.loaded.frame && !self.moved;
         let follows = is_played || loaded.has_other_camera_than(&self.loaded);

@@ -32,6 +32,8 @@ pub struct Watcher {
     frame: usize,
     /// The frame that the scene named when it was last read.
     own_frame: usize,
+    /// What that loader has said.
+    notices: Vec<Notice>,
     /// What standard error has had.
     told: BTreeSet<Notice>,
 }
@@ -40,6 +42,7 @@ impl Watcher {
     /// Reads everything anew, at the same frame unless the scene names another than it did.
     pub fn open(&mut self, args: &Args) -> Result<Loaded> {
         self.loader = None;
+        self.notices.clear();
         self.watch(&args.scene.input.path);
         let scene = args.scene.open([])?;
         paint::check_look(&scene.image)?;
@@ -50,35 +53,34 @@ impl Watcher {
         }
         self.own_frame = scene.animation.frame;
         self.watch_named(&serde_json::to_value(&scene).unwrap_or_default());
-        self.build(args, Loader::new(scene.clone())?, Arc::new(scene), Vec::new())
+        self.build(args, Loader::new(scene.clone())?, Arc::new(scene))
     }
 
     /// Goes from `old` to another frame of the same files.
     fn slide(&mut self, args: &Args, old: &Loaded) -> Result<Loaded> {
         let Some(mut loader) = self.loader.take() else { return self.open(args) };
         if loader.stage_changes()? {
-            return self.build(args, loader, old.scene.clone(), old.notices.clone());
+            return self.build(args, loader, old.scene.clone());
         }
         let camera = self.loader.insert(loader).camera(self.frame)?;
         Ok(Loaded { frame: self.frame, camera, ..old.clone() })
     }
 
-    fn build(
-        &mut self,
-        args: &Args,
-        mut loader: Loader,
-        scene: Arc<Scene>,
-        mut notices: Vec<Notice>,
-    ) -> Result<Loaded> {
+    fn build(&mut self, args: &Args, mut loader: Loader, scene: Arc<Scene>) -> Result<Loaded> {
         let shot = loader.still_at(self.frame);
         loader.inputs().iter().for_each(|file| self.watch(file));
-        let (Shot { stage, camera, legends }, settings) = (shot?, loader.settings());
-        notices.extend(loader.take_notices());
-        let untold = notices.iter().filter(|&notice| self.told.insert(notice.clone()));
-        untold.filter(|notice| !(args.quiet && notice.is_note())).for_each(tell);
+        let Shot { stage, camera, legends } = shot?;
+        let settings = loader.settings();
+        self.keep_notices(args, loader.take_notices());
         let world = Arc::new(World::compile(stage)?);
         self.loader = Some(loader);
-        Ok(Loaded { scene, frame: self.frame, world, camera, settings, legends, notices })
+        Ok(Loaded { scene, frame: self.frame, world, camera, settings, legends })
+    }
+
+    fn keep_notices(&mut self, args: &Args, notices: Vec<Notice>) {
+        let untold = notices.iter().filter(|&notice| self.told.insert(notice.clone()));
+        untold.filter(|notice| !(args.quiet && notice.is_note())).for_each(tell);
+        self.notices.extend(notices);
     }
 
     pub fn follow(mut self, session: &Session) {
@@ -117,13 +119,21 @@ impl Watcher {
         }
     }
 
-    /// Counting passes over a whole trajectory, so it comes after the picture. The loader keeps the count.
+    /// Counting passes over a whole trajectory, so it comes after the picture, and may find more to say. The loader
+    /// keeps the count.
     fn count_frames(&mut self, session: &Session) {
-        match self.loader.as_mut().map(Loader::frame_count) {
-            Some(Ok(frames)) => session.update(|state| state.frames = frames.max(1)),
-            Some(Err(error)) => session.update(|state| state.error = Some(error.to_string())),
-            None => {}
-        }
+        let Some(loader) = &mut self.loader else { return };
+        session.update(|state| state.notices.clone_from(&self.notices));
+        let count = loader.frame_count();
+        let notices = loader.take_notices();
+        self.keep_notices(&session.args, notices);
+        session.update(|state| {
+            state.notices.clone_from(&self.notices);
+            match count {
+                Ok(frames) => state.frames = frames.max(1),
+                Err(error) => state.error = Some(error.to_string()),
+            }
+        });
     }
 
     /// Watches each file that a part of a scene names. A loader knows only those that it could read.

@@ -2,10 +2,15 @@
 // Copying the command and saving the picture. Both wait for what the user last asked for, never taking an older view.
 
 const MESSAGE_TIME = 4000;
-let isSaving = false;
+let savedSize = null; // "shown" or "scene", while a picture is awaited for saving.
+
+// Whether no other view is to come. If the server is gone, the one on the page can still be taken away.
+function isLastView() {
+  return isSettled() || (!$("silence").hidden && isOfFrame());
+}
 
 async function commandOfView() {
-  while (!isSettled()) await nextAnswer();
+  while (!isLastView()) await nextNews();
   if (!isOfFrame()) throw new Error("the frame could not be loaded");
   // A text field would drop any line break in a quoted word.
   return picture.command;
@@ -13,7 +18,7 @@ async function commandOfView() {
 
 $("copy").onclick = async () => {
   try {
-    if (isSettled()) {
+    if (isLastView()) {
       await navigator.clipboard.writeText(await commandOfView());
     } else {
       write("copy", "Waiting…");
@@ -29,10 +34,15 @@ $("copy").onclick = async () => {
   setTimeout(() => write("copy", "Copy command"), MESSAGE_TIME / 2);
 };
 
-function setSaving(is) {
-  isSaving = is;
-  $("saving").hidden = !is;
-  if (is) $("unsaved").hidden = true;
+function setSaving(size) {
+  savedSize = size;
+  $("saving").hidden = !size;
+  $("unsaved").hidden = true;
+  if (size) saveIfFinished();
+}
+
+function hasScenesSize() {
+  return picture.size.join() === state.scene_size.join();
 }
 
 function download() {
@@ -44,18 +54,19 @@ function download() {
   link.href = URL.createObjectURL(new Blob([picture.bytes], { type: isPng ? "image/png" : "image/jpeg" }));
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  setSaving(false);
+  setSaving(null);
 }
 
 function saveIfFinished() {
-  const isReady = isSettled() && isOfFrame() && picture.samples > 0;
+  const isThere = isLastView() && isOfFrame() && (savedSize !== "scene" || hasScenesSize());
+  const isReady = isThere && picture.samples > 0;
   $("save-now").disabled = !isReady;
-  if (isSaving && isReady && picture.samples === picture.goal) download();
+  if (savedSize && isReady && picture.samples === picture.goal) download();
 }
 
 function abandonSaving() {
-  if (!isSaving) return;
-  setSaving(false);
+  if (!savedSize) return;
+  setSaving(null);
   $("unsaved").hidden = false;
   setTimeout(() => ($("unsaved").hidden = true), MESSAGE_TIME);
 }
@@ -63,19 +74,15 @@ function abandonSaving() {
 $("save").onclick = () => {
   write("save-shown", `As shown, ${picture.size.join("×")}`);
   write("save-scene", `At the scene's size, ${state.scene_size.join("×")}`);
-  $("save-shown").hidden = $("scene-size").selected;
+  $("save-shown").hidden = hasScenesSize();
   $("sizes").showModal();
 };
-$("save-shown").onclick = () => {
-  setSaving(true);
-  saveIfFinished();
-};
+$("save-shown").onclick = () => setSaving("shown");
 // The page goes to that size, so that the picture, the command and the file agree.
 $("save-scene").onclick = () => {
   $("scene-size").selected = true;
   askForSize();
-  setSaving(true);
-  saveIfFinished();
+  setSaving("scene");
 };
 $("save-now").onclick = download;
-$("save-cancel").onclick = () => setSaving(false);
+$("save-cancel").onclick = () => setSaving(null);

@@ -13,7 +13,7 @@ const [WINDOW] = crypto.getRandomValues(new Uint32Array(1));
 let wish = null; // What the user has done since the last request.
 let sent = null; // The wish whose answer is awaited.
 let interrupt = () => {}; // Ends the wait for a better picture.
-let listeners = []; // Of the next answer.
+const listeners = []; // Of the next answer or silence.
 let stallTimer = null;
 
 function ask(change) {
@@ -39,8 +39,18 @@ function isSettled() {
   return Boolean(state) && !wish && !sent && !state.loading;
 }
 
-function nextAnswer() {
+function nextNews() {
   return new Promise((resume) => listeners.push(resume));
+}
+
+function announce() {
+  saveIfFinished();
+  listeners.splice(0).forEach((resume) => resume());
+}
+
+function showSilence(text) {
+  showMessage("silence", text);
+  announce();
 }
 
 function pause(milliseconds) {
@@ -54,7 +64,7 @@ function pause(milliseconds) {
 function watchForStall() {
   clearTimeout(stallTimer);
   const text = "No answer for a while. spherule view is stopped or very busy, or the tunnel hangs. Still waiting.";
-  stallTimer = setTimeout(() => $("silence").hidden && showMessage("silence", text), STALL_TIME);
+  stallTimer = setTimeout(() => $("silence").hidden && showSilence(text), STALL_TIME);
 }
 
 // A large picture on a slow link is no stall.
@@ -93,12 +103,11 @@ async function converse() {
       // A server that had forgotten this window has forgotten its size.
       if (answer.picture && answer.fits_window === $("scene-size").selected) askForSize();
       showState(answer);
-      saveIfFinished();
-      listeners.splice(0).forEach((resume) => resume());
+      announce();
       if (answer.picture?.samples === 0 && !wish) await pause(DRAG_GAP);
     } catch (error) {
       if (waiting.signal.aborted) continue;
-      if (error instanceof TypeError) showMessage("silence", "No answer. Are spherule view and the tunnel running?");
+      if (error instanceof TypeError) showSilence("No answer. Are spherule view and the tunnel running?");
       else showMessage("error", error.message);
       await new Promise((resume) => setTimeout(resume, RETRY_TIME));
       after = 0;
