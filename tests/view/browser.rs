@@ -29,9 +29,9 @@ fn a_user_finds_a_view_and_copies_its_command() {
     browser.until("$('frame').checkVisibility()");
     browser.until("canvas.width == 640 && canvas.height == $('stage').clientHeight");
     let footer = 400 - browser.canvas().height();
-    browser.resize(700, 200 + footer, 1.0);
-    browser.shows("--size 700x200");
-    assert_eq!(browser.canvas().dimensions(), (700, 200));
+    browser.resize(680, 200 + footer, 1.0);
+    browser.shows("--size 680x200");
+    assert_eq!(browser.canvas().dimensions(), (680, 200));
 
     let middle @ [x, y] = browser.point("picture", 0.5);
     browser.drag("left", middle, [100.0, 0.0]);
@@ -79,7 +79,7 @@ fn a_user_finds_a_view_and_copies_its_command() {
     browser.until("navigator.clipboard.readText().then(text => text.includes('--frame 4'))");
     browser.click("save");
     browser.click("save-shown");
-    let saved = browser.downloaded(&folder.path("scene.frame-4.700x200.png"));
+    let saved = browser.downloaded(&folder.path("scene.frame-4.680x200.png"));
     assert!(saved == folder.read("copied.png"));
 }
 

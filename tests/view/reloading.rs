@@ -110,3 +110,18 @@ fn pictures_are_watched_even_before_they_exist() {
         assert!(next_picture(&mut viewer) == folder.render("plain.png", ""));
     }
 }
+
+#[test]
+fn the_last_frame_follows_a_growing_trajectory_until_the_slider_leaves_it() {
+    let folder = Folder::with(SCENE);
+    folder.write("run.xyz", trajectory(3));
+    let mut viewer = view(&folder, "run.xyz --frame -1 --samples 1 --size 16x16");
+    let picture = viewer.finished();
+    assert!(viewer.command().contains("--frame 2") && picture == run_copied(&folder, viewer.command()));
+    save(&folder, "run.xyz", trajectory(5));
+    viewer.until(|viewer| viewer.picture["frame"] == 4 && viewer.status["frames"] == 5);
+    viewer.ask(json!({ "frame": 1 })).finished();
+    save(&folder, "run.xyz", trajectory(7));
+    viewer.until(|viewer| viewer.status["frames"] == 7).finished();
+    assert_eq!(viewer.picture["frame"], 1);
+}
