@@ -83,9 +83,9 @@ impl Orbit {
         let distance = camera.from.distance(camera.to);
         camera.from = camera.to + (camera.from - camera.to) * factor;
         camera.focus_distance = camera.focus_distance.map(|focus| focus * factor);
-        let moved = |plane: f64| plane.min(distance) * factor + (plane - distance).max(0.0);
-        camera.near = moved(camera.near);
-        camera.far = camera.far.map(moved);
+        for plane in [&mut camera.near].into_iter().chain(&mut camera.far) {
+            *plane = plane.min(distance) * factor + (*plane - distance).max(0.0);
+        }
         if !matches!(camera.projection, Projection::Orthographic { .. }) {
             self.magnification /= factor;
         }
