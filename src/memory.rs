@@ -24,6 +24,15 @@ pub(crate) fn release_freed() {
     }
 }
 
+/// Keeps the heaps that glibc reserves for threads within `bytes` of address space together.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub(crate) fn limit_thread_heaps(bytes: u64) {
+    const HEAP_BYTES: u64 = 64 << 20;
+    let heaps = (bytes / HEAP_BYTES).clamp(1, 1024) as libc::c_int;
+    // SAFETY: it takes no pointer, and only sets how many heaps later threads may make.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, heaps) };
+}
+
 fn prefer_huge_pages<T>(vector: Vec<T>) -> Vec<T> {
     #[cfg(target_os = "linux")]
     {

@@ -5,15 +5,19 @@ use std::{fs, sync::LazyLock};
 
 /// Each bound that is set, with its bytes.
 static BOUNDS: LazyLock<Vec<(Bound, u64)>> = LazyLock::new(|| {
-    let ulimits = read("/proc/self/limits");
     let bounds = [
         (Bound::Machine, number(&read("/proc/meminfo"), "MemTotal:").map(|kibibytes| kibibytes << 10)),
         (Bound::Cgroup, cgroup::memory_limit(&read("/proc/self/cgroup"), &read("/proc/self/mountinfo"))),
-        (Bound::AddressSpace, number(&ulimits, "Max address space")),
-        (Bound::Data, number(&ulimits, "Max data size")),
+        (Bound::AddressSpace, address_space()),
+        (Bound::Data, number(&read("/proc/self/limits"), "Max data size")),
     ];
     bounds.into_iter().filter_map(|(bound, bytes)| Some((bound, bytes?))).collect()
 });
+
+/// The bytes that `ulimit -v` allows.
+pub(super) fn address_space() -> Option<u64> {
+    number(&read("/proc/self/limits"), "Max address space")
+}
 
 pub(super) fn memory_limits() -> Vec<MemoryLimit> {
     let status = read("/proc/self/status");

@@ -64,6 +64,16 @@ pub fn check_memory(bytes: u64, what: &str) -> Result<()> {
     check(bytes, what, |limit| limit.used)
 }
 
+/// Leaves most of what `ulimit -v` allows to the job. Call it before any thread starts.
+///
+/// glibc reserves 64 MiB of address space for each thread, so on many cores the threads alone would use up the limit.
+pub fn fit_allocator_to_ulimit() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let Some(bytes) = linux::address_space() {
+        crate::memory::limit_thread_heaps(bytes / 8);
+    }
+}
+
 fn check(bytes: u64, what: &str, taken: impl Fn(&MemoryLimit) -> u64) -> Result<()> {
     // Asking the system costs more than a small job does.
     if bytes < 1 << 24 {

@@ -42,6 +42,14 @@ fn ulimit_bounds_films_pictures_and_unpacked_files() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn many_threads_leave_the_address_space_to_the_job() {
+    let arguments = "render scene.toml --threads 64 --size 2000x2000 --samples 1 -o a.ppm";
+    let output = Folder::with(SCENE).command_after("ulimit -v 1000000", arguments).output().unwrap();
+    assert!(output.status.success(), "{}", text(&output.stderr));
+}
+
+#[test]
 fn gzip_that_grows_without_end_is_refused_by_readers_of_every_kind() {
     let folder = Folder::with(SCENE);
     let spaces = gzip(&[&[b' '; (1 << 22) - 1][..], b"\n"].concat(), Compression::best()).repeat(2000);

@@ -79,10 +79,12 @@ pub fn holds_floats(bytes: &[u8]) -> bool {
 
 /// Refuses a size that is empty, that `file_bytes` could not encode, or that memory cannot hold.
 fn check_size(width: u64, height: u64, bytes_each: u64, file_bytes: usize) -> Result<()> {
-    /// No encoder in use packs more texels than this into a byte, even for a picture of one colour.
+    /// No encoder in use packs more texels than this into a byte, but for WebP of one colour.
     const DENSEST: u64 = 1 << 16;
+    /// Any file may hold a texture of 8192x8192.
+    const ALWAYS_ALLOWED: u64 = 1 << 26;
     check_sides(width, height)?;
-    if width * height > (DENSEST * file_bytes as u64).max(1 << 24) {
+    if width * height > (DENSEST * file_bytes as u64).max(ALWAYS_ALLOWED) {
         return Err(damaged(format!("{file_bytes} bytes cannot hold a picture of {width}x{height}")));
     }
     check_room(width, height, bytes_each)
