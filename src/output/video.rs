@@ -42,11 +42,6 @@ impl Video {
         Ok(Self { destination, transfer: look.transfer, encoder: OnceLock::new() })
     }
 
-    /// Says how to get `ffmpeg` if it cannot be run.
-    pub(crate) fn find_encoder() -> Result<()> {
-        Command::new("ffmpeg").arg("-version").output().map(drop).map_err(cannot_run)
-    }
-
     /// Chooses the first encoder that turns a blank frame of `size` into a video at `fps`.
     pub(crate) fn try_encoder(&self, size: [u32; 2], fps: f64) -> Result<()> {
         self.encoder(size, fps).map(drop)

@@ -35,6 +35,19 @@ fn with_mock(encoders: &str, working: &str) -> Folder {
 }
 
 #[test]
+fn an_ffmpeg_that_cannot_encode_is_found_before_the_first_frame() {
+    for (encoders, words) in [("mpeg4 libx264rgb", "no encoder for H.264"), ("mpeg4 libx264", "out of order")] {
+        let folder = with_mock(encoders, "mpeg4");
+        for command in [MOVIE.into(), MOVIE.replace("render", "submit --tasks 2 --dry-run")] {
+            let output = run_with(&folder.path(""), &folder, &command);
+            assert!(text(&output.stderr).contains(words), "{}", text(&output.stderr));
+            assert_eq!(output.status.code(), Some(1));
+            assert_eq!(folder.names(), ["ffmpeg", "scene.toml", "script"]);
+        }
+    }
+}
+
+#[test]
 fn the_first_encoder_that_works_gets_only_options_that_it_knows() {
     let folder = with_mock("libx264 libopenh264 mpeg4", "libopenh264");
     let output = run_with(&folder.path(""), &folder, MOVIE);
