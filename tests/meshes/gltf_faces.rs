@@ -13,8 +13,10 @@ const SQUARE: [[f32; 3]; 6] =
     [[-1., -1., 0.], [1., -1., 0.], [1., 1., 0.], [-1., -1., 0.], [1., 1., 0.], [-1., 1., 0.]];
 const DARK: &str = "background={type='color',color=0}";
 
-/// A file with one node for each of these materials, meshes and translations.
-fn file(nodes: &[(Value, &[[f32; 3]], [f32; 3])]) -> Gltf {
+/// A material, the corners of triangles, and a translation.
+type Node<'a> = (Value, &'a [[f32; 3]], [f32; 3]);
+
+fn file(nodes: &[Node]) -> Gltf {
     let mut gltf = Gltf::new();
     let meshes = nodes.iter().enumerate().map(|(at, (_, corners, _))| {
         json!({"primitives": [{"attributes": {"POSITION": gltf.floats("VEC3", corners)}, "material": at}]})

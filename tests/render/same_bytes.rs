@@ -19,10 +19,10 @@ const PINNED: [(&str, u64); 8] = [
     ("cornell", 0xbb7a_4260_bb47_8830),
     ("next-week", 0x67ff_72f0_5c19_08d5),
     ("sharp-sun", 0x99bb_36c0_624c_1b94),
-    ("rough-glass", 0x6fd3_3967_1a00_cce2),
+    ("rough-glass", 0x7324_5c8e_8d56_6a63),
     ("emissive-mesh", 0x2b76_e3a0_5fa7_1136),
-    ("glazed", 0xd78a_28fb_6d58_4171),
-    ("lattice", 0x387d_c1d0_1eb5_b8ad),
+    ("glazed", 0xcff9_722f_f1e8_c661),
+    ("lattice", 0xa3f9_f37e_57f6_1bca),
 ];
 
 fn load(name: &str) -> Loaded {

@@ -5,7 +5,7 @@ use crate::{
     math::{Basis, Float, Mask, Vector, Width, baseline, sphere_point},
     shading::sampler::choose,
 };
-use std::f32::consts::{FRAC_1_PI, PI};
+use std::f32::consts::FRAC_1_PI;
 
 /// A surface this smooth blurs by a tenth of a degree, and needs no case for perfect mirrors.
 const LEAST_ALPHA: f32 = 1e-3;
@@ -63,23 +63,23 @@ pub(in crate::shading) fn tint_of_one_face<W: Width>(color: Vector<W>, thin: Mas
 }
 
 impl<W: Width> Principled<W> {
-    /// Smith's share of the facets that can be seen from `direction`, over its cosine.
+    /// The GGX distribution D of microfacet normals.
     #[inline(always)]
-    fn visibility(&self, direction: Vector<W>) -> Float<W> {
+    fn d(&self, facet: Vector<W>) -> Float<W> {
+        let spread = facet.x.mul_add(facet.x, facet.y.squared()) / self.alpha + facet.z.squared() * self.alpha;
+        FRAC_1_PI / spread.squared()
+    }
+
+    /// Smith's masking function G1 over the cosine of `direction`, which stays finite at the horizon.
+    #[inline(always)]
+    fn g1_over_cosine(&self, direction: Vector<W>) -> Float<W> {
         let Vector { x, y, z } = direction;
         2.0 / (z.abs() + x.mul_add(x, y.squared()).mul_add(self.alpha.squared(), z.squared()).sqrt())
     }
 
-    /// The density of the facets that are seen along the ray and have this normal, over their cosine with it.
-    #[inline(always)]
-    fn visible_density(&self, facet: Vector<W>) -> Float<W> {
-        let spread = facet.x.mul_add(facet.x, facet.y.squared()) / self.alpha + facet.z.squared() * self.alpha;
-        self.visibility(self.outgoing) / (spread.squared() * PI)
-    }
-
     /// After Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps".
     #[inline(always)]
-    fn visible_facet(&self, random: [Float<W>; 2]) -> Vector<W> {
+    fn sample_visible_normal(&self, random: [Float<W>; 2]) -> Vector<W> {
         let stretch = Vector::new(self.alpha, self.alpha, self.alpha.w().splat(1.0));
         let view = (self.outgoing * stretch).normalized();
         ((view + sphere_point(random, view.z + 1.0)) * stretch).normalized()
@@ -110,8 +110,10 @@ impl<W: Width> Principled<W> {
         let facet = facet.flipped(facet.z.lt(0.0));
         let (cosine, far_cosine) = (facet.dot(self.outgoing), facet.dot(direction));
         let per_far = 1.0 / far_cosine.mul_add(eta, cosine);
-        let crowding = w.splat(0.25).replace(refracts, cosine * -far_cosine * (eta * per_far).squared());
-        let density = (self.visible_density(facet) * crowding).only(cosine.gt(0.0) & crowding.gt(0.0));
+        // From the density of facets to that of directions, times the cosine between facet and ray.
+        let jacobian = w.splat(0.25).replace(refracts, cosine * -far_cosine * (eta * per_far).squared());
+        let density =
+            (self.d(facet) * self.g1_over_cosine(self.outgoing) * jacobian).only(cosine.gt(0.0) & jacobian.gt(0.0));
 
         let (reflectance, passes, pass_chance) = self.split(cosine);
         let (white, grazing) = (Vector::all(w.splat(1.0)), (1.0 - cosine).max(0.0));
@@ -122,7 +124,7 @@ impl<W: Width> Principled<W> {
             let tint = tint_of_one_face(self.color, self.thin);
             facets = (reflects | passes.eq(0.0)).select(facets, tint * (passes / eta.squared()));
         }
-        let facets = facets * (density * self.visibility(direction) * folded.z);
+        let facets = facets * (density * self.g1_over_cosine(direction) * folded.z);
 
         let lambert = direction.z.max(0.0) * FRAC_1_PI;
         let base = self.base * coat_passage(direction.z, self.coat_ior) * lambert;
@@ -182,7 +184,7 @@ impl<W: Width> Bsdf<W> for Principled<W> {
     fn sample(&self, mut random: [Float<W>; 2], sampler: Sampler<W>) -> Bounce<W> {
         // Choosing with a number of the pair keeps the samples of each lobe stratified.
         let from_base = choose(&mut random[0], self.base_chance);
-        let facet = self.visible_facet(random);
+        let facet = self.sample_visible_normal(random);
         let (mut scattered, mut passes) = ((-self.outgoing).reflected(facet), facet.x.w().mask(false));
         if self.transmission.gt(0.0).any() {
             let fresnel = Fresnel::new(facet.dot(self.outgoing), self.eta);
