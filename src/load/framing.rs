@@ -81,7 +81,7 @@ impl Layout {
             sides.any(|(side, (reach, normal))| reach - camera.from.dot(normal) > half_size[side / 2] / keys.zoom)
         };
         let subject = Subject::of_parts(parts);
-        leaves(&subject) && leaves(&subject.as_framed_by(keys))
+        leaves(&subject) && leaves(&subject.framed_by(keys))
     }
 }
 
@@ -108,7 +108,7 @@ impl Survey {
         if survey.camera.keys.from.is_some() && survey.camera.keys.to.is_some() && scene.floor.is_none() {
             return Ok(survey);
         }
-        let subject = Subject::of(stage, compass.up).as_framed_by(&survey.camera.keys);
+        let subject = Subject::of(stage, compass.up).framed_by(&survey.camera.keys);
         survey.outliers = subject.outliers();
         if survey.camera.keys.from.is_none() {
             survey.choose_views(scene, frames, &subject);
@@ -127,7 +127,7 @@ impl Survey {
         if self.directions.is_empty() {
             return;
         }
-        let subject = Subject::of_parts(parts).as_framed_by(&self.camera.keys);
+        let subject = Subject::of_parts(parts).framed_by(&self.camera.keys);
         self.outliers = self.outliers.max(subject.outliers());
         let further = subject.reach(&self.directions);
         self.reach.iter_mut().zip(further).for_each(|(reach, further)| *reach = reach.max(further));

@@ -62,7 +62,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The subject without its far outliers, unless `camera` asks for them or its other shapes reach about as far.
-    pub fn as_framed_by(self, camera: &scene::Camera) -> Self {
+    pub fn framed_by(self, camera: &scene::Camera) -> Self {
         if camera.frame_outliers {
             return self;
         }
