@@ -35,7 +35,7 @@ impl Job<'_> {
 
 impl Source<'_> {
     /// Whether it has a sun or a point, which shine through glass.
-    fn has_small_lights(self) -> bool {
+    pub fn has_small_lights(self) -> bool {
         match self {
             Self::Lamps(lamps) => lamps.has_points,
             Self::Environment(_) => false,
@@ -57,7 +57,10 @@ impl Shadows {
 impl Wave {
     pub(super) fn add_direct_light<W: Width>(&mut self, w: W, job: &Job, bounce: u32, (source, number): (Source, u32)) {
         self.pick_light(w, job, bounce, (source, number));
-        self.weigh_light(w, job, source);
+        self.weigh_light(w, job);
+        if job.tracks_interior() || job.hides_sky_behind_glass() {
+            self.start_shadows_at_glass(w, job, source);
+        }
         // From the points that neighbouring camera rays hit, rays to a small sun lie as close together as they did.
         let together = bounce == 1 && matches!(source, Source::Sun(sun) if sun.is_narrow());
         self.add_unblocked(w, job, (bounce, number), together.then_some(Beams { rays: 64, waist: 0.0 }));
@@ -95,13 +98,9 @@ impl Wave {
     }
 
     /// Works out what each light sample would add to its path, and drops the shadow rays that would add nothing.
-    fn weigh_light<W: Width>(&mut self, w: W, job: &Job, source: Source) {
+    fn weigh_light<W: Width>(&mut self, w: W, job: &Job) {
         let (paths, points, shadows, traced) = (&*self.paths, &*self.points, &mut *self.shadows, &mut self.traced);
         let world = job.renderer.world;
-        let mut panes = self.panes.as_deref_mut().filter(|_| source.has_small_lights());
-        let tracks_interior = job.tracks_interior();
-        let is_sun = matches!(source, Source::Sun(_));
-        let is_hidden_by_glass = job.hides_sky_behind_glass() && !matches!(source, Source::Lamps(_));
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
                 let arrival = Arrival::new(
@@ -130,20 +129,7 @@ impl Wave {
                 for medium in &world.media {
                     light = light * (medium.stretch(origin, direction, distance).1 * -medium.density).exp();
                 }
-                let mut useful = at.within(paths.rays.count) & (light.x + light.y + light.z).gt(0.0);
-                if is_hidden_by_glass {
-                    useful = useful & !(crosses & points.transmits(at) & paths.sight.get(at).gt(0.0));
-                }
-                if tracks_interior {
-                    shadows.interior.copy(at, &paths.interior);
-                    shadows.interior.cross(at, points, crosses);
-                }
-                if let Some(panes) = &mut panes {
-                    // The surface that the path came from has sent its own shadow ray through this glass.
-                    let is_small = w.mask(is_sun) | shadows.pdf.get(at).eq(f32::INFINITY);
-                    useful = useful & !(is_small & points.is_clear(at) & (crosses | points.is_inner_face(at)));
-                    panes.length.set(at, (useful & is_small).select(distance, w.splat(-1.0)));
-                }
+                let useful = at.within(paths.rays.count) & (light.x + light.y + light.z).gt(0.0);
                 shadows.rays.origin.set(at, origin);
                 shadows.rays.distance.set(at, useful.select(distance, w.splat(-1.0)));
                 shadows.light.set(at, light.only(useful));

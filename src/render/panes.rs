@@ -7,6 +7,7 @@
 //! [`Paths::sun_pdf`]: super::wave::Paths::sun_pdf
 
 use super::{
+    direct::Source,
     renderer::Job,
     wave::{Shadows, Wave},
 };
@@ -34,6 +35,36 @@ pub(super) struct Panes {
 }
 
 impl Wave {
+    /// Tells each shadow ray what it starts inside, and drops those through glass whose light is counted elsewhere.
+    pub(super) fn start_shadows_at_glass<W: Width>(&mut self, w: W, job: &Job, source: Source) {
+        let Self { paths, points, shadows, traced, .. } = self;
+        let mut panes = self.panes.as_deref_mut().filter(|_| source.has_small_lights());
+        let tracks_interior = job.tracks_interior();
+        let is_sun = matches!(source, Source::Sun(_));
+        let is_behind_backdrop = job.hides_sky_behind_glass() && !matches!(source, Source::Lamps(_));
+        kernel!(w, {
+            for at in w.groups(paths.rays.count) {
+                let crosses = (shadows.rays.origin.get(at) - points.point.get(at)).dot(points.normal.get(at)).lt(0.0);
+                let distance = shadows.rays.distance.get(at);
+                let mut dropped =
+                    w.mask(is_behind_backdrop) & crosses & points.transmits(at) & paths.sight.get(at).gt(0.0);
+                if tracks_interior {
+                    shadows.interior.copy(at, &paths.interior);
+                    shadows.interior.cross(at, points, crosses);
+                }
+                if let Some(panes) = &mut panes {
+                    // The surface that the path came from has sent its own shadow ray through this glass.
+                    let is_small = w.mask(is_sun) | shadows.pdf.get(at).eq(f32::INFINITY);
+                    dropped = dropped | is_small & points.is_clear(at) & (crosses | points.is_inner_face(at));
+                    panes.length.set(at, (is_small & !dropped).select(distance, w.splat(-1.0)));
+                }
+                shadows.rays.distance.set_where(at, dropped, w.splat(-1.0));
+                shadows.light.set_where(at, dropped, Vector::all(w.splat(0.0)));
+                *traced -= (dropped & distance.ge(0.0)).count() as u64;
+            }
+        });
+    }
+
     /// Sends the shadow rays that were blocked on again, and adds the light of those that meet only clear glass.
     pub(super) fn add_light_through_glass<W: Width>(&mut self, w: W, job: &Job) {
         let Self { paths, shadows, panes: Some(panes), tracer, luck, .. } = self else { return };

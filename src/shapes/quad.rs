@@ -73,7 +73,7 @@ impl Shape for Quad {
         let climb = shape.vector(HEIGHT).dot(ray.direction);
         let distance = coordinate(shape, HEIGHT, ray.origin) / -climb;
         let point = ray.origin.along(ray.direction, distance);
-        let inside = coordinate(shape, ACROSS, point).abs().le(1.0) & coordinate(shape, UPWARD, point).abs().le(1.0);
+        let inside = coordinate(shape, ACROSS, point).abs().max(coordinate(shape, UPWARD, point).abs()).le(1.0);
         let ranked = ranked_distance(distance, climb.gt(0.0));
         (inside & ranked.gt(ray.start)).select(ranked, distance.w().splat(f32::INFINITY))
     }

@@ -91,15 +91,15 @@ impl Shape for Triangle {
         let corners = [shape.turned(0), shape.turned(3), shape.turned(6)];
         let (a, b, c) = (project(corners[0], &ray), project(corners[1], &ray), project(corners[2], &ray));
         let sides = Vector::new(side(b, c), side(c, a), side(a, b));
-        let inside = sides.min_component().ge(0.0) | sides.max_component().le(0.0);
+        // Both hold only if it has no area as the ray sees it.
+        let inside = sides.min_component().ge(0.0) ^ sides.max_component().le(0.0);
         // The plane gives a precise distance even to a huge triangle. Seen edge-on it gives any, hence the limits.
         let (across, depths) = ((corners[1] - corners[0]).cross(corners[2] - corners[0]), Vector::new(a.z, b.z, c.z));
         let approach = (-across.x).mul_add(ray.direction.x, (-across.y).mul_add(ray.direction.y, across.z));
         let depth =
             (across.dot(corners[0] - ray.origin) / approach).max(depths.min_component()).min(depths.max_component());
         let distance = ranked_distance(depth * ray.direction.z, (approach * ray.direction.z).gt(0.0));
-        let has_area = (sides.x + sides.y + sides.z).abs().gt(0.0);
-        (inside & has_area & distance.gt(ray.start)).select(distance, distance.w().splat(f32::INFINITY))
+        (inside & distance.gt(ray.start)).select(distance, distance.w().splat(f32::INFINITY))
     }
 
     #[inline(always)]
