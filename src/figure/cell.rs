@@ -4,12 +4,12 @@ use super::{
     Context,
     bonds::{in_cells, shift},
     data::center,
-    palette, residues,
+    palette,
     spacing::sample,
 };
 use crate::{
     Error, Result,
-    formats::particles::Frame,
+    formats::particles::{Frame, residues},
     scene::Style,
     stage::{Bounds, Material, Part, Rgb, Shapes, Stage, Sticks},
 };
@@ -26,7 +26,8 @@ const THINNEST: f64 = 0.1;
 pub(super) fn belongs_in_picture(&Context { frame, style, .. }: &Context) -> bool {
     let Some(cell) = frame.cell.filter(|_| !frame.cell_is_crystal && style.assembly.is_none()) else { return false };
     let has = |is: fn(&str) -> bool| frame.residues.iter().flat_map(|labels| &labels.names).any(|name| is(name));
-    let is_bare_protein = has(residues::is_polymer) && (style.hide_water == Some(true) || !has(residues::is_water));
+    let is_bare_protein = has(|name| residues::is_polymer(name))
+        && (style.hide_water == Some(true) || !has(|name| residues::is_water(name)));
     let place = |at: usize| in_cells(&cell, frame.origin + center(&frame.spheres[at]).as_dvec3() - cell.corner);
     let places: Vec<_> = sample(frame.spheres.len(), 1024).map(place).collect();
     let inside = places.iter().filter(|&&place| (place - 0.5).abs().cmple(DVec3::splat(0.55)).all()).count();

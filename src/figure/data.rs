@@ -1,13 +1,14 @@
 //! Finds the names and numbers of a frame that a style refers to.
 
-use super::{error::list, model::Kept};
+use super::{error::list, model::Kept, scale::cover};
 use crate::{
     Error, Result,
     formats::particles::{Frame, Labels},
     parallel,
-    scene::MAGNITUDES,
+    scene::{MAGNITUDES, Override, Style},
 };
-use glam::Vec3;
+use glam::{DVec3, Vec3};
+use std::collections::BTreeMap;
 
 /// A way to name particles.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,8 +23,11 @@ pub(super) enum Kind {
 pub(super) enum Values<'a> {
     /// One of x, y, z and radius, plus an offset.
     Sphere(&'a [[f32; 4]], usize, f64),
-    Column(&'a [f32]),
-    Length([&'a [f32]; 3]),
+    Column(&'a [f64]),
+    Length([&'a [f64]; 3]),
+    /// A column in single precision.
+    Rounded(&'a [f64]),
+    RoundedLength([&'a [f64]; 3]),
 }
 
 /// The middle of a sphere.
@@ -46,6 +50,11 @@ pub(super) fn sorted(names: &[String]) -> Vec<String> {
 
 impl Kind {
     pub const ALL: [Self; 4] = [Self::Type, Self::Element, Self::Residue, Self::Chain];
+
+    /// Each kind's table of overrides, the most particular first.
+    pub fn overrides(style: &Style) -> impl Iterator<Item = (Self, &BTreeMap<String, Override>)> {
+        Self::ALL.into_iter().zip([&style.types, &style.elements, &style.residues, &style.chains])
+    }
 
     /// Its name as a key: `types`.
     pub fn plural(self) -> &'static str {
@@ -104,12 +113,33 @@ impl<'a> Values<'a> {
 
     /// The value as it is stored, without [`Self::offset`].
     #[inline]
-    pub fn stored(&self, particle: usize) -> f32 {
+    pub fn stored(&self, particle: usize) -> f64 {
+        let vector = |axes: &[&[f64]; 3]| DVec3::from(axes.map(|axis| axis[particle]));
         match self {
-            Self::Sphere(spheres, axis, _) => spheres[particle][*axis],
+            Self::Sphere(spheres, axis, _) => spheres[particle][*axis].into(),
             Self::Column(values) => values[particle],
-            Self::Length(axes) => Vec3::from(axes.map(|axis| axis[particle])).as_dvec3().length() as f32,
+            Self::Length(axes) => vector(axes).length(),
+            Self::Rounded(values) => (values[particle] as f32).into(),
+            Self::RoundedLength(axes) => (vector(axes).as_vec3().as_dvec3().length() as f32).into(),
         }
+    }
+
+    /// In single precision, if that shows all the detail of values whose `bulk` has this range. Then a text file and a
+    /// binary one of the same data get the same colours.
+    pub fn rounded_for(self, [low, high]: [f64; 2]) -> Self {
+        let size = low.abs().max(high.abs());
+        match self {
+            _ if !(1e-20..1e20).contains(&size) || high - low < size / 4096.0 => self,
+            Self::Column(values) => Self::Rounded(values),
+            Self::Length(axes) => Self::RoundedLength(axes),
+            _ => self,
+        }
+    }
+
+    /// Whether all `count` values are of single precision.
+    pub fn is_single(&self, count: usize) -> bool {
+        let is_finer = |value: f64| f64::from(value as f32) != value && !value.is_nan();
+        matches!(self, Self::Sphere(..)) || parallel::count(count, |at| is_finer(self.stored(at))) == 0
     }
 
     /// What the stored values are relative to.
@@ -119,14 +149,13 @@ impl<'a> Values<'a> {
 
     /// The least and the greatest finite value among those of `count` particles that are kept.
     pub fn range(&self, count: usize, kept: &Kept) -> Option<[f64; 2]> {
-        let cover = |a: [f32; 2], b: [f32; 2]| [a[0].min(b[0]), a[1].max(b[1])];
         let of_runs = parallel::map(count, |run| {
             let values = run.filter(|&particle| kept.has(particle)).map(|particle| self.stored(particle));
             values.filter(|value| value.is_finite()).map(|value| [value; 2]).reduce(cover)
         });
         let range = of_runs.into_iter().flatten().reduce(cover);
         // Adding the offset, even of zero, also makes both zeros one.
-        range.map(|range| range.map(|end| f64::from(end) + self.offset()))
+        range.map(|range| range.map(|end| end + self.offset()))
     }
 }
 

@@ -4,7 +4,7 @@
 //! radii to Cordero et al. 2008 (past curium, Pyykkö et al. 2009) and the van der Waals radii to the CRC Handbook of
 //! 2014. Jmol's colours end at meitnerium, and the later elements share that one.
 
-use crate::formats::particles::Labels;
+use crate::formats::particles::{Labels, VIRTUAL};
 
 /// A chemical element. Lengths are in ångström.
 #[derive(Debug)]
@@ -23,10 +23,13 @@ pub(super) struct Element {
 /// Stands for an atom whose element is not known.
 pub(super) static UNKNOWN: Element = nonmetal("X", 0xe878c0, 0.73, 1.70);
 
+/// Stands for a virtual site.
+static SITE: Element = nonmetal(VIRTUAL, 0xe878c0, 0.0, 0.5);
+
 /// The element with this symbol, in any letter case.
 pub(super) fn find(symbol: &str) -> Option<&'static Element> {
     let symbol = if symbol.eq_ignore_ascii_case("D") { "H" } else { symbol };
-    ELEMENTS.iter().find(|element| element.symbol.eq_ignore_ascii_case(symbol))
+    ELEMENTS.iter().chain([&SITE]).find(|element| element.symbol.eq_ignore_ascii_case(symbol))
 }
 
 /// The element of every particle in a frame.
@@ -43,9 +46,15 @@ impl<'a> Atoms<'a> {
         }
     }
 
+    /// The particle's index into `kinds`.
+    #[inline]
+    pub fn kind(&self, particle: usize) -> usize {
+        self.indices[particle] as usize
+    }
+
     #[inline]
     pub fn of(&self, particle: usize) -> &'static Element {
-        self.kinds[self.indices[particle] as usize]
+        self.kinds[self.kind(particle)]
     }
 }
 

@@ -1,4 +1,4 @@
-//! Helpers for errors that name a key and list what a file has.
+//! Helpers for messages that name a key and list what a file has.
 
 use crate::{Error, scene::KeyError};
 
@@ -23,4 +23,10 @@ pub(super) fn list(names: &[impl AsRef<str>]) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
+}
+
+/// A number for a message, to three digits.
+pub(super) fn brief(value: f64) -> String {
+    let rounded: f64 = format!("{value:.2e}").parse().unwrap_or(value);
+    format!("{rounded:?}").trim_end_matches(".0").to_owned()
 }

@@ -7,19 +7,24 @@ mod cut;
 mod data;
 mod elements;
 mod error;
+mod file_radii;
+mod fixed;
+mod identity;
 mod legend;
 mod model;
 mod overrides;
 mod paint;
-mod pairs;
 mod palette;
-mod residues;
+mod scale;
 mod scheme;
 mod select;
 mod sizes;
 mod spacing;
+mod water;
 
 pub use copies::assembly_extent;
+pub(crate) use file_radii::settle as settle_radii;
+pub use fixed::Fixed;
 pub use legend::{Legend, Overlay};
 
 use crate::{
@@ -35,28 +40,12 @@ use model::{Model, Piece};
 use overrides::Overrides;
 use paint::Paint;
 use scheme::Scheme;
-use serde::{Deserialize, Serialize};
 use sizes::Sizes;
 use spacing::Spacing;
 use std::{mem::take, sync::OnceLock};
 
 /// Past this many particles a highlight is smaller than a pixel, and not worth its time.
 const MOST_GLOSSY: usize = 200_000;
-
-/// What a figure settled from its data, to hold the other frames of a movie to. The default settles nothing.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Fixed {
-    spacing: Option<Spacing>,
-    /// The least and greatest value that is mapped to a colour.
-    range: Option<[f64; 2]>,
-    /// Names in the order of the palette.
-    names: Vec<String>,
-    glossy: Option<bool>,
-    shows_cell: Option<bool>,
-    /// The box whose middle a cut goes through.
-    uncut: Option<[[f64; 3]; 2]>,
-}
 
 /// What [`draw`] leaves for its caller.
 #[derive(Debug, Clone, Default)]
@@ -76,24 +65,18 @@ struct Context<'a> {
     /// Whether a selection must find something. In a movie, particles come and go.
     strict: bool,
     spacing: &'a OnceLock<Spacing>,
-}
-
-impl Fixed {
-    /// Makes room for the values and names of another frame, and takes from it what is not settled yet.
-    pub fn widen(&mut self, other: &Self) {
-        self.range = self.range.into_iter().chain(other.range).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        scheme::extend_order(&mut self.names, &other.names);
-        self.spacing = self.spacing.or(other.spacing);
-        self.glossy = self.glossy.or(other.glossy);
-        self.shows_cell = self.shows_cell.or(other.shows_cell);
-        self.uncut = self.uncut.or(other.uncut);
-    }
+    water: OnceLock<Vec<bool>>,
 }
 
 impl Context<'_> {
     /// It is measured only if something needs it.
     fn spacing(&self) -> Spacing {
-        *self.spacing.get_or_init(|| Spacing::of(self.frame))
+        *self.spacing.get_or_init(|| Spacing::of(self.frame, self.style.unit))
+    }
+
+    /// For each name of a residue, whether it is water.
+    fn water(&self) -> &[bool] {
+        self.water.get_or_init(|| water::by_residue(self.frame))
     }
 }
 
@@ -110,8 +93,16 @@ pub fn draw(
     stage: &mut Stage,
 ) -> Result<Figure, KeyError> {
     let mut figure = Figure { fixed: fixed.cloned().unwrap_or_default(), ..Figure::default() };
+    let mut notes = Vec::new();
+    let mut color_note = None;
+    if !frame.spheres.is_empty() {
+        identity::settle_elements(&mut frame, style, &mut figure.fixed, &mut notes)?;
+        identity::drop_sites(&mut frame, style, &mut figure.fixed, &mut notes);
+        file_radii::settle(&mut frame, style, &mut figure.fixed, &mut notes);
+        color_note = paint::settle_file_colors(&mut frame, &mut figure.fixed);
+    }
     let spacing = figure.fixed.spacing.map_or_else(OnceLock::new, OnceLock::from);
-    let context = Context { frame: &frame, style, strict: fixed.is_none(), spacing: &spacing };
+    let context = Context { frame: &frame, style, strict: fixed.is_none(), spacing: &spacing, water: OnceLock::new() };
     let copies = Copies::new(&context)?;
     let mut cell_belongs = || *figure.fixed.shows_cell.get_or_insert_with(|| cell::belongs_in_picture(&context));
     if style.cell.unwrap_or_else(|| frame.cell.is_some() && cell_belongs()) {
@@ -121,22 +112,32 @@ pub fn draw(
     if frame.spheres.is_empty() {
         return Ok(figure);
     }
-    figure
-        .notices
-        .extend(copies::assembly_note(&context).into_iter().chain(select::water_note(&context)).map(Notice::Note));
+    notes.extend(copies::assembly_note(&context).into_iter().chain(select::water_note(&context)).map(Notice::Note));
 
     let kept = select::kept(&context)?;
     let overrides = Overrides::new(&context, &mut figure.notices)?;
-    let sizes = Sizes::new(&context, &overrides);
+    let mut sizes = Sizes::new(&context, &overrides);
     let scheme = Scheme::new(&context, &kept, material.is_some(), &mut figure.fixed)?;
     let glossy = *figure.fixed.glossy.get_or_insert(frame.spheres.len() * copies.count() <= MOST_GLOSSY);
     let paint = Paint::new(&frame, &scheme, material.unwrap_or_else(|| palette::finish(glossy)), &overrides, resolve)?;
     let (materials, colors) = (paint.materials(2.0 * sizes.typical(&frame), stage), paint.file_colors());
     let bonds = match style.style.unwrap_or_default() {
         Representation::Spheres => Vec::new(),
-        _ => bonds::find(&frame, &kept, &Rule::choose(&frame, style.bond_cutoff, context.spacing()), copies.joined())
-            .at(&[style.bond_cutoff.map_or("style", |_| "bond_cutoff")])?,
+        _ => {
+            let rule = Rule::choose(&frame, style.bond_cutoff, context.spacing());
+            notes.extend(rule.note());
+            bonds::find(&context, &kept, &rule, copies.joined())
+                .at(&[style.bond_cutoff.map_or("style", |_| "bond_cutoff")])?
+        }
     };
+    notes.extend(identity::elements_note(&frame).filter(|_| spacing.get().is_some_and(|spacing| spacing.atomic)));
+    notes.extend(
+        [sizes.note.take(), color_note.filter(|_| scheme.uses_file_colors()), scheme.note].into_iter().flatten(),
+    );
+    // The guesses of a movie are told once, by the frame that settles them.
+    if !std::mem::replace(&mut figure.fixed.is_settled, true) {
+        figure.notices.extend(notes);
+    }
     (figure.legend, figure.fixed.spacing) = (scheme.legend, spacing.get().copied());
 
     let (origin, mut spheres) = (frame.origin, take(&mut frame.spheres));

@@ -32,8 +32,7 @@ impl<'a> Overrides<'a> {
     pub fn new(context: &Context<'a>, notices: &mut Vec<crate::Notice>) -> Result<Self, KeyError> {
         let style = context.style;
         let mut entries = Vec::new();
-        for (kind, table) in Kind::ALL.into_iter().zip([&style.types, &style.elements, &style.residues, &style.chains])
-        {
+        for (kind, table) in Kind::overrides(style) {
             if entries.len() + table.len() > MAX_OVERRIDES {
                 let error = Error::new(format!("there are more than {MAX_OVERRIDES} overrides"));
                 return Err(error.help("give the colours in the file, or use `color_by`")).at(&[kind.plural()]);

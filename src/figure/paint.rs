@@ -1,19 +1,33 @@
 //! Joins each particle's finish and colour into a material of the stage.
 
 use super::{
+    Fixed,
     error::AtKey,
     overrides::{Lookup, Overrides},
     palette,
     scheme::Scheme,
 };
 use crate::{
-    Result,
+    Notice, Result,
     formats::particles::Frame,
     parallel,
     scene::{KeyError, MaterialRef},
     stage::{Material, Materials, Rgb, Stage},
 };
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Holds the file's colours to the scale of the movie. If that scale is a doubtful guess, it says so.
+pub(super) fn settle_file_colors(frame: &mut Frame, fixed: &mut Fixed) -> Option<Notice> {
+    let own = frame.color_scale?;
+    let white = *fixed.white.get_or_insert(own.white);
+    if white != own.white {
+        parallel::update(&mut frame.colors, |_, color| {
+            *color = color.map(|code| (f32::from(code) * own.white / white + 0.5) as u8)
+        });
+    }
+    own.is_doubtful
+        .then(|| Notice::guess(format!("the file's colours are taken to run from 0 to {white}"), "`color_max`"))
+}
 
 /// Finishes and colours, and which of each a particle has.
 pub(super) struct Paint<'a> {

@@ -32,6 +32,12 @@ pub(super) fn named(place: usize) -> Rgb {
     NAMED.get(place).map_or_else(|| generated(place), |&code| from_code(code))
 }
 
+/// The same in sRGB, for one of the first places.
+pub(super) fn named_code(place: u32) -> [u8; 3] {
+    let [_, rgb @ ..] = NAMED[place as usize % NAMED.len()].to_be_bytes();
+    rgb
+}
+
 /// An element's colour as a pigment could give it: never quite white, with no channel quite black, and a
 /// little lighter, to make up for the shadows among atoms.
 pub(super) fn of_element(element: &Element) -> Rgb {

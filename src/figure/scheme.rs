@@ -5,16 +5,19 @@ use super::{
     data::{Kind, Values, position, sorted},
     elements::Atoms,
     error::AtKey,
+    fixed::{extend_order, late_place},
     model::Kept,
-    palette, residues,
+    palette,
+    scale::{self, MOST_CLASSES},
 };
 use crate::{
-    Error,
-    formats::particles::{Frame, Labels},
+    Error, Notice,
+    formats::particles::{Frame, Labels, residues},
     scene::{ColorMap, KeyError, Representation},
     stage::{Rgb, color::from_srgb8},
 };
-use std::collections::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 
 /// How many colours a map is cut into.
 const SHADES: usize = 256;
@@ -28,7 +31,20 @@ pub(super) struct Scheme<'a> {
     /// `None` leaves a material its own colour.
     pub colors: Vec<Option<Rgb>>,
     pub legend: Option<Legend>,
+    /// Says so if the scale of the colours is a guess.
+    pub note: Option<Notice>,
     rule: Rule<'a>,
+}
+
+/// What decides the colours when no key does.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Coloring {
+    Complex,
+    Element,
+    Chain,
+    Residue,
+    Type,
 }
 
 enum Rule<'a> {
@@ -39,6 +55,8 @@ enum Rule<'a> {
     Named(&'a Labels, Vec<u32>),
     /// The stored value at the start of the map, and the shades per unit.
     Mapped(Values<'a>, f64, f64),
+    /// A colour for each of a few whole numbers.
+    Classes(Values<'a>, Vec<i64>),
     /// Polymers in two shades for each chain, water pale, and all else by element, so that ligands stand out.
     Complex {
         residues: &'a Labels,
@@ -61,7 +79,7 @@ impl<'a> Scheme<'a> {
             }
             (Some(name), None) => Self::by(context, name, kept, fixed).at(&["color_by"])?,
             (None, Some(color)) => Self::of([color.into()], Rule::Same),
-            (None, None) if has_material => Self { colors: vec![None], legend: None, rule: Rule::Same },
+            (None, None) if has_material => Self { colors: vec![None], legend: None, note: None, rule: Rule::Same },
             (None, None) if !frame.colors.is_empty() => Self::of([palette::UNDER_FILE_COLORS], Rule::File),
             (None, None) => Self::automatic(context, fixed),
         };
@@ -85,10 +103,12 @@ impl<'a> Scheme<'a> {
         match &self.rule {
             Rule::Same | Rule::File => 0,
             Rule::Named(labels, colors) => colors[label(labels)],
-            Rule::Mapped(values, start, density) => match f64::from(values.stored(particle)) {
+            Rule::Mapped(values, start, density) => match values.stored(particle) {
                 value if value.is_nan() => SHADES as u32,
                 value => (((value - start) * density) as u32).min(SHADES as u32 - 1),
             },
+            Rule::Classes(values, classes) => scale::whole(values.stored(particle))
+                .map_or(palette::DISTINCT as u32, |class| class_place(class, classes)),
             Rule::Complex { residues, elements, is_polymer, is_water, chains, is_carbon } => {
                 if is_polymer[label(residues)] {
                     let place = chains.as_ref().map_or(0, |(chains, places)| places[label(chains)]);
@@ -103,7 +123,7 @@ impl<'a> Scheme<'a> {
     }
 
     fn of(colors: impl IntoIterator<Item = Rgb>, rule: Rule<'a>) -> Self {
-        Self { colors: colors.into_iter().map(Some).collect(), legend: None, rule }
+        Self { colors: colors.into_iter().map(Some).collect(), legend: None, note: None, rule }
     }
 
     fn by(context: &Context<'a>, name: &str, kept: &Kept, fixed: &mut Fixed) -> crate::Result<Self> {
@@ -119,18 +139,23 @@ impl<'a> Scheme<'a> {
 
     fn automatic(context: &Context<'a>, fixed: &mut Fixed) -> Self {
         let frame = context.frame;
-        let fills_space = context.style.style.unwrap_or_default() == Representation::Spheres;
-        match frame.elements.as_ref().filter(|_| !frame.elements_guessed || context.spacing().atomic) {
-            Some(elements) => {
-                let complex = fills_space.then(|| Self::complex(frame, elements, fixed));
-                complex.flatten().unwrap_or_else(|| Self::by_element(elements))
-            }
-            None => {
-                let mut names = [&frame.chains, &frame.residues, &frame.types].into_iter().flatten();
-                let names = names.find(|labels| labels.names.len() > 1).or(frame.types.as_ref());
-                names.map_or_else(|| Self::of([palette::named(0)], Rule::Same), |names| Self::by_name(names, fixed))
-            }
-        }
+        let coloring = *fixed.coloring.get_or_insert_with(|| Coloring::choose(context));
+        let by_name = |labels: &'a Option<Labels>, fixed: &mut Fixed| Some(Self::by_name(labels.as_ref()?, fixed));
+        let scheme = match coloring {
+            Coloring::Complex => Self::complex(context, fixed),
+            Coloring::Element => frame.elements.as_ref().map(Self::by_element),
+            Coloring::Chain => by_name(&frame.chains, fixed),
+            Coloring::Residue => by_name(&frame.residues, fixed),
+            Coloring::Type => None,
+        };
+        scheme
+            .or_else(|| {
+                Kind::Type
+                    .labels(frame)
+                    .filter(|_| frame.types.is_some() || fixed.is_settled)
+                    .map(|types| Self::by_name(types, fixed))
+            })
+            .unwrap_or_else(|| Self::of([palette::named(0)], Rule::Same))
     }
 
     fn by_element(elements: &'a Labels) -> Self {
@@ -139,55 +164,120 @@ impl<'a> Scheme<'a> {
     }
 
     fn by_name(labels: &'a Labels, fixed: &mut Fixed) -> Self {
-        let places = places(labels, &mut fixed.names);
+        let places = places(labels, fixed);
         let count = places.iter().max().map_or(1, |&last| last as usize + 1);
         Self::of((0..count).map(palette::named), Rule::Named(labels, places))
     }
 
-    /// The scheme for a protein or nucleic acid that is large or has several chains, whose shape element colours would hide.
-    fn complex(frame: &'a Frame, elements: &'a Labels, fixed: &mut Fixed) -> Option<Self> {
+    /// The scheme for a protein or nucleic acid whose shape element colours would hide.
+    fn complex(context: &Context<'a>, fixed: &mut Fixed) -> Option<Self> {
+        let frame = context.frame;
         let residues = frame.residues.as_ref()?;
-        let is_polymer: Vec<_> = residues.names.iter().map(|name| residues::is_polymer(name)).collect();
-        if !is_polymer.contains(&true) {
-            return None;
-        }
-        let polymer = (0..frame.spheres.len()).filter(|&atom| is_polymer[residues.indices[atom] as usize]);
-        let mut chains = polymer.map(|atom| frame.chains.as_ref().map(|chains| chains.indices[atom]));
-        let first = chains.next()?;
-        (1..).zip(chains).any(|(count, chain)| count >= MOST_BY_ELEMENT || chain != first).then(|| {
-            let atoms = Atoms::new(elements);
-            let shades = (0..palette::DISTINCT).map(palette::named).flat_map(|color| [color, color * HETEROATOM]);
-            let is_carbon = atoms.kinds.iter().map(|kind| matches!(kind.symbol, "C" | "H")).collect();
-            let is_water = residues.names.iter().map(|name| residues::is_water(name)).collect();
-            let chains = frame.chains.as_ref().map(|chains| (chains, places(chains, &mut fixed.names)));
-            let rule = Rule::Complex { residues, elements, is_polymer, is_water, chains, is_carbon };
-            Self::of(shades.chain([palette::WATER]).chain(atoms.kinds.into_iter().map(palette::of_element)), rule)
-        })
+        let elements = frame.elements.as_ref()?;
+        let is_polymer = residues.names.iter().map(residues::is_polymer).collect();
+        let atoms = Atoms::new(elements);
+        let shades = (0..palette::DISTINCT).map(palette::named).flat_map(|color| [color, color * HETEROATOM]);
+        let is_carbon = atoms.kinds.iter().map(|kind| matches!(kind.symbol, "C" | "H")).collect();
+        let chains = frame.chains.as_ref().map(|chains| (chains, places(chains, fixed)));
+        let rule =
+            Rule::Complex { residues, elements, is_polymer, is_water: context.water().to_vec(), chains, is_carbon };
+        Some(Self::of(shades.chain([palette::WATER]).chain(atoms.kinds.into_iter().map(palette::of_element)), rule))
     }
 
     fn by_value(context: &Context<'a>, name: &str, kept: &Kept, fixed: &mut Fixed) -> crate::Result<Self> {
         let (frame, style) = (context.frame, context.style);
+        let count = frame.spheres.len();
         let values = Values::find(frame, name)?;
+        let sample = scale::sorted_sample(&values, count, kept);
+        if style.color_map.is_none()
+            && style.color_range.is_none()
+            && matches!(values, Values::Column(_))
+            && !sample.is_empty()
+        {
+            fixed.classes.get_or_insert_with(|| scale::classes(&values, count, kept, &sample));
+        }
+        let own_name = position(frame.column_names.iter(), name).map_or(name, |at| &frame.column_names[at]);
+        let label = style.color_label.clone().unwrap_or_else(|| own_name.to_owned());
         let map = style.color_map.unwrap_or_default();
+
+        let bulk = scale::bulk(&sample);
+        let values = values.rounded_for(bulk.unwrap_or_default());
+        let mut note = None;
         let range = match style.color_range {
             Some([low, high]) if low == high => {
                 return Err(Error::new("the two ends of `color_range` are the same").help("give two different numbers"));
             }
             Some(range) => range,
             None => {
-                fixed.range = fixed.range.or_else(|| values.range(frame.spheres.len(), kept));
+                if fixed.range.is_none()
+                    && let Some((range, wild)) = scale::range(&values, count, kept, bulk)
+                {
+                    fixed.range = Some(range);
+                    let values = if wild == 1 { "1 wild value".to_owned() } else { format!("{wild} wild values") };
+                    let chosen = format!("the colour range leaves {values} of `{own_name}` outside");
+                    note = (wild > 0).then(|| Notice::guess(chosen, "`color_range`"));
+                }
                 span(fixed.range.unwrap_or([0.0, 1.0]), map)
             }
         };
-        let shade = |at: usize| from_srgb8(palette::mapped(map, at as f64 / (SHADES - 1) as f64));
-        let start = range[0] - values.offset();
-        let rule = Rule::Mapped(values, start, SHADES as f64 / (range[1] - range[0]));
-        let own_name =
-            || position(frame.column_names.iter(), name).map_or(name, |at| &frame.column_names[at]).to_owned();
-        let legend = Legend { label: style.color_label.clone().unwrap_or_else(own_name), range, map };
-        let legend = (style.color_bar != Some(false)).then_some(legend);
-        Ok(Self { legend, ..Self::of((0..SHADES).map(shade).chain([palette::NO_VALUE]), rule) })
+        let mut legend = Legend { label, range, map, classes: Vec::new() };
+        let scheme = match fixed.classes.clone().filter(|classes| classes.len() > 1) {
+            Some(classes) => {
+                legend.classes =
+                    classes.iter().map(|&class| (class, palette::named_code(class_place(class, &classes)))).collect();
+                let chosen = format!("`{own_name}` has only {} whole values, so each gets a colour", classes.len());
+                note = Some(Notice::guess(chosen, "`color_map`"));
+                let colors = (0..palette::DISTINCT).map(palette::named).chain([palette::NO_VALUE]);
+                Self::of(colors, Rule::Classes(Values::find(frame, name)?, classes))
+            }
+            None => {
+                let shade = |at: usize| from_srgb8(palette::mapped(map, at as f64 / (SHADES - 1) as f64));
+                let start = range[0] - values.offset();
+                let rule = Rule::Mapped(values, start, SHADES as f64 / (range[1] - range[0]));
+                Self::of((0..SHADES).map(shade).chain([palette::NO_VALUE]), rule)
+            }
+        };
+        Ok(Self { legend: (style.color_bar != Some(false)).then_some(legend), note, ..scheme })
     }
+}
+
+impl Coloring {
+    fn choose(context: &Context) -> Self {
+        let frame = context.frame;
+        let fills_space = context.style.style.unwrap_or_default() == Representation::Spheres;
+        let varies = |labels: &Option<Labels>| labels.as_ref().is_some_and(|labels| labels.names.len() > 1);
+        match frame.elements.is_some() && (!frame.elements_guessed || context.spacing().atomic) {
+            true if fills_space && is_complex(frame) => Self::Complex,
+            true => Self::Element,
+            false if varies(&frame.chains) => Self::Chain,
+            false if varies(&frame.residues) => Self::Residue,
+            false => Self::Type,
+        }
+    }
+}
+
+/// Whether it has a protein or nucleic acid that is large or has several chains.
+fn is_complex(frame: &Frame) -> bool {
+    let Some(residues) = &frame.residues else { return false };
+    let is_polymer: Vec<_> = residues.names.iter().map(residues::is_polymer).collect();
+    if !is_polymer.contains(&true) {
+        return false;
+    }
+    let polymer = (0..frame.spheres.len()).filter(|&atom| is_polymer[residues.indices[atom] as usize]);
+    let mut chains = polymer.map(|atom| frame.chains.as_ref().map(|chains| chains.indices[atom]));
+    chains
+        .next()
+        .is_some_and(|first| (1..).zip(chains).any(|(count, chain)| count >= MOST_BY_ELEMENT || chain != first))
+}
+
+/// The place of a whole number in the palette. Numbers from 1 look as the types of those names do.
+#[inline]
+fn class_place(class: i64, classes: &[i64]) -> u32 {
+    let is_small = |class: &i64| (1..=MOST_CLASSES as i64).contains(class);
+    if is_small(&class) && classes.first().is_some_and(is_small) && classes.last().is_some_and(is_small) {
+        return class as u32 - 1;
+    }
+    classes.binary_search(&class).map_or_else(|_| late_place(&class.to_le_bytes(), MOST_CLASSES), |at| at as u32)
 }
 
 /// The ends of a map for values from `low` to `high`.
@@ -201,20 +291,23 @@ fn span([low, high]: [f64; 2], map: ColorMap) -> [f64; 2] {
     }
 }
 
-/// The place of each name in the palette. Names that `order` lacks are added to it.
-fn places(labels: &Labels, order: &mut Vec<String>) -> Vec<u32> {
-    // Type 3 keeps its colour in a frame that has no type 2.
-    let numbers: Option<Vec<u8>> = labels.names.iter().map(|name| name.parse().ok()).collect();
-    let last = numbers.iter().flatten().max().copied().unwrap_or(0);
-    let mut names = labels.names.clone();
-    names.extend((1..last).map(|number| number.to_string()));
-    extend_order(order, &sorted(&names));
+/// The place of each name in the palette. The first frame settles their order.
+fn places(labels: &Labels, fixed: &mut Fixed) -> Vec<u32> {
+    let number = |name: &String| name.parse::<u8>().ok();
+    if !fixed.is_settled {
+        // Type 3 keeps its colour in a frame that has no type 2.
+        let numbers: Option<Vec<u8>> = labels.names.iter().map(number).collect();
+        let last = numbers.iter().flatten().max().copied().unwrap_or(0);
+        let mut names = labels.names.clone();
+        names.extend((1..last).map(|number| number.to_string()));
+        extend_order(&mut fixed.names, &sorted(&names));
+    }
+    let order = &fixed.names;
     let places: HashMap<_, _> = order.iter().zip((0..palette::DISTINCT as u32).cycle()).collect();
-    labels.names.iter().map(|name| places[name]).collect()
-}
-
-/// Appends the names that `order` lacks.
-pub(super) fn extend_order(order: &mut Vec<String>, names: &[String]) {
-    let mut known: HashSet<_> = order.iter().cloned().collect();
-    order.extend(names.iter().filter(|&name| known.insert(name.clone())).cloned());
+    let last = order.iter().map(number).try_fold(0, |last: u8, number| Some(last.max(number?)));
+    let late = |name: &String| match number(name).zip(last).filter(|(number, last)| number > last) {
+        Some((number, last)) => ((order.len() + usize::from(number - last - 1)) % palette::DISTINCT) as u32,
+        None => late_place(name.as_bytes(), order.len()),
+    };
+    labels.names.iter().map(|name| places.get(name).copied().unwrap_or_else(|| late(name))).collect()
 }

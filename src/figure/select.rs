@@ -2,16 +2,15 @@
 
 use super::{
     Context,
-    bonds::{self, Rule},
     data::{Kind, Values, position},
     elements::Atoms,
     error::AtKey,
     model::Kept,
-    residues,
+    water,
 };
 use crate::{
     Error, Result,
-    formats::particles::Labels,
+    formats::particles::{Labels, residues},
     parallel,
     scene::{KeyError, Name, Selection},
 };
@@ -21,7 +20,7 @@ enum Condition<'a> {
     /// Whether it holds for each name.
     Named(&'a Labels, Vec<bool>),
     /// A range of stored values.
-    Within(Values<'a>, [f32; 2]),
+    Within(Values<'a>, [f64; 2]),
     /// Whether it holds for each particle.
     Marked(Vec<bool>),
 }
@@ -56,7 +55,7 @@ pub(super) fn kept(context: &Context) -> Result<Kept, KeyError> {
 pub(super) fn water_note(context: &Context) -> Option<String> {
     let style = context.style;
     let unasked = style.hide_water.is_none() && style.select.is_none() && style.hide.is_none();
-    let water = water_by_name(context.frame.residues.as_ref().filter(|_| unasked)?);
+    let water = Condition::Named(context.frame.residues.as_ref().filter(|_| unasked)?, context.water().to_vec());
     let count = context.frame.spheres.len();
     let wet = parallel::count(count, |at| water.holds(at));
     (wet > count / 2 && wet < count)
@@ -107,10 +106,15 @@ fn within<'a>(context: &Context<'a>, name: &str, [low, high]: [f64; 2], needed: 
     let values = Values::find(context.frame, name)?;
     let count = context.frame.spheres.len();
     // Rounded as the data was, so that a value equal to an end is inside.
-    let stored = [low, high].map(|end| (end - values.offset()) as f32);
+    let is_single = values.is_single(count);
+    let stored =
+        [low, high].map(|end| end - values.offset()).map(|end| if is_single { f64::from(end as f32) } else { end });
     let is_inside = |at: usize| (stored[0]..=stored[1]).contains(&values.stored(at));
     if needed && context.strict && parallel::count(count, is_inside) == 0 {
-        let [least, most] = values.range(count, &Kept::All).unwrap_or([f64::NAN; 2]).map(|end| end as f32);
+        let [least, most] = values
+            .range(count, &Kept::All)
+            .unwrap_or([f64::NAN; 2])
+            .map(|end| if is_single { (end as f32).to_string() } else { end.to_string() });
         return Err(Error::new(format!("no particle has `{name}` between {low} and {high}"))
             .help(format!("it runs from {least} to {most}")));
     }
@@ -118,33 +122,15 @@ fn within<'a>(context: &Context<'a>, name: &str, [low, high]: [f64; 2], needed: 
 }
 
 fn water<'a>(context: &Context<'a>) -> Result<Condition<'a>> {
-    match (&context.frame.residues, &context.frame.elements) {
-        (Some(residues), _) => Ok(water_by_name(residues)),
-        (None, Some(elements)) => water_by_bonds(context, &Atoms::new(elements)),
-        (None, None) => Err(Error::new("the file names neither residues nor elements, so water cannot be told apart")
-            .help("hide its types instead, as in `hide.types = [1, 2]`")),
+    let frame = context.frame;
+    let named_types = frame.types.as_ref().filter(|types| types.names.iter().any(residues::is_water));
+    match (&frame.residues, &frame.elements, named_types) {
+        (Some(residues), ..) => Ok(Condition::Named(residues, context.water().to_vec())),
+        (None, Some(elements), _) => water::by_bonds(context, &Atoms::new(elements)).map(Condition::Marked),
+        (None, None, Some(types)) => Ok(Condition::Named(types, types.names.iter().map(residues::is_water).collect())),
+        (None, None, None) => {
+            Err(Error::new("the file names neither residues nor elements, so water cannot be told apart")
+                .help("hide its types instead, as in `hide.types = [1, 2]`, or tell their elements"))
+        }
     }
-}
-
-fn water_by_name(residues: &Labels) -> Condition<'_> {
-    Condition::Named(residues, residues.names.iter().map(|name| residues::is_water(name)).collect())
-}
-
-/// Oxygen with two hydrogens and no other covalent bond, even where the cell's faces split the molecule.
-fn water_by_bonds<'a>(context: &Context, atoms: &Atoms) -> Result<Condition<'a>> {
-    let (frame, count) = (context.frame, context.frame.spheres.len());
-    let nonmetals = Kept::Only(parallel::tabulate(count, |at| !atoms.of(at).is_metal));
-    let bonds = bonds::find(frame, &nonmetals, &Rule::choose(frame, None, context.spacing()), [true; 3])?;
-    let both_ways = || {
-        let pairs = bonds.iter().flat_map(|bonds| &bonds.pairs).map(|pair| pair.map(|atom| atom as usize));
-        pairs.flat_map(|[a, b]| [[a, b], [b, a]])
-    };
-    // Hydrogens count one each, and anything else too much.
-    let mut load = vec![0u8; count];
-    both_ways().for_each(|[a, b]| load[a] = load[a].saturating_add(if atoms.of(b).symbol == "H" { 1 } else { 3 }));
-    let mut is_water = vec![false; count];
-    for [oxygen, hydrogen] in both_ways().filter(|&[a, _]| load[a] == 2 && atoms.of(a).symbol == "O") {
-        (is_water[oxygen], is_water[hydrogen]) = (true, true);
-    }
-    Ok(Condition::Marked(is_water))
 }

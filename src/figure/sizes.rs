@@ -3,10 +3,11 @@
 use super::{
     Context,
     elements::{Atoms, Element},
+    error::brief,
     overrides::{Lookup, Overrides},
     spacing::sample,
 };
-use crate::{formats::particles::Frame, parallel, scene::Representation};
+use crate::{Notice, formats::particles::Frame, parallel, scene::Representation};
 
 /// The radius of a stick between atoms in ångström, with balls and without.
 const STICK: [f32; 2] = [0.14, 0.24];
@@ -24,6 +25,8 @@ pub(super) struct Sizes {
     scale: f32,
     /// The radius of the sticks, if there are any.
     pub stick: f32,
+    /// Says so if the radius is estimated.
+    pub note: Option<Notice>,
 }
 
 enum Source {
@@ -44,18 +47,32 @@ impl Sizes {
         };
         let is_ball = representation == Representation::BallAndStick;
         let share = if is_ball { BALL_SHARE } else { 1.0 };
-        let of_atom = |kind: &&Element| if is_ball { 0.18 + 0.33 * kind.covalent_radius } else { kind.radius };
+        let of_atom = |kind: &&Element| {
+            context.spacing().angstrom * if is_ball { 0.18 + 0.33 * kind.covalent_radius } else { kind.radius }
+        };
+        // Half of a force field's radius would still hide the sticks.
+        let has_radii = frame.has_radius && !(is_ball && frame.in_angstrom && frame.residues.is_some());
+        let mut estimate = None;
         let source = match (style.radius, &frame.elements) {
             (Some(radius), _) => Source::Same(radius as f32),
             _ if representation == Representation::Sticks => Source::Same(stick * JOINT),
-            _ if frame.has_radius && frame.spheres.iter().any(|sphere| sphere[3] != 0.0) => Source::File(share),
+            _ if has_radii && frame.spheres.iter().any(|sphere| sphere[3] != 0.0) => Source::File(share),
             (None, Some(elements)) if context.spacing().atomic => {
                 Source::Element(Atoms::new(elements).kinds.iter().map(of_atom).collect())
             }
-            _ => Source::Same(share * context.spacing().diameter / 2.0),
+            _ => Source::Same(*estimate.insert(share * context.spacing().diameter / 2.0)),
         };
         let overrides = overrides.lookup(|entry| entry.keys.radius.map(|radius| radius as f32));
-        Self { source, overrides, scale: style.radius_scale.unwrap_or(1.0) as f32, stick }
+        let is_seen = || sample(frame.spheres.len(), 1024).any(|at| overrides.of(frame, at).is_none());
+        let note = estimate.filter(|_| is_seen()).map(|radius| {
+            let chosen = format!("the radius {} is estimated from the spacing", brief(radius.into()));
+            if frame.elements.is_some() && !frame.elements_guessed {
+                Notice::guess(format!("{chosen}, which does not fit atoms in ångström"), "`radius` or `unit`")
+            } else {
+                Notice::guess(chosen, "`radius`")
+            }
+        });
+        Self { source, overrides, scale: style.radius_scale.unwrap_or(1.0) as f32, stick, note }
     }
 
     /// The mean radius of a few of the spheres.
@@ -87,5 +104,5 @@ impl Sizes {
 
 fn stick_radius(context: &Context, representation: Representation) -> f32 {
     let (spacing, alone) = (context.spacing(), usize::from(representation == Representation::Sticks));
-    if spacing.atomic { STICK[alone] } else { STICK_SHARE[alone] * spacing.diameter }
+    if spacing.atomic { STICK[alone] * spacing.angstrom } else { STICK_SHARE[alone] * spacing.diameter }
 }

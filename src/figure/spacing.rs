@@ -1,7 +1,7 @@
 //! How far apart particles are, and so how large to draw them.
 
 use super::{data::center, elements::Atoms};
-use crate::{formats::particles::Frame, math, parallel, stage::Bounds};
+use crate::{formats::particles::Frame, math, parallel, scene::Unit, stage::Bounds};
 use glam::{DVec3, I64Vec3};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -25,8 +25,12 @@ pub(super) struct Spacing {
     pub diameter: f32,
     /// The distance to the nearest neighbour, in single bonds between the two elements.
     pub in_bonds: Option<f32>,
-    /// Whether the particles are atoms with positions in ångström.
+    /// Whether the particles are atoms with positions in a known unit.
     pub atomic: bool,
+    /// The length of an ångström, if they are.
+    pub angstrom: f32,
+    /// False if no particle has a neighbour.
+    pub is_measured: bool,
 }
 
 /// The squared distances and indices of a probe's two nearest neighbours. Those that coincide with it do not count.
@@ -34,7 +38,7 @@ pub(super) struct Spacing {
 struct Nearest([(f64, usize); 2]);
 
 impl Spacing {
-    pub fn of(frame: &Frame) -> Self {
+    pub fn of(frame: &Frame, unit: Option<Unit>) -> Self {
         let probes: Vec<_> = sample(frame.spheres.len(), PROBES).collect();
         let nearest = nearest_neighbours(&frame.spheres, &probes);
         let distance = |rank: usize| median(nearest.iter().map(|found| found.0[rank].0.sqrt()));
@@ -49,9 +53,21 @@ impl Spacing {
         let in_bonds = in_bonds.map(|ratio| ratio as f32);
         // Toy models borrow element names, and coarse beads have names that look like atoms'.
         let longest = if frame.in_angstrom && !frame.elements_guessed { f32::INFINITY } else { LONGEST_BOND };
-        let atomic = frame.elements.is_some() && in_bonds.is_none_or(|ratio| (SHORTEST_BOND..longest).contains(&ratio));
-        Self { diameter: diameter.unwrap_or(1.0) as f32, in_bonds, atomic }
+        let fits = unit.is_some() || in_bonds.is_none_or(|ratio| (SHORTEST_BOND..longest).contains(&ratio));
+        Self {
+            diameter: diameter.unwrap_or(1.0) as f32,
+            in_bonds,
+            atomic: frame.elements.is_some() && fits,
+            angstrom: unit.map_or(1.0, Unit::angstrom),
+            is_measured: diameter.is_some(),
+        }
     }
+}
+
+/// The typical distance from one of `particles` to its nearest neighbour of any kind.
+pub(super) fn nearest_to(frame: &Frame, particles: &[u32]) -> Option<f64> {
+    let probes: Vec<_> = sample(particles.len(), PROBES).map(|at| particles[at] as usize).collect();
+    median(nearest_neighbours(&frame.spheres, &probes).iter().map(|found| found.0[0].0.sqrt()))
 }
 
 impl Nearest {
@@ -91,14 +107,14 @@ fn nearest_neighbours(spheres: &[[f32; 4]], probes: &[usize]) -> Vec<Nearest> {
         nearest
     };
     let rough = parallel::each(&places, search_some);
-    if some.len() == spheres.len() {
+    if some.len() == spheres.len() || probes.is_empty() {
         return rough;
     }
 
     // More particles only bring neighbours nearer, so the median cannot depend on any beyond `reach`.
     let reach = median(rough.iter().map(|found| found.0[1].0.sqrt())).unwrap_or(f64::INFINITY);
     let cells_per_length = 0.5 / reach;
-    let cell = |place: DVec3| ((place - places[0]) * cells_per_length).as_i64vec3();
+    let cell = |place: DVec3| (place * cells_per_length).as_i64vec3();
     let slot = |cell: I64Vec3| {
         let mix = |hash: u64, at: i64| (hash ^ at as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (cell.to_array().into_iter().fold(0, mix) >> (64 - SLOT_BITS)) as usize

@@ -113,7 +113,7 @@ fn detect_format(path: &Path) -> Result<Format> {
     Ok(match (is_table, extension(path).as_str(), mesh::Format::from_extension(path)) {
         (Some(true), ..) => Format::Table,
         (_, _, Some(format)) => of_mesh(format, path)?,
-        (_, "pdb" | "ent", _) => Format::Pdb,
+        (_, "pdb" | "ent" | "pqr" | "pdb1", _) => Format::Pdb,
         (_, "cif" | "mmcif", _) => Format::Mmcif,
         (_, "gro", _) => Format::Gro,
         (_, "lammpstrj" | "dump", _) => Format::Lammps,

@@ -98,6 +98,11 @@ impl Block {
         if may_differ { self.lines().filter(Line::is_row).count() as u64 } else { self.count }
     }
 
+    /// Whether `text` is anywhere in it.
+    pub fn holds(&self, text: &str) -> bool {
+        memchr::memmem::find(&self.text, text.as_bytes()).is_some()
+    }
+
     /// Its lines, in order.
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
         let mut rest = &self.text[..];

@@ -8,6 +8,7 @@ use crate::{
     },
     load::Loader,
     parallel,
+    scene::Style,
     stage::{Bounds, Part, Shapes, Stage},
 };
 use glam::{DAffine3, DVec3, Vec3, Vec4};
@@ -71,7 +72,9 @@ impl Summary {
     /// Of one frame of a particle file. With an `assembly`, `spheres` and `bounds` are that assembly's.
     pub fn of_particles(path: &Path, topology: Option<&Path>, frame: usize, assembly: Option<&str>) -> Result<Self> {
         let mut trajectory = Trajectory::open(path, topology)?;
-        let frame = trajectory.frame(frame, &Wanted::default())?;
+        let mut frame = trajectory.frame(frame, &Wanted::default())?;
+        let mut notes = Vec::new();
+        figure::settle_radii(&mut frame, &Style::default(), &mut figure::Fixed::default(), &mut notes);
         let (centers, radius) = ranges(&frame.spheres);
         let (spheres, bounds) = match assembly {
             Some(id) => figure::assembly_extent(&frame, id).map_err(|error| error.in_file(path))?,
@@ -95,7 +98,7 @@ impl Summary {
             }),
             columns: frame.column_names,
             assemblies: frame.assemblies.into_iter().map(|assembly| assembly.id).collect(),
-            notices: trajectory.take_notices(),
+            notices: [trajectory.take_notices(), notes].concat(),
         })
     }
 

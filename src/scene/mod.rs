@@ -24,8 +24,8 @@ pub use lighting::{Background, Light, Mapping};
 pub use material::{Amount, Channel, Material, MaterialRef, Paint, Principled, Texture, Wrap};
 pub use settings::{Image, Integrator, Render, ToneMap, Transfer};
 pub use shapes::{Cuboid, Floor, Instance, Mesh, Particles, Quad, Scale, Sphere, Transform, Volume};
-pub(crate) use style::MAGNITUDES;
-pub use style::{ColorMap, Cut, Name, Override, Representation, Selection, Style};
+pub use style::{ColorMap, Columns, Cut, Name, Override, Representation, Selection, Style, Unit};
+pub(crate) use style::{MAGNITUDES, MOLECULE_COLUMNS, RESIDUE_COLUMN};
 pub use text::{Source, assignment, json_schema};
 
 use schemars::JsonSchema;

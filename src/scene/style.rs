@@ -8,6 +8,12 @@ use std::{collections::BTreeMap, fmt};
 /// Names for the lengths of vectors, and the columns that they are computed from.
 pub(crate) const MAGNITUDES: [(&str, [&str; 3]); 2] = [("speed", ["vx", "vy", "vz"]), ("force", ["fx", "fy", "fz"])];
 
+/// Names for the column that numbers molecules.
+pub(crate) const MOLECULE_COLUMNS: [&str; 6] =
+    ["mol", "molecule", "mol_id", "mol-id", "molecule_id", "Molecule Identifier"];
+/// The column that numbers residues.
+pub(crate) const RESIDUE_COLUMN: &str = "residue_number";
+
 /// How particles are drawn.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -15,6 +21,22 @@ pub struct Style {
     /// What stands for atoms and bonds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub style: Option<Representation>,
+    /// Which of the file's columns holds what, where the file does not say or is misread.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub columns: Option<Columns>,
+    /// Says that the particles are atoms, and in which unit they are placed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
+    /// Whether the models of a PDB file stand together in one frame; by default in `.pdb1` and the like.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merge_models: Option<bool>,
+    /// Draws virtual sites, lone pairs and Drude particles too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub virtual_sites: Option<bool>,
+    /// The value of a full channel in the file's colours; by default 1, 255 or 65535, as the values suggest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e30))]
+    pub color_max: Option<f64>,
     /// One colour for all particles.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<Color>,
@@ -24,7 +46,7 @@ pub struct Style {
     /// The colours that numbers map to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color_map: Option<ColorMap>,
-    /// The numbers at the two ends of the colour map; by default the least and the greatest.
+    /// The numbers at the two ends of the colour map; by default the least and the greatest, without wild values.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color_range: Option<[f64; 2]>,
     /// Whether a colour map is explained by a bar; it is by default.
@@ -104,6 +126,58 @@ pub enum Representation {
     Sticks,
 }
 
+/// The column for each meaning, by its heading or by its number from 1.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Columns {
+    /// The first coordinate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub x: Option<Name>,
+    /// The second coordinate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<Name>,
+    /// The third coordinate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub z: Option<Name>,
+    /// The radius.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub radius: Option<Name>,
+    /// Twice the radius.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diameter: Option<Name>,
+    /// The red of the colour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub red: Option<Name>,
+    /// Its green.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub green: Option<Name>,
+    /// Its blue.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blue: Option<Name>,
+    /// The name or number of the type.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub r#type: Option<Name>,
+    /// The chemical symbol or atomic number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<Name>,
+}
+
+/// A unit in which atoms are placed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Unit {
+    /// Ångström.
+    Angstrom,
+    /// Atomic units.
+    Bohr,
+    /// Picometres.
+    Pm,
+    /// Nanometres.
+    Nm,
+    /// Metres.
+    M,
+}
+
 /// Colours for numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -171,6 +245,9 @@ pub struct Override {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e30))]
     pub radius: Option<f64>,
+    /// Their chemical symbol, or `virtual` for sites that are not atoms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<String>,
     /// Their material.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub material: Option<MaterialRef>,
@@ -180,6 +257,19 @@ pub struct Override {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[schemars(extend("type" = ["string", "integer"]))]
 pub struct Name(pub String);
+
+impl Unit {
+    /// The length of an ångström in this unit.
+    pub(crate) fn angstrom(self) -> f32 {
+        match self {
+            Self::Angstrom => 1.0,
+            Self::Bohr => 1.889_726,
+            Self::Pm => 100.0,
+            Self::Nm => 0.1,
+            Self::M => 1e-10,
+        }
+    }
+}
 
 impl Style {
     /// The names that may be numeric columns, which a reader must not skip.
@@ -191,7 +281,9 @@ impl Style {
         let names = color.chain(ranges).map(String::as_str).filter(|name| !is_among(&["x", "y", "z", "radius"], name));
         let axes =
             |name: &str| MAGNITUDES.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, axes)| axes);
-        names.flat_map(|name| axes(name).into_iter().flatten().chain([name])).map(str::to_owned).collect()
+        let guesses_bonds = self.style.unwrap_or_default() != Representation::Spheres && self.bond_cutoff.is_none();
+        let groups = MOLECULE_COLUMNS.into_iter().chain([RESIDUE_COLUMN]).filter(|_| guesses_bonds);
+        names.flat_map(|name| axes(name).into_iter().flatten().chain([name])).chain(groups).map(str::to_owned).collect()
     }
 }
 

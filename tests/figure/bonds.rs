@@ -26,8 +26,8 @@ fn a_cutoff_agrees_with_brute_force() {
 
 #[test]
 fn covalent_bonds_agree_with_brute_force() {
-    let frame = Frame { elements: labels(&"H C O S ".repeat(500)), in_angstrom: true, ..gas(2000, 34.0, 4) };
-    let radius = |atom: usize| [0.31, 0.73, 0.66, 1.05][atom % 4];
+    let frame = Frame { elements: labels(&"Cl C N S ".repeat(500)), in_angstrom: true, ..gas(2000, 34.0, 4) };
+    let radius = |atom: usize| [1.02, 0.73, 0.71, 1.05][atom % 4];
     let expected = brute_force(&frame, |a, b| radius(a) + radius(b) + 0.45);
     assert!(expected.len() > 500);
     assert_eq!(middles(&draw(&frame, BALLS)), expected);

@@ -47,7 +47,11 @@ fn a_complex_is_coloured_by_chain_and_its_ligands_by_element() {
     let (chains, elements) = (colors(&frame, "color_by = 'chain'"), colors(&frame, "color_by = 'element'"));
     assert_eq!(colors(&frame, ""), [chains[0], chains[1], elements[2]]);
     assert_eq!(colors(&frame, "style = 'sticks'"), elements);
-    assert!(colors(&Frame { residues: labels("GLY GLY HOH"), ..frame.clone() }, "")[2].min_element() > 0.5);
+    assert!(
+        colors(&Frame { residues: labels("GLY GLY HOH"), elements: labels("C C O"), ..frame.clone() }, "")[2]
+            .min_element()
+            > 0.5
+    );
     assert_eq!(colors(&Frame { chains: labels("A A B"), ..frame }, ""), elements);
 }
 

@@ -28,7 +28,7 @@ fn an_assembly_stores_each_unit_once() {
     let drawn = draw(&capsid(), "assembly = 1");
     let arms = [DVec3::X, DVec3::Y, -DVec3::X, -DVec3::Y].into_iter().flat_map(|axis| [axis * 10.0, axis * 11.0]);
     assert_eq!(centers(&drawn), rounded(arms.chain([DVec3::X * 12.0])));
-    assert_eq!((stored(&drawn), drawn.figure.notices.len()), (3, 0));
+    assert_eq!((stored(&drawn), drawn.said().contains("assembly")), (3, false));
 
     let (count, bounds) = figure::assembly_extent(&capsid(), "1").unwrap();
     assert_eq!((count, rounded([bounds.min, bounds.max])), (9, vec![[-11_000, -11_000, 0], [12_000, 11_000, 0]]));

@@ -6,7 +6,7 @@ use spherule::{
 };
 
 fn legend(label: &str, range: [f64; 2]) -> Legend {
-    Legend { label: label.to_owned(), range, map: ColorMap::Viridis }
+    Legend { label: label.to_owned(), range, map: ColorMap::Viridis, classes: Vec::new() }
 }
 
 /// The overlay on a transparent picture, row by row.

@@ -1,8 +1,10 @@
 //! From frames to parts and materials.
 
+mod atoms;
 mod bonds;
 mod colors;
 mod copies;
+mod guesses;
 mod legend;
 mod select;
 mod sizes;
@@ -74,6 +76,11 @@ impl Drawn {
         all
     }
 
+    /// All notices, a line each.
+    fn said(&self) -> String {
+        self.figure.notices.iter().map(|notice| format!("{notice}\n")).collect()
+    }
+
     fn copies(&self) -> impl Iterator<Item = (&Part, impl Fn(Vec3) -> DVec3)> {
         let copies = self.stage.parts.iter().flat_map(|part| part.placements.iter().map(move |copy| (part, copy)));
         copies.map(|(part, copy)| (part, |point: Vec3| copy.transform.transform_point3(part.origin + point.as_dvec3())))
@@ -128,7 +135,7 @@ fn labels(words: &str) -> Option<Labels> {
 
 fn with_column(mut frame: Frame, name: &str, values: &[f32]) -> Frame {
     frame.column_names.push(name.to_owned());
-    frame.columns.push(Column { name: name.to_owned(), values: values.to_vec() });
+    frame.columns.push(Column { name: name.to_owned(), values: values.iter().map(|&value| value.into()).collect() });
     frame
 }
 

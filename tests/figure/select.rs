@@ -80,7 +80,7 @@ fn water_is_found_by_its_bonds_even_where_the_cell_splits_it() {
 fn water_that_hides_the_solute_is_mentioned() {
     let frame = Frame { residues: labels("ALA SOL SOL SOL"), ..row(4) };
     assert!(draw(&frame, "").figure.notices[0].text().starts_with("3 of the 4 atoms are water"));
-    assert!(draw(&frame, "hide_water = false").figure.notices.is_empty());
+    assert!(!draw(&frame, "hide_water = false").said().contains("water"));
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn points_keep_their_columns_across_blocks() {
         assert_eq!(types.names, ["2", "10"]);
         for at in 0..20_000 {
             assert_eq!(frame.spheres[at], [at as f32, 1., 2., 3.]);
-            assert_eq!((frame.colors[at], frame.columns[0].values[at]), ([at as u8, 0, 9], 3. * at as f32));
+            assert_eq!((frame.colors[at], frame.columns[0].values[at]), ([at as u8, 0, 9], 3. * at as f64));
             assert_eq!(types.indices[at], 1 - at as u32 % 2);
         }
     }

@@ -2,15 +2,19 @@
 
 mod binary;
 mod dumps;
+mod guesses;
 mod molecules;
+mod records;
 mod streams;
 mod tables;
+mod torn;
 mod xyz;
 
 use spherule::{
     Error, Result,
     formats::particles::{Frame, Labels, Trajectory, Wanted},
     glam::DVec3,
+    scene::Particles,
 };
 use std::{
     fs,
@@ -46,6 +50,12 @@ impl File {
 
     fn open(&self) -> Trajectory {
         Trajectory::open(&self.path, None).unwrap()
+    }
+
+    /// The first frame, read as the `keys` of a `[[particles]]` table say.
+    fn told(&self, keys: &str) -> Result<Frame> {
+        let given = Particles { style: toml::from_str(keys).unwrap(), ..Particles::new(&self.path) };
+        Trajectory::of(&given)?.frame(0, &Wanted::default())
     }
 
     /// Frame `index` with all its columns.
@@ -96,8 +106,8 @@ fn names(labels: &Option<Labels>) -> String {
 }
 
 #[track_caller]
-fn column<'a>(frame: &'a Frame, name: &str) -> &'a [f32] {
-    &frame.columns.iter().find(|column| column.name == name).unwrap().values
+fn column(frame: &Frame, name: &str) -> Vec<f32> {
+    frame.columns.iter().find(|column| column.name == name).unwrap().values.iter().map(|&value| value as f32).collect()
 }
 
 /// The edges of the cell 10, 20, 30 with γ = 120°, which several samples have.

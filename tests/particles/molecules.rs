@@ -40,7 +40,7 @@ fn elements_are_guessed_from_names() {
         ("ATOM", " SOD", "SOD", "Na"),
         ("ATOM", "Cl-", "Cl-", "Cl"),
         ("ATOM", " OH2", "TIP3", "O"),
-        ("ATOM", " MW", "SOL", "X"),
+        ("ATOM", " MW", "SOL", "virtual"),
         ("HETATM", " NA", "HEM", "N"),
         ("HETATM", "FE", "HEM", "Fe"),
         ("HETATM", "CO", "B12", "Co"),
@@ -132,7 +132,7 @@ fn psf_names_and_bonds_the_atoms_of_another_file() {
     let wanted = Wanted { columns: vec!["charge".into()], ..Wanted::default() };
     let frame = Trajectory::open(&sample_path("water.xyz"), Some(&psf)).unwrap().frame(1, &wanted).unwrap();
     assert_eq!((names(&frame.elements), names(&frame.chains)), ("C H Na".into(), "PROA PROA ION".into()));
-    assert_eq!((column(&frame, "charge"), &frame.bonds[..]), (&[0.07, 0.09, 1.0][..], &[[0, 1]][..]));
+    assert_eq!((&column(&frame, "charge")[..], &frame.bonds[..]), (&[0.07, 0.09, 1.0][..], &[[0, 1]][..]));
     File::sample("ions.psf").refused("--topology");
 }
 

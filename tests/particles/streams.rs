@@ -80,7 +80,8 @@ fn a_cut_anywhere_leaves_the_frames_before_it() {
             let Ok(mut cut) = Trajectory::open(&file.path, None) else { continue };
             let count = cut.frame_count().unwrap_or(0);
             // Only a first frame with no count, or a last number that has lost digits, can pass for whole.
-            if count > 1 {
+            let notices = cut.take_notices();
+            if count > 1 && !notices.iter().any(|warning| warning.text().contains("may be cut off")) {
                 let last = cut.frame(count - 1, &Wanted::default()).unwrap();
                 assert_eq!(last.spheres.len(), frames[count - 1].spheres.len(), "{name} cut at {length}");
                 assert_eq!(cut.frame(count - 2, &Wanted::default()).unwrap().spheres, frames[count - 2].spheres);
@@ -89,7 +90,7 @@ fn a_cut_anywhere_leaves_the_frames_before_it() {
                 assert!(count >= frames.len() - 1, "{name} cut at {length}");
             }
             most = most.max(count);
-            warnings += cut.take_notices().iter().filter(|warning| warning.text().contains("is cut off")).count();
+            warnings += notices.iter().filter(|warning| warning.text().contains("is cut off")).count();
         }
         assert!(most >= frames.len() - 1 && warnings > 20, "{name}: {warnings} warnings");
     }

@@ -85,7 +85,7 @@ fn damaged_and_ambiguous_rows_are_refused_with_their_line() {
         ("x,y,z,x\n1,2,3,4\n", 1, "two columns are named x"),
         ("id,u,v,w\n1,2,3,4\n", 1, "headings for x, y and z"),
         ("3\n1 2 3\n4 5 6\n", 1, "states 3 particles"),
-        (&counted, 1, "may be an id"),
+        (&counted, 1, "could be an id or x"),
     ] {
         assert_eq!(File::new("a.csv", text).refused(words).line(), Some(line), "{text}");
     }

@@ -27,6 +27,9 @@ pub struct Legend {
     pub range: [f64; 2],
     /// The colours.
     pub map: ColorMap,
+    /// In place of the map: a few whole numbers in rising order, each with its colour in sRGB.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<(i64, [u8; 3])>,
 }
 
 /// Legends drawn for a picture of one size, at its right edge.
@@ -70,9 +73,19 @@ impl Legend {
     fn panel(&self, em: f32, length: i32) -> Canvas {
         let pixels = |ems: f32| (ems * em).round().max(1.0) as i32;
         let (margin, line, length) = (pixels(0.6), pixels(0.05), length.max(pixels(3.0)));
-        let [start, end] = self.range;
+        let count = self.classes.len();
+        let length = if count > 0 { pixels(1.2) * count as i32 } else { length };
+        let [start, end] = if count > 0 { [0.0, count as f64] } else { self.range };
         let most = ((length as f32 / (1.6 * em)) as usize).clamp(3, 8);
-        let ticks = ticks::between(start.min(end), start.max(end), most);
+        let ticks: Vec<_> = if count > 0 {
+            self.classes
+                .iter()
+                .zip(0..)
+                .map(|((class, _), at)| (f64::from(at) + 0.5, class.to_string().replace('-', "−")))
+                .collect()
+        } else {
+            ticks::between(start.min(end), start.max(end), most)
+        };
         let numbers: Vec<_> = ticks.iter().map(|(_, text)| Text::new(text, 0.9 * em)).collect();
         let label: String = self.label.chars().take(LONGEST_LABEL).collect();
         let label = Text::new(&label, em * (1.8 * length as f32 / Text::new(&label, em).width).min(1.0));
@@ -88,7 +101,9 @@ impl Legend {
         let top = (height - length) / 2;
         canvas.fill(IVec2::new(margin, top) - line, IVec2::new(bar_right, top + length) + line, canvas::INK);
         for row in 0..length {
-            let color = palette::mapped(self.map, 1.0 - (f64::from(row) + 0.5) / f64::from(length));
+            let share = 1.0 - (f64::from(row) + 0.5) / f64::from(length);
+            let class = self.classes.get((share * count as f64) as usize);
+            let color = class.map_or_else(|| palette::mapped(self.map, share), |&(_, color)| color);
             canvas.fill(IVec2::new(margin, top + row), IVec2::new(bar_right, top + row + 1), color);
         }
         for ((value, _), number) in ticks.iter().zip(&numbers) {

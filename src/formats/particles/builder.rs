@@ -2,7 +2,10 @@
 
 use super::{
     Column, Frame, Wanted,
+    colors::Channels,
+    elements::UNKNOWN,
     labels::{Label, Names},
+    masses,
     reader::{Step, Stop},
 };
 use crate::{
@@ -12,9 +15,10 @@ use crate::{
         origin::origin_near,
     },
     limits::{BYTES_PER_SPHERE, check_shapes},
-    memory,
+    memory, parallel,
 };
 use glam::DVec3;
+use memchr::memmem;
 use rayon::prelude::*;
 use std::{iter, mem};
 
@@ -28,10 +32,14 @@ pub(super) const BATCH: usize = 1 << 13;
 pub(super) struct Rows {
     pub spheres: Vec<[f64; 4]>,
     /// One for each of [`Builder::kept`].
-    pub columns: Vec<Vec<f32>>,
+    pub columns: Vec<Vec<f64>>,
     /// In the file's own range.
     pub colors: Vec<[f32; 3]>,
-    labels: [Names; 5],
+    /// Whether a column that was taken for radii has a value that cannot be one.
+    pub has_false_radius: bool,
+    labels: [Names; 6],
+    /// The last mass and its element.
+    weighed: Option<(f64, &'static str)>,
 }
 
 impl Rows {
@@ -45,6 +53,18 @@ impl Rows {
     pub fn label(&mut self, label: Label, name: &[u8]) {
         self.labels[label as usize].push(name);
     }
+
+    /// Names the row being read by its `mass`. After one that is no element's, masses tell nothing and are not read.
+    #[inline]
+    pub fn weigh(&mut self, mass: impl FnOnce() -> f64) {
+        if self.weighed.is_some_and(|(_, element)| element == UNKNOWN) {
+            return;
+        }
+        let mass = mass();
+        let last = self.weighed.filter(|&(last, _)| last == mass);
+        let (_, element) = *self.weighed.insert(last.unwrap_or_else(|| (mass, masses::element(mass))));
+        self.label(Label::Mass, element.as_bytes());
+    }
 }
 
 /// A frame being read.
@@ -53,7 +73,10 @@ pub(super) struct Builder {
     frame: Frame,
     /// The wanted columns, as indices into the file's numeric ones.
     pub kept: Vec<usize>,
-    labels: [Names; 5],
+    /// The value of a full channel, if it is known.
+    pub white: Option<f32>,
+    pub has_false_radius: bool,
+    labels: [Names; 6],
     colors: Vec<[f32; 3]>,
 }
 
@@ -104,6 +127,7 @@ impl Builder {
         iter::zip(&mut self.frame.columns, rows.columns).for_each(|(column, values)| column.values.extend(values));
         iter::zip(&mut self.labels, &rows.labels).for_each(|(labels, more)| labels.append(more));
         self.colors.extend(rows.colors);
+        self.has_false_radius |= rows.has_false_radius;
         Ok(())
     }
 
@@ -152,11 +176,17 @@ impl Builder {
     pub fn finish(mut self) -> Frame {
         self.frame.spheres.shrink_to_fit();
         self.frame.columns.iter_mut().for_each(|column| column.values.shrink_to_fit());
-        let [elements, types, chains, residues, subunits] = self.labels.map(Names::finish);
-        let brightest = self.colors.as_flattened().iter().copied().fold(0.0, f32::max);
-        let white = [1.0, 255.0].into_iter().find(|&white| brightest <= white).unwrap_or(65535.0);
+        let [elements, types, chains, residues, subunits, by_mass] = self.labels.map(Names::finish);
+        let channels = self.colors.as_flattened();
+        let color_scale = (self.white.is_none() && !channels.is_empty()).then(|| {
+            let runs = parallel::map(channels.len(), |run| Channels::of(channels[run].iter().map(|&it| it.into())));
+            runs.into_iter().fold(Channels::default(), Channels::and).scale(false)
+        });
+        let white = color_scale.map(|scale| scale.white).or(self.white).unwrap_or(1.0);
         let colors = self.colors.iter().map(|color| color.map(|value| (value * 255.0 / white + 0.5) as u8)).collect();
-        Frame { elements, types, chains, residues, subunits, colors, ..self.frame }
+        let mut frame = Frame { elements, types, chains, residues, subunits, colors, color_scale, ..self.frame };
+        by_mass.into_iter().for_each(|by_mass| masses::adopt(&mut frame, by_mass));
+        frame
     }
 }
 
@@ -172,13 +202,26 @@ pub(super) fn check_rows(input: &Input, count: u64, line: u64) -> Step<()> {
     }
 }
 
-/// Passes `count` rows of text without parsing them.
-pub(super) fn pass_rows(input: &mut Input, count: u64) -> Step<()> {
+/// Passes `count` rows of text without parsing them. None may hold the `heading` of another frame.
+pub(super) fn pass_rows(input: &mut Input, count: u64, heading: Option<&str>) -> Step<()> {
     let mut passed = 0;
     while let Some(block) = input.block(count - passed)? {
+        if let Some(heading) = heading.filter(|heading| block.holds(heading))
+            && let Some(line) =
+                block.lines().find(|line| line.is_row() && memmem::find(line.text, heading.as_bytes()).is_some())
+        {
+            return Err(torn(line.number));
+        }
         passed += block.row_count();
     }
     if passed == count { Ok(()) } else { Err(too_few_rows(input, passed, count)) }
+}
+
+/// The error for a frame that another one interrupts at `line`.
+pub(super) fn torn(line: u64) -> Stop {
+    Stop::Bad(
+        Error::new("another frame starts before this one is whole").at_line(line).help("check the count of atoms"),
+    )
 }
 
 /// The error for a row of atoms after the last that `count` allows.

@@ -3,7 +3,7 @@
 use super::{
     Cell, Frame,
     builder::Builder,
-    reader::{Reader, Request, Step, Stop, exactly, pass},
+    reader::{Reader, Request, Step, Stop, exactly, find_bytes, pass},
 };
 use crate::{
     Error, Result,
@@ -79,6 +79,12 @@ impl Dcd {
         })
     }
 
+    /// The length of each record of a frame, if an axis takes `axis` bytes.
+    fn lengths(&self, axis: u64) -> Vec<u64> {
+        let axes = std::iter::repeat_n(axis, 3 + usize::from(self.has_fourth_axis));
+        self.has_cell.then_some(CELL_BYTES).into_iter().chain(axes).collect()
+    }
+
     fn header(input: &mut Input) -> Step<Self> {
         let records = Records::of(input.peek(12)?).ok_or_else(|| Error::new("this is not a DCD file"))?;
         let (kind, controls) = records.read(input, HEADER_BYTES)?.split_at(4);
@@ -118,8 +124,14 @@ impl Reader for Dcd {
         let length = 4 * moving.map_or(self.atoms, Vec::len) as u64;
         let is_reference = self.free.is_some() && request.index == 0;
         if request.wanted.is_none() && !is_reference {
-            let cell = if self.has_cell { records.span(CELL_BYTES) } else { 0 };
-            return pass(input, cell + records.span(length) * (3 + u64::from(self.has_fourth_axis)));
+            let lengths = self.lengths(length);
+            let bytes = lengths.iter().map(|&length| records.span(length)).sum();
+            // A torn frame leaves the rest of the file out of step.
+            if input.remaining().is_some_and(|remaining| remaining % bytes == 0) {
+                return pass(input, bytes);
+            }
+            lengths.into_iter().try_for_each(|length| records.read(input, length).map(drop))?;
+            return Ok(Frame::default());
         }
         let mut stated = None;
         if self.has_cell {
@@ -144,6 +156,25 @@ impl Reader for Dcd {
         let mut frame = Frame { cell: stated, ..Builder::of_atoms(spheres, request.index)? };
         frame.centre_cell_if_atoms_are();
         Ok(frame)
+    }
+
+    fn find_next(&mut self, input: &mut Input) -> Result<bool> {
+        let records = self.records;
+        let lengths = self.lengths(4 * self.free.as_ref().map_or(self.atoms, Vec::len) as u64);
+        let first = if records.is_big_endian {
+            lengths[0].to_be_bytes()[8 - records.marker..].to_vec()
+        } else {
+            lengths[0].to_le_bytes()[..records.marker].to_vec()
+        };
+        while input.skip_bytes(1)? && find_bytes(input, &first)? {
+            let start = input.mark();
+            let is_whole = lengths.iter().all(|&length| records.read(input, length).is_ok());
+            input.seek(start)?;
+            if is_whole {
+                return Ok(self.free.is_none() || !self.first.is_empty());
+            }
+        }
+        Ok(false)
     }
 }
 

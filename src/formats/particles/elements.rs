@@ -1,6 +1,6 @@
 //! Chemical symbols, and guessing them from atom names.
 
-use super::{Frame, Labels};
+use super::{Frame, Labels, hints::Hints, labels::Label, layout::Role, residues};
 
 /// The symbol of each element; its atomic number is its index plus one.
 pub const SYMBOLS: [&str; 118] = [
@@ -14,7 +14,9 @@ pub const SYMBOLS: [&str; 118] = [
 ];
 
 /// Stands for an atom of no known element.
-pub(super) const UNKNOWN: &str = "X";
+pub(crate) const UNKNOWN: &str = "X";
+/// Stands for a virtual site, a lone pair or a Drude particle.
+pub(crate) const VIRTUAL: &str = "virtual";
 
 /// The atomic number of each one or two letters, or 0.
 const NUMBERS: [[u8; 32]; 32] = {
@@ -40,8 +42,11 @@ const IONS: [(&str, &str); 8] = [
     ("BAR", "Ba"),
 ];
 
+/// Residues in which `CO` is cobalt.
+const COBALAMINS: [&[u8]; 4] = [b"B12", b"CNC", b"COB", b"COH"];
+
 /// The usual spelling of the symbol `word`, which may be in any case. Deuterium and the unknown atom count.
-pub(super) fn symbol(word: &[u8]) -> Option<&'static str> {
+pub(crate) fn symbol(word: &[u8]) -> Option<&'static str> {
     let (first, second) = match *word {
         [b'D' | b'd'] => return Some("D"),
         [b'X' | b'x'] => return Some(UNKNOWN),
@@ -64,6 +69,9 @@ pub(super) fn letters(name: &[u8]) -> &[u8] {
 
 /// The element of the atom `name` in `residue`: `CA` is carbon in `ALA` and calcium in `CA`.
 pub(super) fn guess(name: &[u8], residue: &[u8]) -> &'static str {
+    if is_site(name, residue) {
+        return VIRTUAL;
+    }
     let name = letters(name);
     let Some(first) = name.first() else { return UNKNOWN };
     let is = |known: &str| name.eq_ignore_ascii_case(known.as_bytes());
@@ -74,22 +82,52 @@ pub(super) fn guess(name: &[u8], residue: &[u8]) -> &'static str {
     let is_organic = b"HCNOPS".contains(&first.to_ascii_uppercase());
     if let ([_, second], Some(symbol)) = (name, symbol(name)) {
         let is_spelt_as_symbol = first.is_ascii_uppercase() && second.is_ascii_lowercase();
-        if is_alone || is_spelt_as_symbol || !is_organic || ["CL", "SI", "SE", "CU", "NI"].into_iter().any(is) {
+        if is_alone || is_spelt_as_symbol || !is_organic || ["CL", "SI", "SE", "CU", "NI", "PT"].into_iter().any(is) {
             return symbol;
         }
+        if is("CO") && COBALAMINS.contains(&residue) {
+            return symbol;
+        }
+    }
+    // The atoms of a ligand are often told apart by letters: CLA, BRB, FAC.
+    match name {
+        [b'C', b'L', _] => return "Cl",
+        [b'B', b'R', _] => return "Br",
+        [b'F', _, _] if !residue.is_empty() => return "F",
+        _ => {}
     }
     // Other lone letters, such as W, are more often beads or sites than metals.
     let is_likely = is_organic || ["F", "I", "K", "B"].into_iter().any(is);
     symbol(&name[..1]).filter(|_| is_likely).unwrap_or(UNKNOWN)
 }
 
+/// Whether the force fields give this name to something that is no atom.
+#[inline]
+pub(super) fn is_site(name: &[u8], residue: &[u8]) -> bool {
+    match name {
+        [b'M', b'W', ..] | [b'E' | b'L', b'P', ..] | b"Bq" | b"DUM" | b"DUMM" => true,
+        // GROMACS's dummy masses, such as MN1 and MCB2.
+        [b'M', ..] => {
+            matches!(name, [_, b'C' | b'N', b'H', b'3', ..])
+                || residues::is_water(residue)
+                || residues::is_polymer(residue)
+        }
+        // A Drude particle is named after its atom. Deuterium is DA, DB2 and so on.
+        [b'D', b'C' | b'N' | b'O' | b'P' | b'S', ..] => residues::is_water(residue) || residues::is_polymer(residue),
+        [b'O', b'M' | b'L', ..] | [b'E' | b'L' | b'V' | b'X', ..] => residues::is_water(residue),
+        _ => false,
+    }
+}
+
 /// Marks the elements of `frame` as guessed, and drops them if so many are unknown that these are not atoms.
 pub(super) fn mark_guessed(frame: &mut Frame) {
     frame.elements.take_if(|elements| {
-        let unknown = elements.names.iter().position(|name| name == UNKNOWN);
-        let count = unknown.map_or(0, |at| elements.indices.iter().filter(|&&index| index as usize == at).count());
-        // Two of the five sites of TIP5P water are not atoms.
-        count * 100 > elements.indices.len() * 45
+        let count = |symbol: &str| {
+            let at = elements.names.iter().position(|name| name == symbol);
+            at.map_or(0, |at| elements.indices.iter().filter(|&&index| index as usize == at).count())
+        };
+        // Two of the five sites of a water may have names that say nothing.
+        count(UNKNOWN) * 100 > elements.indices.len() * 45 || elements.names == [VIRTUAL]
     });
     frame.elements_guessed = frame.elements.is_some();
 }
@@ -104,7 +142,11 @@ pub(super) enum Numbers {
 }
 
 /// Turns a free column of species, held in `frame.elements`, into elements, types or both.
-pub(super) fn settle(frame: &mut Frame, numbers: Numbers) {
+pub(super) fn settle(frame: &mut Frame, numbers: Numbers, hints: &Hints) {
+    if frame.elements_guessed {
+        return;
+    }
+    let numbers = if hints.has(Role::Label(Label::Element)) { Numbers::Atomic } else { numbers };
     let each = |labels: &Labels, read: &dyn Fn(&str) -> Option<&'static str>| -> Option<Vec<&'static str>> {
         labels.names.iter().map(|name| read(name)).collect()
     };
@@ -119,18 +161,20 @@ pub(super) fn settle(frame: &mut Frame, numbers: Numbers) {
         }
         return;
     };
+    let is_number = |name: &str| of_number(name.parse().ok()?);
+    frame.has_numbered_species = numbers == Numbers::Unstated && each(&species, &is_number).is_some();
     let by_number = || {
         let largest = species.names.iter().filter_map(|name| name.parse::<usize>().ok()).max()?;
         let is_atomic =
             numbers == Numbers::Atomic || numbers == Numbers::Unstated && largest > species.names.len().max(5);
-        each(&species, &|name| of_number(name.parse().ok()?)).filter(|_| is_atomic)
+        each(&species, &is_number).filter(|_| is_atomic)
     };
     if let Some(symbols) = each(&species, &|name| symbol(name.as_bytes())).or_else(by_number) {
         frame.elements = Some(species.renamed(&symbols));
         return;
     }
     let by_name = |name: &str| {
-        let is_site = name.starts_with(['M', 'X']) || name.starts_with("EP") || name.starts_with("LP");
+        let is_site = name.starts_with(['M', 'X']);
         let is_atom_name = letters(name.as_bytes()).len() <= 3 && !name.starts_with(char::is_lowercase);
         Some(guess(name.as_bytes(), b"")).filter(|&symbol| is_atom_name && (symbol != UNKNOWN || is_site))
     };

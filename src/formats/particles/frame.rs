@@ -1,5 +1,7 @@
 //! One moment of a simulation, as columns.
 
+use crate::parallel;
+use bytemuck::Zeroable;
 use glam::{DAffine3, DVec3};
 
 /// The particles of one frame. Every column that is present has one entry for each particle.
@@ -11,12 +13,16 @@ pub struct Frame {
     pub spheres: Vec<[f32; 4]>,
     /// Whether the file gives radii.
     pub has_radius: bool,
+    /// The column that may hold radii, if neither a clear heading nor the user says that it does.
+    pub doubtful_radius: Option<String>,
     /// Whether the format promises lengths in ångström, so that atomic radii and bond lengths apply.
     pub in_angstrom: bool,
-    /// Chemical symbols such as `Fe`.
+    /// Chemical symbols such as `Fe`; `X` where the element is unknown, and `virtual` for a site that is no atom.
     pub elements: Option<Labels>,
-    /// Whether `elements` was inferred from atom names rather than stated by the file.
+    /// Whether `elements` was inferred from atom names or masses rather than stated by the file.
     pub elements_guessed: bool,
+    /// Whether the file names its atoms by numbers that could be types or atomic numbers.
+    pub has_numbered_species: bool,
     /// The simulation's own types or atom names.
     pub types: Option<Labels>,
     /// The chains of a macromolecule, as its authors named them.
@@ -31,8 +37,12 @@ pub struct Frame {
     pub column_names: Vec<String>,
     /// sRGB colours, or empty.
     pub colors: Vec<[u8; 3]>,
+    /// The scale that the file's colours were taken to be on, if that was a guess.
+    pub color_scale: Option<ColorScale>,
     /// The bonds that the file states, as pairs of indices.
     pub bonds: Vec<[u32; 2]>,
+    /// Whether those are all the bonds, as in a force field's topology.
+    pub has_all_bonds: bool,
     /// The simulation cell.
     pub cell: Option<Cell>,
     /// Whether `cell` is the unit cell of a crystal structure rather than the box of a simulation.
@@ -56,7 +66,16 @@ pub struct Column {
     /// Its name, as the file spells it.
     pub name: String,
     /// Each particle's value.
-    pub values: Vec<f32>,
+    pub values: Vec<f64>,
+}
+
+/// A guess at the range of a file's colours.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ColorScale {
+    /// The value of a full channel.
+    pub white: f32,
+    /// Whether the values fit it badly.
+    pub is_doubtful: bool,
 }
 
 /// A simulation cell, in the file's coordinates.
@@ -95,6 +114,34 @@ pub struct Wanted {
     pub columns: Vec<String>,
     /// Leaves out elements, types, chains, residues and subunits, which take four bytes a particle each.
     pub skip_labels: bool,
+}
+
+impl Frame {
+    /// Keeps the particles `rows`, in that order, and the bonds among them.
+    pub(crate) fn take_rows(&mut self, rows: &[u32]) {
+        fn take<T: Zeroable + Copy + Send + Sync>(column: &mut Vec<T>, rows: &[u32]) {
+            if !column.is_empty() {
+                *column = parallel::mapped(rows, |&row| column[row as usize]);
+            }
+        }
+        if !self.bonds.is_empty() {
+            let mut places = vec![None; self.spheres.len()];
+            (0..).zip(rows).for_each(|(place, &row)| places[row as usize] = Some(place));
+            let moved = |&[a, b]: &[u32; 2]| Some([places[a as usize]?, places[b as usize]?]);
+            self.bonds = self.bonds.iter().filter_map(moved).collect();
+        }
+        take(&mut self.spheres, rows);
+        take(&mut self.colors, rows);
+        self.columns.iter_mut().for_each(|column| take(&mut column.values, rows));
+        let labels = [&mut self.elements, &mut self.types, &mut self.chains, &mut self.residues, &mut self.subunits];
+        labels.into_iter().flatten().for_each(|labels| take(&mut labels.indices, rows));
+    }
+
+    /// Forgets the radii.
+    pub(crate) fn drop_radii(&mut self) {
+        self.has_radius = false;
+        parallel::update(&mut self.spheres, |_, sphere| sphere[3] = 0.0);
+    }
 }
 
 impl Wanted {

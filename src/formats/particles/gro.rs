@@ -5,7 +5,7 @@ use super::{
     builder::{Builder, Rows, check_rows, pass_rows, too_many_rows},
     elements,
     labels::Label,
-    reader::{Request, Step, Stop},
+    reader::{Reader, Request, Step, Stop},
 };
 use crate::{
     Result,
@@ -13,12 +13,13 @@ use crate::{
         input::Input,
         text::{self, expected},
     },
+    scene::RESIDUE_COLUMN,
 };
 use glam::DVec3;
 
 /// GROMACS measures in nanometres.
 pub(super) const ANGSTROMS_PER_NM: f64 = 10.0;
-const COLUMNS: [&str; 4] = ["residue_number", "vx", "vy", "vz"];
+const COLUMNS: [&str; 4] = [RESIDUE_COLUMN, "vx", "vy", "vz"];
 /// Where the coordinates start, after four fields of five characters.
 const START: usize = 20;
 
@@ -33,17 +34,41 @@ pub(super) fn number_width(line: &[u8]) -> Option<usize> {
         .then_some(width)
 }
 
-pub(super) fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
+/// A GRO file being read.
+pub(super) struct Gro;
+
+impl Reader for Gro {
+    fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame> {
+        read(input, request)
+    }
+
+    /// The title of the next frame may be lost in a torn row, so it is taken to start at its count.
+    fn find_next(&mut self, input: &mut Input) -> Result<bool> {
+        _ = header(input);
+        let mut count_line = None;
+        loop {
+            let start = input.mark();
+            let Some(line) = input.line()? else { return Ok(false) };
+            if let Some(start) = count_line.filter(|_| number_width(line.text).is_some()) {
+                return input.seek(start);
+            }
+            count_line = text::count(line.text.trim_ascii()).map(|_| start);
+        }
+    }
+}
+
+fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
+    let is_first = input.mark().offset == 0;
     let (count, count_line) = header(input)?;
     let mut frame = Frame::default();
     if let Some(wanted) = request.wanted {
         check_rows(input, count, count_line)?;
         frame = atoms(input, count, wanted)?;
     } else {
-        pass_rows(input, count)?;
+        pass_rows(input, count, None)?;
     }
     input.peek_row()?;
-    let may_lack_box = request.index == 0 && !input.is_cut_off();
+    let may_lack_box = is_first && !input.is_cut_off();
     frame.cell = match input.line()? {
         Some(line) if number_width(line.text).is_some() => return Err(too_many_rows(count, line.number).into()),
         Some(line) => cell(line.text).map_err(|error| error.at_line(line.number))?,
@@ -98,7 +123,7 @@ fn atom(line: &[u8], width: usize, kept: &[usize], wanted: &Wanted, rows: &mut R
     rows.spheres.push([x, y, z, 0.0].map(|value| value * ANGSTROMS_PER_NM));
     for (values, &column) in rows.columns.iter_mut().zip(kept) {
         let value = if column == 0 { text::number(line[..5].trim_ascii()) } else { number(column + 2) };
-        values.push(value.unwrap_or(f64::NAN) as f32);
+        values.push(value.unwrap_or(f64::NAN));
     }
     if !wanted.skip_labels {
         let (residue, name) = (line[5..10].trim_ascii(), line[10..15].trim_ascii());

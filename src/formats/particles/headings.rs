@@ -1,10 +1,12 @@
 //! What the heading of a column says that it holds.
 
 use super::{
+    hints::Hints,
     labels::Label,
-    layout::{Field, Role},
+    layout::{Doubt, Field, Role},
+    units::Unit,
 };
-use crate::{Error, Result};
+use crate::{Error, Notice, Result};
 
 /// Headings of a coordinate, best first, with `#` for the letter of its axis.
 const AXES: [&str; 22] = [
@@ -34,8 +36,10 @@ const AXES: [&str; 22] = [
 /// Stems that ParaView and others follow with the number of the axis.
 const NUMBERED: [&str; 4] = ["points", "position", "pos", "coordinates"];
 const SURVEY: [&[&str]; 3] = [&["easting"], &["northing"], &["elevation", "height", "altitude"]];
-const UNITS: [&str; 14] = ["m", "cm", "mm", "um", "µm", "nm", "pm", "km", "a", "å", "ang", "angstrom", "px", "kpc"];
-const OTHERS: [(Role, &[&str]); 9] = [
+/// Headings of a size that also stand for a distance, a density or an angle.
+const DOUBTFUL: [&str; 3] = ["r", "rad", "d"];
+const OTHERS: [(Role, &[&str]); 10] = [
+    (Role::Mass, &["mass", "masses"]),
     (Role::Radius, &["radius", "radii", "rad", "r", "particleradius", "pscale"]),
     (Role::Diameter, &["diameter", "diam", "dia", "d", "particlediameter"]),
     (Role::Label(Label::Element), &["element", "elem", "symbol", "species", "atom"]),
@@ -79,18 +83,32 @@ pub(super) fn fields(headings: &[String], is_numeric: impl Fn(usize) -> bool) ->
         let is_name = |index: usize| ["name", "label", "class", "group", "material", "phase"].contains(&&*keys[index]);
         assign(Role::Label(Label::Type), &|index| is_name(index) && !is_numeric(index));
     }
-    Some((0..keys.len()).map(|index| Field::new(&headings[index], roles[index], is_numeric(index))).collect())
+    let field = |index: usize| Field {
+        role: roles[index],
+        doubt: if DOUBTFUL.contains(&keys[index].as_str()) { Doubt::Heading } else { Doubt::None },
+        ..unassigned(&headings[index], is_numeric(index))
+    };
+    Some((0..keys.len()).map(field).collect())
 }
 
-/// Refuses a coordinate that is named twice, and gives a warning if z is not named at all.
-pub(super) fn check(fields: &[Field]) -> Result<Option<String>> {
-    for axis in fields.iter().filter(|field| matches!(field.role, Role::Axis(_) | Role::Radius)) {
+/// The column under `heading`, with no role yet.
+pub(super) fn unassigned(heading: &str, is_numeric: bool) -> Field {
+    Field { unit: Unit::in_heading(heading), ..Field::new(heading, Role::None, is_numeric) }
+}
+
+/// Refuses a coordinate that is named twice, and gives a note if z is not named at all.
+pub(super) fn check(fields: &[Field], hints: &Hints) -> Result<Option<Notice>> {
+    let mut fields = fields.to_vec();
+    hints.assign(&mut fields)?;
+    for axis in
+        fields.iter().filter(|field| matches!(field.role, Role::Axis(_) | Role::Radius) && !hints.has(field.role))
+    {
         if fields.iter().any(|other| other.role == Role::None && other.name == axis.name) {
             return Err(Error::new(format!("two columns are named {}", axis.name)).help("rename or remove one"));
         }
     }
     let is_flat = !fields.iter().any(|field| field.role == Role::Axis(2));
-    Ok(is_flat.then(|| "no column is named z, so the particles lie at z = 0".into()))
+    Ok(is_flat.then(|| Notice::guess("no column is named z, so the particles lie at z = 0", "`columns.z`")))
 }
 
 /// `heading` in lower case, without its unit or punctuation: `Position X (mm)` gives `positionx`.
@@ -98,7 +116,7 @@ fn key(heading: &str) -> String {
     let lower = heading.to_lowercase();
     let (name, bracketed) = lower.split_once(['(', '[']).unwrap_or((&lower, ""));
     let mut words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.len() > 1 && words.last().is_some_and(|last| UNITS.contains(last)) {
+    if words.len() > 1 && words.last().is_some_and(|last| Unit::named(last).is_some()) {
         words.pop();
     }
     words.extend(bracketed.strip_suffix(']').filter(|index| ["0", "1", "2"].contains(index)));

@@ -12,6 +12,8 @@ pub(super) enum Label {
     Chain,
     Residue,
     Subunit,
+    /// The element that a mass suggests.
+    Mass,
 }
 
 /// A column of names being read.
@@ -70,7 +72,7 @@ impl Names {
 
 impl Labels {
     /// The same rows with `names[i]` changed to `new[i]`, and names that have become equal merged.
-    pub(super) fn renamed(mut self, new: &[&str]) -> Self {
+    pub(crate) fn renamed(mut self, new: &[&str]) -> Self {
         let mut distinct = Names::default();
         new.iter().for_each(|name| distinct.push(name.as_bytes()));
         if distinct.names.len() < new.len() {

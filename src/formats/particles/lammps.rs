@@ -2,14 +2,14 @@
 
 use super::{
     Cell, Frame,
-    builder::{check_rows, pass_rows, too_many_rows},
+    builder::{check_rows, pass_rows, too_many_rows, torn},
     elements::{self, Numbers},
     labels::Label,
     layout::{Field, Layout, Role},
-    reader::{Reader, Request, Step, Stop},
+    reader::{Reader, Request, Step, Stop, find_bytes},
 };
 use crate::{
-    Error, Result,
+    Error, Notice, Result,
     formats::{
         input::{Input, Line},
         text::{self, expected},
@@ -48,21 +48,31 @@ impl Reader for Dump {
         if let Some(wanted) = request.wanted {
             check_rows(input, count, count_line)?;
             let first = if count > 0 { input.peek_row()?.map(|line| line.text) } else { None };
-            let first: Vec<_> = text::tokens(first.unwrap_or_default()).map(text::number).collect();
-            let (fields, to_real) = columns(names, &first, cell).map_err(|error| error.at_line(names_line))?;
-            let (mut layout, builder) = Layout::new(&fields, wanted);
+            let first: Vec<_> = text::tokens(first.unwrap_or_default()).map(<[u8]>::to_vec).collect();
+            let is_placed = request.hints.has(Role::Axis(0));
+            let names = if names.is_empty() { old_names(input, count, is_placed, request.notices)? } else { names };
+            let (fields, to_real) =
+                columns(&names, &first, cell, is_placed).map_err(|error| error.at_line(names_line))?;
+            let (mut layout, builder) = Layout::new(&fields, wanted, request.hints)?;
             layout.to_real = to_real;
             frame = layout.read_frame(builder, input, count)?;
-            elements::settle(&mut frame, Numbers::Types);
+            elements::settle(&mut frame, Numbers::Types, request.hints);
         } else {
-            pass_rows(input, count)?;
+            pass_rows(input, count, Some("ITEM:"))?;
         }
         match input.peek_row()? {
             Some(line) if text::words(line.text).filter_map(text::number).count() > 1 => {
                 Err(too_many_rows(count, line.number).into())
             }
+            // The time step of a frame that starts within this one's last row.
+            Some(line) if line.terminated && text::count(line.text.trim_ascii()).is_some() => Err(torn(line.number)),
             _ => Ok(Frame { cell: cell.filter(has_volume), in_angstrom: self.in_angstrom, ..frame }),
         }
+    }
+
+    fn find_next(&mut self, input: &mut Input) -> Result<bool> {
+        input.skip_bytes(1)?;
+        find_bytes(input, b"ITEM: TIMESTEP")
     }
 }
 
@@ -145,20 +155,33 @@ fn read_box(input: &mut Input, flags: &[&str]) -> Step<Cell> {
     Ok(Cell { corner, edges: [DVec3::X * size.x, DVec3::new(xy, size.y, 0.0), DVec3::new(xz, yz, size.z)], periodic })
 }
 
-/// The columns under `names`, given the numbers in the `first` row, and the map from scaled coordinates.
-fn columns(
-    mut names: Vec<String>,
-    first: &[Option<f64>],
-    cell: Option<Cell>,
-) -> Result<(Vec<Field>, Option<DAffine3>)> {
-    if names.is_empty() {
-        // Old versions of `dump atom` name no columns, and scale unless told not to.
-        let is_scaled = first.iter().skip(2).take(3).flatten().all(|value| (-0.1..=1.1).contains(value));
-        let known = if is_scaled { "id type xs ys zs ix iy iz" } else { "id type x y z ix iy iz" };
-        names = known.split(' ').take(if first.len() == 8 { 8 } else { 5 }).map(String::from).collect();
+/// Old versions of `dump atom` name no columns, and scale their coordinates unless told not to.
+fn old_names(input: &mut Input, count: u64, is_placed: bool, notices: &mut Vec<Notice>) -> Result<Vec<String>> {
+    let mut rows = input.peek(1 << 14)?.split(|&byte| byte == b'\n').take(count.min(100) as usize).peekable();
+    let width = if rows.peek().is_some_and(|row| text::words(row).count() == 8) { 8 } else { 5 };
+    let mut coordinates = rows.flat_map(|row| text::words(row).skip(2).take(3)).filter_map(text::number);
+    let is_scaled = !is_placed && coordinates.all(|value| (-0.1..=1.1).contains(&value));
+    if is_scaled && count > 0 {
+        notices
+            .push(Notice::guess("the coordinates have no names, and are taken as fractions of the box", "`columns`"));
     }
+    let known = if is_scaled { "id type xs ys zs ix iy iz" } else { "id type x y z ix iy iz" };
+    Ok(known.split(' ').take(width).map(String::from).collect())
+}
+
+/// The columns under `names`, given the `first` row, and the map from scaled coordinates. If the user has said which
+/// columns are the coordinates, the atoms are `placed` by those as they stand.
+fn columns(
+    names: &[String],
+    first: &[Vec<u8>],
+    cell: Option<Cell>,
+    placed: bool,
+) -> Result<(Vec<Field>, Option<DAffine3>)> {
+    // LAMMPS calls every atom C unless it is told otherwise.
+    let has_elements = names.iter().zip(first).any(|(name, word)| name == "element" && word != b"C");
     let field = |(index, name): (usize, &String)| {
         let role = match name.to_lowercase().as_str() {
+            "mass" if !has_elements => Role::Mass,
             "radius" => Role::Radius,
             "diameter" => Role::Diameter,
             "colorr" | "color.r" => Role::Color(0),
@@ -168,9 +191,16 @@ fn columns(
             "type" | "typelabel" => Role::Label(Label::Type),
             _ => Role::None,
         };
-        Field::new(name, role, first.get(index).map_or(role != Role::Label(Label::Element), Option::is_some))
+        Field::new(
+            name,
+            role,
+            first.get(index).map_or(role != Role::Label(Label::Element), |word| text::number(word).is_some()),
+        )
     };
     let mut fields: Vec<Field> = names.iter().enumerate().map(field).collect();
+    if placed {
+        return Ok((fields, None));
+    }
 
     let find = |kinds: &[&str]| {
         ["x", "y", "z"].map(|axis| {

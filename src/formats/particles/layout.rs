@@ -3,8 +3,10 @@
 use super::{
     Frame, Wanted,
     builder::{Builder, MAX_LENGTH, Rows},
+    hints::Hints,
     labels::Label,
     reader::Step,
+    units::Unit,
 };
 use crate::{
     Error, Result,
@@ -27,6 +29,18 @@ pub(super) enum Role {
     /// A whole colour, written `#rrggbb`.
     HexColor,
     Label(Label),
+    /// In daltons, perhaps, and then it tells the element.
+    Mass,
+}
+
+/// Why a column may not be what its role says.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Doubt {
+    None,
+    /// Its heading has other meanings too.
+    Heading,
+    /// It was chosen for its place alone.
+    Place,
 }
 
 /// One column of a file.
@@ -35,11 +49,18 @@ pub(super) struct Field {
     pub name: String,
     pub role: Role,
     pub is_numeric: bool,
+    pub doubt: Doubt,
+    pub unit: Option<Unit>,
 }
 
 impl Field {
     pub fn new(name: impl Into<String>, role: Role, is_numeric: bool) -> Self {
-        Self { name: name.into(), role, is_numeric }
+        Self { name: name.into(), role, is_numeric, doubt: Doubt::None, unit: None }
+    }
+
+    /// The column at `index`, which has no heading.
+    pub fn by_place(index: usize, is_numeric: bool) -> Self {
+        Self::new(format!("column_{}", index + 1), Role::None, is_numeric)
     }
 
     fn is_offered(&self) -> bool {
@@ -103,6 +124,8 @@ pub(super) struct Layout {
     kept: usize,
     has_colors: bool,
     has_radius: bool,
+    /// From the numbers in the column of sizes to radii in the unit of x.
+    to_radius: f64,
     allows_more: bool,
     pub decimal: Decimal,
     /// From the coordinates in a row to real ones, if those differ.
@@ -111,9 +134,12 @@ pub(super) struct Layout {
 
 impl Layout {
     /// The layout of rows of `fields`, and a builder for them. Of two fields with one role, the first has it.
-    pub fn new(fields: &[Field], wanted: &Wanted) -> (Self, Builder) {
+    pub fn new(fields: &[Field], wanted: &Wanted, hints: &Hints) -> Result<(Self, Builder)> {
+        let mut fields = fields.to_vec();
+        hints.assign(&mut fields)?;
         let names: Vec<_> = fields.iter().filter(|field| field.is_offered()).map(|field| &field.name).collect();
-        let builder = Builder::new(&names, wanted);
+        let mut builder = Builder::new(&names, wanted);
+        let has_size = fields.iter().any(|field| matches!(field.role, Role::Radius | Role::Diameter));
         let has_radius = fields.iter().any(|field| field.role == Role::Radius);
         let has_colors = (0..3).all(|channel| fields.iter().any(|field| field.role == Role::Color(channel)));
         let (mut roles, mut slots) = (Vec::new(), 0..);
@@ -123,22 +149,30 @@ impl Layout {
                 Role::Diameter if has_radius => field.role = Role::None,
                 Role::Color(_) if !has_colors => field.role = Role::None,
                 Role::HexColor if has_colors => field.role = Role::None,
-                Role::Label(_) if wanted.skip_labels => field.role = Role::None,
+                Role::Mass if has_size => field.role = Role::None,
+                Role::Label(_) | Role::Mass if wanted.skip_labels => field.role = Role::None,
                 role if roles.contains(&role) => field.role = Role::None,
                 role => roles.push(role),
             }
             (field, slot)
         });
+        let fields: Vec<_> = fields.collect();
+        let with_role = |role: Role| fields.iter().map(|(field, _)| field).find(|field| field.role == role);
+        let to_x = |role: Role| in_unit_of(with_role(role), with_role(Role::Axis(0)));
+        let scale = DVec3::new(1.0, to_x(Role::Axis(1))?, to_x(Role::Axis(2))?);
+        let to_radius = if has_radius { to_x(Role::Radius)? } else { to_x(Role::Diameter)? / 2.0 };
+        builder.white = if roles.contains(&Role::HexColor) { Some(1.0) } else { hints.color_max.map(|max| max as f32) };
         let layout = Self {
-            fields: fields.collect(),
+            fields,
+            to_radius,
             kept: builder.kept.len(),
             has_colors: has_colors || roles.contains(&Role::HexColor),
-            has_radius: has_radius || roles.contains(&Role::Diameter),
+            has_radius: has_size,
             allows_more: false,
             decimal: Decimal::Point,
-            to_real: None,
+            to_real: (scale != DVec3::ONE).then(|| DAffine3::from_scale(scale)),
         };
-        (layout, builder)
+        Ok((layout, builder))
     }
 
     /// Lets rows differ after the last field that is used.
@@ -167,7 +201,14 @@ impl Layout {
 
     /// The frame that `builder` has gathered.
     pub fn finish(&self, builder: Builder) -> Frame {
-        Frame { has_radius: self.has_radius, ..builder.finish() }
+        let size = self.fields.iter().find(|(field, _)| matches!(field.role, Role::Radius | Role::Diameter));
+        let doubtful_radius = size.filter(|(field, _)| field.doubt != Doubt::None).map(|(field, _)| field.name.clone());
+        let has_false_radius = builder.has_false_radius;
+        let mut frame = Frame { has_radius: self.has_radius, doubtful_radius, ..builder.finish() };
+        if has_false_radius {
+            frame.drop_radii();
+        }
+        frame
     }
 
     /// Adds the particle that `words` describe to `rows`.
@@ -180,17 +221,20 @@ impl Layout {
                 Role::None => {}
                 Role::Label(label) => rows.label(label, text::unquoted(word)),
                 Role::HexColor => color = hex_color(word).ok_or_else(|| self.wrong_number(field, word))?,
+                Role::Mass => rows.weigh(|| self.decimal.number(word).unwrap_or(f64::NAN)),
                 role => match (role, self.decimal.number(word).filter(|value| value.abs() <= MAX_LENGTH)) {
                     (Role::Axis(axis), Some(value)) => position[axis] = value,
-                    (Role::Radius, Some(value @ 0.0..)) => radius = value,
-                    (Role::Diameter, Some(value @ 0.0..)) => radius = value / 2.0,
+                    (Role::Radius | Role::Diameter, Some(value @ 0.0..)) => radius = value * self.to_radius,
+                    (Role::Radius, _) if field.doubt == Doubt::Place && self.decimal.value(word).is_some() => {
+                        rows.has_false_radius = true;
+                    }
                     (Role::Color(channel), Some(value @ 0.0..)) => color[channel] = value as f32,
                     _ => return Err(self.wrong_number(field, word)),
                 },
             }
             if let Some(slot) = *slot {
                 let value = self.decimal.value(word).ok_or_else(|| self.wrong_number(field, word))?;
-                rows.columns[slot].push(value as f32);
+                rows.columns[slot].push(value);
             }
         }
         if !self.allows_more
@@ -222,15 +266,25 @@ impl Layout {
             match field.role {
                 Role::None | Role::HexColor => {}
                 Role::Axis(axis) => spheres.for_each(|(sphere, value)| sphere[axis] = *value),
-                Role::Radius => spheres.for_each(|(sphere, value)| sphere[3] = *value),
-                Role::Diameter => spheres.for_each(|(sphere, value)| sphere[3] = value / 2.0),
+                Role::Radius
+                    if field.doubt == Doubt::Place && !values.iter().all(|it| (0.0..=MAX_LENGTH).contains(it)) =>
+                {
+                    rows.has_false_radius = true;
+                }
+                Role::Radius | Role::Diameter => spheres.for_each(|(sphere, value)| sphere[3] = value * self.to_radius),
+                Role::Mass => values.iter().for_each(|&mass| rows.weigh(|| mass)),
                 Role::Color(channel) => {
                     iter::zip(&mut rows.colors, values).for_each(|(color, value)| color[channel] = *value as f32);
                 }
                 Role::Label(label) => values.iter().for_each(|value| rows.label(label, value.to_string().as_bytes())),
             }
             if let Some(slot) = *slot {
-                rows.columns[slot] = values.iter().map(|&value| value as f32).collect();
+                rows.columns[slot].clone_from(values);
+            }
+        }
+        if let Some(to_real) = self.to_real {
+            for sphere in &mut rows.spheres {
+                to_real.transform_point3(DVec3::from_slice(sphere)).write_to_slice(sphere);
             }
         }
         rows
@@ -259,4 +313,18 @@ impl Layout {
             "check this row, and any count of atoms above it"
         })
     }
+}
+
+/// The factor that takes `field` to the unit of `x`. Columns that name no unit are taken to share one.
+fn in_unit_of(field: Option<&Field>, x: Option<&Field>) -> Result<f64> {
+    let (Some(field @ Field { unit: Some(own), .. }), Some(x @ Field { unit: Some(unit), .. })) = (field, x) else {
+        return Ok(1.0);
+    };
+    own.measured_in(*unit).ok_or_else(|| {
+        Error::new(format!(
+            "`{}` and `{}` are in pixels and in a length, and a pixel's size is not known",
+            x.name, field.name
+        ))
+        .help("give both in one unit")
+    })
 }

@@ -3,20 +3,22 @@
 use super::{
     Frame, Wanted,
     builder::{BATCH, Builder, Rows},
-    elements,
+    elements::{self, VIRTUAL},
     labels::Label,
+    residues,
 };
-use crate::Result;
+use crate::{Result, scene::RESIDUE_COLUMN};
 use glam::{DAffine3, DMat4};
 use std::{collections::HashMap, mem};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-const COLUMNS: [&str; 4] = ["residue_number", "occupancy", "b_factor", "charge"];
+const COLUMNS: [&str; 4] = [RESIDUE_COLUMN, "occupancy", "b_factor", "charge"];
 
 /// One atom as a file gives it. A name that the file lacks is empty.
 #[derive(Default)]
 pub(super) struct Atom<'a> {
     pub position: [f64; 3],
+    pub radius: f64,
     pub name: &'a [u8],
     pub residue: &'a [u8],
     pub chain: &'a [u8],
@@ -27,7 +29,7 @@ pub(super) struct Atom<'a> {
     pub alternate: &'a [u8],
     /// The element, if the file states one.
     pub element: Option<&'static str>,
-    /// The element, if the way that the name is written gives it away.
+    /// The element, if its mass or the way that its name is written gives it away.
     pub likely_element: Option<&'static str>,
     /// What the file's bonds call it.
     pub key: u64,
@@ -77,16 +79,20 @@ impl Molecule {
             return Ok(());
         }
         let [x, y, z] = atom.position;
-        self.rows.spheres.push([x, y, z, 0.0]);
+        self.rows.spheres.push([x, y, z, atom.radius]);
         self.keys.push(atom.key);
         for (values, &column) in self.rows.columns.iter_mut().zip(&self.builder.kept) {
             let absent = if COLUMNS[column] == "charge" { 0.0 } else { f64::NAN };
-            values.push(value(column).unwrap_or(absent) as f32);
+            values.push(value(column).unwrap_or(absent));
         }
         if !self.skip_labels {
             self.has_guesses |= atom.element.is_none();
-            let element =
-                atom.element.or(atom.likely_element).unwrap_or_else(|| elements::guess(atom.name, atom.residue));
+            let element = match atom.element.or(atom.likely_element) {
+                // Programs that must write an element give a water's virtual site one.
+                Some(_) if elements::is_site(atom.name, atom.residue) && residues::is_water(atom.residue) => VIRTUAL,
+                Some(element) => element,
+                None => elements::guess(atom.name, atom.residue),
+            };
             self.rows.label(Label::Element, element.as_bytes());
             self.rows.label(Label::Type, atom.name);
             self.rows.label(Label::Residue, atom.residue);
@@ -98,6 +104,11 @@ impl Molecule {
             self.builder.append(mem::replace(&mut self.rows, fresh))?;
         }
         Ok(())
+    }
+
+    /// The atoms so far.
+    pub fn count(&self) -> usize {
+        self.keys.len()
     }
 
     fn is_first_location(&mut self, atom: &Atom<'_>) -> bool {

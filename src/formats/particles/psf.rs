@@ -1,7 +1,7 @@
 //! The topology files of CHARMM, NAMD and X-PLOR: names and bonds, with no positions.
 
 use super::{
-    Frame, Wanted,
+    Frame, Wanted, masses,
     molecule::{Atom, Molecule, key},
 };
 use crate::{
@@ -33,7 +33,9 @@ pub(super) fn read(input: &mut Input, wanted: &Wanted) -> Result<Frame> {
             let fields = "an atom's number, segment, residue number, residue, name, type and charge";
             return Err(expected(fields, line.text).at_line(line.number));
         };
-        let atom = Atom { name, residue, chain, key: key(&[serial]), ..Atom::default() };
+        let mass = words.get(7).and_then(|word| text::number(word));
+        let likely_element = mass.map(|mass| masses::element_of_atom(mass, name, residue));
+        let atom = Atom { name, residue, chain, likely_element, key: key(&[serial]), ..Atom::default() };
         molecule.add(&atom, |column| text::number([number, b"", b"", charge][column]))?;
     }
     let (count, mut ends) = (section(input, "!NBOND")?.unwrap_or(0), Vec::new());
@@ -44,7 +46,7 @@ pub(super) fn read(input: &mut Input, wanted: &Wanted) -> Result<Frame> {
             ends.push(key(&[word]));
         }
     }
-    molecule.finish(ends.as_chunks().0)
+    Ok(Frame { has_all_bonds: count > 0, ..molecule.finish(ends.as_chunks().0)? })
 }
 
 /// Passes the heading of the section `name`, and gives its count.

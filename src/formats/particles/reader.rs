@@ -1,13 +1,21 @@
 //! What a trajectory asks of each format.
 
-use super::{Frame, Wanted};
-use crate::{Error, formats::input::Input};
+use super::{Frame, Wanted, hints::Hints};
+use crate::{
+    Error, Notice, Result,
+    formats::input::{Input, Mark},
+};
 
 /// Reads the frames of one format.
 pub(super) trait Reader: Send {
     /// Reads or passes the frame that starts at the input's place, and stops where the next one starts.
     /// Every earlier frame has been read or passed before.
     fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame>;
+
+    /// Moves from the start of a damaged frame to that of the next, and says whether there is one.
+    fn find_next(&mut self, _input: &mut Input) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 impl<F: Fn(&mut Input, Request<'_>) -> Step<Frame> + Send> Reader for F {
@@ -22,7 +30,8 @@ pub(super) struct Request<'a> {
     pub index: usize,
     /// `None` passes the frame without parsing its atoms; what is returned is then thrown away.
     pub wanted: Option<&'a Wanted>,
-    pub warnings: &'a mut Vec<String>,
+    pub hints: &'a Hints,
+    pub notices: &'a mut Vec<Notice>,
 }
 
 /// The result of reading some of a frame.
@@ -68,4 +77,21 @@ pub(super) fn exactly(input: &mut Input, count: u64) -> Step<&[u8]> {
 /// Passes the last `count` bytes of a binary frame.
 pub(super) fn pass(input: &mut Input, count: u64) -> Step<Frame> {
     if input.skip_bytes(count)? { Ok(Frame::default()) } else { Err(Stop::cut_binary()) }
+}
+
+/// Moves to the next place where `pattern` stands, or to the end, and says whether it was found.
+pub(super) fn find_bytes(input: &mut Input, pattern: &[u8]) -> Result<bool> {
+    const WINDOW: usize = 1 << 16;
+    loop {
+        let window = input.peek(WINDOW)?;
+        let found = memchr::memmem::find(window, pattern);
+        let is_last = window.len() < WINDOW;
+        let passed = found.unwrap_or(if is_last { window.len() } else { WINDOW - pattern.len() });
+        let lines = memchr::memchr_iter(b'\n', &window[..passed]).count() as u64;
+        let place = input.mark();
+        input.seek(Mark { offset: place.offset + passed as u64, lines: place.lines + lines })?;
+        if found.is_some() || is_last {
+            return Ok(found.is_some());
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Telling particle formats apart by their first bytes.
 
-use super::{dcd, gro, headings, lammps, npy, pdb, psf, table::Table, xtc, xyz};
+use super::{dcd, gro, headings, hints::Hints, lammps, layout::Role, npy, pdb, psf, table::Table, xtc, xyz};
 use crate::{
     Error, Result,
     formats::{Format, input::Input, text},
@@ -73,5 +73,8 @@ fn is_headings(line: &[u8]) -> bool {
 
 /// Whether the file at `path` is surely a table, or `None` if it cannot be read as one.
 pub(crate) fn is_surely_table(path: &Path) -> Option<bool> {
-    Table::open(&mut Input::text(path).ok()?).ok().map(|table| table.is_certain)
+    let is_certain = |hints: &Hints| Some(Table::open(&mut Input::text(path).ok()?, hints).ok()?.is_certain);
+    // Rows of numbers are a table even if it takes `columns` to say which is which.
+    let placed = Hints { columns: vec![(Role::Axis(0), "1".into()), (Role::Axis(1), "2".into())], ..Hints::default() };
+    is_certain(&Hints::default()).or_else(|| is_certain(&placed)?.then_some(false))
 }

@@ -1,6 +1,6 @@
 //! The names and bonds of a trajectory's atoms, from another file.
 
-use super::{Column, Frame, Labels, Trajectory, Wanted, psf};
+use super::{Column, Frame, Trajectory, Wanted, psf};
 use crate::{
     Error, Result,
     formats::{Format, input::Input},
@@ -60,8 +60,16 @@ impl Topology {
         (frame.chains, frame.residues) = (atoms.chains.clone(), atoms.residues.clone());
         (frame.subunits, frame.assemblies) = (atoms.subunits.clone(), atoms.assemblies.clone());
         frame.bonds.clone_from(&atoms.bonds);
+        frame.has_all_bonds = atoms.has_all_bonds;
+        if atoms.elements.is_some() || atoms.types.is_some() {
+            frame.has_numbered_species = false;
+        }
+        if frame.colors.is_empty() {
+            frame.colors.clone_from(&atoms.colors);
+        }
         if atoms.has_radius && !frame.has_radius {
             frame.has_radius = true;
+            frame.doubtful_radius.clone_from(&atoms.doubtful_radius);
             frame.spheres.iter_mut().zip(&atoms.spheres).for_each(|(sphere, named)| sphere[3] = named[3]);
         }
         for name in atoms.column_names.iter().filter(|name| !FLEETING.contains(&name.as_str())) {
@@ -83,17 +91,10 @@ pub(super) fn with_column(wanted: &Wanted, name: Option<&str>) -> Wanted {
 
 /// Puts the rows of a dump in the order of its column `name`, which is then dropped unless it is `wanted`.
 fn sort_by_column(frame: &mut Frame, name: Option<&str>, wanted: &Wanted) {
-    fn reorder<T: Copy>(values: &mut Vec<T>, order: &[u32]) {
-        *values = order.iter().map(|&index| values[index as usize]).collect();
-    }
     let is_key = |column: &&Column| name.is_some_and(|name| column.name.eq_ignore_ascii_case(name));
     let Some(Column { values: keys, .. }) = frame.columns.iter().find(is_key) else { return };
     let mut order: Vec<u32> = (0..keys.len() as u32).collect();
     order.sort_by(|&a, &b| keys[a as usize].total_cmp(&keys[b as usize]));
     frame.columns.retain(|column| wanted.has_column(&column.name));
-    reorder(&mut frame.spheres, &order);
-    frame.columns.iter_mut().for_each(|column| reorder(&mut column.values, &order));
-    for Labels { indices, .. } in [&mut frame.elements, &mut frame.types].into_iter().flatten() {
-        reorder(indices, &order);
-    }
+    frame.take_rows(&order);
 }

@@ -1,7 +1,9 @@
 //! The frames of a particle file, read one at a time.
 
 use super::{
-    Frame, Wanted, dcd, gro, lammps, mmcif, npy, pdb,
+    Frame, Wanted, dcd, gro,
+    hints::Hints,
+    lammps, mmcif, npy, pdb,
     reader::{Reader, Request, Step, Stop},
     table,
     topology::{Topology, with_column},
@@ -18,6 +20,9 @@ use crate::{
 };
 use std::path::{Path, PathBuf};
 
+/// How many damaged frames in a row are passed. A file with more has some other fault.
+const MOST_DAMAGED: usize = 16;
+
 /// An open particle file of one frame or many. It holds no atoms, only where the frames seen so far start.
 ///
 /// ```no_run
@@ -33,6 +38,7 @@ pub struct Trajectory {
     format: Format,
     input: Input,
     reader: Box<dyn Reader>,
+    hints: Hints,
     topology: Option<Topology>,
     starts: Vec<Mark>,
     /// The number of whole frames, once the end has been met.
@@ -46,16 +52,20 @@ pub struct Trajectory {
 impl Trajectory {
     /// Opens `path`. `topology` is a PSF file, or a particle file whose first frame names the atoms.
     pub fn open(path: &Path, topology: Option<&Path>) -> Result<Self> {
+        Self::open_with(path, topology, Hints::default())
+    }
+
+    fn open_with(path: &Path, topology: Option<&Path>, hints: Hints) -> Result<Self> {
         let format = detect(path)?;
-        let is_binary = matches!(format, Format::Npy | Format::Xtc | Format::Dcd);
-        let mut input = if is_binary { Input::binary(path) } else { Input::text(path) }?;
-        let reader = reader(format, &mut input).map_err(|error| error.in_file(path))?;
+        let mut input = if is_binary(format) { Input::binary(path) } else { Input::text(path) }?;
+        let reader = reader(format, &mut input, &hints).map_err(|error| error.in_file(path))?;
         let mut trajectory = Self {
             path: path.to_owned(),
             format,
             starts: vec![input.mark()],
             input,
             reader,
+            hints,
             topology: topology.map(Topology::open).transpose()?,
             count: None,
             is_cut_off: false,
@@ -70,7 +80,7 @@ impl Trajectory {
 
     /// Opens the file of a `[[particles]]` table, to be read as its keys say.
     pub fn of(given: &Particles) -> Result<Self> {
-        Self::open(&given.file, given.topology.as_deref())
+        Self::open_with(&given.file, given.topology.as_deref(), Hints::of(&given.style))
     }
 
     /// The file's format.
@@ -115,6 +125,12 @@ impl Trajectory {
 
     fn step(&mut self, index: usize, wanted: Option<&Wanted>) -> Result<Option<Frame>> {
         let mut step = self.visit(index, wanted);
+        if matches!(step, Err(Stop::Bad(_) | Stop::Cut(_)))
+            && self.starts.len() == index + 1
+            && self.pass_damage(index)?
+        {
+            step = self.visit(index, wanted);
+        }
         // Only parsing tells a line that was cut from one that merely lacks its line end.
         if wanted.is_none() && step.is_ok() && self.input.unterminated_line() == Some(self.input.mark().lines) {
             step = self.visit(index, Some(&Wanted { skip_labels: true, ..Wanted::default() }));
@@ -147,13 +163,47 @@ impl Trajectory {
         Ok(None)
     }
 
+    /// If frame `index` is torn and another follows, makes that one frame `index`. Only a fault that passing the frame
+    /// finds counts, so the numbers of later frames do not depend on which ones were parsed.
+    fn pass_damage(&mut self, index: usize) -> Result<bool> {
+        if !matches!(self.visit(index, None), Err(Stop::Bad(_) | Stop::Cut(_))) {
+            return Ok(false);
+        }
+        let start = self.starts[index];
+        let mut is_found = false;
+        for _ in 0..MOST_DAMAGED {
+            if !self.input.seek(self.starts[index])? || !self.reader.find_next(&mut self.input).unwrap_or(false) {
+                break;
+            }
+            self.starts[index] = self.input.mark();
+            let step = self.visit(index, None);
+            // The frame after it may be the one that is still being written.
+            is_found = step.is_ok() || index > 0 && matches!(step, Err(Stop::Cut(_)));
+            if step.is_ok() {
+                break;
+            }
+        }
+        if is_found {
+            let place = |mark: Mark| if is_binary(self.format) { mark.offset } else { mark.lines + 1 };
+            let [from, to] = [start, self.starts[index]].map(place);
+            let unit = if is_binary(self.format) { "bytes" } else { "lines" };
+            self.warn(&format!(
+                "a damaged frame in {unit} {from} to {to} is left out; the next whole one is frame {index}"
+            ));
+        } else {
+            self.starts[index] = start;
+        }
+        Ok(is_found)
+    }
+
     fn visit(&mut self, index: usize, wanted: Option<&Wanted>) -> Step<Frame> {
         if !self.input.seek(self.starts[index])? {
             return Err(Error::new("the file became shorter while it was being read").into());
         }
-        let mut warnings = Vec::new();
-        let frame = self.reader.next(&mut self.input, Request { index, wanted, warnings: &mut warnings })?;
-        warnings.iter().for_each(|warning| self.warn(warning));
+        let mut notices = Vec::new();
+        let request = Request { index, wanted, hints: &self.hints, notices: &mut notices };
+        let frame = self.reader.next(&mut self.input, request)?;
+        notices.into_iter().for_each(|notice| self.tell(notice));
         Ok(frame)
     }
 
@@ -171,24 +221,40 @@ impl Trajectory {
     }
 
     fn warn(&mut self, warning: &str) {
-        let warning = Notice::Warning(warning.into()).in_file(&self.path);
-        if !self.notices.contains(&warning) {
-            self.notices.push(warning);
+        self.tell(Notice::Warning(warning.into()));
+    }
+
+    fn tell(&mut self, notice: Notice) {
+        let notice = notice.in_file(&self.path);
+        if !self.notices.contains(&notice) {
+            self.notices.push(notice);
         }
     }
 }
 
+fn is_binary(format: Format) -> bool {
+    matches!(format, Format::Npy | Format::Xtc | Format::Dcd)
+}
+
 /// The reader for `format`, with `input` moved to the first frame.
-fn reader(format: Format, input: &mut Input) -> Result<Box<dyn Reader>> {
+fn reader(format: Format, input: &mut Input, hints: &Hints) -> Result<Box<dyn Reader>> {
+    if !hints.columns.is_empty() && !matches!(format, Format::Xyz | Format::Lammps | Format::Table | Format::Npy) {
+        return Err(
+            Error::new(format!("{} says itself what its fields hold", format.name())).help("leave out `columns`")
+        );
+    }
+    if hints.merge_models == Some(true) && format != Format::Pdb {
+        return Err(Error::new("only the models of a PDB file can be merged").help("leave out `merge_models`"));
+    }
     Ok(match format {
-        Format::Xyz => Box::new(xyz::read),
+        Format::Xyz => Box::new(xyz::Xyz),
         Format::Lammps => Box::<lammps::Dump>::default(),
-        Format::Pdb => Box::<pdb::Pdb>::default(),
+        Format::Pdb => Box::new(pdb::Pdb::new(input.path(), hints)),
         Format::Mmcif => Box::new(mmcif::Mmcif::open(input)?),
-        Format::Gro => Box::new(gro::read),
-        Format::Table => Box::new(table::Table::open(input)?),
-        Format::Npy => Box::new(npy::Array::open(input)?),
-        Format::Xtc => Box::new(xtc::read),
+        Format::Gro => Box::new(gro::Gro),
+        Format::Table => Box::new(table::Table::open(input, hints)?),
+        Format::Npy => Box::new(npy::Array::open(input, hints)?),
+        Format::Xtc => Box::new(xtc::Xtc),
         Format::Dcd => Box::new(dcd::Dcd::open(input)?),
         Format::PlyPoints | Format::PlyMesh => Box::new(read_ply),
         Format::Obj | Format::Stl | Format::Gltf => {
@@ -200,7 +266,7 @@ fn reader(format: Format, input: &mut Input) -> Result<Box<dyn Reader>> {
 
 fn read_ply(input: &mut Input, request: Request<'_>) -> Step<Frame> {
     match (request.index, request.wanted) {
-        (0, Some(wanted)) => Ok(ply::read_points(input.path(), &wanted.columns)?),
+        (0, Some(wanted)) => Ok(ply::read_colored_points(input.path(), &wanted.columns, request.hints.color_max)?),
         (0, None) => Ok(Frame::default()),
         _ => Err(Stop::End),
     }

@@ -4,10 +4,10 @@ use super::{
     Cell, Frame,
     builder::Builder,
     gro::ANGSTROMS_PER_NM,
-    reader::{Request, Step, Stop, exactly, pass},
+    reader::{Reader, Request, Step, Stop, exactly, find_bytes, pass},
 };
 use crate::{
-    Error,
+    Error, Result,
     formats::input::Input,
     limits::{BYTES_PER_SPHERE, check_shapes},
     memory,
@@ -34,7 +34,38 @@ pub(super) fn is_xtc(head: &[u8]) -> bool {
     head.first_chunk().is_some_and(|&bytes| [MAGIC, LONG_MAGIC].contains(&u32::from_be_bytes(bytes)))
 }
 
-pub(super) fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
+/// An XTC file being read.
+pub(super) struct Xtc;
+
+impl Reader for Xtc {
+    fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame> {
+        let start = input.mark();
+        let frame = read(input, request)?;
+        let end = input.mark();
+        let following = input.peek(4)?;
+        if !following.is_empty() && !is_xtc(following) {
+            // Either the next frame has started within this one, or the damage comes after it.
+            if input.seek(start)? && self.find_next(input)? && input.mark().offset < end.offset {
+                return Err(Error::new(format!("the frame at byte {} is torn", start.offset)).into());
+            }
+            input.seek(end)?;
+        }
+        Ok(frame)
+    }
+
+    fn find_next(&mut self, input: &mut Input) -> Result<bool> {
+        // Both magic numbers start with these bytes, and a header gives its count of atoms twice.
+        while input.skip_bytes(1)? && find_bytes(input, &MAGIC.to_be_bytes()[..3])? {
+            let head = input.peek(56)?;
+            if head.len() == 56 && is_xtc(head) && head[4..8] == head[52..] && head[4..8] != [0; 4] {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
     if input.peek(1)?.is_empty() {
         return Err(Stop::End);
     }

@@ -2,17 +2,17 @@
 
 use super::{
     Cell, Frame,
-    builder::{check_rows, pass_rows, too_many_rows},
+    builder::{check_rows, pass_rows, too_many_rows, torn},
     elements::{self, Numbers},
     headings,
     labels::Label,
     layout::{Decimal, Field, Layout, Role},
-    reader::{Request, Step, Stop},
+    reader::{Reader, Request, Step, Stop},
 };
 use crate::{
     Error, Result,
     formats::{
-        input::Input,
+        input::{Input, Mark},
         text::{self, expected},
     },
 };
@@ -34,7 +34,45 @@ pub(super) fn is_atom(line: &[u8]) -> bool {
     matches!(numeric[..], [true, true, true, ..] | [_, true, true, true]) && text::after(line, "VEC").is_none()
 }
 
-pub(super) fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
+/// An XYZ file being read.
+pub(super) struct Xyz;
+
+impl Reader for Xyz {
+    fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame> {
+        read(input, request)
+    }
+
+    /// The count of the next frame may be stuck to the end of a torn row; the atoms after it tell its digits.
+    fn find_next(&mut self, input: &mut Input) -> Result<bool> {
+        input.peek_row()?;
+        input.line()?;
+        loop {
+            let start = input.mark();
+            let Some(line) = input.line()?.map(|line| line.text.trim_ascii_end().to_vec()) else { return Ok(false) };
+            let mut below = input.peek(1 << 16)?.split(|&byte| byte == b'\n');
+            let is_count = text::count(line.trim_ascii_start()).is_some();
+            if !below.next().is_some_and(|comment| is_count || !is_atom(comment)) || !below.next().is_some_and(is_atom)
+            {
+                continue;
+            }
+            if is_count {
+                return input.seek(start);
+            }
+            let end = input.mark();
+            input.line()?;
+            let mut atoms = 0_u64;
+            while input.line()?.is_some_and(|line| is_atom(line.text)) {
+                atoms += 1;
+            }
+            if let Some(before) = line.strip_suffix(atoms.to_string().as_bytes()) {
+                return input.seek(Mark { offset: start.offset + before.len() as u64, ..start });
+            }
+            input.seek(end)?;
+        }
+    }
+}
+
+fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
     let (count, count_line) = loop {
         let line = input.line()?.ok_or(Stop::End)?;
         match count(line.text) {
@@ -63,21 +101,40 @@ pub(super) fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
             None => plain_fields(&comment, &first),
         };
         let has_commas = first.iter().any(|word| word.contains(&b',') && Decimal::Comma.number(word).is_some());
-        let (mut layout, builder) = Layout::new(&fields, wanted);
+        let (mut layout, builder) = Layout::new(&fields, wanted, request.hints)?;
         layout.decimal = if has_commas { Decimal::Comma } else { Decimal::Point };
         if declared.is_none() {
             layout.ignore_unused_fields();
         }
         frame = layout.read_frame(builder, input, count)?;
         frame.cell = cell(value).map_err(at_comment)?;
-        elements::settle(&mut frame, numbers);
+        elements::settle(&mut frame, numbers, request.hints);
     } else {
-        pass_rows(input, count)?;
+        pass_rows(input, count, None)?;
+    }
+    if count > 0 {
+        check_last_row(input, count)?;
     }
     match input.peek_row()? {
         Some(line) if is_atom(line.text) => Err(too_many_rows(count, line.number).into()),
         _ => Ok(frame),
     }
+}
+
+/// Refuses a frame whose last row, which `input` has just passed, is or ends in the count of the next one.
+fn check_last_row(input: &mut Input, atoms: u64) -> Step<()> {
+    let end = input.mark();
+    let digits = atoms.to_string();
+    let length = end.offset.min(digits.len() as u64 + 3);
+    input.seek(Mark { offset: end.offset - length, ..end })?;
+    let Some(before) = input.bytes(length as usize)?.trim_ascii_end().strip_suffix(digits.as_bytes()) else {
+        return Ok(());
+    };
+    let is_torn = before.ends_with(b"\n") || {
+        let mut below = input.peek(1 << 16)?.split(|&byte| byte == b'\n');
+        below.next().is_some_and(|comment| count(comment).is_none()) && below.next().is_some_and(is_atom)
+    };
+    if is_torn { Err(torn(end.lines)) } else { Ok(()) }
 }
 
 /// The `key=value` pairs in a comment line. A value may be quoted or bracketed.
@@ -183,7 +240,7 @@ fn plain_fields(comment: &str, first: &[&[u8]]) -> (Vec<Field>, Numbers) {
     let has_names = !is_numeric(0) || first.len() > 3 && text::count(first[0]).is_some();
     let mut fields = Vec::from_iter(has_names.then(|| Field::new("element", Role::Label(Label::Element), false)));
     fields.extend((0..3).map(|axis| Field::new(["x", "y", "z"][axis], Role::Axis(axis), true)));
-    let extra = |index| Field::new(format!("column_{}", index + 1), Role::None, is_numeric(index));
+    let extra = |index| Field::by_place(index, is_numeric(index));
     fields.extend((fields.len()..first.len()).map(extra));
     (fields, numbers)
 }

@@ -12,6 +12,7 @@ mod points;
 mod vertices;
 
 pub(crate) use mesh::read_mesh;
+pub(crate) use points::read_colored_points;
 pub use points::read_points;
 
 use super::input::Input;

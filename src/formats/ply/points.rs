@@ -18,15 +18,24 @@ use std::{collections::BTreeSet, path::Path};
 ///
 /// A point whose x, y and z are all NaN is left out: that is how scanners mark a ray that met nothing.
 pub fn read_points(path: &Path, columns: &[String]) -> Result<Frame> {
-    Document::open(path).and_then(|document| read(&document, columns)).map_err(|error| error.in_file(path))
+    read_colored_points(path, columns, None)
 }
 
-fn read(document: &Document, wanted: &[String]) -> Result<Frame> {
+/// The same, with `white` as the value of a full channel if it is known.
+pub(crate) fn read_colored_points(path: &Path, columns: &[String], white: Option<f64>) -> Result<Frame> {
+    Document::open(path).and_then(|document| read(&document, columns, white)).map_err(|error| error.in_file(path))
+}
+
+fn read(document: &Document, wanted: &[String], white: Option<f64>) -> Result<Frame> {
     let vertices = document.header.vertices()?;
     let element = &document.header.elements[vertices];
     limits::check_shapes(element.count as u64, limits::BYTES_PER_SPHERE, "points")?;
     let table = document.table(vertices)?;
-    let (positions, palette) = (Positions::find(&table)?, Colors::find(&table)?);
+    let positions = Positions::find(&table)?;
+    let palette = match white {
+        Some(white) => Colors::with_white(element, white),
+        None => Colors::find(&table)?,
+    };
     let radius = element.scalar(&["radius", "rad", "pscale"]).map(|property| (property, 1.0));
     let radius = radius.or_else(|| element.scalar(&["diameter"]).map(|property| (property, 0.5)));
     let kind = element.scalar(&["type", "particle_type", "type_id"]);
@@ -35,7 +44,7 @@ fn read(document: &Document, wanted: &[String]) -> Result<Frame> {
     let mut spheres: Vec<[f32; 4]> = column(true, element.count);
     let mut colors = column(palette.is_some(), element.count);
     let mut kinds: Vec<u32> = column(kind.is_some(), element.count);
-    let mut columns: Vec<Vec<f32>> = extras.iter().map(|_| column(true, element.count)).collect();
+    let mut columns: Vec<Vec<f64>> = extras.iter().map(|_| column(true, element.count)).collect();
     let mut rest = (&mut spheres[..], &mut colors[..], &mut kinds[..]);
     let mut rest_of_columns: Vec<_> = columns.iter_mut().map(Vec::as_mut_slice).collect();
     let outputs = (0..table.block_count()).map(|_| {
@@ -52,7 +61,7 @@ fn read(document: &Document, wanted: &[String]) -> Result<Frame> {
             block.fill(property, kinds, |kind, value| *kind = (value as i32).cast_unsigned());
         }
         for (&property, values) in extras.iter().zip(columns) {
-            block.fill(property, values, |slot, value| *slot = value as f32);
+            block.fill(property, values, |slot, value| *slot = value);
         }
         has_gaps(spheres, first)
     })?;
@@ -77,6 +86,7 @@ fn read(document: &Document, wanted: &[String]) -> Result<Frame> {
             .collect(),
         column_names: scalars.map(|property| property.name.clone()).collect(),
         colors,
+        color_scale: palette.and_then(|palette| palette.guess),
         ..Frame::default()
     })
 }

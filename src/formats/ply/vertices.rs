@@ -5,7 +5,13 @@ use super::{
     document::Table,
     header::{Element, Scalar},
 };
-use crate::{Error, Result, formats::origin::origin_near};
+use crate::{
+    Error, Result,
+    formats::{
+        origin::origin_near,
+        particles::{ColorScale, colors::Channels},
+    },
+};
 use glam::DVec3;
 
 /// Where the rows keep their positions.
@@ -20,6 +26,8 @@ pub(super) struct Colors {
     channels: [usize; 3],
     /// Takes a channel to the range of a byte.
     scale: f64,
+    /// Where `scale` came from, if it is a guess.
+    pub guess: Option<ColorScale>,
 }
 
 impl Positions {
@@ -57,22 +65,23 @@ impl Colors {
         element.group(&[["red", "green", "blue"], ["diffuse_red", "diffuse_green", "diffuse_blue"], ["r", "g", "b"]])
     }
 
+    pub fn with_white(element: &Element, white: f64) -> Option<Self> {
+        Self::channels(element).map(|channels| Self { channels, scale: 255.0 / white, guess: None })
+    }
+
     pub fn find(table: &Table) -> Result<Option<Self>> {
         let Some(channels) = Self::channels(table.element) else { return Ok(None) };
         let scalar = table.element.properties[channels[0]].scalar;
         if scalar == Scalar::U8 {
-            return Ok(Some(Self { channels, scale: 1.0 }));
+            return Ok(Some(Self { channels, scale: 1.0, guess: None }));
         }
         // Wider types hold 0 to 1, 0 to 255 or 0 to 65535, and only the values tell which.
-        let peaks = table.visit(vec![(); table.block_count()], |block, _, ()| {
-            Ok(channels.into_iter().flat_map(|channel| block.column(channel)).fold(0.0, f64::max))
+        let blocks = table.visit(vec![(); table.block_count()], |block, _, ()| {
+            Ok(Channels::of(channels.into_iter().flat_map(|channel| block.column(channel))))
         })?;
-        let white = match peaks.into_iter().fold(0.0, f64::max) {
-            ..2.0 if matches!(scalar, Scalar::F32 | Scalar::F64) => 1.0,
-            ..256.0 => 255.0,
-            _ => 65535.0,
-        };
-        Ok(Some(Self { channels, scale: 255.0 / white }))
+        let are_integers = !matches!(scalar, Scalar::F32 | Scalar::F64);
+        let guess = blocks.into_iter().fold(Channels::default(), Channels::and).scale(are_integers);
+        Ok(Some(Self { channels, scale: 255.0 / f64::from(guess.white), guess: Some(guess) }))
     }
 
     /// Writes sRGB colours.

@@ -1,6 +1,7 @@
 //! What an mmCIF entry says besides its atoms: cell, bonds and assemblies.
 
 use super::lexer::Values;
+use crate::Notice;
 use crate::formats::{
     particles::{
         Assembly, AssemblyUnit, Cell,
@@ -62,7 +63,7 @@ impl Categories {
         KEPT.iter().position(|&kept| kept == name).map(|index| &mut self.0[index])
     }
 
-    pub fn interpret(&self, warnings: &mut Vec<String>) -> Entry {
+    pub fn interpret(&self, notices: &mut Vec<Notice>) -> Entry {
         let [cell, connections, generators, operators] = &self.0;
         let cell = cell.rows().next().and_then(|row| {
             let [a, b, c] = ["length_a", "length_b", "length_c"].map(|item| number(row(item)));
@@ -70,7 +71,7 @@ impl Categories {
             Cell::from_angles([a?, b?, c?], angles)
         });
         let assemblies = assemblies(generators, operators).unwrap_or_else(|fault| {
-            warnings.push(format!("the assemblies are left out: {fault}"));
+            notices.push(Notice::Warning(format!("the assemblies are left out: {fault}")));
             Vec::new()
         });
         Entry { cell, links: links(connections), assemblies }

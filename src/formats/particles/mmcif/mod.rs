@@ -9,7 +9,7 @@ use super::{
     reader::{Reader, Request, Step, Stop},
 };
 use crate::{
-    Error, Result,
+    Error, Notice, Result,
     formats::{
         input::Input,
         text::{self, expected},
@@ -65,6 +65,7 @@ impl Reader for Mmcif {
         }
         let (mut lexer, mut row, mut model) = (Lexer::default(), Values::default(), Vec::new());
         let (mut molecule, mut count) = (request.wanted.map(Molecule::new), 0);
+        let mut last_line = 0;
         let next_model = loop {
             if lexer.peek(input)? != Kind::Value {
                 break None;
@@ -92,17 +93,26 @@ impl Reader for Mmcif {
                 break Some(mark);
             }
             count += 1;
+            last_line = line;
             if let Some(molecule) = &mut molecule {
                 self.sites.add_atom(&row, molecule).map_err(|error| error.at_line(line))?;
             }
         };
         if let Some(mark) = next_model {
             input.seek(mark)?;
-        } else if lexer.peek(input)? == Kind::End && (input.is_cut_off() || count < self.first_count) {
+        } else if lexer.peek(input)? == Kind::End
+            && (input.is_cut_off() || count < self.first_count && input.unterminated_line() == Some(last_line))
+        {
             return Err(Stop::cut(input, "within a model"));
         } else if count == 0 {
             return Err(Stop::End);
         } else {
+            // The archive closes every loop with a comment.
+            if count < self.first_count && lexer.peek(input)? == Kind::End && input.mark().lines == last_line {
+                let first = self.first_count;
+                let warning = format!("the last model has {count} atoms and the first {first}; it may be cut off");
+                request.notices.push(Notice::Warning(warning));
+            }
             if self.entry.is_none() {
                 read_categories(&mut lexer, input, &mut self.categories, true)?;
             }
@@ -110,7 +120,7 @@ impl Reader for Mmcif {
         }
         let entry = self.entry.get_or_insert_with(|| {
             self.first_count = count;
-            std::mem::take(&mut self.categories).interpret(request.warnings)
+            std::mem::take(&mut self.categories).interpret(request.notices)
         });
         let Some(molecule) = molecule else { return Ok(Frame::default()) };
         let assemblies = entry.assemblies.clone();
@@ -158,6 +168,7 @@ impl Sites {
         }
         let atom = Atom {
             position,
+            radius: 0.0,
             name: authors(self.name),
             residue: authors(self.residue),
             chain: authors(self.chain),

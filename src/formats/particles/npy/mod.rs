@@ -5,13 +5,15 @@ mod dtype;
 use super::{
     Frame,
     builder::{BATCH, MAX_LENGTH, Rows},
+    elements::{self, Numbers},
     headings,
+    hints::Hints,
     layout::{Field, Layout, Role},
     reader::{Reader, Request, Step, Stop, pass},
     table::unnamed,
 };
 use crate::{
-    Error, Result,
+    Error, Notice, Result,
     formats::{
         input::Input,
         text::{self, expected},
@@ -42,12 +44,12 @@ pub(super) struct Array {
     runs: usize,
     /// What each column holds.
     fields: Vec<Field>,
-    warning: Option<String>,
+    note: Option<Notice>,
 }
 
 impl Array {
     /// Reads the header.
-    pub fn open(input: &mut Input) -> Result<Self> {
+    pub fn open(input: &mut Input, hints: &Hints) -> Result<Self> {
         let start = input.bytes(MAGIC.len() + 2)?;
         let length_bytes = if start.get(MAGIC.len()) == Some(&1) { 2 } else { 4 };
         let length = input.bytes(length_bytes)?.iter().rfold(0, |length, &byte| length << 8 | usize::from(byte));
@@ -79,33 +81,39 @@ impl Array {
             stride: stride * abreast,
             runs,
             fields: Vec::new(),
-            warning: None,
+            note: None,
         };
-        (array.fields, array.warning) = if is_records { array.named_fields() } else { array.unnamed_fields(input) }?;
+        (array.fields, array.note) =
+            if is_records { array.named_fields(hints) } else { array.unnamed_fields(input, hints) }?;
         Ok(array)
     }
 
-    fn named_fields(&self) -> Result<(Vec<Field>, Option<String>)> {
+    fn named_fields(&self, hints: &Hints) -> Result<(Vec<Field>, Option<Notice>)> {
         let names: Vec<String> = self.numbers.iter().map(|number| number.name.clone()).collect();
         let fields = headings::fields(&names, |_| true)
+            .or_else(|| {
+                hints.has(Role::Axis(0)).then(|| names.iter().map(|name| headings::unassigned(name, true)).collect())
+            })
             .ok_or_else(|| expected("fields for x, y and z", names.join(" ").as_bytes()).help(NAMES_HELP))?;
-        let warning = headings::check(&fields)?;
-        Ok((fields, warning))
+        let note = headings::check(&fields, hints)?;
+        Ok((fields, note))
     }
 
-    fn unnamed_fields(&self, input: &Input) -> Result<(Vec<Field>, Option<String>)> {
+    fn unnamed_fields(&self, input: &Input, hints: &Hints) -> Result<(Vec<Field>, Option<Notice>)> {
         let width = self.numbers.len() * self.runs;
-        if width <= 4 {
-            let roles = [("x", Role::Axis(0)), ("y", Role::Axis(1)), ("z", Role::Axis(2)), ("", Role::Radius)];
-            return Ok((roles[..width].iter().map(|&(name, role)| Field::new(name, role, true)).collect(), None));
+        if width <= 3 {
+            return Ok((
+                (0..width).map(|axis| Field::new(["x", "y", "z"][axis], Role::Axis(axis), true)).collect(),
+                None,
+            ));
         }
         let count = self.rows.min(SAMPLE_ROWS) as usize;
         let columns = self.columns(&self.read_runs(self.open_runs(input, 0)?.iter_mut(), count)?);
         let row = |at: usize| columns.iter().map(|column| column[at].to_string()).collect();
         let sample: Vec<Vec<String>> = (0..count).map(row).collect();
-        let (fields, doubt) =
-            unnamed::fields(&vec![true; width], &sample, false, false).map_err(|error| error.help(NAMES_HELP))?;
-        Ok((fields, doubt.map(|doubt| format!("{doubt}; save a structured array to say otherwise"))))
+        let fields = |sample: &[Vec<String>]| unnamed::fields(&vec![true; width], sample, false, false, hints);
+        // Rows of x, y, z and radius are the usual array, so doubt about the first of four does not stop it.
+        fields(&sample).or_else(|error| if width == 4 { fields(&[]) } else { Err(error) })
     }
 
     fn run_bytes(&self) -> u64 {
@@ -149,7 +157,7 @@ impl Array {
         match rows.spheres.iter().position(|sphere| !is_sound(sphere)) {
             Some(at) => {
                 Err(Error::new(format!("row {} has the x, y, z and radius {:?}", first + at as u64, rows.spheres[at]))
-                    .help("coordinates must be finite, and a fourth column is a radius, zero or more"))
+                    .help("coordinates must be finite, and a radius zero or more"))
             }
             None => Ok(rows),
         }
@@ -183,7 +191,7 @@ impl Reader for Array {
         }
         let Some(wanted) = request.wanted else { return pass(input, bytes) };
         let mut others = self.open_runs(input, 1)?;
-        let (layout, mut builder) = Layout::new(&self.fields, wanted);
+        let (layout, mut builder) = Layout::new(&self.fields, wanted, request.hints)?;
         builder.reserve(input, self.rows);
         let mut firsts = (0..self.rows).step_by(BATCH);
         let next = || {
@@ -192,7 +200,9 @@ impl Reader for Array {
             Ok(Some((first, count, self.read_runs(iter::once(&mut *input).chain(&mut others), count)?)))
         };
         builder.gather(next, |(first, count, runs)| self.rows(&layout, first, count, &runs))?;
-        request.warnings.extend(self.warning.clone());
-        Ok(layout.finish(builder))
+        request.notices.extend(self.note.clone());
+        let mut frame = layout.finish(builder);
+        elements::settle(&mut frame, Numbers::Types, request.hints);
+        Ok(frame)
     }
 }

@@ -1,19 +1,26 @@
 //! Protein Data Bank files, as the archive has them and as simulation programs write them.
 
+mod atoms;
+mod chains;
 mod remarks;
 
 use super::{
-    Cell, Frame, elements,
-    molecule::{self, Atom, Molecule},
+    Cell, Frame,
+    builder::torn,
+    hints::Hints,
+    molecule::{self, Molecule},
     reader::{Reader, Request, Step, Stop},
 };
 use crate::{
-    Result,
+    Notice, Result,
     formats::{
+        detect::extension,
         input::{Input, Line, Mark},
-        text::{self, expected},
+        text,
     },
 };
+use atoms::Dialect;
+use memchr::memmem;
 use remarks::Assemblies;
 use std::path::Path;
 
@@ -25,6 +32,12 @@ const MAX_SEARCHED: u64 = 16 << 20;
 pub(super) struct Pdb {
     first: Header,
     first_count: u64,
+    is_first_closed: bool,
+    /// The first atom's record up to its position, if no other atom's starts so. It marks the start of a model.
+    first_atom: Option<Vec<u8>>,
+    /// Whether the models are the copies in an assembly, and so make one frame.
+    merges_models: bool,
+    is_named_pqr: bool,
     /// The bonds after the last model, once they have been looked for.
     closing_links: Option<Vec<[u64; 2]>>,
 }
@@ -46,6 +59,7 @@ enum Record {
     Remark,
     Model,
     End,
+    ChainEnd,
     Other,
 }
 
@@ -55,7 +69,7 @@ fn columns(line: &[u8], first: usize, last: usize) -> &[u8] {
 }
 
 fn record(line: &[u8]) -> Record {
-    const NAMES: [(&str, Record); 9] = [
+    const NAMES: [(&str, Record); 10] = [
         ("ATOM", Record::Atom),
         ("HETATM", Record::Atom),
         ("CONECT", Record::Bonds),
@@ -65,6 +79,7 @@ fn record(line: &[u8]) -> Record {
         ("MODEL", Record::Model),
         ("ENDMDL", Record::End),
         ("END", Record::End),
+        ("TER", Record::ChainEnd),
     ];
     // A serial number may have grown into the name.
     let ends = |rest: &[u8]| rest.first().is_none_or(|byte| !byte.is_ascii_alphabetic());
@@ -74,14 +89,40 @@ fn record(line: &[u8]) -> Record {
 
 /// Whether `line` is a well-formed atom.
 pub(super) fn is_atom(line: &[u8]) -> bool {
-    record(line) == Record::Atom && (in_columns(line, false).is_some() || in_words(line).is_some())
+    record(line) == Record::Atom && atoms::is_well_formed(line)
+}
+
+impl Pdb {
+    /// The archive calls the files of assemblies `.pdb1`, `.pdb2` and so on.
+    pub fn new(path: &Path, hints: &Hints) -> Self {
+        let extension = extension(path);
+        let is_assembly = extension.strip_prefix("pdb").is_some_and(|number| text::count(number.as_bytes()).is_some());
+        Self {
+            merges_models: hints.merge_models.unwrap_or(is_assembly),
+            is_named_pqr: extension == "pqr",
+            ..Self::default()
+        }
+    }
+
+    /// Whether another model starts in `line`, which follows `count` atoms whose records have the `usual` length.
+    #[inline]
+    fn is_interrupted(&self, line: &[u8], count: u64, usual: usize) -> bool {
+        let Some(first) = &self.first_atom else { return false };
+        count > 0 && line.starts_with(first) || line.len() > usual && memmem::find(&line[1..], first).is_some()
+    }
 }
 
 impl Reader for Pdb {
     fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame> {
         let mut molecule = request.wanted.map(Molecule::new);
         let (mut header, mut links, mut count) = (Header::default(), Vec::new(), 0);
-        let (mut has_begun, mut is_closed, mut are_names_aligned) = (false, false, false);
+        let mut has_begun = false;
+        let mut is_closed = false;
+        let mut dialect = Dialect::default();
+        dialect.is_pqr = self.is_named_pqr.then_some(true);
+        let mut chain_ends = Vec::new();
+        let mut models = 0;
+        let mut last_length = 0;
         // Where the next frame would start.
         let mut end = input.mark();
         let is_last = loop {
@@ -90,20 +131,45 @@ impl Reader for Pdb {
             let indent = line.text.iter().take_while(|byte| !byte.is_ascii_graphic()).count();
             let line = Line { text: &line.text[indent..], ..line };
             match record(line.text) {
-                Record::Atom | Record::Model | Record::Cell | Record::Header if is_closed => break false,
-                Record::Model if count > 0 => break false,
+                Record::Atom | Record::Model | Record::Cell | Record::Header if is_closed && !self.merges_models => {
+                    break false;
+                }
+                Record::Model if count > 0 && !self.merges_models => {
+                    if request.index > 0 && self.is_first_closed && count < self.first_count {
+                        return Err(torn(line.number));
+                    }
+                    break false;
+                }
+                _ if (request.index > 0 || is_closed && !self.merges_models)
+                    && self.is_interrupted(line.text, count, last_length) =>
+                {
+                    if is_closed {
+                        break false;
+                    }
+                    return Err(torn(line.number));
+                }
                 Record::Atom => {
+                    if request.index == 0 && count == 0 {
+                        self.first_atom = line.text.get(..27).map(<[u8]>::to_vec);
+                    } else if request.index == 0 {
+                        self.first_atom.take_if(|first| line.text.starts_with(first));
+                    }
                     count += 1;
-                    are_names_aligned |= line.text.get(12) == Some(&b' ');
+                    last_length = line.text.len();
+                    is_closed = false;
                     if let Some(molecule) = &mut molecule {
-                        add_atom(line, are_names_aligned, molecule)?;
+                        dialect.add_atom(line, molecule)?;
                     }
                 }
+                Record::ChainEnd => chain_ends.extend(molecule.as_ref().map(Molecule::count)),
                 Record::Bonds if molecule.is_some() => add_links(line.text, &mut links),
                 Record::Cell => (header.cell, header.has_symmetry) = cell(line.text),
                 Record::Header => header.is_archived = columns(line.text, 63, 66).len() == 4,
                 Record::Remark if request.index == 0 => header.assemblies.read(line),
-                Record::Model => has_begun = true,
+                Record::Model => {
+                    has_begun = true;
+                    models += 1;
+                }
                 Record::End => (is_closed, has_begun) = (count > 0, false),
                 _ => {}
             }
@@ -116,7 +182,9 @@ impl Reader for Pdb {
                 return Err(Stop::cut(input, "within a model"));
             }
             if request.index == 0 && (has_begun || header.is_archived) {
-                request.warnings.push("there is no END or ENDMDL after the atoms, so some may be missing".into());
+                request
+                    .notices
+                    .push(Notice::Warning("there is no END or ENDMDL after the atoms, so some may be missing".into()));
             }
         }
         if count == 0 {
@@ -124,8 +192,14 @@ impl Reader for Pdb {
         }
         let cell = header.cell.or(self.first.cell);
         if request.index == 0 {
-            request.warnings.extend(header.assemblies.warning());
-            (self.first, self.first_count) = (header, count);
+            request.notices.extend(header.assemblies.warning().map(Notice::Warning));
+            if self.merges_models && models > 1 && request.hints.merge_models.is_none() {
+                let chosen = format!("its {models} models are drawn together, as one assembly");
+                request.notices.push(Notice::guess(chosen, "`merge_models = false`"));
+            }
+            self.first = header;
+            self.first_count = count;
+            self.is_first_closed = is_closed;
         }
         let Some(molecule) = molecule else { return Ok(Frame::default()) };
         if links.is_empty() && !is_last && self.closing_links.is_none() {
@@ -135,92 +209,31 @@ impl Reader for Pdb {
         let mut frame = Frame {
             cell,
             cell_is_crystal: cell.is_some() && (self.first.is_archived || self.first.has_symmetry),
-            assemblies: self.first.assemblies.whole(),
+            assemblies: if self.merges_models && models > 1 { Vec::new() } else { self.first.assemblies.whole() },
+            has_radius: dialect.is_pqr == Some(true),
             ..molecule.finish(links)?
         };
+        chains::name(&mut frame, &chain_ends);
         frame.centre_cell_if_atoms_are();
         Ok(frame)
     }
-}
 
-fn add_atom(line: Line<'_>, are_names_aligned: bool, molecule: &mut Molecule) -> Result<()> {
-    if !line.text.is_ascii() {
-        // Columns count characters, not bytes.
-        let text = text::string(line.text).replace(|c: char| !c.is_ascii(), " ");
-        return add_atom(Line { text: text.as_bytes(), ..line }, are_names_aligned, molecule);
+    fn find_next(&mut self, input: &mut Input) -> Result<bool> {
+        let Some(first) = &self.first_atom else { return Ok(false) };
+        let mut has_atoms = false;
+        loop {
+            let start = input.mark();
+            let Some(line) = input.line()? else { return Ok(false) };
+            let kind = record(line.text);
+            // The next model may start in the middle of a torn line.
+            let own = usize::from(!has_atoms).min(line.text.len());
+            let inside = [&first[..], b"CRYST1"].into_iter().find_map(|start| memmem::find(&line.text[own..], start));
+            if let Some(at) = inside.or((has_atoms && kind == Record::Model).then_some(0)) {
+                return input.seek(Mark { offset: start.offset + (own + at) as u64, ..start });
+            }
+            has_atoms |= kind == Record::Atom;
+        }
     }
-    if let Some(atom) = in_columns(line.text, are_names_aligned) {
-        return molecule.add(&atom, |column| match column {
-            0 => text::number(atom.sequence[0]),
-            1 => text::number(columns(line.text, 55, 60)),
-            2 => text::number(columns(line.text, 61, 66)),
-            _ => match *columns(line.text, 79, 80) {
-                [digit, sign @ (b'+' | b'-')] | [sign @ (b'+' | b'-'), digit] => text::number(&[sign, digit]),
-                _ => None,
-            },
-        });
-    }
-    let (atom, rest) =
-        in_words(line.text).filter(|(_, rest)| line.terminated || !rest.is_empty()).ok_or_else(|| {
-            expected("x, y and z in columns 31 to 54", columns(line.text, 31, 54))
-                .at_line(line.number)
-                .help("fix this row")
-        })?;
-    molecule.add(&atom, |column| match column {
-        0 => text::number(atom.sequence[0]),
-        1 | 2 => text::number(rest.get(column - 1)?),
-        _ => None,
-    })
-}
-
-fn position(words: [&[u8]; 3]) -> Option<[f64; 3]> {
-    let [x, y, z] = words.map(|word| text::number(word).filter(|value| value.abs() < 1e30));
-    Some([x?, y?, z?])
-}
-
-/// An atom whose fields stand in their proper columns.
-fn in_columns(line: &[u8], are_names_aligned: bool) -> Option<Atom<'_>> {
-    // A digit straight after z means that the fields have slid to the right.
-    if line.len() < 54 || line.get(54).is_some_and(u8::is_ascii_digit) && line.get(50) != Some(&b'.') {
-        return None;
-    }
-    let position = position([31, 39, 47].map(|first| columns(line, first, first + 7)))?;
-    let (name, chain) = (columns(line, 13, 16), columns(line, 22, 22));
-    // Symbols end in column 14, so only one of two letters starts in 13; so do long names and hydrogens.
-    let is_two_letters = are_names_aligned && line.starts_with(b"HETATM") && line[12] != b'H' && name.len() < 4;
-    Some(Atom {
-        position,
-        name,
-        residue: columns(line, 18, 21),
-        chain: if chain.is_empty() { columns(line, 73, 76) } else { chain },
-        sequence: [columns(line, 23, 26), columns(line, 27, 27)],
-        alternate: columns(line, 17, 17),
-        // A word that runs on, such as AutoDock's atom type, is not an element.
-        element: elements::symbol(columns(line, 77, 78)).filter(|_| !line.get(78).is_some_and(u8::is_ascii_alphabetic)),
-        likely_element: elements::symbol(&line[12..14]).filter(|_| is_two_letters),
-        key: molecule::key(&[columns(line, 7, 11)]),
-        ..Atom::default()
-    })
-}
-
-/// An atom whose fields are only parted by white space, and the words after its position.
-fn in_words(line: &[u8]) -> Option<(Atom<'_>, Vec<&[u8]>)> {
-    let words: Vec<&[u8]> = text::words(line).take(16).collect();
-    let start = words.iter().position(|word| word.contains(&b'.')).filter(|start| (5..=6).contains(start))?;
-    let (&coordinates, rest) = words[start..].split_first_chunk::<3>()?;
-    // Were a coordinate missing, the occupancy would pass for z; it has fewer decimals.
-    let decimals = coordinates.map(|word| word.iter().rev().position(|&byte| byte == b'.'));
-    let atom = Atom {
-        position: position(coordinates).filter(|_| decimals[0] == decimals[2])?,
-        name: words[2],
-        residue: words[3],
-        chain: if start == 6 { words[4] } else { b"" },
-        sequence: [words[start - 1], b""],
-        element: rest.get(2..).and_then(<[_]>::last).and_then(|word| elements::symbol(word)),
-        key: molecule::key(&[words[1]]),
-        ..Atom::default()
-    };
-    Some((atom, rest.to_vec()))
 }
 
 fn add_links(line: &[u8], links: &mut Vec<[u64; 2]>) {

@@ -10,7 +10,7 @@ use super::{
     layout::{Decimal, Field, Layout},
     reader::{Reader, Request, Step, Stop},
 };
-use crate::{Error, formats::input::Input};
+use crate::{Error, Notice, formats::input::Input};
 use cells::{Separator, Splitter, has_cells};
 
 /// A table, whose first row the input has reached.
@@ -23,7 +23,7 @@ pub(super) struct Table {
     /// A count of rows alone on a line above them, and that line.
     stated: Option<(u64, u64)>,
     /// How the columns were taken, where the file leaves room for doubt.
-    warning: Option<String>,
+    note: Option<Notice>,
 }
 
 impl Reader for Table {
@@ -33,7 +33,7 @@ impl Reader for Table {
             None => return Ok(Frame::default()),
             Some(wanted) => wanted,
         };
-        let (mut layout, mut builder) = Layout::new(&self.fields, wanted);
+        let (mut layout, mut builder) = Layout::new(&self.fields, wanted, request.hints)?;
         layout.decimal = self.decimal;
         builder.gather(
             || input.block(u64::MAX),
@@ -58,9 +58,9 @@ impl Reader for Table {
                 .help("fix the count or remove it; XYZ needs a comment line after it")
                 .into());
         }
-        request.warnings.extend(self.warning.clone());
+        request.notices.extend(self.note.clone());
         let mut frame = layout.finish(builder);
-        elements::settle(&mut frame, Numbers::Types);
+        elements::settle(&mut frame, Numbers::Types, request.hints);
         Ok(frame)
     }
 }

@@ -11,7 +11,9 @@ use crate::{
         input::{Input, Mark},
         particles::{
             headings,
+            hints::Hints,
             layout::{Decimal, Field, Role, hex_color},
+            units::Unit,
         },
         text::{self, expected},
     },
@@ -62,7 +64,7 @@ fn is_numeric(rows: &[Row], index: usize) -> bool {
 
 impl Table {
     /// Looks at the first lines, and moves `input` to the first row.
-    pub fn open(input: &mut Input) -> Result<Self> {
+    pub fn open(input: &mut Input, hints: &Hints) -> Result<Self> {
         let lines = sample(input)?;
         let nothing = || Error::new("there are no rows of coordinates").help(HEADINGS_HELP);
         let (separator, typical) = typical_row(&lines).ok_or_else(nothing)?;
@@ -74,12 +76,24 @@ impl Table {
         let stated = lines[..first].last().and_then(|line| Some((text::count(line.text.trim_ascii())?, line.number())));
         let named = named_fields(&lines[..=first], rows, separator);
         let is_certain = named.is_some() || numbers(&rows[0]) == width(&rows[0]);
-        let (fields, warning) = if let Some((fields, below)) = named {
-            let warning = headings::check(&fields).map_err(|error| error.at_line(lines[below].start.lines))?;
+        let (mut fields, note) = if let Some((mut fields, below)) = named {
+            let note = headings::check(&fields, hints).map_err(|error| error.at_line(lines[below].start.lines))?;
             // Under the headings only units or a count may be passed; anything else is a damaged row.
             let is_row = |at: usize| all[at].is_empty() || numbers(&all[at]) > 0 && all[at].len() > 1;
             first = (below..first).find(|&at| is_row(at)).unwrap_or(first);
-            (fields, warning)
+            for units in
+                all[below.min(first)..first].iter().filter(|row| width(row) <= fields.len()).collect::<Vec<_>>()
+            {
+                iter::zip(&mut fields, units).for_each(|(field, unit)| field.unit = field.unit.or(Unit::named(unit)));
+            }
+            (fields, note)
+        } else if hints.has(Role::Axis(0)) {
+            let heading = above.last().filter(|row| numbers(row) == 0 && width(row) >= width(&rows[0]));
+            let field = |index: usize| match heading {
+                Some(heading) => headings::unassigned(&heading[index], is_numeric(rows, index)),
+                None => Field::by_place(index, is_numeric(rows, index)),
+            };
+            ((0..width(heading.unwrap_or(&rows[0]))).map(field).collect(), None)
         } else {
             let kinds: Vec<bool> = (0..width(&rows[0])).map(|index| is_numeric(rows, index)).collect();
             let heading = above.last().filter(|row| width(row) == kinds.len());
@@ -87,16 +101,18 @@ impl Table {
                 heading.filter(|row| numbers(row) == 0 && numbers(&rows[0]) > 3 && !row[0].is_empty())
             {
                 let error = expected("headings for x, y and z", heading.join(" ").as_bytes());
-                return Err(error.at_line(lines[first - 1].number()).help("rename them, or put `#` before a title"));
+                return Err(error
+                    .at_line(lines[first - 1].number())
+                    .help("rename them, say which is which with `columns`, or put `#` before a title"));
             }
             let has_index = heading.is_some_and(|row| row.first().is_some_and(String::is_empty));
-            let (fields, doubt) = unnamed::fields(&kinds, rows, has_index, stated.is_some())
-                .map_err(|error| error.at_line(lines[first].number()).help(HEADINGS_HELP))?;
-            (fields, doubt.map(|doubt| format!("{doubt}; add a row of headings to say otherwise")))
+            unnamed::fields(&kinds, rows, has_index, stated.is_some(), hints)
+                .map_err(|error| error.at_line(lines[first].number()))?
         };
+        hints.assign(&mut fields)?;
         let decimal = decimal(rows, &fields, separator).map_err(|error| error.at_line(lines[first].number()))?;
         input.seek(lines[first].start)?;
-        Ok(Self { separator, decimal, fields, is_certain, stated, warning })
+        Ok(Self { separator, decimal, fields, is_certain, stated, note })
     }
 }
 
@@ -184,8 +200,16 @@ fn named_fields(lines: &[SampleLine], rows: &[Row], separator: Separator) -> Opt
 
 fn headings_in(text: &[u8], separator: Separator, rows: &[Row]) -> Option<Vec<Field>> {
     let mut cells = Splitter::new(separator).strings(&text[..text.len().min(HEADINGS_BYTES)]);
+    let mut units = Vec::new();
     if separator == Separator::Blank {
         // A unit is part of the heading before it.
+        cells.dedup_by(|cell, before| {
+            let is_unit = cell.starts_with(['(', '[']);
+            if is_unit && Unit::named(cell).is_some() {
+                units.push((before.clone(), Unit::named(cell)));
+            }
+            is_unit
+        });
         cells.retain(|cell| !cell.starts_with(['(', '[']));
     }
     cells.truncate(width(&cells));
@@ -193,6 +217,9 @@ fn headings_in(text: &[u8], separator: Separator, rows: &[Row]) -> Option<Vec<Fi
         cells.insert(0, String::new());
     }
     let mut fields = headings::fields(&cells, |index| is_numeric(rows, index))?;
+    for (name, unit) in units {
+        fields.iter_mut().filter(|field| field.name == name).for_each(|field| field.unit = unit);
+    }
     for (index, field) in fields.iter_mut().enumerate().filter(|(_, field)| field.role == Role::None) {
         let is_color = |row: &Row| row.get(index).is_some_and(|cell| hex_color(cell.as_bytes()).is_some());
         if rows.iter().all(is_color) {

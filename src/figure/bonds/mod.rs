@@ -1,19 +1,20 @@
 //! Which particles are bonded, inside the cell and through its faces.
 
-use super::{
-    data::center,
-    elements::Atoms,
-    model::Kept,
-    pairs::{Point, near_pairs},
-    spacing::Spacing,
-};
+mod chemistry;
+mod molecules;
+mod pairs;
+mod traces;
+
+use super::{Context, data::center, elements::Atoms, error::brief, model::Kept, spacing::Spacing};
 use crate::{
-    Result,
+    Notice, Result,
     formats::particles::{Cell, Frame},
     parallel,
     stage::Bounds,
 };
 use glam::{BVec3, DMat3, DVec3, IVec3};
+use molecules::Molecules;
+use pairs::{Point, near_pairs};
 use rayon::prelude::*;
 
 /// How much longer than two covalent radii a bond may be, in ångström.
@@ -27,6 +28,8 @@ pub(super) enum Rule<'a> {
     Stated,
     /// All that are nearer than this.
     Cutoff(f32),
+    /// Those of one molecule that are nearer than this.
+    Neighbours(f32),
     /// Atoms at the distance of a chemical bond, with the length of an ångström.
     Covalent(Atoms<'a>, f32),
 }
@@ -43,18 +46,29 @@ impl<'a> Rule<'a> {
         match (cutoff, &frame.elements) {
             (Some(0.0), _) => Self::Stated,
             (Some(cutoff), _) => Self::Cutoff(cutoff as f32),
-            (None, Some(elements)) if spacing.atomic => Self::Covalent(Atoms::new(elements), 1.0),
+            _ if frame.has_all_bonds => Self::Stated,
+            (None, Some(elements)) if spacing.atomic => Self::Covalent(Atoms::new(elements), spacing.angstrom),
             _ if !frame.bonds.is_empty() => Self::Stated,
             (None, Some(elements)) => Self::Covalent(Atoms::new(elements), spacing.in_bonds.unwrap_or(1.0)),
-            (None, None) => Self::Cutoff(NEIGHBOURLY * spacing.diameter),
+            (None, None) => Self::Neighbours(NEIGHBOURLY * spacing.diameter),
         }
+    }
+
+    /// Says so if bonds are guessed.
+    pub fn note(&self) -> Option<Notice> {
+        let chosen = match self {
+            Self::Stated | Self::Cutoff(_) => return None,
+            Self::Neighbours(cutoff) => format!("bonds join particles nearer than {}", brief((*cutoff).into())),
+            Self::Covalent(..) => "bonds are guessed from distances and covalent radii".to_owned(),
+        };
+        Some(Notice::guess(chosen, "`bond_cutoff`"))
     }
 
     #[inline]
     fn reach(&self, particle: usize) -> f32 {
         match self {
             Self::Stated => 0.0,
-            Self::Cutoff(cutoff) => cutoff / 2.0,
+            Self::Cutoff(cutoff) | Self::Neighbours(cutoff) => cutoff / 2.0,
             Self::Covalent(atoms, angstrom) => (atoms.of(particle).covalent_radius + SLACK / 2.0) * angstrom,
         }
     }
@@ -71,20 +85,34 @@ pub(super) fn edges(cell: &Cell) -> DMat3 {
 }
 
 /// The bonds among the kept particles: first those inside the cell, then those to the images along the axes in `across`.
-pub(super) fn find(frame: &Frame, kept: &Kept, rule: &Rule, across: [bool; 3]) -> Result<Vec<Bonds>> {
+pub(super) fn find(context: &Context, kept: &Kept, rule: &Rule, across: [bool; 3]) -> Result<Vec<Bonds>> {
+    let frame = context.frame;
     // Of two opposite steps, one is enough.
     let steps = (13..27).map(|at| IVec3::new(at % 3, at / 3 % 3, at / 9) - 1);
     let is_open = |axis: usize| across[axis] && frame.cell.is_some_and(|cell| cell.periodic[axis]);
     let steps = steps.filter(|step| (0..3).all(|axis| step[axis] == 0 || is_open(axis)));
-    let mut all: Vec<_> =
-        steps.map(|step| Ok(Bonds { step, pairs: by_distance(frame, kept, rule, step)? })).collect::<Result<_>>()?;
-    if let Rule::Covalent(atoms, _) = rule {
-        part_cations(&mut all, atoms, frame.spheres.len());
+    // An ion is known by its neighbours, even by those that are hidden.
+    let shows_metal =
+        |atoms: &Atoms| parallel::count(frame.spheres.len(), |at| kept.has(at) && atoms.of(at).is_metal) > 0;
+    let searched = if matches!(rule, Rule::Covalent(atoms, _) if shows_metal(atoms)) { &Kept::All } else { kept };
+    let mut all: Vec<_> = steps
+        .map(|step| Ok(Bonds { step, pairs: by_distance(frame, searched, rule, step)? }))
+        .collect::<Result<_>>()?;
+    if let Rule::Covalent(atoms, angstrom) = rule {
+        chemistry::part_non_bonds(&mut all, frame, atoms, *angstrom);
+    }
+    if let Rule::Covalent(..) | Rule::Neighbours(_) = rule {
+        let molecules = Molecules::of(context);
+        retain(&mut all, |pair, _| kept.has_both(pair) && molecules.may_join(pair));
+    }
+    let mut stated = chemistry::without_constraints(frame);
+    if context.style.bond_cutoff.is_none() {
+        stated.extend(traces::find(frame, kept));
     }
     for bonds in &mut all {
         let step = bonds.step;
-        bonds.pairs.extend(parallel::gather(2 * frame.bonds.len(), |way| {
-            let [a, b] = [way % 2, 1 - way % 2].map(|end| frame.bonds[way / 2][end]);
+        bonds.pairs.extend(parallel::gather(2 * stated.len(), |way| {
+            let [a, b] = [way % 2, 1 - way % 2].map(|end| stated[way / 2][end]);
             let is_drawn = (a < b || step != IVec3::ZERO) && kept.has_both([a, b]);
             (is_drawn && nearest_image(frame, [a, b]) == step).then_some([a, b])
         }));
@@ -121,17 +149,11 @@ fn by_distance(frame: &Frame, kept: &Kept, rule: &Rule, step: IVec3) -> Result<V
     Ok(near_pairs(points)?.into_iter().filter(|&[a, b]| a < count && b >= count).map(|[a, b]| [a, b - count]).collect())
 }
 
-/// The metal ions of a salt or an oxide are as near each other as in the metal, but are not bonded.
-fn part_cations(all: &mut [Bonds], atoms: &Atoms, count: usize) {
-    if atoms.kinds.iter().all(|kind| kind.is_metal) || !atoms.kinds.iter().any(|kind| kind.is_metal) {
-        return;
+/// Keeps the bonds for whose ends and step `stays` holds.
+fn retain(all: &mut [Bonds], stays: impl Fn([u32; 2], IVec3) -> bool + Sync) {
+    for Bonds { step, pairs } in all {
+        *pairs = parallel::gather(pairs.len(), |at| stays(pairs[at], *step).then_some(pairs[at]));
     }
-    let is_metal = |atom: u32| atoms.of(atom as usize).is_metal;
-    let mut is_cation = vec![false; count];
-    for &[a, b] in all.iter().flat_map(|bonds| &bonds.pairs).filter(|&&[a, b]| is_metal(a) != is_metal(b)) {
-        is_cation[if is_metal(a) { a } else { b } as usize] = true;
-    }
-    all.iter_mut().for_each(|bonds| bonds.pairs.retain(|pair| !pair.iter().all(|&atom| is_cation[atom as usize])));
 }
 
 /// The step to the periodic image of `b` that is nearest to `a`.

@@ -28,18 +28,26 @@ impl Point {
 
 /// The indices of all near points that do not coincide, the lower first, in an order that depends only on the points.
 pub(super) fn near_pairs(mut points: Vec<Point>) -> Result<Vec<[u32; 2]>> {
-    // Cells are large enough for the longest reach, and for their numbers to fit.
-    let least_size = |point: &Point| (2.0 * point.reach).max(point.place.abs().max_element() / (1 << 30) as f32);
+    let least_size = |point: &Point| 2.0 * point.reach;
     let sizes = parallel::map(points.len(), |run| points[run].iter().map(least_size).fold(0.0, f32::max));
     let size = f64::from(sizes.into_iter().fold(f32::MIN_POSITIVE, f32::max));
     parallel::update(&mut points, |_, point| {
-        let cell = (point.place.as_dvec3() / size).floor().as_ivec3();
-        point.cell = [cell.z, cell.y, cell.x];
+        let [x, y, z] = (point.place.as_dvec3() / size).to_array().map(cell_number);
+        point.cell = [z, y, x];
     });
     points.par_sort_unstable_by_key(|point| (point.cell, point.index));
     let pairs = parallel::map(points.len(), |run| pairs_of_run(&points, run));
     drop(points);
     pairs.into_iter().collect::<Result<_>>().map(parallel::join)
+}
+
+/// The cell at `place` cells from zero. Far out, cells widen as the steps of an f32 do, so every number fits.
+fn cell_number(place: f64) -> i32 {
+    const EVEN: f32 = (1 << 24) as f32;
+    if place.abs() < EVEN.into() {
+        return place.floor() as i32;
+    }
+    (EVEN as i32 + ((place.abs() as f32).to_bits() - EVEN.to_bits()) as i32) * place.signum() as i32
 }
 
 /// The pairs that join the points of one run to later points.

@@ -1,0 +1,77 @@
+//! What must not change from one frame of a movie to the next.
+
+use super::{
+    palette::DISTINCT,
+    scale::{self, MOST_CLASSES},
+    scheme::Coloring,
+    spacing::Spacing,
+};
+use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// What a figure settled from its data, to hold the other frames of a movie to. The default settles nothing.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Fixed {
+    /// Whether a frame with particles has been drawn, and has given the notes on its guesses.
+    pub(super) is_settled: bool,
+    pub(super) spacing: Option<Spacing>,
+    /// Whether a doubtful column holds radii.
+    pub(super) has_radii: Option<bool>,
+    /// Whether the numbers that name the atoms are atomic numbers.
+    pub(super) has_atomic_numbers: Option<bool>,
+    /// Whether the particles of no known element are virtual sites.
+    pub(super) unknown_are_sites: Option<bool>,
+    /// The value of a full channel in the file's colours.
+    pub(super) white: Option<f32>,
+    pub(super) coloring: Option<Coloring>,
+    /// The least and greatest value that is mapped to a colour.
+    pub(super) range: Option<[f64; 2]>,
+    /// The few whole numbers in the column that gives the colours, in rising order. Empty for any other column.
+    pub(super) classes: Option<Vec<i64>>,
+    /// Names in the order of the palette.
+    pub(super) names: Vec<String>,
+    pub(super) glossy: Option<bool>,
+    pub(super) shows_cell: Option<bool>,
+    /// The box whose middle a cut goes through.
+    pub(super) uncut: Option<[[f64; 3]; 2]>,
+}
+
+impl Fixed {
+    /// Makes room for the values and names of another frame, and takes from it what is not settled yet.
+    pub fn widen(&mut self, other: &Self) {
+        self.is_settled |= other.is_settled;
+        self.range = self.range.into_iter().chain(other.range).reduce(scale::cover);
+        self.classes = self.classes.take().into_iter().chain(other.classes.clone()).reduce(|mut all, more| {
+            let are_classes = !all.is_empty() && !more.is_empty();
+            all.extend(more);
+            all.sort_unstable();
+            all.dedup();
+            if are_classes && all.len() <= MOST_CLASSES { all } else { Vec::new() }
+        });
+        extend_order(&mut self.names, &other.names);
+        self.spacing = self.spacing.filter(|own| own.is_measured).or(other.spacing).or(self.spacing);
+        self.has_radii = self.has_radii.or(other.has_radii);
+        self.has_atomic_numbers = self.has_atomic_numbers.or(other.has_atomic_numbers);
+        self.unknown_are_sites = self.unknown_are_sites.or(other.unknown_are_sites);
+        self.white = self.white.into_iter().chain(other.white).reduce(f32::max);
+        self.coloring = self.coloring.or(other.coloring);
+        self.glossy = self.glossy.or(other.glossy);
+        self.shows_cell = self.shows_cell.or(other.shows_cell);
+        self.uncut = self.uncut.or(other.uncut);
+    }
+}
+
+/// Appends the names that `order` lacks.
+pub(super) fn extend_order(order: &mut Vec<String>, names: &[String]) {
+    let mut known: HashSet<_> = order.iter().cloned().collect();
+    order.extend(names.iter().filter(|&name| known.insert(name.clone())).cloned());
+}
+
+/// The place in the palette of something that is first met after `taken` places were settled. It depends on `name`
+/// alone, so every frame and shard agrees.
+pub(super) fn late_place(name: &[u8], taken: usize) -> u32 {
+    let first = taken.min(DISTINCT / 2);
+    (first + (xxh3_64(name) % (DISTINCT - first) as u64) as usize) as u32
+}
