@@ -5,6 +5,7 @@
 use crate::{
     parallel,
     render::{Integrator, Settings},
+    shapes::{Content, ShapeList, match_list},
     stage::*,
 };
 use bytemuck::Pod;
@@ -79,13 +80,10 @@ digestible! {
         Part { shapes, origin, materials, colors, placements } =>
             [shapes, origin, bulk(materials.as_slice()), bulk(colors), placements],
     }
-    Shapes {
-        Shapes::Cloud(cloud) => ["cloud", bulk(cloud)],
-        Shapes::Sticks(Sticks { ends, radius }) => ["sticks", bulk(ends), radius],
-        Shapes::Mesh(Mesh { positions, triangles, normals, uvs, colors, opacities }) => [
-            "mesh", bulk(positions), bulk(triangles), bulk(normals), bulk(uvs), bulk(colors),
-            Later("opacities", (!opacities.is_empty()).then(|| bulk(opacities)))
-        ],
+    Content<'_> {
+        Content::Name(name) => [name],
+        Content::Number(number) => [number],
+        Content::Column(bytes) => [bulk(bytes)],
     }
     Placement { Placement { transform, material } => [transform, material] }
     Volume { Volume { shape, transform, density, color } => [*shape as u32, transform, density, color] }
@@ -108,17 +106,6 @@ digestible! {
         Material::Glass { ior, absorption } => ["glass", ior, absorption],
         Material::Light { emission } => ["light", emission],
         Material::Principled(principled) => ["principled", principled],
-    }
-    Principled {
-        Principled {
-            color, metallic, roughness, transmission, ior, thin, absorption, emission, emits_both_sides, opacity,
-            opacity_cutoff, normal, unlit,
-            // These follow from `emits_both_sides` and from the meshes.
-            culling: _, vertex_opacity: _,
-        } => [
-            color, metallic, roughness, transmission, ior, thin, absorption, emission, emits_both_sides, opacity,
-            opacity_cutoff, normal, Later("unlit", unlit.then_some(true))
-        ],
     }
     Textured<f32> { Textured { value, texture } => [value, texture] }
     Textured<Rgb> { Textured { value, texture } => [value, texture] }
@@ -153,6 +140,49 @@ digestible! {
     DQuat { rotation => [rotation.to_array()] }
     Affine2 { transform => [transform.to_cols_array()] }
     DAffine3 { transform => [transform.to_cols_array()] }
+}
+
+impl Digestible for Shapes {
+    fn add_to(&self, digest: &mut Digest) {
+        match_list!(self, list: L => L::contents(list)).iter().for_each(|content| content.add_to(digest));
+    }
+}
+
+macro_rules! digestible_principled {
+    ($($(#[$doc:meta])* $name:ident: $Type:ident = $default:literal,)*) => {
+        digestible! {
+            Principled {
+                all @ Principled {
+                    color, $($name: _,)* ior, thin, absorption, emission, emits_both_sides, opacity, opacity_cutoff,
+                    normal, unlit,
+                    // These follow from `emits_both_sides` and from the meshes.
+                    culling: _, vertex_opacity: _,
+                } => [
+                    color, Parameters(all), ior, thin, absorption, emission, emits_both_sides, opacity, opacity_cutoff,
+                    normal, Later("unlit", unlit.then_some(true))
+                ],
+            }
+        }
+    };
+}
+with_parameters!(digestible_principled);
+
+struct Parameters<'a>(&'a Principled);
+
+impl Digestible for Parameters<'_> {
+    fn add_to(&self, digest: &mut Digest) {
+        const IN_VERSION_1: usize = 3;
+        for (index, parameter) in self.0.parameters().enumerate() {
+            if index >= IN_VERSION_1 {
+                if parameter.is_default() {
+                    continue;
+                }
+                parameter.name.add_to(digest);
+            }
+            parameter.channels.iter().for_each(|channel| channel.add_to(digest));
+            parameter.texture.add_to(digest);
+        }
+    }
 }
 
 macro_rules! digestible_numbers {

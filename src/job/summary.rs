@@ -9,7 +9,8 @@ use crate::{
     load::Loader,
     parallel,
     scene::Style,
-    stage::{Bounds, Part, Shapes, Stage},
+    shapes::{ShapeList, match_list},
+    stage::{Bounds, Part, Stage},
 };
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 use serde::Serialize;
@@ -124,23 +125,23 @@ impl Summary {
     /// Of the still that a scene shows, after its selections, cuts and copies.
     pub fn of_scene(loader: &mut Loader) -> Result<Self> {
         let Stage { spheres, quads, parts, volumes, lights, .. } = loader.still()?.stage;
-        let count = |is_wanted: fn(&Shapes) -> bool| {
-            let wanted = parts.iter().filter(|part| is_wanted(&part.shapes));
-            wanted.map(|part| part.shapes.count() as u64 * part.placements.len() as u64).sum::<u64>()
-        };
-        let sphere_count = spheres.len() as u64 + count(|shapes| matches!(shapes, Shapes::Cloud(_)));
-        let (triangles, sticks) =
-            (count(|it| matches!(it, Shapes::Mesh(_))), count(|it| matches!(it, Shapes::Sticks(_))));
+        let mut counts = present(
+            [("quads", quads.len()), ("volumes", volumes.len()), ("lights", lights.len()), ("spheres", spheres.len())]
+                .map(|(name, count)| (name, count as u64)),
+        );
+        for part in parts.iter().filter(|part| part.shapes.count() > 0) {
+            *counts.entry(part.shapes.plural()).or_default() +=
+                part.shapes.count() as u64 * part.placements.len() as u64;
+        }
         let centers = Bounds::around(spheres.iter().map(|sphere| sphere.center));
         let others = quads.iter().map(|quad| quad.bounds()).chain(volumes.iter().map(|volume| volume.bounds()));
         let bounds = others.chain(parts.iter().map(centers_or_vertices)).fold(centers, Bounds::union);
-        let [quads, volumes, lights] = [quads.len(), volumes.len(), lights.len()].map(|count| count as u64);
         Ok(Self {
             format: "scene",
             frames: loader.frame_count()?,
-            spheres: sphere_count,
-            triangles,
-            others: present([("sticks", sticks), ("quads", quads), ("volumes", volumes), ("lights", lights)]),
+            spheres: counts.remove("spheres").unwrap_or(0),
+            triangles: counts.remove("triangles").unwrap_or(0),
+            others: counts,
             bounds: corners(bounds),
             notices: loader.take_notices(),
             ..Self::default()
@@ -158,25 +159,20 @@ fn ranges(spheres: &[[f32; 4]]) -> (Bounds, [f32; 2]) {
 }
 
 fn centers_or_vertices(part: &Part) -> Bounds {
-    let around = |count: usize, point: &(dyn Fn(usize) -> Vec3 + Sync)| {
-        let copies = |point: Vec3| {
-            let point = part.origin + DVec3::from(point);
-            Bounds::around(part.placements.iter().map(|copy| copy.transform.transform_point3(point)))
-        };
-        let runs = parallel::map(count, |run| {
-            run.map(point).filter(|point| point.is_finite()).map(copies).fold(Bounds::EMPTY, Bounds::union)
-        });
-        runs.into_iter().fold(Bounds::EMPTY, Bounds::union)
-    };
-    match &part.shapes {
-        // Past this much work, a box around each copy's own box is near enough.
-        shapes if shapes.count().saturating_mul(part.placements.len()) > 1 << 28 => part.bounds(),
-        Shapes::Cloud(cloud) => around(cloud.len(), &|at| Vec3::from_slice(&cloud[at])),
-        Shapes::Sticks(sticks) => around(2 * sticks.ends.len(), &|at| sticks.ends.as_flattened()[at]),
-        Shapes::Mesh(mesh) => {
-            around(3 * mesh.triangles.len(), &|at| mesh.positions[mesh.triangles.as_flattened()[at] as usize])
-        }
+    // Past this much work, a box around each copy's own box is near enough.
+    if part.shapes.count().saturating_mul(part.placements.len()) > 1 << 28 {
+        return part.bounds();
     }
+    let copies = |(point, _): (Vec3, f32)| {
+        let point = part.origin + DVec3::from(point);
+        let places = part.placements.iter().map(|copy| copy.transform.transform_point3(point));
+        if point.is_finite() { Bounds::around(places) } else { Bounds::EMPTY }
+    };
+    let runs = parallel::map(
+        part.shapes.count(),
+        |run| match_list!(&part.shapes, list: L => run.flat_map(|at| L::hull(list, at)).map(copies).fold(Bounds::EMPTY, Bounds::union)),
+    );
+    runs.into_iter().fold(Bounds::EMPTY, Bounds::union)
 }
 
 fn corners(bounds: Bounds) -> Option<[[f64; 3]; 2]> {

@@ -5,7 +5,9 @@ use crate::{
     Error, Result,
     formats::picture::{self, Encoding},
     scene::{self, Amount, Color, KeyError, MaterialRef, Paint, built_in_picture},
-    stage::{ImageTexture, Material, MaterialId, Picture, Principled, Rgb, Stage, Texture, Textured, Wrap},
+    stage::{
+        ImageTexture, Material, MaterialId, Picture, Principled, Rgb, Stage, Texture, Textured, Wrap, with_parameters,
+    },
 };
 use glam::{Affine2, DVec2};
 use std::{
@@ -50,54 +52,41 @@ impl Pictures {
 
     fn material(&mut self, material: &scene::Material) -> Result<Material, KeyError> {
         Ok(match material {
-            scene::Material::Diffuse { color } => Material::Diffuse { color: self.paint("color", color)? },
+            scene::Material::Diffuse { color } => Material::Diffuse { color: color.resolve("color", self)? },
             scene::Material::Metal { color, fuzz } => {
-                Material::Metal { color: self.paint("color", color)?, fuzz: *fuzz as f32 }
+                Material::Metal { color: color.resolve("color", self)?, fuzz: *fuzz as f32 }
             }
             &scene::Material::Glass { ior, color, depth } => {
                 Material::Glass { ior: ior as f32, absorption: absorption(color, depth) }
             }
-            scene::Material::Light { emission } => Material::Light { emission: self.paint("emission", emission)? },
+            scene::Material::Light { emission } => Material::Light { emission: emission.resolve("emission", self)? },
             scene::Material::Principled(principled) => self.principled(principled)?.into(),
         })
     }
 
     fn principled(&mut self, given: &scene::Principled) -> Result<Principled, KeyError> {
-        Ok(Principled {
-            color: self.paint("color", &given.color)?,
-            metallic: self.amount("metallic", &given.metallic)?,
-            roughness: self.amount("roughness", &given.roughness)?,
-            transmission: self.amount("transmission", &given.transmission)?,
+        let mut all = Principled {
+            color: given.color.resolve("color", self)?,
             ior: given.ior as f32,
             thin: given.thin,
             absorption: absorption(given.tint, given.depth),
-            emission: given.emission.as_ref().map_or(Ok(Rgb::ZERO.into()), |paint| self.paint("emission", paint))?,
+            emission: given.emission.as_ref().map_or(Ok(Rgb::ZERO.into()), |paint| paint.resolve("emission", self))?,
             emits_both_sides: given.emits_both_sides,
-            opacity: self.amount("opacity", &given.opacity)?,
+            opacity: given.opacity.resolve("opacity", self)?,
             opacity_cutoff: given.opacity_cutoff.map(|cutoff| cutoff as f32),
             normal: given
                 .normal
                 .as_ref()
                 .map_or(Ok(1.0.into()), |map| self.texture("normal", map, Encoding::Linear))?,
             ..Principled::default()
-        })
-    }
-
-    fn paint(&mut self, key: &str, paint: &Paint) -> Result<Textured<Rgb>, KeyError> {
-        match paint {
-            Paint::Color(color) => Ok(Rgb::from(*color).into()),
-            Paint::Texture(texture) => {
-                let Textured { value, texture } = self.texture(key, texture, Encoding::Srgb)?;
-                Ok(Textured { value: Rgb::splat(value), texture })
-            }
+        };
+        macro_rules! resolve_each {
+            ($($(#[$doc:meta])* $name:ident: $Type:ident = $default:literal,)*) => {
+                $(all.$name = given.$name.resolve(stringify!($name), self)?;)*
+            };
         }
-    }
-
-    fn amount(&mut self, key: &str, amount: &Amount) -> Result<Textured<f32>, KeyError> {
-        match amount {
-            Amount::Number(number) => Ok((*number as f32).into()),
-            Amount::Texture(texture) => self.texture(key, texture, Encoding::Linear),
-        }
+        with_parameters!(resolve_each);
+        Ok(all)
     }
 
     fn texture(&mut self, key: &str, texture: &scene::Texture, encoding: Encoding) -> Result<Textured<f32>, KeyError> {
@@ -121,6 +110,27 @@ impl Pictures {
             }
         };
         Ok(Textured { value, texture: Some(texture) })
+    }
+}
+
+impl Paint {
+    fn resolve(&self, key: &str, pictures: &mut Pictures) -> Result<Textured<Rgb>, KeyError> {
+        match self {
+            Self::Color(color) => Ok(Rgb::from(*color).into()),
+            Self::Texture(texture) => {
+                let Textured { value, texture } = pictures.texture(key, texture, Encoding::Srgb)?;
+                Ok(Textured { value: Rgb::splat(value), texture })
+            }
+        }
+    }
+}
+
+impl Amount {
+    fn resolve(&self, key: &str, pictures: &mut Pictures) -> Result<Textured<f32>, KeyError> {
+        match self {
+            Self::Number(number) => Ok((*number as f32).into()),
+            Self::Texture(texture) => pictures.texture(key, texture, Encoding::Linear),
+        }
     }
 }
 

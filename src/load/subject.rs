@@ -4,6 +4,7 @@ use super::{
     framing::both_ways,
     outliers::{self, Core},
 };
+use crate::shapes::{ShapeList, match_list};
 use crate::{
     parallel, scene,
     stage::{Bounds, Part, Quad, Shapes, Sphere, Stage, Volume},
@@ -204,26 +205,17 @@ fn shapes_reach(shapes: &Shapes, core: Option<Core>, directions: &[DVec3], radiu
     let length: [f32; LANES] = std::array::from_fn(|lane| direction(lane).length() as f32 * radius_scale);
     let widen = |reach: [f32; LANES], (center, radius): (Vec3, f32)| {
         std::array::from_fn(|i| {
-            let ball = center.x * x[i] + center.y * y[i] + center.z * z[i] + radius * length[i];
+            let ball = center.x * x[i] + center.y * y[i] + center.z * z[i] + radius.abs() * length[i];
             // Adding `0 * ball` makes infinity NaN, so both lose the comparison.
             if ball + 0.0 * ball > reach[i] { ball } else { reach[i] }
         })
     };
     let none = [f32::NEG_INFINITY; LANES];
-    let of_run = |range: Range<usize>| match shapes {
-        Shapes::Cloud(cloud) => {
-            let ball = |sphere: &[f32; 4]| (outliers::place(sphere), sphere[3].abs());
-            match core {
-                Some(core) => cloud[range].iter().filter(|sphere| !core.misses(sphere)).map(ball).fold(none, widen),
-                None => cloud[range].iter().map(ball).fold(none, widen),
-            }
+    let of_run = |range: Range<usize>| match (shapes, core) {
+        (Shapes::Cloud(cloud), Some(core)) => {
+            range.filter(|&at| !core.misses(&cloud[at])).flat_map(|at| cloud.hull(at)).fold(none, widen)
         }
-        Shapes::Sticks(sticks) => {
-            sticks.ends[range].iter().flatten().map(|&end| (end, sticks.radius)).fold(none, widen)
-        }
-        Shapes::Mesh(mesh) => {
-            mesh.triangles[range].iter().flatten().map(|&at| (mesh.positions[at as usize], 0.0)).fold(none, widen)
-        }
+        _ => match_list!(shapes, list: L => range.flat_map(|at| L::hull(list, at)).fold(none, widen)),
     };
     let runs = parallel::map(shapes.count(), of_run);
     runs.into_iter().fold(none, |a, b| std::array::from_fn(|lane| a[lane].max(b[lane])))

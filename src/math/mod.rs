@@ -3,6 +3,7 @@
 //! Every operation here rounds alike on every CPU, and no lane depends on another, so a result
 //! never depends on the instruction set or on how many lanes run together.
 
+mod bounds;
 mod column;
 mod functions;
 mod lanes;
@@ -11,6 +12,7 @@ mod median;
 mod vector;
 mod width;
 
+pub use bounds::Bounds;
 pub(crate) use column::{At, Column, Column3, WAVE};
 pub(crate) use functions::{disc_point, sphere_point};
 pub(crate) use lanes::{Float, Mask, Uint};

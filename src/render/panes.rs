@@ -17,28 +17,27 @@ use crate::{
     shading::{Points, bsdf::Fresnel, lights::FAR},
     world::Filter,
 };
-use bytemuck::Zeroable;
+use bytemuck::zeroed_box;
 
 /// A shadow ray that meets more surfaces of glass than this counts as blocked.
 const MOST_SURFACES: usize = 64;
 
 /// Shadow rays on their way through glass.
-#[derive(Zeroable)]
 pub(super) struct Panes {
-    points: Points,
+    points: Box<Points>,
     /// The whole length of each ray; negative if glass stops it.
-    pub length: Column,
+    pub length: Box<Column>,
     /// How much of that is still to go.
-    left: Column,
+    left: Box<Column>,
     /// How much nearer the glass makes its light appear.
-    shortening: Column,
+    shortening: Box<Column>,
 }
 
 impl Wave {
     /// Tells each shadow ray what it starts inside, and drops those through glass whose light is counted elsewhere.
     pub(super) fn start_shadows_at_glass<W: Width>(&mut self, w: W, job: &Job, source: Source) {
         let Self { paths, points, shadows, traced, .. } = self;
-        let mut panes = self.panes.as_deref_mut().filter(|_| source.has_small_lights());
+        let mut panes = self.panes.as_mut().filter(|_| source.has_small_lights());
         let tracks_interior = job.tracks_interior();
         let is_sun = matches!(source, Source::Sun(_));
         let is_behind_backdrop = job.hides_sky_behind_glass() && !matches!(source, Source::Lamps(_));
@@ -68,7 +67,7 @@ impl Wave {
     /// Sends the shadow rays that were blocked on again, and adds the light of those that meet only clear glass.
     pub(super) fn add_light_through_glass<W: Width>(&mut self, w: W, job: &Job) {
         let Self { paths, shadows, panes: Some(panes), tracer, luck, .. } = self else { return };
-        let (paths, shadows, panes) = (&mut **paths, &mut **shadows, &mut **panes);
+        let (paths, shadows, panes) = (&mut **paths, &mut **shadows, &mut *panes);
         let world = job.renderer.world;
         let count = paths.rays.count;
         let mut going = {
@@ -126,6 +125,11 @@ impl Wave {
 }
 
 impl Panes {
+    pub fn new(job: &Job) -> Self {
+        let points = job.renderer.world.materials.new_points();
+        Self { points, length: zeroed_box(), left: zeroed_box(), shortening: zeroed_box() }
+    }
+
     /// The share of light that is left at the end of each ray, and behind the surface there unless it `arrives`.
     #[inline(always)]
     fn segment<W: Width>(

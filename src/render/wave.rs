@@ -75,7 +75,7 @@ pub(super) struct Wave {
     pub points: Box<Points>,
     pub shadows: Box<Shadows>,
     /// With [`Job::shines_through_glass`].
-    pub panes: Option<Box<Panes>>,
+    pub panes: Option<Panes>,
     pub finished: Box<Finished>,
     /// Each path's red, green, blue and a count of 1, by its number.
     pub totals: Vec<[f32; 4]>,
@@ -145,9 +145,9 @@ impl Wave {
             generator: Pcg64Mcg::new(0),
             runs: Vec::new(),
             paths: zeroed_box(),
-            points: zeroed_box(),
+            points: job.renderer.world.materials.new_points(),
             shadows: zeroed_box(),
-            panes: job.shines_through_glass().then(zeroed_box),
+            panes: job.shines_through_glass().then(|| Panes::new(job)),
             finished: zeroed_box(),
             totals: vec![[0.0; 4]; WAVE],
             covered: zeroed_box(),

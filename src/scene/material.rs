@@ -1,6 +1,7 @@
 //! Materials and textures.
 
 use super::{Color, is_default, one};
+use crate::stage::with_parameters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -49,48 +50,74 @@ pub enum Material {
     Principled(Box<Principled>),
 }
 
-/// The metallic-roughness model of glTF, with GGX microfacets.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(inline)]
-pub struct Principled {
-    /// The diffuse colour, a metal's reflectance, and the tint of transmitted light.
-    pub color: Paint,
-    /// From 0 for a dielectric to 1 for a metal.
-    pub metallic: Amount,
-    /// From 0 for a mirror to 1.
-    pub roughness: Amount,
-    /// The share of a dielectric's unreflected light that passes through it.
-    pub transmission: Amount,
-    /// The index of refraction.
-    #[schemars(range(min = 0.01, max = 100))]
-    pub ior: f64,
-    /// Whether it is a thin sheet, through which light passes unbent.
-    #[serde(skip_serializing_if = "is_default")]
-    pub thin: bool,
-    /// What is left of white light after `depth` inside; by default all.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tint: Option<Color>,
-    /// The length at which the light inside has `tint`; 1 by default.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(extend("exclusiveMinimum" = 0))]
-    pub depth: Option<f64>,
-    /// The radiance that its front emits.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub emission: Option<Paint>,
-    /// Whether its back emits too.
-    #[serde(skip_serializing_if = "is_default")]
-    pub emits_both_sides: bool,
-    /// The chance that a ray meets the surface at all.
-    pub opacity: Amount,
-    /// Makes opacity below this 0, and all else 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(range(min = 0, max = 1))]
-    pub opacity_cutoff: Option<f64>,
-    /// An image of tangent-space normals, with green towards its top. Its `strength` scales their tilt.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub normal: Option<Texture>,
+macro_rules! define_principled {
+    ($($(#[$doc:meta])* $name:ident: $Type:ident = $default:literal,)*) => {
+        /// The metallic-roughness model of glTF, with GGX microfacets.
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        #[schemars(inline)]
+        pub struct Principled {
+            /// The diffuse colour, a metal's reflectance, and the tint of transmitted light.
+            pub color: Paint,
+            $($(#[$doc])* pub $name: $Type,)*
+            /// The index of refraction.
+            #[schemars(range(min = 0.01, max = 100))]
+            pub ior: f64,
+            /// Whether it is a thin sheet, through which light passes unbent.
+            #[serde(skip_serializing_if = "is_default")]
+            pub thin: bool,
+            /// What is left of white light after `depth` inside; by default all.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub tint: Option<Color>,
+            /// The length at which the light inside has `tint`; 1 by default.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            #[schemars(extend("exclusiveMinimum" = 0))]
+            pub depth: Option<f64>,
+            /// The radiance that its front emits.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub emission: Option<Paint>,
+            /// Whether its back emits too.
+            #[serde(skip_serializing_if = "is_default")]
+            pub emits_both_sides: bool,
+            /// The chance that a ray meets the surface at all.
+            pub opacity: Amount,
+            /// Makes opacity below this 0, and all else 1.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            #[schemars(range(min = 0, max = 1))]
+            pub opacity_cutoff: Option<f64>,
+            /// An image of tangent-space normals, with green towards its top. Its `strength` scales their tilt.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub normal: Option<Texture>,
+        }
+
+        impl Default for Principled {
+            fn default() -> Self {
+                Self {
+                    color: grey(),
+                    $($name: $Type::uniform($default),)*
+                    ior: glass_ior(),
+                    thin: false,
+                    tint: None,
+                    depth: None,
+                    emission: None,
+                    emits_both_sides: false,
+                    opacity: Amount::Number(1.0),
+                    opacity_cutoff: None,
+                    normal: None,
+                }
+            }
+        }
+
+        impl Principled {
+            /// The keys that are colours of the surface.
+            pub(super) fn paints(&self) -> impl Iterator<Item = (&'static str, &Paint)> {
+                let all = [("color", self.color.as_paint()), $((stringify!($name), self.$name.as_paint())),*];
+                all.into_iter().filter_map(|(key, paint)| Some((key, paint?)))
+            }
+        }
+    };
 }
+with_parameters!(define_principled);
 
 /// A material, or the name of one in `[materials]`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -241,23 +268,23 @@ impl Texture {
     }
 }
 
-impl Default for Principled {
-    fn default() -> Self {
-        Self {
-            color: grey(),
-            metallic: Amount::Number(0.0),
-            roughness: Amount::Number(0.5),
-            transmission: Amount::Number(0.0),
-            ior: glass_ior(),
-            thin: false,
-            tint: None,
-            depth: None,
-            emission: None,
-            emits_both_sides: false,
-            opacity: Amount::Number(1.0),
-            opacity_cutoff: None,
-            normal: None,
-        }
+impl Amount {
+    fn uniform(number: f64) -> Self {
+        Self::Number(number)
+    }
+
+    fn as_paint(&self) -> Option<&Paint> {
+        None
+    }
+}
+
+impl Paint {
+    fn uniform(grey: f64) -> Self {
+        Color::grey(grey).into()
+    }
+
+    fn as_paint(&self) -> Option<&Self> {
+        Some(self)
     }
 }
 
@@ -286,11 +313,11 @@ impl From<Texture> for Paint {
 }
 
 fn grey() -> Paint {
-    Color::grey(0.5).into()
+    Paint::uniform(0.5)
 }
 
 fn silver() -> Paint {
-    Color::grey(0.8).into()
+    Paint::uniform(0.8)
 }
 
 fn white() -> Paint {

@@ -23,6 +23,7 @@ pub(crate) use fault::suggest;
 pub use lighting::{Background, Light, Mapping};
 pub use material::{Amount, Channel, Material, MaterialRef, Paint, Principled, Texture, Wrap};
 pub use settings::{Image, Integrator, Render, ToneMap, Transfer};
+pub(crate) use shapes::ShapeEntry;
 pub use shapes::{Cuboid, Floor, Instance, Mesh, Particles, Quad, Scale, Sphere, Transform, Volume};
 pub use style::{ColorMap, Columns, Cut, Name, Override, Representation, Selection, Style, Unit};
 pub(crate) use style::{MAGNITUDES, MOLECULE_COLUMNS, RESIDUE_COLUMN};
@@ -83,6 +84,23 @@ pub struct Scene {
     /// The text that it was read from, for errors to quote.
     #[serde(skip)]
     pub source: Source,
+}
+
+impl Scene {
+    /// The tables that spell out surfaces, each with its key.
+    pub(crate) fn shape_tables(&self) -> Vec<(&'static str, Vec<&dyn ShapeEntry>)> {
+        fn entries(table: &[impl ShapeEntry]) -> Vec<&dyn ShapeEntry> {
+            table.iter().map(|entry| entry as &dyn ShapeEntry).collect()
+        }
+        // Every field is named, so that a new table does not compile until it is listed.
+        #[rustfmt::skip]
+        let Self {
+            spheres, quads, boxes,
+            image: _, render: _, camera: _, background: _, animation: _, keyframes: _, materials: _, floor: _, lights: _,
+            particles: _, meshes: _, volumes: _, source: _,
+        } = self;
+        vec![("sphere", entries(spheres)), ("quad", entries(quads)), ("box", entries(boxes))]
+    }
 }
 
 /// The schema of a number that may be infinite.

@@ -1,11 +1,24 @@
 //! Shapes, files of shapes, and where they stand.
 
-use super::Style;
 use super::{Color, MaterialRef, Vector, is_default, one};
+use super::{Style, text::Keys};
+use crate::stage::{self, Bounds, MaterialId, Stage};
 use glam::{DAffine3, DMat3, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
+
+/// An entry of a table such as `[[sphere]]`, which spells out one surface.
+pub(crate) trait ShapeEntry: Keys {
+    fn material(&self) -> &Option<MaterialRef>;
+
+    /// Its transform, if it has the keys of one.
+    fn transform(&self) -> Option<&Transform> {
+        None
+    }
+
+    fn add_to(&self, stage: &mut Stage, material: MaterialId);
+}
 
 /// A sphere.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -189,6 +202,56 @@ impl Cuboid {
     pub fn new(min: Vector, max: Vector, material: impl Into<MaterialRef>) -> Self {
         Self { min, max, transform: Transform::default(), material: Some(material.into()) }
     }
+}
+
+impl ShapeEntry for Sphere {
+    fn material(&self) -> &Option<MaterialRef> {
+        &self.material
+    }
+
+    fn add_to(&self, stage: &mut Stage, material: MaterialId) {
+        let Self { center, radius, motion, .. } = *self;
+        stage.spheres.push(stage::Sphere { center: center.into(), radius, motion: motion.into(), material });
+    }
+}
+
+impl ShapeEntry for Quad {
+    fn material(&self) -> &Option<MaterialRef> {
+        &self.material
+    }
+
+    fn add_to(&self, stage: &mut Stage, material: MaterialId) {
+        stage.quads.push(stage::Quad { corner: self.corner.into(), u: self.u.into(), v: self.v.into(), material });
+    }
+}
+
+impl ShapeEntry for Cuboid {
+    fn material(&self) -> &Option<MaterialRef> {
+        &self.material
+    }
+
+    fn transform(&self) -> Option<&Transform> {
+        Some(&self.transform)
+    }
+
+    fn add_to(&self, stage: &mut Stage, material: MaterialId) {
+        stage.quads.extend(faces(self, material));
+    }
+}
+
+/// The sides of a box, facing outward, and on the upright ones with v upward.
+fn faces(cuboid: &Cuboid, material: MaterialId) -> [stage::Quad; 6] {
+    let bounds = Bounds::around([cuboid.min.into(), cuboid.max.into()]);
+    let [x, y, z] = DVec3::AXES.map(|axis| axis * bounds.size());
+    let transform = cuboid.transform.affine();
+    let is_mirrored = transform.matrix3.determinant() < 0.0;
+    [(z, x, y), (x + z, -z, y), (x, -x, y), (DVec3::ZERO, z, y), (y + z, x, -z), (DVec3::ZERO, x, z)].map(
+        |(start, u, v)| {
+            let (start, u) = if is_mirrored { (start + u, -u) } else { (start, u) };
+            let [u, v] = [u, v].map(|edge| transform.transform_vector3(edge));
+            stage::Quad { corner: transform.transform_point3(bounds.min + start), u, v, material }
+        },
+    )
 }
 
 impl Volume {

@@ -2,11 +2,11 @@
 
 use super::{
     Background, Camera, Color, KeyError, Light, Material, MaterialRef, Paint, Projection, Scene, Texture, Transform,
-    Vector, Volume, suggest, text::check_as,
+    Vector, Volume, suggest,
+    text::{Keys, check_as},
 };
 use crate::{Result, limits::MAX_SUNS, parallel};
 use glam::DVec3;
-use serde::Serialize;
 
 type Checked = Result<(), KeyError>;
 
@@ -18,12 +18,15 @@ impl Scene {
 
     /// Holds one table at a time against the schema, so that a million spheres need no second copy.
     fn check_keys(&self) -> Checked {
-        fn table(key: &str, value: &impl Serialize) -> Checked {
+        fn table(key: &str, value: &dyn Keys) -> Checked {
             check_as(key, value).map_err(|error| error.under(key))
         }
-        fn list(key: &str, entries: &[impl Serialize + Sync]) -> Checked {
-            let check = |at: usize| check_as(key, &entries[at]).map_err(|error| error.under(at).under(key));
-            parallel::map(entries.len(), |mut run| run.try_for_each(check)).into_iter().collect()
+        fn entries<'a>(key: &str, count: usize, entry: &(dyn Sync + Fn(usize) -> &'a dyn Keys)) -> Checked {
+            let check = |at: usize| check_as(key, entry(at)).map_err(|error| error.under(at).under(key));
+            parallel::map(count, |mut run| run.try_for_each(check)).into_iter().collect()
+        }
+        fn list(key: &str, list: &[impl Keys]) -> Checked {
+            entries(key, list.len(), &|at| &list[at])
         }
         table("image", &self.image)?;
         table("render", &self.render)?;
@@ -37,9 +40,7 @@ impl Scene {
         list("particles", &self.particles)?;
         list("mesh", &self.meshes)?;
         list("volume", &self.volumes)?;
-        list("quad", &self.quads)?;
-        list("box", &self.boxes)?;
-        list("sphere", &self.spheres)
+        self.shape_tables().iter().try_for_each(|(key, table)| entries(key, table.len(), &|at| table[at]))
     }
 
     /// Checks keys against each other.
@@ -56,9 +57,11 @@ impl Scene {
         }
         let material = |material: &Option<MaterialRef>| self.check_reference(material);
         self.floor.iter().try_for_each(|floor| material(&floor.material).map_err(|error| error.under("floor")))?;
-        KeyError::each("sphere", &self.spheres, |sphere| material(&sphere.material))?;
-        KeyError::each("quad", &self.quads, |quad| material(&quad.material))?;
-        KeyError::each("box", &self.boxes, |cuboid| material(&cuboid.material).and(check_scale(&cuboid.transform)))?;
+        for (key, table) in self.shape_tables() {
+            KeyError::each(key, &table, |entry| {
+                material(entry.material()).and(entry.transform().map_or(Ok(()), check_scale))
+            })?;
+        }
         KeyError::each("volume", &self.volumes, check_volume)?;
         KeyError::each("mesh", &self.meshes, |mesh| {
             material(&mesh.material).and(check_scale(&mesh.transform))?;
@@ -189,24 +192,25 @@ fn check_volume(volume: &Volume) -> Checked {
 }
 
 fn check_material(material: &Material) -> Checked {
-    let paint = |paint: &Paint| match paint {
-        Paint::Color(color) => check_share("color", *color),
+    let paint = |key: &str, paint: &Paint| match paint {
+        Paint::Color(color) => check_share(key, *color),
         Paint::Texture(texture) => match &**texture {
             Texture::Checker { colors, .. } | Texture::Noise { colors, .. } | Texture::Marble { colors, .. } => {
-                colors.iter().try_for_each(|&color| check_share("colors", color)).map_err(|error| error.under("color"))
+                colors.iter().try_for_each(|&color| check_share("colors", color)).map_err(|error| error.under(key))
             }
             Texture::Image { .. } => Ok(()),
         },
     };
     match material {
-        Material::Diffuse { color } | Material::Metal { color, .. } => paint(color),
+        Material::Diffuse { color } | Material::Metal { color, .. } => paint("color", color),
         Material::Glass { color, .. } => color.map_or(Ok(()), |color| check_share("color", color)),
         Material::Light { .. } => Ok(()),
         Material::Principled(principled) => {
             if principled.normal.as_ref().is_some_and(|normal| !matches!(normal, Texture::Image { .. })) {
                 return Err(KeyError::at(&["normal"], "a normal map is an image", "write { file = \"normals.png\" }"));
             }
-            paint(&principled.color).and(principled.tint.map_or(Ok(()), |tint| check_share("tint", tint)))
+            principled.paints().try_for_each(|(key, value)| paint(key, value))?;
+            principled.tint.map_or(Ok(()), |tint| check_share("tint", tint))
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     SimdLevel,
     math::{Float, Task, Uint, Vector, Width, baseline, disc_point},
-    shapes::Ray,
+    shapes::{Outline, Ray},
     stage::{Material, Picture, Principled, Rgb, Texels},
 };
 use glam::{DQuat, DVec3, Vec2, Vec3};
@@ -104,8 +104,8 @@ struct Surface(Box<Points>, Vec3);
 
 impl Surface {
     fn new(material: Option<Material>, degrees: f32, front: bool) -> Self {
-        let (mut points, mut materials) =
-            (bytemuck::zeroed_box::<Points>(), Materials::new(material.as_slice(), &SPACE));
+        let mut materials = Materials::new(material.as_slice(), &SPACE);
+        let mut points = materials.new_points();
         let code = if material.is_some() { materials.code(0) } else { materials.add_isotropic(Rgb::ONE, &SPACE) };
         points.material.0.fill(code);
         points.normal.0[2].0.fill(1f32.to_bits());
@@ -314,12 +314,11 @@ impl Distribution for Room {
 #[test]
 fn lamps_are_sampled_with_the_density_that_they_report() {
     let materials = Materials::new(&[Material::Light { emission: Rgb::ONE.into() }], &SPACE);
-    let lamps = [
-        Lamp::quad(QUAD[0], QUAD[1], QUAD[2]),
-        Lamp::triangle(TRIANGLE, [Vec2::ZERO; 3]),
-        Lamp::sphere(SPHERE, Vec3::ZERO),
-    ];
-    let lamps = Lamps::new(&lamps.map(|lamp| lamp.made_of(materials.code(0))), Default::default(), &materials).unwrap();
+    let lamps =
+        [Outline::Quad(QUAD), Outline::Triangle(TRIANGLE, [Vec2::ZERO; 3]), Outline::Sphere(SPHERE, Vec3::ZERO)];
+    let lamps =
+        Lamps::new(&lamps.map(|lamp| Lamp::from(lamp).made_of(materials.code(0))), Default::default(), &materials)
+            .unwrap();
     // A face of a cube, half of one, and a cone of 30 degrees.
     let solid_angle = TAU / 3.0 + TAU / 6.0 + TAU * (1.0 - 0.75f64.sqrt());
     assert!((check(Room(lamps, materials, RefCell::new(bytemuck::zeroed_box()))) / solid_angle - 1.0).abs() < 0.02);

@@ -3,12 +3,14 @@
 use super::{
     Points, Space,
     bsdf::mean_coat_passage,
+    parameters::{self, ParameterMap, ParameterTable},
     texture::{Site, Texture},
 };
 use crate::{
     math::{At, Float, Mask, Uint, Vector, Width, kernel},
     stage::{self, Culling, Material, MaterialId, Principled, Rgb, Textured},
 };
+use std::collections::BTreeMap;
 
 /// How a material scatters light.
 #[derive(Clone, Copy)]
@@ -67,8 +69,7 @@ impl Code {
 /// What only some materials have.
 #[derive(Default)]
 struct Details {
-    /// Metallic, transmission, the index, negative if thin, and [`Points::coat_passage`].
-    principled: [f32; 4],
+    thin: bool,
     /// The last is 1 if the back emits too.
     emission: [f32; 4],
     /// The last is [`Materials::brightness`].
@@ -84,9 +85,7 @@ struct Details {
 #[derive(Default)]
 struct Maps {
     color: Option<Texture>,
-    roughness: Option<Texture>,
-    metallic: Option<Texture>,
-    transmission: Option<Texture>,
+    parameters: Vec<ParameterMap>,
     emission: Option<Texture>,
     opacity: Option<Texture>,
     normal: Option<Texture>,
@@ -95,9 +94,10 @@ struct Maps {
 #[derive(Default)]
 pub(crate) struct Materials {
     codes: Vec<u32>,
-    /// The colour and [`Points::parameter`].
+    /// The colour and [`Points::fuzz_or_ior`].
     basics: Vec<[f32; 4]>,
     details: Vec<Details>,
+    parameters: ParameterTable,
     /// A bit for each [`Kind`] that any has.
     kinds: u32,
     /// Whether any has a normal map.
@@ -111,9 +111,11 @@ pub(crate) struct Materials {
 impl Materials {
     pub fn new(materials: &[Material], space: &Space) -> Self {
         let mut table = Self::default();
+        let mut values = Vec::new();
+        let mut coat_passages = BTreeMap::new();
         for material in materials {
             let plain = Principled::default();
-            let (kind, parameter, all) = match material.clone() {
+            let (kind, fuzz_or_ior, all) = match material.clone() {
                 Material::Diffuse { color } => (Kind::Diffuse, 0.0, Principled { color, ..plain }),
                 Material::Metal { color, fuzz } => (Kind::Metal, fuzz, Principled { color, ..plain }),
                 Material::Glass { ior, absorption } => (
@@ -126,10 +128,19 @@ impl Materials {
                     let Principled { color, opacity, opacity_cutoff, vertex_opacity, culling, .. } = *all;
                     (Kind::Unlit, 0.0, Principled { color, opacity, opacity_cutoff, vertex_opacity, culling, ..plain })
                 }
-                Material::Principled(all) => (Kind::Principled, all.roughness.value, *all),
+                Material::Principled(all) => (Kind::Principled, 0.0, *all),
             };
-            table.add(kind, parameter, &all, space);
+            table.add(kind, fuzz_or_ior, &all, space);
+            values.push(matches!(kind, Kind::Principled).then(|| {
+                // Light passes unbent between equal indices, near which the formulas of refraction break down.
+                let ior = if (all.ior - 1.0).abs() < 0.005 { 1.0 } else { all.ior };
+                let coat_passage = *coat_passages.entry(ior.to_bits()).or_insert_with(|| mean_coat_passage(ior));
+                let optics = [if all.thin { -ior } else { ior }, coat_passage];
+                parameters::values(all.parameters().map(|parameter| parameter.channels), optics)
+            }));
         }
+        let maps = table.details.iter().filter_map(|details| details.maps.as_ref()).flat_map(|maps| &maps.parameters);
+        table.parameters = ParameterTable::new(&values, &Vec::from_iter(maps.flat_map(|map| map.columns.clone())));
         table
     }
 
@@ -138,7 +149,7 @@ impl Materials {
         self.add(Kind::Isotropic, 0.0, &Principled { color: color.into(), ..Principled::default() }, space)
     }
 
-    fn add(&mut self, kind: Kind, parameter: f32, all: &Principled, space: &Space) -> u32 {
+    fn add(&mut self, kind: Kind, fuzz_or_ior: f32, all: &Principled, space: &Space) -> u32 {
         let mut textured = false;
         let mut map = |texture: &Option<_>| {
             textured |= texture.is_some();
@@ -147,9 +158,12 @@ impl Materials {
         };
         let maps = Maps {
             color: map(&all.color.texture),
-            roughness: map(&all.roughness.texture),
-            metallic: map(&all.metallic.texture),
-            transmission: map(&all.transmission.texture),
+            parameters: Vec::from_iter(all.parameters().zip((0..).step_by(3)).filter_map(|(parameter, first)| {
+                Some(ParameterMap {
+                    columns: first..first + parameter.channels.len(),
+                    texture: map(parameter.texture)?,
+                })
+            })),
             emission: map(&all.emission.texture),
             opacity: map(&all.opacity.texture),
             normal: map(&all.normal.texture),
@@ -168,20 +182,14 @@ impl Materials {
         ];
         let code = self.codes.len() as u32 | Code::of(kind);
         let code = traits.iter().filter(|(_, has)| *has).fold(code, |code, (bit, _)| code | bit);
-        // Light passes unbent between equal indices, near which the formulas of refraction break down.
-        let ior = if (all.ior - 1.0).abs() < 0.005 { 1.0 } else { all.ior };
-        let coat_passage = match self.details.last() {
-            Some(last) if last.principled[2].abs() == ior => last.principled[3],
-            _ => mean_coat_passage(ior),
-        };
         // A light sample cannot tell how opaque such a surface is, so only bounces find its light.
         let brightness = if is_patchy { 0.0 } else { all.emission.value.element_sum() / 3.0 };
         self.faded |= all.vertex_opacity;
         self.kinds |= 1 << kind as u32;
         self.codes.push(code);
-        self.basics.push(all.color.value.extend(parameter).to_array());
+        self.basics.push(all.color.value.extend(fuzz_or_ior).to_array());
         self.details.push(Details {
-            principled: [all.metallic.value, all.transmission.value, if all.thin { -ior } else { ior }, coat_passage],
+            thin: all.thin,
             emission: all.emission.value.extend(all.emits_both_sides.into()).to_array(),
             absorption: (all.absorption.as_dvec3() / space.scale).as_vec3().extend(brightness).to_array(),
             vertex_opacity: all.vertex_opacity,
@@ -206,7 +214,7 @@ impl Materials {
 
     /// As [`Points::is_solid`].
     pub fn is_solid(&self, code: u32) -> bool {
-        code & Code::TRANSMITS != 0 && self.details[(code & Code::INDEX) as usize].principled[2] > 0.0
+        code & Code::TRANSMITS != 0 && !self.details[(code & Code::INDEX) as usize].thin
     }
 
     /// The weight of a material among lamps, which is the mean of its emission, and whether its back emits too.
@@ -221,23 +229,22 @@ impl Materials {
         (codes & Code::INDEX).gather_row(&self.details, |all| all.absorption)[3]
     }
 
+    /// Room for the points of a wave.
+    pub fn new_points(&self) -> Box<Points> {
+        let mut points = bytemuck::zeroed_box::<Points>();
+        self.parameters.prepare(&mut points.parameters);
+        points
+    }
+
     /// Fills in the values of the materials at `count` points; with `tinted`, these have colours already.
     pub fn resolve<W: Width>(&self, w: W, points: &mut Points, count: usize, tinted: bool) {
-        let principled = self.has(Kind::Principled);
         kernel!(w, {
             for at in w.groups(count) {
                 let codes = points.material.uint(at);
-                let (color, parameter) = Vector::from_row((codes & Code::INDEX).gather_row(&self.basics, |row| *row));
+                let (color, fuzz_or_ior) = Vector::from_row((codes & Code::INDEX).gather_row(&self.basics, |row| *row));
                 points.color.set(at, if tinted { color * points.color.get(at) } else { color });
-                points.parameter.set(at, parameter);
-                if principled {
-                    let [metallic, transmission, ior, coat_passage] =
-                        (codes & Code::INDEX).gather_row(&self.details, |all| all.principled);
-                    points.metallic.set(at, metallic);
-                    points.transmission.set(at, transmission);
-                    points.ior.set(at, ior);
-                    points.coat_passage.set(at, coat_passage);
-                }
+                points.fuzz_or_ior.set(at, fuzz_or_ior);
+                self.parameters.gather(&mut points.parameters, at, codes & Code::INDEX);
             }
         });
     }
@@ -261,13 +268,12 @@ impl Materials {
                 let color = (points.color.get(at) * map.color(&site)).min(Vector::all(at.w.splat(1.0)));
                 points.color.set_where(at, mask, color);
             }
-            let Points { parameter, metallic, transmission, .. } = points;
-            for (map, column) in
-                [(&maps.roughness, parameter), (&maps.metallic, metallic), (&maps.transmission, transmission)]
-            {
-                if let Some(map) = map {
-                    column.set_where(at, mask, (column.get(at) * map.number(&site)).clamp(0.0, 1.0));
+            for map in &maps.parameters {
+                let mut factors = map.texture.rgba(&site);
+                if map.columns.len() == 1 {
+                    factors[0] = factors[map.texture.channel()];
                 }
+                points.parameters.multiply(map, at, mask, factors);
             }
             if let Some(map) = &maps.normal {
                 let bumped = bump(points, at, map.color(&site), details.normal_tilt);

@@ -8,6 +8,7 @@ mod interior;
 pub(crate) mod lights;
 mod materials;
 mod noise;
+mod parameters;
 mod points;
 mod sampler;
 mod sobol;

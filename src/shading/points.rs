@@ -1,6 +1,6 @@
 //! The points that a wave of rays has hit.
 
-use super::{Code, Kind, bsdf::tint_of_one_face, texture::Site};
+use super::{Code, Kind, bsdf::tint_of_one_face, parameters::ParameterColumns, texture::Site};
 use crate::math::{At, Column, Column3, Float, Mask, Vector, Width};
 use bytemuck::Zeroable;
 
@@ -17,8 +17,8 @@ pub(crate) struct Points {
     pub gap: Column,
     /// The material's [`Code`](super::Code).
     pub material: Column,
-    /// A metal's fuzz, a glass's index, or a principled material's roughness.
-    pub parameter: Column,
+    /// A metal's fuzz, or a glass's index.
+    pub fuzz_or_ior: Column,
     /// The shape's own colour at first, and then its product with the material's.
     pub color: Column3,
     /// On the same side as `normal`.
@@ -29,12 +29,7 @@ pub(crate) struct Points {
     pub opacity: Column,
     pub uv: [Column; 2],
     pub tangents: [Column3; 2],
-    pub metallic: Column,
-    pub transmission: Column,
-    /// A principled material's index; negative if it is thin.
-    pub ior: Column,
-    /// The share of diffuse light that passes its coat.
-    pub coat_passage: Column,
+    pub(super) parameters: ParameterColumns,
     /// The index of the lamp that was hit, if it is one.
     pub lamp: Column,
 }
@@ -61,19 +56,19 @@ impl Points {
     /// Where the surface bounds a solid that light can enter.
     #[inline(always)]
     pub fn is_solid<W: Width>(&self, at: At<W>) -> Mask<W> {
-        self.transmits(at) & (self.is_glass(at) | self.ior.get(at).gt(0.0))
+        self.transmits(at) & (self.is_glass(at) | self.ior(at).gt(0.0))
     }
 
     /// Where it transmits, and so smoothly that shadow rays to suns and points go through it.
     #[inline(always)]
     pub fn is_clear<W: Width>(&self, at: At<W>) -> Mask<W> {
-        self.transmits(at) & (self.is_glass(at) | self.parameter.get(at).le(CLEAR_ROUGHNESS))
+        self.transmits(at) & (self.is_glass(at) | self.roughness(at).le(CLEAR_ROUGHNESS))
     }
 
     /// Where a surface that transmits has no opaque share.
     #[inline(always)]
     pub fn is_all_glass<W: Width>(&self, at: At<W>) -> Mask<W> {
-        self.is_glass(at) | self.transmission.get(at).ge(1.0) & self.metallic.get(at).le(0.0)
+        self.is_glass(at) | self.transmission(at).ge(1.0) & self.metallic(at).le(0.0)
     }
 
     /// Where a ray that does not cross the surface is mirrored within glass.
@@ -85,7 +80,7 @@ impl Points {
     /// That of a surface that transmits.
     #[inline(always)]
     pub fn index_of_refraction<W: Width>(&self, at: At<W>) -> Float<W> {
-        self.is_glass(at).select(self.parameter.get(at), self.ior.get(at).abs())
+        self.is_glass(at).select(self.fuzz_or_ior.get(at), self.ior(at).abs())
     }
 
     /// Of the light that a transmitting surface does not reflect, the share that passes.
@@ -93,8 +88,8 @@ impl Points {
     pub fn transmitted_color<W: Width>(&self, at: At<W>) -> Vector<W> {
         let color = self.color.get(at);
         let of_glass = self.front(at).select(color, Vector::all(at.w.splat(1.0)));
-        let share = self.transmission.get(at) * (1.0 - self.metallic.get(at));
-        self.is_glass(at).select(of_glass, tint_of_one_face(color, self.ior.get(at).lt(0.0)) * share)
+        let share = self.transmission(at) * (1.0 - self.metallic(at));
+        self.is_glass(at).select(of_glass, tint_of_one_face(color, self.ior(at).lt(0.0)) * share)
     }
 
     #[inline(always)]

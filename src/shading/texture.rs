@@ -70,11 +70,17 @@ impl Texture {
 
     #[inline(always)]
     pub fn number<W: Width>(&self, site: &Site<W>) -> Float<W> {
-        self.rgba(site)[if let Self::Image(image) = self { image.channel.min(3) } else { 0 }]
+        self.rgba(site)[self.channel()]
+    }
+
+    /// What is read where a number is wanted.
+    #[inline(always)]
+    pub fn channel(&self) -> usize {
+        if let Self::Image(image) = self { image.channel.min(3) } else { 0 }
     }
 
     #[inline(never)]
-    fn rgba<W: Width>(&self, site: &Site<W>) -> [Float<W>; 4] {
+    pub fn rgba<W: Width>(&self, site: &Site<W>) -> [Float<W>; 4] {
         let w = site.point.x.w();
         kernel!(w, {
             let (share, [low, high]) = match self {

@@ -1,6 +1,6 @@
 //! Boxes along the axes, laid out so that a union is one maximum in lanes.
 
-use crate::stage::Bounds;
+use crate::math::Bounds;
 use glam::Vec3;
 
 /// The negated lowest corner and the highest corner, each padded to four numbers.

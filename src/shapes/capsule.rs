@@ -1,10 +1,27 @@
 //! Capsules: all the points within a radius of a segment.
 
-use super::{Aabb, Fields, Leaf, Patch, Ray, Shape, Sphere, Surface, sphere::sphere_surface, sphere_roots};
-use crate::math::{Float, ROUNDING, Vector, Width};
-use glam::Vec3;
+use super::{
+    Aabb, Content, Fields, Leaf, Outline, Patch, Ray, Shape, ShapeList, Sphere, Surface, sphere::sphere_surface,
+    sphere_roots,
+};
+use crate::{
+    limits,
+    math::{Float, ROUNDING, Vector, Width},
+    parallel,
+};
+use bytemuck::Zeroable;
+use glam::{DAffine3, Vec3};
 
-#[derive(Clone, Copy)]
+/// Capsules of one radius.
+#[derive(Debug, Clone, Default)]
+pub struct Sticks {
+    /// The centres of each capsule's two caps.
+    pub ends: Vec<[Vec3; 2]>,
+    /// Their radius.
+    pub radius: f32,
+}
+
+#[derive(Clone, Copy, Zeroable)]
 pub(crate) struct Capsule {
     pub ends: [Vec3; 2],
     pub radius: f32,
@@ -82,5 +99,42 @@ impl Shape for Capsule {
     #[inline(always)]
     fn patch<W: Width>(shape: impl Fields<W>, surface: &Surface<W>) -> Patch<W> {
         Sphere::patch(shape, surface)
+    }
+}
+
+impl ShapeList for Sticks {
+    type Shape = Capsule;
+    type Pool = Vec<Capsule>;
+    const PLURAL: &'static str = "sticks";
+    const BYTES_EACH: u64 = limits::BYTES_PER_TRIANGLE;
+
+    fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    fn hull(&self, index: usize) -> impl IntoIterator<Item = (Vec3, f32)> {
+        self.ends[index].map(|end| (end, self.radius))
+    }
+
+    fn contents(&self) -> Vec<Content<'_>> {
+        let Self { ends, radius } = self;
+        vec![Content::Name("sticks"), Content::Column(bytemuck::cast_slice(ends)), Content::Number(*radius)]
+    }
+
+    fn append_to(self, pool: &mut Vec<Capsule>, transform: &DAffine3) {
+        let radius = (f64::from(self.radius) * transform.matrix3.x_axis.length()) as f32;
+        let place = |end: Vec3| transform.transform_point3(end.into()).as_vec3();
+        let mut capsules = parallel::mapped(&self.ends, |ends| Capsule { ends: ends.map(place), radius });
+        if pool.is_empty() { *pool = capsules } else { pool.append(&mut capsules) }
+    }
+
+    #[inline]
+    fn shape(pool: &Vec<Capsule>, index: usize) -> Capsule {
+        pool[index]
+    }
+
+    fn outline(pool: &Vec<Capsule>, index: usize) -> Option<Outline> {
+        Some(Outline::Capsule(pool[index].ends, pool[index].radius))
     }
 }

@@ -7,21 +7,47 @@ mod aabb;
 mod capsule;
 mod fields;
 mod giant;
+mod list;
+mod mesh;
 mod obstacle;
 mod quad;
 mod sphere;
 mod triangle;
 
 pub(crate) use aabb::Aabb;
-pub(crate) use capsule::Capsule;
+pub use capsule::Sticks;
 pub(crate) use fields::{Fields, Gathered, Leaf, OneShape, Rows, WholeLeaf};
 pub(crate) use giant::Giant;
+pub use list::Shapes;
+pub(crate) use list::{
+    Content, Family, Kind, Listed, Outline, PerList, ShapeList, for_each_list, match_list, per_list, types,
+};
+pub use mesh::Mesh;
 pub(crate) use obstacle::{Obstacle, free_distance};
 pub(crate) use quad::Quad;
+pub use sphere::Cloud;
 pub(crate) use sphere::{MovingSphere, Sphere, sphere_patch, sphere_roots};
 pub(crate) use triangle::{Triangle, shear};
 
 use crate::math::{Float, Mask, Vector, Width};
+
+/// Calls the macro `$then` with what it is `$given`, and with every [`ShapeList`].
+///
+/// Add new ones at the end: of two hits at one distance, the earlier kind wins.
+macro_rules! with_shape_lists {
+    ($($then:tt)::+ [$($given:tt)*]) => {
+        $($then)::+! {
+            [$($given)*]
+            /// Spheres.
+            Cloud,
+            /// Capsules.
+            Sticks,
+            /// Triangles.
+            Mesh
+        }
+    };
+}
+pub(crate) use with_shape_lists;
 
 /// Rays of unit direction.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 //!
 //! f32 cannot aim a ray from a million sizes away, so rays start at the end of that stretch.
 
-use crate::stage::Bounds;
+use crate::math::Bounds;
 use glam::DVec3;
 
 /// Something that holds shapes, in the world's coordinates.

@@ -1,8 +1,15 @@
 //! Spheres, at rest and in motion.
 
-use super::{Aabb, Fields, Leaf, Patch, Ray, Shape, Surface};
-use crate::math::{Float, ROUNDING, Vector, Width};
-use glam::Vec3;
+use super::{Aabb, Content, Fields, Leaf, Outline, Patch, Ray, Shape, ShapeList, Surface};
+use crate::{
+    limits,
+    math::{Float, ROUNDING, Vector, Width},
+    parallel,
+};
+use glam::{DAffine3, Vec3};
+
+/// Rows of x, y, z and radius.
+pub type Cloud = Vec<[f32; 4]>;
 
 /// x, y, z and a radius, which is negative if the normals point inward.
 #[derive(Clone, Copy)]
@@ -122,5 +129,47 @@ impl Shape for MovingSphere {
     #[inline(always)]
     fn patch<W: Width>(shape: impl Fields<W>, surface: &Surface<W>) -> Patch<W> {
         Sphere::patch(shape, surface)
+    }
+}
+
+impl ShapeList for Cloud {
+    type Shape = Sphere;
+    type Pool = Self;
+    const PLURAL: &'static str = "spheres";
+    const BYTES_EACH: u64 = limits::BYTES_PER_SPHERE;
+    const ARE_OBJECTS: bool = true;
+
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    #[inline]
+    fn hull(&self, index: usize) -> impl IntoIterator<Item = (Vec3, f32)> {
+        [(Vec3::from_slice(&self[index]), self[index][3])]
+    }
+
+    fn contents(&self) -> Vec<Content<'_>> {
+        vec![Content::Name("cloud"), Content::Column(bytemuck::cast_slice(self))]
+    }
+
+    fn append_to(mut self, pool: &mut Self, transform: &DAffine3) {
+        if *transform != DAffine3::IDENTITY {
+            let scale = transform.matrix3.x_axis.length();
+            parallel::update(&mut self, |_, row| {
+                let center = transform.transform_point3(Vec3::from_slice(row).into()).as_vec3();
+                *row = center.extend((f64::from(row[3]) * scale) as f32).to_array();
+            });
+        }
+        // A scene's one large part is never copied.
+        if pool.is_empty() { *pool = self } else { pool.append(&mut self) }
+    }
+
+    #[inline]
+    fn shape(pool: &Self, index: usize) -> Sphere {
+        Sphere(pool[index])
+    }
+
+    fn outline(pool: &Self, index: usize) -> Option<Outline> {
+        Some(Outline::Sphere(pool[index], Vec3::ZERO))
     }
 }

@@ -1,6 +1,10 @@
 //! What surfaces are made of.
 
-use super::{Picture, Rgb};
+use super::{
+    Parameter, Picture, Rgb,
+    parameters::{Amount, Channels, Paint},
+    with_parameters,
+};
 use glam::Affine2;
 use std::sync::Arc;
 
@@ -38,40 +42,66 @@ pub enum Material {
     Principled(Box<Principled>),
 }
 
-/// The metallic-roughness model of glTF, with GGX microfacets.
-#[derive(Debug, Clone)]
-pub struct Principled {
-    /// The diffuse colour, a metal's reflectance, and the tint of transmitted light.
-    pub color: Textured<Rgb>,
-    /// From 0 for a dielectric to 1 for a metal.
-    pub metallic: Textured<f32>,
-    /// From 0 to 1; GGX's alpha is its square.
-    pub roughness: Textured<f32>,
-    /// The share of a dielectric's unreflected light that passes through it.
-    pub transmission: Textured<f32>,
-    /// The index of refraction.
-    pub ior: f32,
-    /// Whether the surface is a thin sheet, through which light passes unbent.
-    pub thin: bool,
-    /// As for [`Material::Glass`].
-    pub absorption: Rgb,
-    /// The radiance that its front emits.
-    pub emission: Textured<Rgb>,
-    /// Whether its back emits too.
-    pub emits_both_sides: bool,
-    /// The chance that a ray meets the surface at all.
-    pub opacity: Textured<f32>,
-    /// If set, opacity below this is 0 and all else is 1.
-    pub opacity_cutoff: Option<f32>,
-    /// A tangent-space normal map with green towards the top of the picture; `value` scales its tilt.
-    pub normal: Textured<f32>,
-    /// Whether a mesh's [`opacities`](super::Mesh::opacities) multiply `opacity`.
-    pub vertex_opacity: bool,
-    /// Whether the back of a face is seen.
-    pub culling: Culling,
-    /// Whether it is seen in its `color` whatever the light. To other surfaces it is matte.
-    pub unlit: bool,
+macro_rules! define_principled {
+    ($($(#[$doc:meta])* $name:ident: $Type:ident = $default:literal,)*) => {
+        /// The metallic-roughness model of glTF, with GGX microfacets.
+        #[derive(Debug, Clone)]
+        pub struct Principled {
+            /// The diffuse colour, a metal's reflectance, and the tint of transmitted light.
+            pub color: Paint,
+            $($(#[$doc])* pub $name: $Type,)*
+            /// The index of refraction.
+            pub ior: f32,
+            /// Whether the surface is a thin sheet, through which light passes unbent.
+            pub thin: bool,
+            /// As for [`Material::Glass`].
+            pub absorption: Rgb,
+            /// The radiance that its front emits.
+            pub emission: Textured<Rgb>,
+            /// Whether its back emits too.
+            pub emits_both_sides: bool,
+            /// The chance that a ray meets the surface at all.
+            pub opacity: Textured<f32>,
+            /// If set, opacity below this is 0 and all else is 1.
+            pub opacity_cutoff: Option<f32>,
+            /// A tangent-space normal map with green towards the top of the picture; `value` scales its tilt.
+            pub normal: Textured<f32>,
+            /// Whether a mesh's [`opacities`](super::Mesh::opacities) multiply `opacity`.
+            pub vertex_opacity: bool,
+            /// Whether the back of a face is seen.
+            pub culling: Culling,
+            /// Whether it is seen in its `color` whatever the light. To other surfaces it is matte.
+            pub unlit: bool,
+        }
+
+        impl Default for Principled {
+            fn default() -> Self {
+                Self {
+                    color: Rgb::splat(0.5).into(),
+                    $($name: Textured { value: Channels::all($default), texture: None },)*
+                    ior: 1.5,
+                    thin: false,
+                    absorption: Rgb::ZERO,
+                    emission: Rgb::ZERO.into(),
+                    emits_both_sides: false,
+                    opacity: 1.0.into(),
+                    opacity_cutoff: None,
+                    normal: 1.0.into(),
+                    vertex_opacity: false,
+                    culling: Culling::None,
+                    unlit: false,
+                }
+            }
+        }
+
+        impl Principled {
+            pub(crate) fn parameters(&self) -> impl Iterator<Item = Parameter<'_>> {
+                [$(Parameter::new(stringify!($name), &self.$name, $default)),*].into_iter()
+            }
+        }
+    };
 }
+with_parameters!(define_principled);
 
 /// What becomes of a face that turns its back to the camera.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
@@ -166,28 +196,6 @@ impl Default for Material {
 impl From<Principled> for Material {
     fn from(principled: Principled) -> Self {
         Self::Principled(Box::new(principled))
-    }
-}
-
-impl Default for Principled {
-    fn default() -> Self {
-        Self {
-            color: Rgb::splat(0.5).into(),
-            metallic: 0.0.into(),
-            roughness: 0.5.into(),
-            transmission: 0.0.into(),
-            ior: 1.5,
-            thin: false,
-            absorption: Rgb::ZERO,
-            emission: Rgb::ZERO.into(),
-            emits_both_sides: false,
-            opacity: 1.0.into(),
-            opacity_cutoff: None,
-            normal: 1.0.into(),
-            vertex_opacity: false,
-            culling: Culling::None,
-            unlit: false,
-        }
     }
 }
 

@@ -5,15 +5,19 @@ pub mod color;
 mod geometry;
 mod light;
 mod material;
+mod parameters;
 mod picture;
 
+pub use crate::{
+    math::Bounds,
+    shapes::{Shapes, types::*},
+};
 pub use camera::{Camera, FieldOfView, Projection};
 pub use color::Rgb;
-pub use geometry::{
-    Bounds, Cloud, Materials, Mesh, Part, Placement, Quad, Shapes, Sphere, Sticks, Volume, VolumeShape,
-};
+pub use geometry::{Materials, Part, Placement, Quad, Sphere, Volume, VolumeShape};
 pub use light::{Background, Light, Mapping};
 pub use material::{Culling, ImageTexture, Material, MaterialId, Principled, Texture, Textured, Wrap};
+pub(crate) use parameters::{Parameter, with_parameters};
 pub use picture::{Picture, Texels};
 
 /// Everything that light can meet. Lengths are in the user's own unit.

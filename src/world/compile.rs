@@ -10,16 +10,15 @@ use super::{
     vertices::Vertices,
 };
 use crate::{
-    Error, Result, limits,
+    Error, Result, limits, parallel,
     shading::{
         Code, Materials, Medium,
         lights::{Lamp, Lamps, Sky},
     },
-    shapes::{Aabb, MovingSphere, Obstacle, Quad, Shape, Sphere, Triangle},
-    stage::{Bounds, Light, Part, Shapes, Stage},
+    shapes::{Aabb, Listed, MovingSphere, Obstacle, Outline, Quad, Shape, ShapeList, Sphere, match_list, per_list},
+    stage::{Bounds, Light, Part, Stage},
 };
-use glam::{Vec2, Vec3};
-use rayon::prelude::*;
+use std::mem::take;
 
 impl World {
     /// Builds the trees on the current rayon pool, consuming the stage's bulk data as it goes.
@@ -69,43 +68,34 @@ impl World {
 }
 
 impl Geometry {
-    fn build(pools: Pools, tally: &mut Tally) -> Self {
-        fn listed<T: Copy + Sync, K: Shape>(
-            Pool { shapes, plan }: Pool<Vec<T>>,
+    fn build(mut pools: Pools, tally: &mut Tally) -> Self {
+        fn of_singles<K: Shape + Copy>(
+            pool: Pool<Vec<K>>,
             tally: &mut Tally,
-            shape: impl Fn(T) -> K + Sync,
-            lamp: impl Fn(T) -> Option<Lamp>,
+            outline: fn(K) -> Option<Outline>,
         ) -> Set<K> {
-            Set::new(plan, tally, |index| shape(shapes[index]), |index| lamp(shapes[index]))
+            Set::new(pool.plan, tally, |index| pool.shapes[index], &|index| outline(pool.shapes[index]))
+        }
+        fn of_list<L: ShapeList>(Pool { shapes, plan }: &mut Pool<L::Pool>, tally: &mut Tally) -> Set<L::Shape> {
+            let set = Set::new(take(plan), tally, |index| L::shape(shapes, index), &|index| L::outline(shapes, index));
+            L::release(shapes);
+            set
         }
         tally.features.moving = !pools.moving_spheres.shapes.is_empty();
-        let quad_lamp = |quad: Quad| Some(Lamp::quad(quad.corner.as_vec3(), quad.u.as_vec3(), quad.v.as_vec3()));
-        let quads = listed(pools.quads, tally, |quad| quad, quad_lamp);
-        let giants = listed(pools.giants, tally, |giant| giant, |_| None);
-        let moving_lamp = |MovingSphere(Sphere(row), motion)| Some(Lamp::sphere(row, motion));
-        let moving_spheres = listed(pools.moving_spheres, tally, |sphere| sphere, moving_lamp);
-        let spheres = listed(pools.spheres, tally, Sphere, |row| Some(Lamp::sphere(row, Vec3::ZERO)));
-        let capsules = listed(pools.capsules, tally, |capsule| capsule, |it| Some(Lamp::capsule(it.ends, it.radius)));
-
-        let Pool { shapes: mesh, plan } = pools.triangles;
-        let corners = |index: usize| {
-            let [a, b, c] = mesh.triangles[index];
-            [mesh.positions[a as usize], mesh.positions[b as usize], mesh.positions[c as usize]]
+        let mut geometry = Self {
+            quads: of_singles(pools.quads, tally, |Quad { corner, u, v }| {
+                Some(Outline::Quad([corner, u, v].map(|it| it.as_vec3())))
+            }),
+            giants: of_singles(pools.giants, tally, |_| None),
+            moving_spheres: of_singles(pools.moving_spheres, tally, |MovingSphere(Sphere(row), motion)| {
+                Some(Outline::Sphere(row, motion))
+            }),
+            lists: per_list!(L => of_list::<L>(L::of_mut(&mut pools.lists), tally)),
+            vertices: None,
+            instances: None,
         };
-        let uvs = |index: usize| {
-            mesh.triangles[index].map(|corner| mesh.uvs.get(corner as usize).map_or(Vec2::ZERO, |uv| (*uv).into()))
-        };
-        let triangles = Set::new(
-            plan,
-            tally,
-            |index| Triangle(corners(index)),
-            |index| Some(Lamp::triangle(corners(index), uvs(index))),
-        );
-
-        let mut geometry =
-            Self { quads, giants, moving_spheres, spheres, capsules, triangles, vertices: None, instances: None };
         geometry.instances = Instances::new(&pools.instances, &geometry, tally);
-        geometry.vertices = Vertices::new(mesh, &mut tally.features);
+        geometry.vertices = Vertices::new(pools.lists.Mesh.shapes, &mut tally.features);
         geometry
     }
 }
@@ -115,8 +105,7 @@ fn check(stage: &Stage) -> Result<()> {
     let (mut count, mut bytes) = ((stage.spheres.len() + stage.quads.len()) as u64, 0);
     for part in &stage.parts {
         check_part(part).map_err(|fault| Error::new(format!("a part of the stage has {fault}")))?;
-        let each =
-            if matches!(part.shapes, Shapes::Cloud(_)) { limits::BYTES_PER_SPHERE } else { limits::BYTES_PER_TRIANGLE };
+        let each = match_list!(&part.shapes, _: L => L::BYTES_EACH);
         count += (part.shapes.count() + part.placements.len()) as u64;
         bytes += part.shapes.count() as u64 * each;
     }
@@ -124,8 +113,8 @@ fn check(stage: &Stage) -> Result<()> {
 
     let singles =
         stage.spheres.iter().map(|sphere| sphere.material).chain(stage.quads.iter().map(|quad| quad.material));
-    let bulk =
-        stage.parts.iter().filter_map(|part| part.materials.as_slice().par_iter().with_min_len(1 << 16).copied().max());
+    let runs = stage.parts.iter().flat_map(|part| part.materials.as_slice().chunks(1 << 16));
+    let bulk = parallel::each(runs, |run| run.iter().copied().fold(0, u32::max));
     let copies = stage.parts.iter().flat_map(|part| &part.placements).filter_map(|copy| copy.material);
     if let Some(material) = singles.chain(bulk).chain(copies).find(|id| *id as usize >= stage.materials.len()) {
         return Err(Error::new(format!(
@@ -153,18 +142,5 @@ fn check_part(part: &Part) -> Result<(), &'static str> {
     {
         return Err("not one material and colour for each shape");
     }
-    if let Shapes::Mesh(mesh) = &part.shapes {
-        let vertices = mesh.positions.len();
-        if [mesh.normals.len(), mesh.uvs.len(), mesh.colors.len(), mesh.opacities.len()]
-            .iter()
-            .any(|length| ![0, vertices].contains(length))
-        {
-            return Err("not one normal, UV, colour and opacity for each vertex");
-        }
-        let highest = |corners: &[u32]| corners.iter().copied().fold(0, u32::max) as usize;
-        if mesh.triangles.as_flattened().par_chunks(1 << 16).any(|corners| highest(corners) >= vertices) {
-            return Err("a triangle whose corner is no vertex");
-        }
-    }
-    Ok(())
+    match_list!(&part.shapes, list: L => L::check(list))
 }

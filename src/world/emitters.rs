@@ -8,6 +8,7 @@ use crate::shading::{
     Code, Materials,
     lights::{Emitter, Lamp, NO_LAMP, PrototypeLamps},
 };
+use crate::shapes::Outline;
 use std::collections::BTreeMap;
 
 /// Past this many glowing shapes of a kind, bounces find them about as well as light samples would.
@@ -30,7 +31,7 @@ pub(super) struct Candidates<'a> {
     /// The code of each slot's material, or one for all.
     pub codes: &'a [u32],
     /// The form, as a light, of the shape at an index of the pool.
-    pub lamp: &'a dyn Fn(usize) -> Option<Lamp>,
+    pub outline: &'a dyn Fn(usize) -> Option<Outline>,
 }
 
 impl Candidates<'_> {
@@ -54,7 +55,8 @@ impl Emitters {
         }
         let mut indices = vec![NO_LAMP; shapes.sources.len()];
         for (slot, index, code) in glowing {
-            if let Some(lamp) = (shapes.lamp)(index as usize).and_then(|lamp| lamp.made_of(code).standing()) {
+            if let Some(lamp) = (shapes.outline)(index as usize).and_then(|it| Lamp::from(it).made_of(code).standing())
+            {
                 indices[slot] = self.lamps.len() as u32;
                 self.lamps.push(lamp);
             }
@@ -83,7 +85,7 @@ impl Emitters {
             }
             let lamps = members.into_iter().filter_map(|(index, code)| {
                 let brightness = if is_repainted { 1.0 } else { materials.brightness(code).0 };
-                Some(((shapes.lamp)(index as usize)?.made_of(code), brightness))
+                Some((Lamp::from((shapes.outline)(index as usize)?).made_of(code), brightness))
             });
             self.prototypes.extend(self.prototype_lamps.add(lamps).map(|emitter| (key, emitter)));
         }

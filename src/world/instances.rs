@@ -11,18 +11,17 @@ use crate::{
         Points,
         lights::{FAR, NO_LAMP},
     },
-    shapes::{Aabb, Shape},
+    shapes::{Aabb, Kind, Listed, Shape, for_each_list},
     stage::Bounds,
 };
 use bytemuck::Zeroable;
 use glam::{DAffine3, DVec3};
 
-/// Which of a set's prototypes.
+/// A kind of list, and which of its prototypes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Prototype {
-    Spheres(usize),
-    Capsules(usize),
-    Triangles(usize),
+pub(super) struct Prototype {
+    pub kind: Kind,
+    pub index: usize,
 }
 
 pub(super) struct Instance {
@@ -78,10 +77,12 @@ impl Placed {
 
 impl Instances {
     pub fn new(instances: &[Instance], geometry: &Geometry, tally: &mut Tally) -> Option<Self> {
-        let root_of = |instance: &Instance| match instance.prototype {
-            Prototype::Spheres(index) => geometry.spheres.prototypes[index],
-            Prototype::Capsules(index) => geometry.capsules.prototypes[index],
-            Prototype::Triangles(index) => geometry.triangles.prototypes[index],
+        let root_of = |Instance { prototype, .. }: &Instance| {
+            let mut root = None;
+            for_each_list!(L => if prototype.kind == L::KIND {
+                root = L::of(&geometry.lists).prototypes[prototype.index];
+            });
+            root
         };
         let bounds = |index: usize| {
             let instance = &instances[index];
@@ -103,7 +104,12 @@ impl Instances {
             let lamp = tally.emitters.add_instance(instance, tally.materials);
             Placed::new(instance, root_of(instance).map_or(0, |root| root.node), lamp)
         });
-        let none = Instance { to_world: DAffine3::IDENTITY, prototype: Prototype::Spheres(0), material: 0, object: 0 };
+        let none = Instance {
+            to_world: DAffine3::IDENTITY,
+            prototype: Prototype { kind: Kind::Cloud, index: 0 },
+            material: 0,
+            object: 0,
+        };
         Some(Self { nodes: layout.nodes, root, placed: placed.chain([Placed::new(&none, 0, NO_LAMP)]).collect() })
     }
 
@@ -145,9 +151,7 @@ impl Instances {
             return;
         }
         self.take_inside(w, inside, 1.0 + 8.0 * ROUNDING);
-        self.walk(w, &geometry.spheres, |prototype| matches!(prototype, Prototype::Spheres(_)), inside, query);
-        self.walk(w, &geometry.capsules, |prototype| matches!(prototype, Prototype::Capsules(_)), inside, query);
-        self.walk(w, &geometry.triangles, |prototype| matches!(prototype, Prototype::Triangles(_)), inside, query);
+        for_each_list!(L => self.walk(w, L::of(&geometry.lists), L::KIND, inside, query));
         for (index, (ray, instance)) in
             visits.iter().enumerate().filter(|(index, _)| inside.rays.shape.0[*index] != NO_HIT)
         {
@@ -161,20 +165,14 @@ impl Instances {
         }
     }
 
-    fn walk<W: Width, K: Shape>(
-        &self,
-        w: W,
-        set: &Set<K>,
-        is_own: impl Fn(Prototype) -> bool,
-        inside: &mut Inside,
-        query: Query,
-    ) {
+    fn walk<W: Width, K: Shape>(&self, w: W, set: &Set<K>, kind: Kind, inside: &mut Inside, query: Query) {
         if set.prototypes.is_empty() {
             return;
         }
         let Inside { rays, flight, .. } = inside;
         Forest::<K>::prepare(w, rays);
-        let root = |placed: &Placed| [f32::from_bits(if is_own(placed.prototype) { placed.root } else { NO_HIT }); 4];
+        let root =
+            |placed: &Placed| [f32::from_bits(if placed.prototype.kind == kind { placed.root } else { NO_HIT }); 4];
         let (boarding, flight_now) = (&*rays, &mut *flight);
         kernel!(w, {
             for at in w.groups(boarding.count) {

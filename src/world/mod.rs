@@ -19,7 +19,7 @@ use crate::{
         Materials, Medium, Space,
         lights::{Lamps, Sky},
     },
-    shapes::{Capsule, Giant, MovingSphere, Obstacle, Quad, Sphere, Triangle},
+    shapes::{Family, Giant, MovingSphere, Obstacle, PerList, Quad, ShapeList},
     stage::{Bounds, Light, Rgb},
 };
 use instances::Instances;
@@ -68,17 +68,25 @@ struct Geometry {
     quads: Set<Quad>,
     giants: Set<Giant>,
     moving_spheres: Set<MovingSphere>,
-    spheres: Set<Sphere>,
-    capsules: Set<Capsule>,
-    triangles: Set<Triangle>,
+    lists: PerList<Sets>,
     vertices: Option<Vertices>,
     instances: Option<Instances>,
+}
+
+struct Sets;
+
+impl Family for Sets {
+    type Of<L: ShapeList> = Set<L::Shape>;
 }
 
 /// Runs `$body` with each set of shapes.
 macro_rules! for_each_set {
     ($geometry:expr, $set:ident => $body:expr) => {
-        for_each_set!(@ $geometry, $set, $body, quads giants moving_spheres spheres capsules triangles)
+        for_each_set!(@ $geometry, $set, $body, quads giants moving_spheres);
+        $crate::shapes::for_each_list!(L => {
+            let $set = <L as $crate::shapes::Listed>::of(&$geometry.lists);
+            $body
+        })
     };
     (@ $geometry:expr, $set:ident, $body:expr, $($kind:ident)*) => {
         $({

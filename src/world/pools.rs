@@ -5,13 +5,13 @@ use super::{
     scale,
 };
 use crate::{
-    parallel,
     shading::{Code, Materials as MaterialTable, Space},
-    shapes::{Capsule, Giant, MovingSphere, Quad, Sphere},
-    stage::{self, Cloud, MaterialId, Materials, Mesh, Part, Placement, Shapes},
+    shapes::{
+        Family, Giant, Listed, MovingSphere, PerList, Quad, ShapeList, Sphere, for_each_list, match_list, per_list,
+    },
+    stage::{self, MaterialId, Materials, Part, Placement},
 };
-use glam::{DAffine3, DVec3, Vec3};
-use rayon::prelude::*;
+use glam::{DAffine3, DVec3};
 use std::ops::Range;
 
 /// Up to this many shapes in all are copied out rather than instanced, since that traces faster.
@@ -57,15 +57,18 @@ pub(super) struct Paint {
     pub numbered: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Pools {
     pub quads: Pool<Vec<Quad>>,
     pub giants: Pool<Vec<Giant>>,
     pub moving_spheres: Pool<Vec<MovingSphere>>,
-    pub spheres: Pool<Cloud>,
-    pub capsules: Pool<Vec<Capsule>>,
-    pub triangles: Pool<Mesh>,
+    pub lists: PerList<ListPools>,
     pub instances: Vec<Instance>,
+}
+
+pub(super) struct ListPools;
+
+impl Family for ListPools {
+    type Of<L: ShapeList> = Pool<L::Pool>;
 }
 
 impl Plan {
@@ -102,7 +105,14 @@ impl<T> Pool<Vec<T>> {
 impl Pools {
     /// `typical` is the size of a small shape, in the scene's unit.
     pub fn gather(stage: &mut stage::Stage, materials: &MaterialTable, space: &Space, typical: f64) -> Self {
-        let (mut pools, mut prototypes) = (Self::default(), Vec::new());
+        let mut pools = Self {
+            quads: Pool::default(),
+            giants: Pool::default(),
+            moving_spheres: Pool::default(),
+            lists: per_list!(L => Pool::<<L as ShapeList>::Pool>::default()),
+            instances: Vec::new(),
+        };
+        let mut prototypes = Vec::new();
         let mut object = 1 + (stage.spheres.len() + stage.quads.len()) as u32;
         let mut budgets = [COPIED, COPIED_LAMPS];
 
@@ -115,8 +125,8 @@ impl Pools {
                     .any(|id| materials.code(id) & Code::EMITS != 0)
             };
             let copies = part.shapes.count().saturating_mul(placements.len());
-            let keeps_form =
-                matches!(part.shapes, Shapes::Mesh(_)) || placements.iter().all(|copy| is_similar(&copy.transform));
+            let keeps_form = match_list!(&part.shapes, _: L => L::SCALES_UNEVENLY)
+                || placements.iter().all(|copy| is_similar(&copy.transform));
             let mut affords = || {
                 let budget = &mut budgets[usize::from(glows())];
                 budget.checked_sub(copies).map(|left| *budget = left).is_some()
@@ -131,23 +141,13 @@ impl Pools {
             }
         }
         pools.add_single_shapes(stage, materials, space, typical);
-        pools.plans().into_iter().for_each(|plan| plan.standing = plan.count);
+        let close = |plan: &mut Plan| plan.standing = plan.count;
+        [&mut pools.quads.plan, &mut pools.giants.plan, &mut pools.moving_spheres.plan].into_iter().for_each(close);
+        for_each_list!(L => close(&mut L::of_mut(&mut pools.lists).plan));
         for (object, part, placements) in prototypes {
             pools.add_prototype(part, &placements, object, materials, space);
         }
         pools
-    }
-
-    fn plans(&mut self) -> [&mut Plan; 6] {
-        let Self { quads, giants, moving_spheres, spheres, capsules, triangles, .. } = self;
-        [
-            &mut quads.plan,
-            &mut giants.plan,
-            &mut moving_spheres.plan,
-            &mut spheres.plan,
-            &mut capsules.plan,
-            &mut triangles.plan,
-        ]
     }
 
     fn add_single_shapes(&mut self, stage: &stage::Stage, materials: &MaterialTable, space: &Space, typical: f64) {
@@ -170,7 +170,7 @@ impl Pools {
                 spheres.push((row, size, sphere.material, object));
             }
         }
-        self.spheres.push_by_size(spheres, typical);
+        self.lists.Cloud.push_by_size(spheres, typical);
         let quads = stage.quads.iter().zip(1 + stage.spheres.len() as u32..).map(|(quad, object)| {
             let (mut corner, u, v) = (space.point(quad.corner), quad.u * space.scale, quad.v * space.scale);
             if materials.code(quad.material) & (Code::EMITS | Code::TEXTURED) == Code::EMITS {
@@ -186,36 +186,13 @@ impl Pools {
     /// Returns the number of objects in it.
     fn add_part(&mut self, part: Part, transform: &DAffine3, material: Option<MaterialId>, first_object: u32) -> u32 {
         let transform = *transform * DAffine3::from_translation(part.origin);
-        let (count, moves, scale) =
-            (part.shapes.count(), transform != DAffine3::IDENTITY, transform.matrix3.x_axis.length());
-        let place = |point: Vec3| transform.transform_point3(point.into()).as_vec3();
-        let (numbered, materials) =
-            (matches!(part.shapes, Shapes::Cloud(_)), material.map_or(part.materials, Materials::Same));
-        let plan = match part.shapes {
-            Shapes::Cloud(mut cloud) => {
-                if moves {
-                    let place =
-                        |row: &[f32; 4]| place(Vec3::from_slice(row)).extend((f64::from(row[3]) * scale) as f32);
-                    parallel::update(&mut cloud, |_, row| *row = place(row).to_array());
-                }
-                append(&mut self.spheres.shapes, cloud);
-                &mut self.spheres.plan
-            }
-            Shapes::Sticks(sticks) => {
-                let radius = (f64::from(sticks.radius) * scale) as f32;
-                let capsules =
-                    sticks.ends.par_iter().with_min_len(1 << 14).map(|ends| Capsule { ends: ends.map(place), radius });
-                self.capsules.shapes.par_extend(capsules);
-                &mut self.capsules.plan
-            }
-            Shapes::Mesh(mut mesh) => {
-                if moves {
-                    transform_mesh(&mut mesh, &transform);
-                }
-                self.triangles.shapes.append(mesh);
-                &mut self.triangles.plan
-            }
-        };
+        let count = part.shapes.count();
+        let materials = material.map_or(part.materials, Materials::Same);
+        let (plan, numbered) = match_list!(part.shapes, list: L => {
+            let Pool { shapes, plan } = L::of_mut(&mut self.lists);
+            list.append_to(shapes, &transform);
+            (plan, L::ARE_OBJECTS)
+        });
         plan.add(count, Paint { first: 0, materials, colors: part.colors, first_object, numbered });
         if numbered { count as u32 } else { 1 }
     }
@@ -229,12 +206,8 @@ impl Pools {
         space: &Space,
     ) {
         let (scale, count) = (scale::of_prototype(&part.shapes), part.shapes.count() as u32);
-        let (plan, prototype): (_, fn(usize) -> Prototype) = match part.shapes {
-            Shapes::Cloud(_) => (&mut self.spheres.plan, Prototype::Spheres),
-            Shapes::Sticks(_) => (&mut self.capsules.plan, Prototype::Capsules),
-            Shapes::Mesh(_) => (&mut self.triangles.plan, Prototype::Triangles),
-        };
-        let prototype = prototype(plan.prototypes.len());
+        let (plan, kind) = match_list!(&part.shapes, _: L => (&mut L::of_mut(&mut self.lists).plan, L::KIND));
+        let prototype = Prototype { kind, index: plan.prototypes.len() };
         let has_glowing_copy =
             placements.iter().filter_map(|copy| copy.material).any(|id| materials.code(id) & Code::EMITS != 0);
         plan.prototypes.push(Stored { name: prototype, shapes: plan.count..plan.count + count, has_glowing_copy });
@@ -253,19 +226,4 @@ impl Pools {
 fn is_similar(transform: &DAffine3) -> bool {
     let products = transform.matrix3.transpose() * transform.matrix3;
     products.abs_diff_eq(glam::DMat3::IDENTITY * products.x_axis.x, 1e-6 * products.x_axis.x)
-}
-
-fn transform_mesh(mesh: &mut Mesh, transform: &DAffine3) {
-    let to_normal = transform.matrix3.inverse().transpose();
-    parallel::update(&mut mesh.positions, |_, at| *at = transform.transform_point3((*at).into()).as_vec3());
-    let turn = |normal: Vec3| (to_normal * DVec3::from(normal)).normalize_or_zero().as_vec3();
-    parallel::update(&mut mesh.normals, |_, normal| *normal = turn(*normal));
-    if transform.matrix3.determinant() < 0.0 {
-        mesh.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
-    }
-}
-
-/// Takes `more` as it is if there is nothing yet, so that a scene's one large part is never copied.
-fn append<T>(all: &mut Vec<T>, mut more: Vec<T>) {
-    if all.is_empty() { *all = more } else { all.append(&mut more) }
 }

@@ -8,11 +8,8 @@ use super::{
 use crate::{
     bvh::{self, Forest, Root, VACANT},
     parallel,
-    shading::{
-        Code, Materials as MaterialTable,
-        lights::{Lamp, NO_LAMP},
-    },
-    shapes::{Aabb, Obstacle, Shape},
+    shading::{Code, Materials as MaterialTable, lights::NO_LAMP},
+    shapes::{Aabb, Obstacle, Outline, Shape},
     stage::Materials,
 };
 use rayon::prelude::*;
@@ -52,12 +49,12 @@ impl Tally<'_> {
 }
 
 impl<K: Shape> Set<K> {
-    /// `shape` gives the shape at an index of the pool, and `lamp` its form as a light.
+    /// `shape` gives the shape at an index of the pool, and `outline` its form as a light.
     pub fn new(
         mut plan: Plan,
         tally: &mut Tally,
         shape: impl Fn(usize) -> K + Sync,
-        lamp: impl Fn(usize) -> Option<Lamp>,
+        outline: &dyn Fn(usize) -> Option<Outline>,
     ) -> Self {
         let in_tree = if plan.standing <= FEW { 0 } else { plan.standing - plan.large };
         let groups: Vec<_> =
@@ -98,7 +95,7 @@ impl<K: Shape> Set<K> {
         tally.features.materials |= used;
         let mut lamps = vec![NO_LAMP];
         if used & Code::EMITS != 0 || plan.prototypes.iter().any(|stored| stored.has_glowing_copy) {
-            let candidates = Candidates { plan: &plan, sources: &sources, codes: &materials, lamp: &lamp };
+            let candidates = Candidates { plan: &plan, sources: &sources, codes: &materials, outline };
             lamps = tally.emitters.add_standing(&candidates);
             tally.emitters.add_prototypes(&candidates, table);
         }

@@ -33,7 +33,7 @@ impl World {
         let always_patch = features.instanced && features.pictured || geometry.vertices.is_some();
         for_each_set!(geometry, set => set.find_surfaces(w, local, points, features, always_patch));
         if let Some(vertices) = &geometry.vertices {
-            vertices.blend(w, &geometry.triangles, local, points);
+            vertices.blend(w, &geometry.lists.Mesh, local, points);
         }
         if let Some(instances) = &geometry.instances {
             instances.take_outside(w, rays, points, features.smooth);

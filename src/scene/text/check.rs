@@ -11,6 +11,17 @@ use toml::{Table, Value};
 /// Larger numbers overflow single precision as soon as they are multiplied.
 const LARGEST: f64 = 1e30;
 
+/// Any part of a scene, whatever its type.
+pub(crate) trait Keys: Sync {
+    fn to_value(&self) -> Result<Value, Error>;
+}
+
+impl<T: Serialize + Sync> Keys for T {
+    fn to_value(&self) -> Result<Value, Error> {
+        Value::try_from(self).map_err(Error::new)
+    }
+}
+
 type Checked = Result<(), KeyError>;
 
 /// Checks a whole scene, and fills in each `type` that is left out.
@@ -22,13 +33,9 @@ pub(super) fn check(scene: &mut Value) -> Result<Vec<Notice>, KeyError> {
 }
 
 /// Checks `value` as if it stood under the scene's `key`, or in the list there.
-pub(in crate::scene) fn check_as(key: &str, value: &impl Serialize) -> Checked {
+pub(in crate::scene) fn check_as(key: &str, value: &dyn Keys) -> Checked {
     let rule = &SCENE.properties[key];
-    check_value(
-        rule.items.as_deref().unwrap_or(rule),
-        &mut Value::try_from(value).map_err(Error::new)?,
-        &mut Vec::new(),
-    )
+    check_value(rule.items.as_deref().unwrap_or(rule), &mut value.to_value()?, &mut Vec::new())
 }
 
 fn check_value(rule: &'static Rule, value: &mut Value, notes: &mut Vec<Notice>) -> Checked {

@@ -9,7 +9,7 @@ mod schema;
 mod source;
 mod write;
 
-pub(super) use check::check_as;
+pub(super) use check::{Keys, check_as};
 pub use overrides::assignment;
 pub use schema::json_schema;
 pub use source::Source;

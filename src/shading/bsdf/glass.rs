@@ -50,7 +50,7 @@ impl<W: Width> Bsdf<W> for Glass<W> {
     #[inline(always)]
     fn new(arrival: &Arrival<W>) -> Self {
         let Arrival { points, at, incoming, normal, .. } = *arrival;
-        Self { incoming, normal, front: points.front(at), ior: points.parameter.get(at), color: arrival.color() }
+        Self { incoming, normal, front: points.front(at), ior: points.fuzz_or_ior.get(at), color: arrival.color() }
     }
 
     #[inline(always)]

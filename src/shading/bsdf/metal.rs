@@ -31,7 +31,7 @@ impl<W: Width> Bsdf<W> for Metal<W> {
 
     #[inline(always)]
     fn new(arrival: &Arrival<W>) -> Self {
-        let (normal, fuzz) = (arrival.normal, arrival.points.parameter.get(arrival.at));
+        let (normal, fuzz) = (arrival.normal, arrival.points.fuzz_or_ior.get(arrival.at));
         Self { normal, mirrored: arrival.incoming.reflected(normal), color: arrival.color(), fuzz }
     }
 

@@ -142,8 +142,8 @@ impl<W: Width> Bsdf<W> for Principled<W> {
         let (basis, color, front) = (Basis::around(arrival.normal), arrival.color(), points.front(at));
         let outgoing = basis.to_local(-arrival.incoming);
         let outgoing = Vector { z: outgoing.z.max(1e-6), ..outgoing };
-        let (metallic, transmission) = (points.metallic.get(at), points.transmission.get(at));
-        let (thin, ior) = (points.ior.get(at).lt(0.0), points.ior.get(at).abs());
+        let (metallic, transmission) = (points.metallic(at), points.transmission(at));
+        let (thin, ior) = (points.ior(at).lt(0.0), points.ior(at).abs());
         let eta = ior.replace(!front & !thin, 1.0 / ior);
         let unbent = thin | ior.eq(1.0);
 
@@ -152,11 +152,11 @@ impl<W: Width> Bsdf<W> for Principled<W> {
         let coat_ior = ior.max(1.0 / ior);
         let opaque = (1.0 - metallic) * (1.0 - transmission);
         let coat = 1.0 - coat_passage(outgoing.z, coat_ior);
-        let base = opaque * (1.0 - coat) / points.coat_passage.get(at);
+        let base = opaque * (1.0 - coat) / points.coat_passage(at);
         // Highlights are small and bright, so facets get more samples than their energy alone would earn.
         let base_share = base * color.max_component();
         let base_chance = base_share / (base_share + opaque.mul_add(coat * 2.0, 1.0 - opaque)).max(1e-20);
-        let alpha = points.parameter.get(at).squared().max(LEAST_ALPHA);
+        let alpha = points.roughness(at).squared().max(LEAST_ALPHA);
         Self {
             basis,
             outgoing,

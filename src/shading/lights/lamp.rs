@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     shading::{Code, Materials, Space},
-    shapes::Aabb,
+    shapes::{Aabb, Outline},
     stage::{Bounds, Light},
 };
 use glam::{DAffine3, Vec2, Vec3};
@@ -39,6 +39,19 @@ pub(crate) struct Lamp {
     pub(super) uv_second: [f32; 4],
 }
 
+impl From<Outline> for Lamp {
+    fn from(outline: Outline) -> Self {
+        match outline {
+            Outline::Sphere([x, y, z, radius], motion) => {
+                Self::new(SPHERE, Vec3::new(x, y, z), (motion, radius), Vec3::ZERO)
+            }
+            Outline::Capsule([start, end], radius) => Self::new(CAPSULE, start, (end - start, radius), Vec3::ZERO),
+            Outline::Quad([corner, u, v]) => Self::new(QUAD, corner, (u, u.cross(v).length()), v),
+            Outline::Triangle(corners, uvs) => Self::triangle(corners, uvs),
+        }
+    }
+}
+
 impl Lamp {
     fn new(shape: f32, place: Vec3, (first, size): (Vec3, f32), second: Vec3) -> Self {
         let [place, first, second] =
@@ -46,19 +59,7 @@ impl Lamp {
         Self { place, first, second, uv: [0.0, 0.0, 1.0, 0.0], uv_second: [0.0, 1.0, 0.0, 0.0] }
     }
 
-    pub fn sphere([x, y, z, radius]: [f32; 4], motion: Vec3) -> Self {
-        Self::new(SPHERE, Vec3::new(x, y, z), (motion, radius), Vec3::ZERO)
-    }
-
-    pub fn capsule([start, end]: [Vec3; 2], radius: f32) -> Self {
-        Self::new(CAPSULE, start, (end - start, radius), Vec3::ZERO)
-    }
-
-    pub fn quad(corner: Vec3, u: Vec3, v: Vec3) -> Self {
-        Self::new(QUAD, corner, (u, u.cross(v).length()), v)
-    }
-
-    pub fn triangle([a, b, c]: [Vec3; 3], [at_a, at_b, at_c]: [Vec2; 3]) -> Self {
+    fn triangle([a, b, c]: [Vec3; 3], [at_a, at_b, at_c]: [Vec2; 3]) -> Self {
         let first = at_b - at_a;
         let second = at_c - at_a;
         let lamp = Self::new(TRIANGLE, a, (b - a, (b - a).cross(c - a).length() / 2.0), c - a);
