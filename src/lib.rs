@@ -1,9 +1,13 @@
 //! A CPU path tracer for spheres, molecules and meshes that gives the same bytes on any number of threads.
 
 mod bvh;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod error;
 pub mod figure;
 pub mod formats;
+#[cfg(feature = "cli")]
 pub mod job;
 pub mod limits;
 pub mod load;

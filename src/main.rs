@@ -1,8 +1,5 @@
 //! The `spherule` program.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    spherule::limits::fit_allocator_to_ulimit();
-    cli::run()
+    spherule::cli::run(std::env::args_os().collect())
 }

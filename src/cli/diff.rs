@@ -1,7 +1,7 @@
 //! `spherule diff`.
 
 use super::{args::values, print, tell};
-use spherule::{
+use crate::{
     Result,
     output::{Comparison, Destination, Difference},
 };

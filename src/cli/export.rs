@@ -1,7 +1,7 @@
 //! `spherule export`.
 
 use super::{args::SceneArgs, tell};
-use spherule::{Error, Result, load, output::Destination};
+use crate::{Error, Result, load, output::Destination};
 use std::{
     fs,
     path::{Path, PathBuf},

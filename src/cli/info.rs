@@ -1,7 +1,7 @@
 //! `spherule info`.
 
 use super::{args::InputArgs, print, tell};
-use spherule::{Result, job::Summary, load::Loader};
+use crate::{Result, job::Summary, load::Loader};
 use std::{collections::BTreeMap, process::ExitCode};
 
 /// The text names this many types or chains; JSON names them all.

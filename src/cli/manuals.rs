@@ -1,8 +1,8 @@
 //! `spherule completions` and `spherule man`.
 
 use super::Cli;
+use crate::{Error, Result, output::Destination};
 use clap::CommandFactory;
-use spherule::{Error, Result, output::Destination};
 use std::{path::PathBuf, process::ExitCode};
 
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! `spherule merge`.
 
 use super::{tell, warn};
-use spherule::{
+use crate::{
     Result,
     job::{self, Observer},
 };

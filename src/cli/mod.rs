@@ -14,9 +14,9 @@ mod signals;
 mod submit;
 mod view;
 
+use crate::{Result, output::Destination};
 use clap::{Parser, Subcommand};
-use spherule::{Result, output::Destination};
-use std::{fmt::Display, io::Write, process::ExitCode};
+use std::{ffi::OsString, fmt::Display, io::Write, process::ExitCode};
 
 /// A fast, reproducible path tracer for spheres, molecules and meshes
 #[derive(Parser)]
@@ -56,8 +56,10 @@ enum Command {
     Schema,
 }
 
-pub fn run() -> ExitCode {
-    let outcome = signals::with_failing_writes(|| match Cli::parse().command {
+/// Runs the program with these `arguments`, of which the first is its name.
+pub fn run(arguments: Vec<OsString>) -> ExitCode {
+    crate::limits::fit_allocator_to_ulimit();
+    let outcome = signals::with_failing_writes(|| match Cli::parse_from(arguments).command {
         Command::Render(args) => render::run(&args),
         Command::View(args) => view::run(args),
         Command::Info(args) => info::run(&args),
@@ -68,7 +70,7 @@ pub fn run() -> ExitCode {
         Command::Bench(args) => bench::run(&args),
         Command::Completions(args) => manuals::completions(&args),
         Command::Man(args) => manuals::man(&args),
-        Command::Schema => print(spherule::scene::json_schema().trim_end()),
+        Command::Schema => print(crate::scene::json_schema().trim_end()),
     });
     outcome.unwrap_or_else(|error| {
         tell(format_args!("error: {error}"));
@@ -77,7 +79,7 @@ pub fn run() -> ExitCode {
 }
 
 fn built_in_scenes() -> String {
-    let lines = spherule::scene::BUILT_INS.iter().map(|scene| format!("\n  {:19}{}", scene.name, scene.description));
+    let lines = crate::scene::BUILT_INS.iter().map(|scene| format!("\n  {:19}{}", scene.name, scene.description));
     format!("Built-in scenes:{}", lines.collect::<String>())
 }
 

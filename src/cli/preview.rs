@@ -1,11 +1,11 @@
 //! The picture in a terminal: two pixels to a character, in 24-bit colour, which needs nothing of SSH.
 
 use super::tell;
-use console::Term;
-use spherule::{
+use crate::{
     output::{Look, thumbnail},
     render::Film,
 };
+use console::Term;
 use std::fmt::Write;
 
 /// Wider pictures would be slow over a thin connection.

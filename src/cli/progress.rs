@@ -1,8 +1,8 @@
 //! How a job is going: a bar on a terminal, and plain lines now and then in a log.
 
 use super::{preview::Preview, signals::Signals, tell, warn};
+use crate::{Result, job::Observer, output::Look, render::Film};
 use indicatif::{ProgressBar, ProgressStyle};
-use spherule::{Result, job::Observer, output::Look, render::Film};
 use std::{
     path::Path,
     sync::{Arc, Mutex, MutexGuard, PoisonError},

@@ -6,7 +6,7 @@ use super::{
     signals::Signals,
     tell,
 };
-use spherule::{
+use crate::{
     Result,
     job::{Frames, Job, Options, Report, Shard},
     limits::MAX_SAMPLES,

@@ -1,10 +1,10 @@
 //! Signals: the first asks for the work so far to be saved, and a second Ctrl-C or SIGTERM quits.
 
+use crate::{Error, Result, output::Destination};
 use signal_hook::{
     consts::{SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXCPU, SIGXFSZ},
     flag, iterator, low_level,
 };
-use spherule::{Error, Result, output::Destination};
 use std::{
     process::ExitCode,
     sync::{

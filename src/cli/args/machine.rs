@@ -1,7 +1,7 @@
 //! How the machine is used. None of it changes a picture.
 
 use super::values;
-use spherule::{Error, Result, SimdLevel, render::Tile};
+use crate::{Error, Result, SimdLevel, render::Tile};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Machine (never changes the picture)")]

@@ -1,14 +1,14 @@
 //! The flags that change a scene. Each is short for a `KEY=VALUE` override.
 
 use super::values::{color, numbers, positive, size};
-use clap::{ValueHint, value_parser};
-use spherule::{
+use crate::{
     Result,
     job::Frames,
     limits::{MAX_DEPTH, MAX_SAMPLES},
     load::{self, Loader},
     scene::{Scene, assignment},
 };
+use clap::{ValueHint, value_parser};
 use std::{fmt::Debug, path::PathBuf};
 
 /// What to open.

@@ -1,6 +1,6 @@
 //! Parsers of option values.
 
-use spherule::render::Tile;
+use crate::render::Tile;
 use std::{str::FromStr, time::Duration};
 
 /// `N` numbers with a comma or an `x` between them.

@@ -1,7 +1,7 @@
 //! Times one workload on the current pool.
 
 use super::{report::Run, workload::Workload};
-use spherule::{
+use crate::{
     Result, SimdLevel, World,
     output::{Destination, Look},
     render::{Film, Renderer, Settings, Tile},

@@ -10,10 +10,10 @@ use super::{
     args::{SceneArgs, too_many_threads, values},
     print, tell, warn,
 };
+use crate::{Error, Result, SimdLevel, output::Destination, render::Tile};
 use machine::{Load, Usage};
 use measure::Subject;
 use report::Report;
-use spherule::{Error, Result, SimdLevel, output::Destination, render::Tile};
 use std::{path::PathBuf, process::ExitCode};
 use workload::{STANDARD, Workload};
 

@@ -1,8 +1,8 @@
 //! Speed-up against ideal scaling, and the rates themselves, as SVG.
 
 use super::report::{Report, Run};
+use crate::{Error, Result};
 use plotters::{coord::Shift, prelude::*};
-use spherule::{Error, Result};
 
 const FONT: &str = "sans-serif";
 const IDEAL: RGBColor = RGBColor(150, 150, 150);

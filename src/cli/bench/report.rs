@@ -1,8 +1,8 @@
 //! The results, as JSON has them and as a table.
 
 use super::{machine, measure::Subject};
+use crate::{Error, Result};
 use serde::Serialize;
-use spherule::{Error, Result};
 
 #[derive(Serialize)]
 pub struct Report {

@@ -1,15 +1,15 @@
 //! What is measured: the user's input, or the standard set.
 
 use crate::cli::args::SceneArgs;
-use rand::Rng;
-use rand_pcg::Pcg32;
-use spherule::{
+use crate::{
     Result, limits,
     load::{Loader, Shot},
     parallel,
     scene::{BUILT_INS, Scene},
     stage::{Cloud, Material, Part, Rgb, Shapes},
 };
+use rand::Rng;
+use rand_pcg::Pcg32;
 use std::path::Path;
 
 /// The input that names the standard set.

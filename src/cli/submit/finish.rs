@@ -2,7 +2,7 @@
 
 use super::{listed, work::Work};
 use crate::cli::{render, tell};
-use spherule::{
+use crate::{
     Error, Result,
     job::{self, Job, Shard},
     load::Loader,

@@ -7,10 +7,10 @@ mod slurm;
 mod work;
 
 use super::{args::Given, render, tell, warn};
+use crate::{Error, Result, job::Shard, output::Destination};
 use clap::builder::Resettable;
 use options::Options;
 use slurm::{Entry, Sbatch};
-use spherule::{Error, Result, job::Shard, output::Destination};
 use std::{ffi::OsString, process::ExitCode};
 use work::Work;
 

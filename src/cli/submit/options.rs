@@ -1,6 +1,6 @@
 //! The user's options for `sbatch`.
 
-use spherule::{Error, Result};
+use crate::{Error, Result};
 use std::ffi::OsString;
 
 /// Options that would break the submission, their short forms, and what to do in their place.

@@ -1,7 +1,7 @@
 //! The batch script that the tasks and the last job share.
 
 use super::{Args, work::Work};
-use spherule::Result;
+use crate::Result;
 use std::{env, ffi::OsStr};
 
 /// Slurm's warning goes to this shell alone, but its SIGTERM to every process, and passing that on would be the

@@ -2,7 +2,7 @@
 
 use super::{script::quoted, work::Work};
 use crate::cli::tell;
-use spherule::{Error, Result};
+use crate::{Error, Result};
 use std::{
     ffi::OsString,
     os::unix::ffi::OsStringExt,

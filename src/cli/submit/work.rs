@@ -1,7 +1,7 @@
 //! A render cut into tasks, and the folder beside its output that holds their parts, checkpoints and logs.
 
 use crate::cli::{render, warn};
-use spherule::{Error, Result, job::Plan, load::Loader, output::Destination};
+use crate::{Error, Result, job::Plan, load::Loader, output::Destination};
 use std::{
     fmt::Display,
     fs::{self, File},

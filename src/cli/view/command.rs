@@ -2,7 +2,7 @@
 
 use super::{Args, shown::Shown};
 use crate::cli::args::Given;
-use spherule::{
+use crate::{
     load,
     scene::{Camera, Projection},
 };

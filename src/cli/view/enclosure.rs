@@ -3,7 +3,7 @@
 //! It goes by what is traced, not by the shapes: from inside glass or behind single-sided faces, one can see.
 
 use super::{orbit::Orbit, shown::Loaded};
-use spherule::{
+use crate::{
     Result, SimdLevel,
     render::{Film, Pixel, Planes, Renderer, Tile},
     stage::{Camera, FieldOfView, Projection},

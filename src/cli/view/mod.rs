@@ -21,11 +21,11 @@ use super::{
     print,
     signals::Signals,
 };
+use crate::{Error, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use routes::Site;
 use server::Server;
 use session::Session;
-use spherule::{Error, Result};
 use std::{env, process::ExitCode, sync::Arc, thread};
 use watch::Watcher;
 

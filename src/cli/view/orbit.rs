@@ -1,6 +1,6 @@
 //! The camera under the user's hand.
 
-use spherule::{
+use crate::{
     glam::{DQuat, DVec3},
     scene::Scene,
     stage::{Camera, FieldOfView, Projection},

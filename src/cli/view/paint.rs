@@ -6,7 +6,7 @@ use super::{
     shown::Shown,
     state::{State, Window},
 };
-use spherule::{
+use crate::{
     Result,
     output::{Format, Image, Look},
     render::{Film, Tile},

@@ -1,7 +1,7 @@
 //! All that a page can ask, and its limits.
 
+use crate::{Error, Result};
 use serde::Deserialize;
-use spherule::{Error, Result};
 
 /// The most pixels that a request may ask for along a side.
 const MOST_SIDE: u32 = 4096;

@@ -1,12 +1,12 @@
 //! `GET /` is the page, `POST /view` is all that the page asks, and both need the token.
 
 use super::{server::REQUEST_TIME, session::Session};
+use crate::Error;
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::{
     Method, StatusCode,
     body::{Bytes, Incoming},
 };
-use spherule::Error;
 use std::sync::Arc;
 use tokio::{task::spawn_blocking, time::timeout};
 

@@ -1,9 +1,9 @@
 //! Connections on loopback, within limits that other users of the machine cannot get past.
 
 use super::routes::Site;
+use crate::{Error, Result};
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use spherule::{Error, Result};
 use std::{
     convert::Infallible,
     net::Ipv4Addr,

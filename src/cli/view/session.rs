@@ -8,9 +8,9 @@ use super::{
     state::{State, Window},
 };
 use crate::cli::args::Given;
+use crate::{Error, Notice, Result, load};
 use rayon::ThreadPool;
 use serde_json::json;
-use spherule::{Error, Notice, Result, load};
 use std::{
     sync::{Arc, Condvar, Mutex, MutexGuard},
     time::Duration,

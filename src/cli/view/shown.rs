@@ -1,6 +1,6 @@
 //! What a picture shows.
 
-use spherule::{
+use crate::{
     Result, SimdLevel, World, figure::Legend, render::Renderer, render::Settings, scene::Scene, stage::Camera,
 };
 use std::sync::{

@@ -6,7 +6,7 @@ use super::{
     request::{Request, Size},
     shown::{Loaded, Shown},
 };
-use spherule::{Error, Notice, Result};
+use crate::{Error, Notice, Result};
 use std::{
     collections::BTreeMap,
     sync::{Arc, atomic::Ordering::Relaxed},

@@ -2,12 +2,12 @@
 
 use super::{Args, paint, session::Session, shown::Loaded};
 use crate::cli::tell;
-use serde_json::{Map, Value};
-use spherule::{
+use crate::{
     Notice, Result, World,
     load::{Loader, Shot},
     scene::Scene,
 };
+use serde_json::{Map, Value};
 use std::{
     collections::{BTreeMap, BTreeSet},
     os::unix::fs::MetadataExt,
