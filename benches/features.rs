@@ -22,7 +22,8 @@ const GREY: Rgb = Rgb::splat(0.5);
 
 /// Times frames of a scene that is made only if the command line selects it.
 fn frames(group: &mut Group, name: &str, size: [u32; 2], samples: u32, make: impl FnOnce() -> Shoot) {
-    let (shoot, paths) = (LazyCell::new(make), u64::from(size[0] * size[1]) * u64::from(samples));
+    let shoot = LazyCell::new(make);
+    let paths = u64::from(size[0] * size[1]) * u64::from(samples);
     group.throughput(Throughput::Elements(paths)).bench_function(name, |bencher| {
         let shoot = &*shoot;
         bencher.iter(|| shoot.frame(size, samples));

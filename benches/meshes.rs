@@ -78,7 +78,8 @@ fn ply_header(vertices: usize, rest: &str) -> Vec<u8> {
 }
 
 fn load(criterion: &mut Criterion) {
-    let (terrain, folder) = (Terrain::new(), tempfile::tempdir().unwrap());
+    let terrain = Terrain::new();
+    let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, bytes: Vec<u8>| {
         let path = folder.path().join(name);
         fs::write(&path, bytes).unwrap();

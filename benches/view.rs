@@ -19,7 +19,8 @@ const SPHERES: usize = 1_000_000;
 const DRAGS: usize = 40;
 
 fn main() {
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), rand_pcg::Pcg32::seed_from_u64(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = rand_pcg::Pcg32::seed_from_u64(1);
     let mut arguments: Vec<_> = env::args_os().skip(1).filter(|word| word != "--bench").collect();
     if arguments.is_empty() {
         let fields = ["x", "y", "z", "radius"].map(|name| format!("property float {name}\n")).concat();
@@ -42,9 +43,12 @@ fn main() {
         };
         let mut times: Vec<_> = (0..DRAGS).map(drag).collect();
         times.sort();
-        let (median, worst, last) =
-            (times[DRAGS / 2], times[DRAGS - 1], image::load_from_memory(&viewer.bytes).unwrap());
-        let (width, height, kilobytes) = (last.width(), last.height(), viewer.bytes.len() / 1000);
+        let median = times[DRAGS / 2];
+        let worst = times[DRAGS - 1];
+        let last = image::load_from_memory(&viewer.bytes).unwrap();
+        let width = last.width();
+        let height = last.height();
+        let kilobytes = viewer.bytes.len() / 1000;
         println!(
             "{name}: median {median:.0?}, worst {worst:.0?}; the last picture is {width}x{height}, {kilobytes} kB"
         );

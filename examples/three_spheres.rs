@@ -16,7 +16,8 @@ fn main() -> Result<()> {
     let shot = loader.still()?;
     let world = World::compile(shot.stage)?;
 
-    let (samples, start) = (64, Instant::now());
+    let samples = 64;
+    let start = Instant::now();
     let mut film = Film::new([400, 225], None, Tile::for_samples(samples), Planes::default())?;
     let watch = |progress: spherule::render::Progress| {
         eprint!("\r{} rays", progress.rays);

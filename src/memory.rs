@@ -38,7 +38,8 @@ fn prefer_huge_pages<T>(vector: Vec<T>) -> Vec<T> {
     {
         const HUGE_PAGE: usize = 2 << 20;
         let start = vector.as_ptr().addr();
-        let (first, end) = (start.next_multiple_of(HUGE_PAGE), start + vector.capacity() * size_of::<T>());
+        let first = start.next_multiple_of(HUGE_PAGE);
+        let end = start + vector.capacity() * size_of::<T>();
         if first + HUGE_PAGE <= end {
             let pages = vector.as_ptr().with_addr(first).cast_mut().cast();
             // SAFETY: the range lies inside the vector's allocation, and this advice changes no byte of it.

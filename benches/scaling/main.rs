@@ -65,9 +65,13 @@ struct Run {
 impl Workload {
     fn new(name: &Path, args: &Args, folder: &Path) -> Self {
         let [width, height] = args.size[..] else { panic!("expected a size such as 1920x1080") };
-        let (mut input, mut title, mut samples) = (name.to_owned(), name.display().to_string(), 500);
+        let mut input = name.to_owned();
+        let mut title = name.display().to_string();
+        let mut samples = 500;
         if name == "particles" {
-            (input, title, samples) = (folder.join("particles.ply"), format!("{} particles", args.particles), 256);
+            input = folder.join("particles.ply");
+            title = format!("{} particles", args.particles);
+            samples = 256;
             fs::write(&input, scenes::ply(&scenes::porous_metal(args.particles))).unwrap();
         }
         let samples = args.samples.unwrap_or(if args.measure { samples / 16 } else { samples });
@@ -85,7 +89,8 @@ impl Workload {
         command.arg("render").arg(&self.input).arg("-o").arg(self.folder.join("plain.png"));
         command.args(["--quiet", "--stats-json=-", &format!("--threads={threads}")]);
         command.args(self.overrides.iter().map(|assignment| format!("--set={assignment}")));
-        let (mut child, mut peak_megabytes) = (command.stdout(Stdio::piped()).spawn().unwrap(), 0.0);
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut peak_megabytes = 0.0;
         while child.try_wait().unwrap().is_none() {
             peak_megabytes = peak_megabytes_of(child.id()).unwrap_or(peak_megabytes);
             thread::sleep(Duration::from_millis(10));
@@ -122,7 +127,8 @@ fn measure(workload: &Workload) {
         println!("{threads:7}{phases}{:8.3}{:9.1}", run.total(), run.peak_megabytes);
     }
     let efficiency = |alone: f64, together: f64| 100.0 * alone / (together * cores as f64);
-    let (whole, rendering) = (efficiency(one.total(), all.total()), efficiency(one.seconds[2], all.seconds[2]));
+    let whole = efficiency(one.total(), all.total());
+    let rendering = efficiency(one.seconds[2], all.seconds[2]);
     println!("Efficiency on {cores} threads: {whole:.1}% in all, {rendering:.1}% in rendering");
     if cores < CROWD {
         let time = 100.0 * (crowd.total() / all.total() - 1.0);

@@ -49,7 +49,8 @@ impl Phase {
     fn new(name: &'static str, alone: f64, marks: &[Mark], [from, to]: [Instant; 2]) -> Self {
         let [first, last] = [from, to].map(|at| marks.partition_point(|mark| mark.at < at).min(marks.len() - 1));
         let steps = (first..last).step_by(MARKS_PER_STEP).map(|at| {
-            let (start, end) = (marks[at], marks[last.min(at + MARKS_PER_STEP)]);
+            let start = marks[at];
+            let end = marks[last.min(at + MARKS_PER_STEP)];
             Step { start: start.time - marks[first].time, time: end.time - start.time, work: end.work - start.work }
         });
         Self { name, alone, steps: steps.collect() }

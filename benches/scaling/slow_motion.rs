@@ -29,7 +29,9 @@ pub struct Mark {
 
 /// Runs `job` and all the threads that it starts, and returns a mark for about every turn.
 pub fn record<T: Send>(job: impl FnOnce() -> T + Send) -> (T, Vec<Mark>) {
-    let (began, done, ticker_nanos) = (Instant::now(), &AtomicBool::new(false), &AtomicU64::new(0));
+    let began = Instant::now();
+    let done = &AtomicBool::new(false);
+    let ticker_nanos = &AtomicU64::new(0);
     let on_one_core = || {
         os::stay_on_this_core();
         os::schedule(TURN, 0);
@@ -65,7 +67,8 @@ fn tick(mut due: Instant, done: &AtomicBool, ticker_nanos: &AtomicU64) {
 fn keep_time(done: &AtomicBool, ticker_nanos: &AtomicU64) -> Vec<Mark> {
     let mut marks = Vec::<Mark>::new();
     loop {
-        let (time, is_last) = (os::thread_cpu_seconds(), done.load(Relaxed));
+        let time = os::thread_cpu_seconds();
+        let is_last = done.load(Relaxed);
         if is_last || marks.last().is_none_or(|last| time - last.time >= TURN.as_secs_f64()) {
             let work = os::process_cpu_seconds() - time - ticker_nanos.load(Relaxed) as f64 * 1e-9;
             marks.push(Mark { at: Instant::now(), time, work });

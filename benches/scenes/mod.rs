@@ -17,7 +17,8 @@ pub type Group<'a> = BenchmarkGroup<'a, WallTime>;
 
 /// Short measurements, which the command line can lengthen.
 pub fn briefly() -> Criterion {
-    let (warm_up, measurement) = (Duration::from_millis(100), Duration::from_millis(600));
+    let warm_up = Duration::from_millis(100);
+    let measurement = Duration::from_millis(600);
     Criterion::default().sample_size(10).nresamples(2000).warm_up_time(warm_up).measurement_time(measurement)
 }
 

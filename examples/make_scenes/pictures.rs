@@ -39,7 +39,8 @@ fn hills_and_sky(u: f32, height: f32) -> Vec3 {
 /// An equirectangular map of an invented world with seas, land, ice and clouds.
 pub fn planet() -> RgbImage {
     paint(1024, 512, |u, v| {
-        let ((east, south), (radius, north)) = ((u * TAU).sin_cos(), (v * PI).sin_cos());
+        let (east, south) = (u * TAU).sin_cos();
+        let (radius, north) = (v * PI).sin_cos();
         let point = vec3(east * radius, north, south * radius);
         let height = fractal(point * 1.8 + 11.0) - 0.04;
         let sea = vec3(0.04, 0.13, 0.42).lerp(vec3(0.1, 0.38, 0.6), ramp(-0.15, 0.0, height));

@@ -4,7 +4,7 @@
 //! by the cone, and each shape that it reaches is tested against all the rays, in lanes.
 
 use super::{
-    Beams, Flight, Forest, Query, Rays, Root,
+    Beams, Bvh, Query, RayQueue, Rays, Root,
     node::{DONE, LEAF, SLACK, Slabs},
 };
 use crate::{
@@ -34,12 +34,15 @@ impl<W: Width> Cone<W> {
     #[inline(always)]
     fn around<V: Width>(eight: W, w: V, rays: &Rays, run: &Range<usize>, waist: f32) -> Option<Self> {
         // Of rays in Z order, those on either side of the middle straddle the centre.
-        let (before, after) = (run.start + (run.len() - 1) / 2, run.start + run.len() / 2);
+        let before = run.start + (run.len() - 1) / 2;
+        let after = run.start + run.len() / 2;
         let origin = (rays.origin.one(before) + rays.origin.one(after)) * 0.5;
         let direction = (rays.direction.one(before) + rays.direction.one(after)).normalize();
-        let (mut width, mut spread) = (w.splat(0.0), w.splat(0.0));
+        let mut width = w.splat(0.0);
+        let mut spread = w.splat(0.0);
         for at in run.clone().step_by(V::LANES).map(|index| w.at(index)) {
-            let (traced, turn) = (at.within(run.end), rays.direction.get(at) - Vector::splat(w, direction));
+            let traced = at.within(run.end);
+            let turn = rays.direction.get(at) - Vector::splat(w, direction);
             let apart = (rays.origin.get(at) - Vector::splat(w, origin)).along(turn, w.splat(waist));
             width = apart.length_squared().only(traced).max(width);
             spread = turn.length_squared().only(traced).max(spread);
@@ -48,7 +51,8 @@ impl<W: Width> Cone<W> {
         let width = width.largest().sqrt() + SLACK * (origin.abs().max_element() + waist);
         // A box is measured along the axis, where a ray's own distance may differ by the cone's radius.
         let grown = 1.001 / (1.0 - spread);
-        let (origin, direction) = (Vector::splat(eight, origin), Vector::splat(eight, direction));
+        let origin = Vector::splat(eight, origin);
+        let direction = Vector::splat(eight, direction);
         let slabs = Slabs::new(origin, direction);
         (spread < 0.25).then_some(Self {
             origin,
@@ -70,15 +74,15 @@ impl<W: Width> Cone<W> {
     }
 }
 
-impl<K: Shape> Forest<K> {
+impl<K: Shape> Bvh<K> {
     /// Traces run after run until beams stop paying, and returns the first ray that it left alone.
     ///
-    /// The rays of a run that was given up before that wait in `flight`.
+    /// The rays of a run that was given up before that wait in `queue`.
     pub(super) fn trace_beams<W: Width>(
         &self,
         w: W,
         rays: &mut Rays,
-        flight: &mut Flight,
+        queue: &mut RayQueue,
         root: &Root,
         query: Query,
         beams: Beams,
@@ -86,12 +90,12 @@ impl<K: Shape> Forest<K> {
         let mut failures = 0;
         for (tried, start) in (0..rays.count).step_by(beams.rays).enumerate() {
             let run = start..rays.count.min(start + beams.rays);
-            if self.trace_beam(w, rays, flight, (root, query), run.clone(), beams.waist).is_none() {
+            if self.trace_beam(w, rays, queue, (root, query), run.clone(), beams.waist).is_none() {
                 failures += 1;
                 if failures > 1 + tried / 4 {
                     return start;
                 }
-                flight.board_all(w, rays, run, root);
+                queue.push_all(w, rays, run, root);
             }
         }
         rays.count
@@ -102,7 +106,7 @@ impl<K: Shape> Forest<K> {
         &self,
         w: W,
         rays: &mut Rays,
-        flight: &mut Flight,
+        queue: &mut RayQueue,
         (root, query): (&Root, Query),
         run: Range<usize>,
         waist: f32,
@@ -112,12 +116,14 @@ impl<K: Shape> Forest<K> {
             let cone = Cone::around(eight, w, rays, &run, waist)?;
             let order_shift = cone.slabs.order_shift().lane(0);
             let mut reach = farthest(w, rays, &run);
-            let (mut top, mut target, mut budget) = (flight.beam_top, root.node, RAY_COST * run.len());
+            let mut top = queue.beam_top;
+            let mut target = root.node;
+            let mut budget = RAY_COST * run.len();
             while target != DONE {
                 budget = budget.checked_sub(VISIT_COST)?;
                 if target < LEAF {
                     let node = &self.nodes[target as usize];
-                    top += flight.stacks.push(top, node, order_shift, cone.enter(node.boxes(eight), reach)) as u16;
+                    top += queue.stacks.push(top, node, order_shift, cone.enter(node.boxes(eight), reach)) as u16;
                 } else {
                     let leaf = (target - LEAF) as usize;
                     let (_, hit) =
@@ -130,7 +136,7 @@ impl<K: Shape> Forest<K> {
                         reach = farthest(w, rays, &run);
                     }
                 }
-                (top, target) = flight.stacks.pop(eight, top, reach);
+                (top, target) = queue.stacks.pop(eight, top, reach);
             }
             Some(())
         })

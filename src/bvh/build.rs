@@ -79,7 +79,8 @@ impl Subtree {
         }
         let binary = sweep::build::<BLOCK>(&boxes);
         let leaves = binary.nodes.len().div_ceil(2);
-        let (mut nodes, mut slots) = (Vec::with_capacity(leaves / 4), Vec::with_capacity(leaves * BLOCK));
+        let mut nodes = Vec::with_capacity(leaves / 4);
+        let mut slots = Vec::with_capacity(leaves * BLOCK);
         let leaf = |members: &[u32], bounds| {
             let target = LEAF + (slots.len() / BLOCK) as u32;
             slots.extend((0..BLOCK).map(|lane| members.get(lane).map_or(VACANT, |&member| indices[member as usize])));
@@ -99,7 +100,8 @@ impl Subtree {
 fn assemble(mut loose: Vec<u32>, mut groups: Vec<Vec<Subtree>>, block: usize) -> Layout {
     let loose_count = loose.len();
     loose.resize(loose_count.next_multiple_of(block), VACANT);
-    let (mut node_count, mut slot_count) = (0, loose.len());
+    let mut node_count = 0;
+    let mut slot_count = loose.len();
     for subtree in groups.iter_mut().flatten() {
         subtree.firsts = [node_count as u32, (slot_count / block) as u32];
         node_count += subtree.nodes.len();
@@ -139,9 +141,11 @@ fn concatenate(
     subtrees: Vec<Subtree>,
     [node_count, spare_nodes, slot_count]: [usize; 3],
 ) -> (Vec<Node>, Vec<u32>) {
-    let (mut nodes, mut slots) = (memory::with_capacity(node_count + spare_nodes), memory::zeroed(slot_count));
+    let mut nodes = memory::with_capacity(node_count + spare_nodes);
+    let mut slots = memory::zeroed(slot_count);
     nodes.par_extend(rayon::iter::repeat_n(Node::EMPTY, node_count).with_min_len(1 << 12));
-    let (mut free_nodes, mut free_slots) = (&mut nodes[..], &mut slots[..]);
+    let mut free_nodes = &mut nodes[..];
+    let mut free_slots = &mut slots[..];
     let counted = "the subtrees were counted";
     free_slots.split_off_mut(..loose.len()).expect(counted).copy_from_slice(loose);
     let homes = subtrees.into_iter().map(|subtree| {

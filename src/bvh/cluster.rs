@@ -78,7 +78,8 @@ impl Grid {
         // A sample is enough: a centre outside its box falls in the nearest cell.
         let sample = indices.iter().step_by(indices.len() / 1024).map(|&index| bounds(index as usize));
         let centers = sample.filter(Aabb::is_finite).fold(Aabb::EMPTY, |all, one| all.union(Aabb::point(one.center())));
-        let (mut cell, mut codes) = (centers.size(), [vec![0], vec![0], vec![0]]);
+        let mut cell = centers.size();
+        let mut codes = [vec![0], vec![0], vec![0]];
         for bit in (0..(indices.len() / 64).ilog2().min(15)).rev() {
             let axis = cell.max_position();
             cell[axis] /= 2.0;

@@ -76,15 +76,18 @@ impl<'a, L: FnMut(&[u32], Aabb) -> Child> Collapse<'a, L> {
     }
 
     fn node(&mut self, index: u32) -> Child {
-        let (family, target) = (self.family(index), self.nodes.len());
+        let family = self.family(index);
+        let target = self.nodes.len();
         self.nodes.push(Node::EMPTY);
-        let (mut node, mut deepest) = (Node::EMPTY, 1);
+        let mut node = Node::EMPTY;
+        let mut deepest = 1;
         for slot in 0..8 {
             let mut ranks = [slot as u8; 8];
             if slot < family.count {
                 let child = self.child(family.members[slot]);
                 node.set(slot, &child.bounds, child.target);
-                (ranks, deepest) = (family.ranks[slot].to_le_bytes(), deepest.max(child.depth));
+                ranks = family.ranks[slot].to_le_bytes();
+                deepest = deepest.max(child.depth);
             }
             for (octant, rank) in ranks.into_iter().enumerate() {
                 node.order[7 - usize::from(rank)] |= (slot as u32) << (3 * octant);
@@ -119,7 +122,8 @@ impl<'a, L: FnMut(&[u32], Aabb) -> Child> Collapse<'a, L> {
                 let backward: u64 =
                     [0x0100_0100_0100_0100, 0x0101_0000_0101_0000, 0x0101_0101_0000_0000][usize::from(axis)];
                 let (lows, highs) = family.ranks[start..family.count].split_at_mut(middle - start);
-                let (low_count, high_count) = (lows.len() as u64, highs.len() as u64);
+                let low_count = lows.len() as u64;
+                let high_count = highs.len() as u64;
                 lows.iter_mut().for_each(|ranks| *ranks += backward * high_count);
                 highs.iter_mut().for_each(|ranks| *ranks += (backward ^ 0x0101_0101_0101_0101) * low_count);
             }

@@ -4,17 +4,17 @@ mod beam;
 mod build;
 mod cluster;
 mod collapse;
-mod flight;
-mod forest;
 mod node;
+mod queue;
 mod rays;
 mod sweep;
+mod trees;
 
 pub(crate) use build::{Layout, Root, build};
-pub(crate) use flight::{Flight, Visits};
-pub(crate) use forest::Forest;
 pub(crate) use node::Node;
+pub(crate) use queue::{RayQueue, Visits};
 pub(crate) use rays::{Beams, NO_HIT, Query, Rays};
+pub(crate) use trees::Bvh;
 
 /// In a list of slots, one that holds no shape.
 pub(crate) const VACANT: u32 = u32::MAX;

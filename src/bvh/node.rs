@@ -47,14 +47,16 @@ impl<W: Width> Slabs<W> {
     /// Where the ray's octant lies in [`Node::order`].
     #[inline(always)]
     pub fn order_shift(&self) -> Uint<W> {
-        let (Vector { x, y, z }, w) = (self.inverse, self.inverse.x.w());
+        let Vector { x, y, z } = self.inverse;
+        let w = self.inverse.x.w();
         w.uint(3).only(x.lt(0.0)) + w.uint(6).only(y.lt(0.0)) + w.uint(12).only(z.lt(0.0))
     }
 
     /// The distance at which a ray enters a box, and whether it does so within `reach`.
     #[inline(always)]
     pub fn enter(&self, center: Vector<W>, half: Vector<W>, reach: Float<W>) -> (Float<W>, Mask<W>) {
-        let (middle, inverse) = (multiply_add(center, self.inverse, self.offset), self.inverse.abs());
+        let middle = multiply_add(center, self.inverse, self.offset);
+        let inverse = self.inverse.abs();
         let near = multiply_add(-half, inverse, middle).max_component().max(0.0) * (1.0 - SLACK);
         (near, near.le(reach.min(multiply_add(half, inverse, middle).min_component())))
     }
@@ -67,7 +69,8 @@ fn multiply_add<W: Width>(a: Vector<W>, b: Vector<W>, c: Vector<W>) -> Vector<W>
 
 /// The centre and half the extent of a box a little larger than `bounds`.
 pub(super) fn padded(bounds: &Aabb) -> (Vec3, Vec3) {
-    let (center, half) = (bounds.center(), bounds.size() * 0.5);
+    let center = bounds.center();
+    let half = bounds.size() * 0.5;
     (center, half + (center.abs() + half.max_element()) * (SLACK / 2.0))
 }
 
@@ -78,7 +81,8 @@ impl Node {
     pub(super) fn set(&mut self, slot: usize, bounds: &Aabb, target: u32) {
         let (center, half) = padded(bounds);
         for axis in 0..3 {
-            (self.center[axis].0[slot], self.half_extent[axis].0[slot]) = (center[axis], half[axis]);
+            self.center[axis].0[slot] = center[axis];
+            self.half_extent[axis].0[slot] = half[axis];
         }
         self.children[slot] = target;
     }
@@ -86,7 +90,8 @@ impl Node {
     /// The centres and half extents of the eight boxes.
     #[inline(always)]
     pub(super) fn boxes<W: Width>(&self, eight: W) -> (Vector<W>, Vector<W>) {
-        let ([x, y, z], [a, b, c]) = (&self.center, &self.half_extent);
+        let [x, y, z] = &self.center;
+        let [a, b, c] = &self.half_extent;
         (
             Vector::new(Float::load(eight, &x.0), Float::load(eight, &y.0), Float::load(eight, &z.0)),
             Vector::new(Float::load(eight, &a.0), Float::load(eight, &b.0), Float::load(eight, &c.0)),
@@ -96,7 +101,7 @@ impl Node {
 
 /// The places that rays have yet to visit, each with the distance at which it begins.
 ///
-/// Every ray in flight owns a stretch. It starts with eight `DONE`, so a pop can always look eight deep.
+/// Every ray being traced owns a stretch. It starts with eight `DONE`, so a pop can always look eight deep.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Stacks {

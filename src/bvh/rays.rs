@@ -63,7 +63,8 @@ impl Query {
 impl Rays {
     #[inline(always)]
     pub fn get<W: Width>(&self, at: At<W>) -> Ray<W> {
-        let (origin, direction) = (self.origin.get(at), self.direction.get(at));
+        let origin = self.origin.get(at);
+        let direction = self.direction.get(at);
         Ray { origin, direction, start: at.w.splat(0.0), time: self.time.get(at) }
     }
 
@@ -125,7 +126,8 @@ impl Rays {
     #[inline(always)]
     pub(super) fn one_for<K: Shape, W: Width>(&self, w: W, ray: usize) -> Ray<W> {
         let (origin, direction) = self.columns_for::<K>();
-        let (origin, direction) = (Vector::splat(w, origin.one(ray)), Vector::splat(w, direction.one(ray)));
+        let origin = Vector::splat(w, origin.one(ray));
+        let direction = Vector::splat(w, direction.one(ray));
         Ray { origin, direction, start: w.splat(0.0), time: w.splat(self.time.one(ray)) }
     }
 }

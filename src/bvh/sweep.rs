@@ -58,7 +58,8 @@ pub(super) fn build<const BLOCK: usize>(boxes: &[Aabb]) -> Binary {
 
 /// A radix sort of the centres, on 24 bits.
 fn sorted_along(axis: usize, boxes: &[Aabb], bounds: &Aabb) -> Vec<u32> {
-    let (low, scale) = (bounds.min()[axis], 16_777_215.0 / bounds.size()[axis]);
+    let low = bounds.min()[axis];
+    let scale = 16_777_215.0 / bounds.size()[axis];
     let mut starts = [[0u32; 256]; 3];
     let keyed = boxes.iter().zip(0..).map(|(bounds, index): (_, u64)| {
         let key = (((bounds.center()[axis] - low) * scale) as u32).min(0xff_ffff);
@@ -86,7 +87,8 @@ impl<const BLOCK: usize> Sweep<'_, BLOCK> {
         } else {
             let (mut axis, mut boundary) = self.best_boundary(&range);
             if depth > DEEPEST_FREE_SPLIT {
-                (axis, boundary) = (bounds.size().max_position(), range.len().div_ceil(BLOCK) / 2);
+                axis = bounds.size().max_position();
+                boundary = range.len().div_ceil(BLOCK) / 2;
             }
             let (count, [low, high]) = self.best_near(&range, axis, boundary);
             let middle = range.start + count;
@@ -128,7 +130,8 @@ impl<const BLOCK: usize> Sweep<'_, BLOCK> {
     ///
     /// This finds the gap between two objects, which seldom falls at the end of a block.
     fn best_near(&self, range: &Range<usize>, axis: usize, boundary: usize) -> (usize, [Aabb; 2]) {
-        let (order, sides) = (&self.orders[axis][range.clone()], &self.sides[axis]);
+        let order = &self.orders[axis][range.clone()];
+        let sides = &self.sides[axis];
         let first = (boundary - 1) * BLOCK;
         let near = &order[first..order.len().min(first + 2 * BLOCK)];
         let mut highs = [Aabb::EMPTY; 16];
@@ -137,7 +140,8 @@ impl<const BLOCK: usize> Sweep<'_, BLOCK> {
             high = high.union(self.boxes[index as usize]);
             highs[at] = high;
         }
-        let (mut lows, mut best) = ([sides[boundary - 1][0]; 16], (f32::INFINITY, BLOCK));
+        let mut lows = [sides[boundary - 1][0]; 16];
+        let mut best = (f32::INFINITY, BLOCK);
         for at in 1..near.len() {
             lows[at] = lows[at - 1].union(self.boxes[near[at - 1] as usize]);
             let blocks = [first + at, order.len() - first - at].map(|count| count.div_ceil(BLOCK) as f32);
@@ -156,12 +160,14 @@ impl<const BLOCK: usize> Sweep<'_, BLOCK> {
         low.iter().for_each(|&index| self.goes_low[index as usize] = true);
         high.iter().for_each(|&index| self.goes_low[index as usize] = false);
         for other in [(axis + 1) % 3, (axis + 2) % 3] {
-            let (order, high_side) = (&mut self.orders[other][range.clone()], &mut self.high_side[..range.len()]);
+            let order = &mut self.orders[other][range.clone()];
+            let high_side = &mut self.high_side[..range.len()];
             let mut lows = 0;
             for at in 0..order.len() {
                 // Writing to both sides saves a branch that could not be predicted.
                 let index = order[at];
-                (order[lows], high_side[at - lows]) = (index, index);
+                order[lows] = index;
+                high_side[at - lows] = index;
                 lows += usize::from(self.goes_low[index as usize]);
             }
             order[lows..].copy_from_slice(&high_side[..range.len() - lows]);

@@ -45,7 +45,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 fn table(difference: &Difference) -> String {
     let Difference { size: [width, height], differing_pixels, rmse, psnr, mean_error, max_error, .. } = *difference;
-    let ([x, y], [red, green, blue]) = (difference.max_error_at, difference.bias);
+    let [x, y] = difference.max_error_at;
+    let [red, green, blue] = difference.bias;
     format!(
         "differing   {differing_pixels} of {width}x{height} pixels\n\
          RMSE        {rmse:.6}\n\

@@ -17,7 +17,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (scene, path) = (args.input.open_with([])?, &args.input.path);
+    let scene = args.input.open_with([])?;
+    let path = &args.input.path;
     let frame = scene.animation.frame;
     let summary = match (&scene.particles[..], &scene.meshes[..]) {
         // Only the scene shows what its keys do to the file.

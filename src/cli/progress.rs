@@ -44,7 +44,8 @@ impl Progress {
         let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(BAR_STEPS) };
         let progress = Self { signals, state: Arc::default(), bar, lists_frames: lists_frames && !quiet, quiet };
         if !quiet {
-            let (state, bar) = (progress.state.clone(), progress.bar.clone());
+            let state = progress.state.clone();
+            let bar = progress.bar.clone();
             std::thread::Builder::new().spawn(move || show(&state, &bar))?;
         }
         Ok(progress)
@@ -63,7 +64,8 @@ fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
 }
 
 fn show(state: &Mutex<State>, bar: &ProgressBar) {
-    let (began, mut gap) = (Instant::now(), if bar.is_hidden() { LOG_GAPS[0] } else { TICK });
+    let began = Instant::now();
+    let mut gap = if bar.is_hidden() { LOG_GAPS[0] } else { TICK };
     bar.set_style(ProgressStyle::with_template("{bar:28} {wide_msg}").expect("the template is valid"));
     loop {
         std::thread::sleep(gap);
@@ -88,11 +90,13 @@ impl State {
         let Some((start, done_before)) = self.start else {
             return (0.0, format!("loading and building, {}", clock(began.elapsed().as_secs_f64())));
         };
-        let (done, left) = (self.frames_before as f64 + self.done, self.frames_left as f64 + 1.0 - self.done);
+        let done = self.frames_before as f64 + self.done;
+        let left = self.frames_left as f64 + 1.0 - self.done;
         if left <= 0.0 {
             return (1.0, "writing".into());
         }
-        let (share, seconds) = (done / (done + left), start.elapsed().as_secs_f64());
+        let share = done / (done + left);
+        let seconds = start.elapsed().as_secs_f64();
         let time_left = if done > done_before { clock(seconds * left / (done - done_before)) } else { "?".into() };
         let frame = self.frame.map(|frame| format!(", frame {frame}")).unwrap_or_default();
         (
@@ -137,7 +141,8 @@ impl Observer for Progress {
         // No worker waits for another, or for a slow terminal, just to report.
         if let Ok(mut state) = self.state.try_lock() {
             state.start.get_or_insert_with(|| (Instant::now(), done));
-            (state.done, state.rays) = (done, rays);
+            state.done = done;
+            state.rays = rays;
         }
     }
 
@@ -149,7 +154,9 @@ impl Observer for Progress {
     fn frame_begins(&self, frame: usize, left: usize) {
         let mut state = lock(&self.state);
         state.frames_before += usize::from(state.frame.is_some());
-        (state.frame, state.frames_left, state.done) = (Some(frame), left, 0.0);
+        state.frame = Some(frame);
+        state.frames_left = left;
+        state.done = 0.0;
     }
 
     fn frame_written(&self, path: &Path, samples: u32) {

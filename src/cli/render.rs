@@ -116,7 +116,8 @@ pub fn run(args: &Given<Args>) -> Result<ExitCode> {
     let began = Instant::now();
     let signals = Signals::listen()?;
     args.machine.start_threads()?;
-    let (options, progress) = (args.options(), Progress::start(signals.clone(), args.quiet, args.long.time.is_some())?);
+    let options = args.options();
+    let progress = Progress::start(signals.clone(), args.quiet, args.long.time.is_some())?;
     let job = Job::new(&options, &progress, began)?;
     let loader = Loader::new(args.open()?)?;
     let report = match args.frames() {

@@ -30,7 +30,8 @@ pub struct Signals {
 impl Signals {
     pub fn listen() -> Result<Arc<Self>> {
         let heeded = NOTICES.into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGINT, SIGTERM]);
-        let (mut incoming, signals) = (iterator::Signals::new(heeded)?, Arc::new(Self::default()));
+        let mut incoming = iterator::Signals::new(heeded)?;
+        let signals = Arc::new(Self::default());
         let shared = signals.clone();
         std::thread::Builder::new().spawn(move || {
             let mut first = None;

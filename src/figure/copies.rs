@@ -32,7 +32,8 @@ pub(super) struct Copies {
 
 /// How many atoms the assembly `id` has, and a box around their centres.
 pub fn assembly_extent(frame: &Frame, id: &str) -> Result<(u64, Bounds)> {
-    let (mut count, mut bounds) = (0, Bounds::EMPTY);
+    let mut count = 0;
+    let mut bounds = Bounds::EMPTY;
     for unit in &assembly(frame, id)?.units {
         let members = members(frame, unit);
         let place = |atom: usize| frame.origin + center(&frame.spheres[atom]).as_dvec3();
@@ -60,7 +61,8 @@ pub(super) fn assembly_note(&Context { frame, style, .. }: &Context) -> Option<S
         let members = members(frame, unit);
         parallel::count(frame.spheres.len(), |atom| members.has(atom)) * unit.operators.len()
     };
-    let (whole, listed) = (units.iter().map(size).sum::<usize>(), frame.spheres.len());
+    let whole = units.iter().map(size).sum::<usize>();
+    let listed = frame.spheres.len();
     (whole != listed && whole > 0).then(|| {
         format!("the file lists {listed} atoms, and its biological assembly has {whole}; --assembly {id} draws that")
     })

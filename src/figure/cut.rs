@@ -26,7 +26,8 @@ struct Plane {
 /// A box around the centres in all copies of all pieces.
 fn bounds(pieces: &[Piece], origin: DVec3) -> Bounds {
     let around = |piece: &Piece| {
-        let (own, shift) = (piece.model.bounds(), DAffine3::from_translation(origin));
+        let own = piece.model.bounds();
+        let shift = DAffine3::from_translation(origin);
         piece.copies.iter().map(|&copy| own.transformed(&(copy * shift))).fold(Bounds::EMPTY, Bounds::union)
     };
     pieces.iter().map(around).fold(Bounds::EMPTY, Bounds::union)
@@ -72,7 +73,8 @@ pub(super) fn apply(
 
 fn cut_piece(Piece { model, copies }: Piece, origin: DVec3, planes: &[Plane]) -> Result<Vec<Piece>> {
     let corners = model.bounds().corners();
-    let (mut whole, mut crossed) = (Vec::new(), Vec::new());
+    let mut whole = Vec::new();
+    let mut crossed = Vec::new();
     for copy in copies {
         let to_scene = copy * DAffine3::from_translation(origin);
         let planes: Vec<_> = planes.iter().map(|plane| plane.before(&to_scene)).collect();

@@ -120,7 +120,8 @@ pub fn draw(
     let scheme = Scheme::new(&context, &kept, material.is_some(), &mut figure.fixed)?;
     let glossy = *figure.fixed.glossy.get_or_insert(frame.spheres.len() * copies.count() <= MOST_GLOSSY);
     let paint = Paint::new(&frame, &scheme, material.unwrap_or_else(|| palette::finish(glossy)), &overrides, resolve)?;
-    let (materials, colors) = (paint.materials(2.0 * sizes.typical(&frame), stage), paint.file_colors());
+    let materials = paint.materials(2.0 * sizes.typical(&frame), stage);
+    let colors = paint.file_colors();
     let bonds = match style.style.unwrap_or_default() {
         Representation::Spheres => Vec::new(),
         _ => {
@@ -138,9 +139,11 @@ pub fn draw(
     if !std::mem::replace(&mut figure.fixed.is_settled, true) {
         figure.notices.extend(notes);
     }
-    (figure.legend, figure.fixed.spacing) = (scheme.legend, spacing.get().copied());
+    figure.legend = scheme.legend;
+    figure.fixed.spacing = spacing.get().copied();
 
-    let (origin, mut spheres) = (frame.origin, take(&mut frame.spheres));
+    let origin = frame.origin;
+    let mut spheres = take(&mut frame.spheres);
     sizes.apply(&frame, &mut spheres);
     drop(frame);
     let model = Model { spheres, materials, colors, bonds: Vec::new(), shows_spheres: true };

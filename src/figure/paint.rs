@@ -71,7 +71,8 @@ impl<'a> Paint<'a> {
     /// Adds the materials that the particles use to the stage. Glass shows its colour over a path of `thickness`.
     pub fn materials(&self, thickness: f32, stage: &mut Stage) -> Materials {
         let mut add = |code: usize| {
-            let (finish, color) = (&self.finishes[code / self.colors.len()], self.colors[code % self.colors.len()]);
+            let finish = &self.finishes[code / self.colors.len()];
+            let color = self.colors[code % self.colors.len()];
             stage.add_material(
                 color.map_or_else(|| finish.clone(), |color| palette::recolored(finish, color, thickness)),
             )

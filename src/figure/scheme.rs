@@ -71,7 +71,8 @@ enum Rule<'a> {
 
 impl<'a> Scheme<'a> {
     pub fn new(context: &Context<'a>, kept: &Kept, has_material: bool, fixed: &mut Fixed) -> Result<Self, KeyError> {
-        let (frame, style) = (context.frame, context.style);
+        let frame = context.frame;
+        let style = context.style;
         let scheme = match (&style.color_by, style.color) {
             (Some(_), Some(_)) => {
                 let error = Error::new("`color` and `color_by` both set the colour").help("keep one of them");
@@ -185,7 +186,8 @@ impl<'a> Scheme<'a> {
     }
 
     fn by_value(context: &Context<'a>, name: &str, kept: &Kept, fixed: &mut Fixed) -> crate::Result<Self> {
-        let (frame, style) = (context.frame, context.style);
+        let frame = context.frame;
+        let style = context.style;
         let count = frame.spheres.len();
         let values = Values::find(frame, name)?;
         let sample = scale::sorted_sample(&values, count, kept);

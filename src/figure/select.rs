@@ -27,7 +27,8 @@ enum Condition<'a> {
 
 /// The particles that `select`, `hide` and `hide_water` leave.
 pub(super) fn kept(context: &Context) -> Result<Kept, KeyError> {
-    let (style, count) = (context.style, context.frame.spheres.len());
+    let style = context.style;
+    let count = context.frame.spheres.len();
     let needed = conditions(context, style.select.as_ref(), "select")?;
     let mut barred = conditions(context, style.hide.as_ref(), "hide")?;
     if style.hide_water == Some(true) {

@@ -39,7 +39,8 @@ enum Source {
 
 impl Sizes {
     pub fn new(context: &Context, overrides: &Overrides) -> Self {
-        let (frame, style) = (context.frame, context.style);
+        let frame = context.frame;
+        let style = context.style;
         let representation = style.style.unwrap_or_default();
         let stick = match representation {
             Representation::Spheres => 0.0,
@@ -103,6 +104,7 @@ impl Sizes {
 }
 
 fn stick_radius(context: &Context, representation: Representation) -> f32 {
-    let (spacing, alone) = (context.spacing(), usize::from(representation == Representation::Sticks));
+    let spacing = context.spacing();
+    let alone = usize::from(representation == Representation::Sticks);
     if spacing.atomic { STICK[alone] * spacing.angstrom } else { STICK_SHARE[alone] * spacing.diameter }
 }

@@ -49,7 +49,8 @@ pub(super) fn by_residue(frame: &Frame) -> Vec<bool> {
 
 /// Oxygen with two hydrogens and no other covalent bond, even where the cell's faces split the molecule.
 pub(super) fn by_bonds(context: &Context, atoms: &Atoms) -> Result<Vec<bool>> {
-    let (frame, count) = (context.frame, context.frame.spheres.len());
+    let frame = context.frame;
+    let count = context.frame.spheres.len();
     let nonmetals = Kept::Only(parallel::tabulate(count, |at| !atoms.of(at).is_metal));
     let bonds = bonds::find(context, &nonmetals, &Rule::choose(frame, None, context.spacing()), [true; 3])?;
     let both_ways = || {
@@ -61,7 +62,8 @@ pub(super) fn by_bonds(context: &Context, atoms: &Atoms) -> Result<Vec<bool>> {
     both_ways().for_each(|[a, b]| load[a] = load[a].saturating_add(if atoms.of(b).symbol == "H" { 1 } else { 3 }));
     let mut is_water = vec![false; count];
     for [oxygen, hydrogen] in both_ways().filter(|&[a, _]| load[a] == 2 && atoms.of(a).symbol == "O") {
-        (is_water[oxygen], is_water[hydrogen]) = (true, true);
+        is_water[oxygen] = true;
+        is_water[hydrogen] = true;
     }
     Ok(is_water)
 }

@@ -85,7 +85,8 @@ pub(super) fn extension(path: &Path) -> String {
 
 fn detect_format(path: &Path) -> Result<Format> {
     let mut input = Input::binary(path)?;
-    let (length, head) = (input.remaining(), input.peek(HEAD)?);
+    let length = input.remaining();
+    let head = input.peek(HEAD)?;
     if let Some(format) = recognise::binary_format(head) {
         return Ok(format);
     }

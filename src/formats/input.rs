@@ -204,7 +204,9 @@ impl Input {
             self.start = (mark.offset - first) as usize;
         } else if let Some((file, length)) = &mut self.plain {
             file.seek(SeekFrom::Start(mark.offset.min(*length)))?;
-            (self.start, self.end, self.ended) = (0, 0, false);
+            self.start = 0;
+            self.end = 0;
+            self.ended = false;
             if mark.offset > *length {
                 self.place.offset = *length;
                 return Ok(false);
@@ -327,7 +329,8 @@ impl Input {
 
     fn fill(&mut self, count: usize) -> Result<()> {
         self.buffer.copy_within(self.start..self.end, 0);
-        (self.start, self.end) = (0, self.end - self.start);
+        self.end = self.end - self.start;
+        self.start = 0;
         while self.end < count && !self.ended {
             // Growing only as data arrives keeps a false count in a header from taking memory.
             let room = (count - self.end).min(self.end.max(BLOCK)).max(READ);
@@ -340,7 +343,8 @@ impl Input {
                     if self.returns_only {
                         end_lines_at_returns(&mut fresh[..length]);
                     }
-                    (self.end, self.ended) = (self.end + length, length == 0);
+                    self.end = self.end + length;
+                    self.ended = length == 0;
                 }
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => (self.ended, self.cut_off) = (true, true),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

@@ -57,9 +57,12 @@ impl Header {
     /// The header of a checkpoint of this film.
     pub(super) fn new(progressive: &ProgressiveFilm, scene: String, frame: Option<usize>, look: Look) -> Self {
         let ProgressiveFilm { ref film, samples, noise, shard, .. } = *progressive;
-        let (Window { x, y, width, height }, Planes { alpha, layers, .. }) = (film.window(), film.planes());
-        let (kind, program) = (Kind::Checkpoint, concat!("spherule ", env!("CARGO_PKG_VERSION")).into());
-        let (size, window) = (film.size(), [x, y, width, height]);
+        let Window { x, y, width, height } = film.window();
+        let Planes { alpha, layers, .. } = film.planes();
+        let kind = Kind::Checkpoint;
+        let program = concat!("spherule ", env!("CARGO_PKG_VERSION")).into();
+        let size = film.size();
+        let window = [x, y, width, height];
         Self { kind, program, scene, frame, size, window, alpha, layers, noise, shard, samples, look }
     }
 
@@ -164,7 +167,8 @@ pub(super) fn check_replaceable(output: &Destination, is_default: bool, part: &H
         _ if is_other_file => "a file that is no part".into(),
         _ => return Ok(()),
     };
-    let (index, count) = (part.shard.index(), part.shard.count());
+    let index = part.shard.index();
+    let count = part.shard.count();
     Err(Error::new(format!("the part of shard {} would overwrite {loss}", part.shard))
         .in_file(path)
         .help(format!("give each shard its own output, such as {index}-of-{count}.part; `merge` makes the picture")))
@@ -185,7 +189,8 @@ impl Archive {
                 return Err(Error::new(format!("this is not a {} of spherule, or it is damaged", name(kind))));
             }
             let [magic @ .., v0, v1, v2, v3, l0, l1, l2, l3]: [u8; 16] = read_array(&mut file)?;
-            let (version, length) = ([v0, v1, v2, v3], [l0, l1, l2, l3]);
+            let version = [v0, v1, v2, v3];
+            let length = [l0, l1, l2, l3];
             let mut text = Vec::new();
             file.by_ref().take(u32::from_le_bytes(length).min(1 << 24).into()).read_to_end(&mut text)?;
             if read_array(&mut file)? != xxh3_64(&[&magic[..], &version, &length, &text].concat()).to_le_bytes() {
@@ -214,8 +219,10 @@ impl Archive {
 
     /// Gives `take` the place and the bytes of each pixel, and checks them all.
     fn read(mut self, mut take: impl FnMut((u32, u32), &[u8])) -> Result<()> {
-        let (grid, pixel_length) = (Grid::new(self.header.window()), 8 * self.header.planes().channels());
-        let (mut checksum, mut bytes) = (Xxh3Default::new(), Vec::new());
+        let grid = Grid::new(self.header.window());
+        let pixel_length = 8 * self.header.planes().channels();
+        let mut checksum = Xxh3Default::new();
+        let mut bytes = Vec::new();
         let mut read = || {
             for block in self.header.blocks(grid) {
                 bytes.resize(grid.pixels(block).count() * pixel_length, 0);

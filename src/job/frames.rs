@@ -117,7 +117,8 @@ impl Pattern {
                 .help("put # where the frame's number goes, as in frame_####.png, or name an .mp4 file"));
         };
         let before = numbered.trim_end_matches('#');
-        let (folder, digits) = (output.with_file_name(""), numbered.len() - before.len() + 1);
+        let folder = output.with_file_name("");
+        let digits = numbered.len() - before.len() + 1;
         Ok(Self { folder, before: before.into(), digits, after: after.into() })
     }
 

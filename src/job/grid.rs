@@ -55,7 +55,8 @@ impl Shard {
 
     /// Each run of `count` blocks is dealt out from another shard, so that no shard gets a column of the picture.
     pub(super) fn owns_block(self, block: usize) -> bool {
-        let (block, count) = (block as u64, u64::from(self.count));
+        let block = block as u64;
+        let count = u64::from(self.count);
         let first = (block / count).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
         (block + first) % count == u64::from(self.index)
     }
@@ -84,7 +85,8 @@ impl Grid {
 
     /// `window` grown to whole blocks of a picture of `size`.
     pub(super) fn aligned(window: Window, size: [u32; 2]) -> Window {
-        let (x, y) = (window.x - window.x % BLOCK, window.y - window.y % BLOCK);
+        let x = window.x - window.x % BLOCK;
+        let y = window.y - window.y % BLOCK;
         let right = (window.x + window.width).next_multiple_of(BLOCK).min(size[0]);
         let bottom = (window.y + window.height).next_multiple_of(BLOCK).min(size[1]);
         Window { x, y, width: right - x, height: bottom - y }
@@ -101,8 +103,10 @@ impl Grid {
     }
 
     pub(super) fn block(self, number: usize) -> Window {
-        let (left, top) = ((number % self.across) as u32 * BLOCK, (number / self.across) as u32 * BLOCK);
-        let (width, height) = (BLOCK.min(self.window.width - left), BLOCK.min(self.window.height - top));
+        let left = (number % self.across) as u32 * BLOCK;
+        let top = (number / self.across) as u32 * BLOCK;
+        let width = BLOCK.min(self.window.width - left);
+        let height = BLOCK.min(self.window.height - top);
         Window { x: self.window.x + left, y: self.window.y + top, width, height }
     }
 

@@ -25,11 +25,13 @@ pub(super) fn fill(progressive: &mut ProgressiveFilm, renderer: &Renderer) -> Re
     }
     let until = Instant::now() + GRACE;
     let watch = |_| if Instant::now() < until { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    let (size, Window { x, y, width, height }) = (progressive.film.size(), progressive.film.window());
+    let size = progressive.film.size();
+    let Window { x, y, width, height } = progressive.film.window();
     let shrink = (u64::from(width) * u64::from(height) / MOST_PIXELS).isqrt() as u32 + 1;
     let small = size.map(|side| side.div_ceil(shrink));
     let shrunk = |x: u32, y: u32| (x * small[0] / size[0], y * small[1] / size[1]);
-    let ((left, top), (right, bottom)) = (shrunk(x, y), shrunk(x + width - 1, y + height - 1));
+    let (left, top) = shrunk(x, y);
+    let (right, bottom) = shrunk(x + width - 1, y + height - 1);
     let window = Window { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
     let mut coarse = Film::new(small, Some(window), Tile::for_samples(SAMPLES), progressive.film.planes())?;
     let rays =

@@ -58,7 +58,8 @@ fn shortfall(film: &Film, header: &Header) -> Option<String> {
 /// The header of one part, if no shard is there twice and nothing else is. Only beside a checkpoint may one be missing.
 fn check_complete<'a>(parts: &[PathBuf], headers: &'a [Header]) -> Result<&'a Header> {
     // The picture that most parts belong to is taken to be the one meant, so that the odd one is named.
-    let (mut meant, mut lead) = (0, 0);
+    let mut meant = 0;
+    let mut lead = 0;
     for (at, header) in headers.iter().enumerate() {
         match (header.other_picture_than(&headers[meant]), lead) {
             (None, _) => lead += 1,

@@ -58,9 +58,11 @@ pub(super) struct Tally {
 
 impl ProgressiveFilm {
     pub(super) fn new(scene: &Scene, options: &Options, shard: Shard) -> Result<Self> {
-        let (look, samples, noise) = (Look::new(&scene.image, &[]), scene.render.samples, options.noise);
-        let (size, planes) =
-            ([scene.image.width, scene.image.height], Planes { variance: noise.is_some(), ..look.planes() });
+        let look = Look::new(&scene.image, &[]);
+        let samples = scene.render.samples;
+        let noise = options.noise;
+        let size = [scene.image.width, scene.image.height];
+        let planes = Planes { variance: noise.is_some(), ..look.planes() };
         let first_pass = if options.preview || options.time.is_some() { 1 } else { FIRST_PASS };
         let typical_pass = match (first_pass, noise) {
             (1, _) => samples.min(16),
@@ -75,7 +77,8 @@ impl ProgressiveFilm {
         }
         let grid = Grid::new(film.window());
         let blocks = (0..grid.len()).map(|number| {
-            let (window, owned) = (grid.block(number), shard.owns_block(number));
+            let window = grid.block(number);
+            let owned = shard.owns_block(number);
             Block { owned, clean: false, pixels: (window.width * window.height) as u8, least: 0, most: 0, samples: 0 }
         });
         Ok(Self { film, samples, noise, shard, first_pass, grid, blocks: blocks.collect() })
@@ -83,15 +86,18 @@ impl ProgressiveFilm {
 
     /// Learns from the film alone how far each block is, so that a film read from a checkpoint is like any other.
     pub(super) fn survey(&mut self) {
-        let (film, window) = (&self.film, self.film.window());
+        let film = &self.film;
+        let window = self.film.window();
         parallel::each(self.blocks.chunks_mut(self.grid.across).enumerate(), |(band, blocks)| {
             for block in &mut *blocks {
                 *block = Block { clean: true, least: u32::MAX, most: 0, samples: 0, ..*block };
             }
             for y in (band as u32 * BLOCK..window.height).take(BLOCK as usize) {
                 film.row(window.y + y).enumerate().for_each(|(x, pixel)| {
-                    let (block, samples) = (&mut blocks[x / BLOCK as usize], pixel.samples());
-                    (block.least, block.most) = (block.least.min(samples), block.most.max(samples));
+                    let block = &mut blocks[x / BLOCK as usize];
+                    let samples = pixel.samples();
+                    block.least = block.least.min(samples);
+                    block.most = block.most.max(samples);
                     block.samples += u64::from(samples);
                     block.clean = block.clean && self.noise.is_some_and(|level| noise::is_clean(level, pixel));
                 });

@@ -54,7 +54,8 @@ impl Record {
             return Ok(());
         }
         let bytes = fs::read(picture).map_err(|error| Error::new(error).in_file(picture))?;
-        let (entry, path) = (Entry { record: self, picture: fingerprint::of_bytes(&bytes) }, entry_path(picture));
+        let entry = Entry { record: self, picture: fingerprint::of_bytes(&bytes) };
+        let path = entry_path(picture);
         fs::create_dir_all(path.with_file_name("")).map_err(|error| Error::new(error).in_file(&path))?;
         fs::write(&path, serde_json::json!(entry).to_string()).map_err(|error| Error::new(error).in_file(&path))
     }

@@ -36,7 +36,8 @@ impl Job<'_> {
 
         let shot = loader.still()?;
         self.tell(&loader.take_notices());
-        let (inputs, settings) = (loader.inputs(), loader.settings());
+        let inputs = loader.inputs();
+        let settings = loader.settings();
         self.check_outputs(&output, &inputs)?;
         let header = header_of(&loader, &shot, &progressive, self.checkpoint.is_some() || picture.is_none());
         let part = header.to_part();

@@ -102,7 +102,7 @@ fn memory_limits() -> Vec<MemoryLimit> {
     Vec::from_iter((total > 0).then_some(MemoryLimit { bound: Bound::Machine, total, used: 0, filled: 0 }))
 }
 
-fn amount(bytes: u64) -> String {
+pub(crate) fn amount(bytes: u64) -> String {
     if bytes < 1 << 30 {
         format!("{} MiB", bytes >> 20)
     } else {

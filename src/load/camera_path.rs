@@ -126,7 +126,9 @@ impl CameraPath {
             let message = format!("at frame {frame} the camera stands at the point that it looks to");
             return Err(KeyError::at(&["camera"], message, "move `from` or `to`"));
         }
-        let (compass, distance, mut up) = (self.compass(), from.distance(to), DVec3::from(self.keys.up));
+        let compass = self.compass();
+        let distance = from.distance(to);
+        let mut up = DVec3::from(self.keys.up);
         if let Some(angles) = self.angles_at(keyframes, frame, compass.angles(from - to)) {
             let [_, upward, backward] = compass.axes(angles);
             from = to + backward * distance;

@@ -49,7 +49,8 @@ fn path_from(folder: &Path, file: &Path) -> Result<PathBuf> {
             .or_else(|_| std::path::absolute(&folder))
             .map_err(|error| Error::new(error).in_file(folder))
     };
-    let (start, end) = (real(folder)?, real(folder_of(file))?);
+    let start = real(folder)?;
+    let end = real(folder_of(file))?;
     let name = file.file_name().unwrap_or_default();
     let shared = start.components().zip(end.components()).take_while(|(a, b)| a == b).count();
     if !start.components().take(shared).any(|part| matches!(part, Component::Normal(_))) {

@@ -139,7 +139,8 @@ impl Survey {
         let diagonal = DVec3::from_array([0, 1, 2].map(|axis| extent(axis).max(0.0))).length();
         let size = Some(diagonal).filter(|diagonal| diagonal.is_normal());
         let center = size.map_or(DVec3::ZERO, |_| middle([compass.right, compass.up, compass.front], &self.reach));
-        let (from, to) = (self.camera.keys.from.map(DVec3::from), self.camera.keys.to.map(DVec3::from));
+        let to = self.camera.keys.to.map(DVec3::from);
+        let from = self.camera.keys.from.map(DVec3::from);
         let (eye, target) = match (from, size) {
             (Some(from), _) => {
                 let ahead = size.map(|_| center).filter(|&center| center != from).unwrap_or(from - compass.front);

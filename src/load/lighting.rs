@@ -58,7 +58,9 @@ fn light(given: &scene::Light) -> Light {
             Light::Point { position: position.into(), intensity: intensity.into(), range: None }
         }
         scene::Light::Spot { position, direction, intensity, inner_angle, outer_angle } => {
-            let (position, direction, intensity) = (position.into(), direction.into(), intensity.into());
+            let position = position.into();
+            let direction = direction.into();
+            let intensity = intensity.into();
             Light::Spot { position, direction, intensity, range: None, inner_angle, outer_angle }
         }
     }

@@ -4,7 +4,7 @@ use super::{
     check_file,
     framing::{Layout, Survey},
     lighting,
-    materials::{Palette, Pictures},
+    materials::{MaterialTable, Pictures},
     meshes::Models,
     particles::{ParticleFile, Purpose},
     shapes,
@@ -225,20 +225,20 @@ impl Loader {
         let Self { scene, files, models, pictures, has_glass, .. } = self;
         let mut build = || {
             let mut stage = Stage::default();
-            let mut palette = Palette::new(&scene.materials, pictures)?;
-            shapes::add(scene, &mut palette, &mut stage)?;
-            models.add(scene, &mut palette, &mut stage)?;
+            let mut table = MaterialTable::new(&scene.materials, pictures)?;
+            shapes::add(scene, &mut table, &mut stage)?;
+            models.add(scene, &mut table, &mut stage)?;
             let first_particles = stage.parts.len();
             let mut legends = Vec::new();
             for (at, (file, given)) in files.iter_mut().zip(&scene.particles).enumerate() {
                 let locate = |error: KeyError| error.under(at).under("particles");
-                legends.extend(file.draw(given, frame, purpose, &mut palette, &mut stage).map_err(locate)?);
-                *has_glass |= names_glass(given, &mut palette);
+                legends.extend(file.draw(given, frame, purpose, &mut table, &mut stage).map_err(locate)?);
+                *has_glass |= names_glass(given, &mut table);
             }
             let mut floor_material = 0;
             if let Some(floor) = &scene.floor {
                 let material = floor.material.clone().unwrap_or_else(|| Material::diffuse(Color::grey(0.8)).into());
-                floor_material = palette.id(Some(&material), &mut stage).map_err(|error| error.under("floor"))?;
+                floor_material = table.id(Some(&material), &mut stage).map_err(|error| error.under("floor"))?;
             }
             *has_glass |= stage.materials.iter().any(transmits);
             Ok(Contents { stage, first_particles, legends, floor_material })
@@ -258,12 +258,12 @@ impl Loader {
 }
 
 /// Whether a table has glass for any particles, even those that this frame lacks, so that all frames get one depth.
-fn names_glass(given: &Particles, palette: &mut Palette) -> bool {
+fn names_glass(given: &Particles, table: &mut MaterialTable) -> bool {
     let style = &given.style;
     let overrides = [&style.types, &style.elements, &style.chains, &style.residues].into_iter().flatten();
     let named = overrides.flat_map(|(_, special)| &special.material).chain(&given.material);
     // Each is resolved, so that every frame reports the same textures as its inputs.
-    named.filter_map(|material| palette.resolve(material).ok()).filter(transmits).count() > 0
+    named.filter_map(|material| table.resolve(material).ok()).filter(transmits).count() > 0
 }
 
 fn transmits(material: &stage::Material) -> bool {

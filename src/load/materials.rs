@@ -24,7 +24,7 @@ pub(super) struct Pictures {
 }
 
 /// Gives the materials of one stage their numbers.
-pub(super) struct Palette<'a> {
+pub(super) struct MaterialTable<'a> {
     pictures: &'a mut Pictures,
     named: BTreeMap<&'a str, (Material, Option<MaterialId>)>,
     grey: Option<MaterialId>,
@@ -134,7 +134,7 @@ impl Amount {
     }
 }
 
-impl<'a> Palette<'a> {
+impl<'a> MaterialTable<'a> {
     pub fn new(named: &'a BTreeMap<String, scene::Material>, pictures: &'a mut Pictures) -> Result<Self, KeyError> {
         let resolved = named.iter().map(|(name, material)| {
             let material = pictures.material(material).map_err(|error| error.under(name).under("materials"))?;

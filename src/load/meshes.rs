@@ -1,6 +1,6 @@
 //! Mesh files on a stage. However often a scene names a file, its triangles are stored once for each look.
 
-use super::materials::Palette;
+use super::materials::MaterialTable;
 use crate::{
     Error, Notice, Result,
     formats::{
@@ -49,9 +49,9 @@ struct Uses {
 
 impl Models {
     /// Adds the scene's meshes to `stage`.
-    pub fn add(&mut self, scene: &Scene, palette: &mut Palette, stage: &mut Stage) -> Result<(), KeyError> {
+    pub fn add(&mut self, scene: &Scene, table: &mut MaterialTable, stage: &mut Stage) -> Result<(), KeyError> {
         self.cameras.clear();
-        for (file, uses) in uses_of_files(scene, palette, stage)? {
+        for (file, uses) in uses_of_files(scene, table, stage)? {
             let Model { parts, materials, cameras, lights, .. } = self.read(file)?;
             self.cameras.extend(cameras.iter().map(|camera| placed_camera(camera, &uses.first)));
             for (transform, scale) in &uses.lit {
@@ -71,7 +71,7 @@ impl Models {
             }
             for (parts, (look, copies)) in std::iter::repeat_n(parts, uses.copies.len()).zip(uses.copies) {
                 let first_material = first_materials[usize::from(look.double_sided)];
-                stage.parts.extend(parts.into_iter().map(|part| dressed(part, look, &copies, first_material)));
+                stage.parts.extend(parts.into_iter().map(|part| with_look(part, look, &copies, first_material)));
             }
         }
         Ok(())
@@ -101,12 +101,13 @@ impl Models {
 /// In the order in which the scene first names the files, which no change of folder alters.
 fn uses_of_files<'a>(
     scene: &'a Scene,
-    palette: &mut Palette,
+    table: &mut MaterialTable,
     stage: &mut Stage,
 ) -> Result<Vec<(&'a Path, Uses)>, KeyError> {
-    let (mut files, mut places) = (Vec::new(), BTreeMap::new());
+    let mut files = Vec::new();
+    let mut places = BTreeMap::new();
     KeyError::each("mesh", &scene.meshes, |mesh| {
-        let mut id = |material: &Option<_>| material.as_ref().map(|given| palette.id(Some(given), stage)).transpose();
+        let mut id = |material: &Option<_>| material.as_ref().map(|given| table.id(Some(given), stage)).transpose();
         let own = Placement { transform: mesh.transform.affine(), material: id(&mesh.material)? };
         let mut copies = if mesh.instances.is_empty() { vec![own] } else { Vec::new() };
         KeyError::each("instances", &mesh.instances, |instance| {
@@ -131,7 +132,7 @@ fn uses_of_files<'a>(
 }
 
 /// A part of a model in its `look`, once for each of `copies`.
-fn dressed(mut part: Part, look: Look, copies: &[Placement], first_material: MaterialId) -> Part {
+fn with_look(mut part: Part, look: Look, copies: &[Placement], first_material: MaterialId) -> Part {
     if let Shapes::Mesh(mesh) = &mut part.shapes {
         match look.smooth {
             Some(true) if mesh.normals.is_empty() => {

@@ -4,7 +4,7 @@ use super::{
     Loader,
     framing::{Layout, Survey},
     loader::Contents,
-    materials::Palette,
+    materials::MaterialTable,
     particles::{ParticleFile, Purpose},
 };
 use crate::{
@@ -95,11 +95,11 @@ impl Loader {
 
     /// Makes room for what moves in `frame`. A damaged frame fails when it is rendered, and keeps no other from it.
     fn survey_frame(&mut self, frame: usize, survey: &mut Survey) {
-        let Ok(mut palette) = Palette::new(&self.scene.materials, &mut self.pictures) else { return };
+        let Ok(mut table) = MaterialTable::new(&self.scene.materials, &mut self.pictures) else { return };
         let mut stage = Stage::default();
         for (file, given) in self.files.iter_mut().zip(&self.scene.particles) {
             if file.frame_count(given).is_ok_and(|count| count > 1) {
-                file.draw(given, frame, Purpose::Survey, &mut palette, &mut stage).ok();
+                file.draw(given, frame, Purpose::Survey, &mut table, &mut stage).ok();
             }
         }
         survey.include(&stage.parts);

@@ -1,6 +1,6 @@
 //! Particle files on a stage.
 
-use super::{check_file, materials::Palette, selection_check::SelectionCheck};
+use super::{check_file, materials::MaterialTable, selection_check::SelectionCheck};
 use crate::{
     Notice, Result,
     figure::{self, Figure, Fixed, Legend},
@@ -99,16 +99,16 @@ impl ParticleFile {
         given: &Particles,
         index: usize,
         purpose: Purpose,
-        palette: &mut Palette,
+        table: &mut MaterialTable,
         stage: &mut Stage,
     ) -> Result<Option<Legend>, KeyError> {
         let frame = self.read(given, index, purpose)?;
         self.size = frame.spheres.len();
         let first_part = stage.parts.len();
         let mut figure = match purpose {
-            Purpose::Still => draw_figure(frame, given, None, palette, stage),
-            Purpose::Survey => self.draw_for_survey(frame, given, palette, stage),
-            Purpose::Movie => draw_figure(frame, given, Some(&self.fixed), palette, stage),
+            Purpose::Still => draw_figure(frame, given, None, table, stage),
+            Purpose::Survey => self.draw_for_survey(frame, given, table, stage),
+            Purpose::Movie => draw_figure(frame, given, Some(&self.fixed), table, stage),
         }?;
         let parts = &mut stage.parts[first_part..];
         if purpose == Purpose::Survey {
@@ -133,19 +133,19 @@ impl ParticleFile {
         &mut self,
         frame: Frame,
         given: &Particles,
-        palette: &mut Palette,
+        table: &mut MaterialTable,
         stage: &mut Stage,
     ) -> Result<Figure, KeyError> {
         let lenient = Fixed::default();
         if self.check.has_passed() || frame.spheres.is_empty() {
-            return draw_figure(frame, given, Some(&lenient), palette, stage);
+            return draw_figure(frame, given, Some(&lenient), table, stage);
         }
         let style = &given.style;
         let selects = style.select.is_some() || style.hide.is_some() || style.hide_water == Some(true);
         let spare = (selects || !style.cut.is_empty()).then(|| frame.clone());
         let parts_before = stage.parts.len();
         let materials_before = stage.materials.len();
-        match (draw_figure(frame, given, None, palette, stage), spare) {
+        match (draw_figure(frame, given, None, table, stage), spare) {
             (Ok(mut figure), _) => {
                 self.check.add_success(figure.notices.extract_if(.., |notice| !notice.is_note()).collect());
                 Ok(figure)
@@ -153,7 +153,7 @@ impl ParticleFile {
             (Err(failure), Some(frame)) => {
                 stage.parts.truncate(parts_before);
                 stage.materials.truncate(materials_before);
-                let figure = draw_figure(frame, given, Some(&lenient), palette, stage)?;
+                let figure = draw_figure(frame, given, Some(&lenient), table, stage)?;
                 self.check.add_failure(failure);
                 Ok(figure)
             }
@@ -184,10 +184,10 @@ fn draw_figure(
     frame: Frame,
     given: &Particles,
     fixed: Option<&Fixed>,
-    palette: &mut Palette,
+    table: &mut MaterialTable,
     stage: &mut Stage,
 ) -> Result<Figure, KeyError> {
-    let material = given.material.as_ref().map(|material| palette.resolve(material)).transpose()?;
-    let mut resolve = |material: &_| palette.resolve(material).map_err(|fault| fault.error);
+    let material = given.material.as_ref().map(|material| table.resolve(material)).transpose()?;
+    let mut resolve = |material: &_| table.resolve(material).map_err(|fault| fault.error);
     figure::draw(frame, &given.style, material, &mut resolve, fixed, stage)
 }

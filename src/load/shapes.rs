@@ -1,6 +1,6 @@
 //! Shapes that the scene itself spells out.
 
-use super::materials::Palette;
+use super::materials::MaterialTable;
 use crate::{
     scene::{self, KeyError, Scene},
     stage::{Bounds, Stage, Volume, VolumeShape},
@@ -8,10 +8,10 @@ use crate::{
 use glam::{DAffine3, DVec3};
 
 /// Adds the scene's spheres, quads, boxes and volumes.
-pub(super) fn add(scene: &Scene, palette: &mut Palette, stage: &mut Stage) -> Result<(), KeyError> {
+pub(super) fn add(scene: &Scene, table: &mut MaterialTable, stage: &mut Stage) -> Result<(), KeyError> {
     for (key, entries) in scene.shape_tables() {
         KeyError::each(key, &entries, |entry| {
-            let material = palette.id(entry.material().as_ref(), stage)?;
+            let material = table.id(entry.material().as_ref(), stage)?;
             entry.add_to(stage, material);
             Ok(())
         })?;

@@ -40,7 +40,8 @@ enum Single<'a> {
 
 impl<'a> Subject<'a> {
     pub fn of(stage: &'a Stage, up: DVec3) -> Self {
-        let (spheres, quads) = (stage.spheres.iter().map(Single::Sphere), stage.quads.iter().map(Single::Quad));
+        let spheres = stage.spheres.iter().map(Single::Sphere);
+        let quads = stage.quads.iter().map(Single::Quad);
         let mut singles: Vec<_> = spheres.chain(quads).chain(stage.volumes.iter().map(Single::Volume)).collect();
         if !singles.is_empty() {
             singles.sort_by_cached_key(|single| single.bounds().size().length().to_bits());
@@ -148,7 +149,8 @@ impl Single<'_> {
     }
 
     fn is_scenery(&self, rest: &Bounds, up: DVec3) -> bool {
-        let (own, size) = (self.bounds(), rest.size().length());
+        let own = self.bounds();
+        let size = rest.size().length();
         if !rest.is_finite() || own.size().length() < SCENERY_SIZE * size {
             return false;
         }

@@ -31,14 +31,16 @@ impl<W: Width> Float<W> {
         let sin = angle * square.polynomial([1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0]);
         let cos = square.polynomial([1.0 / 40320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5, 1.0]);
         let even = (quadrant & 1).eq(0);
-        let (sin_sign, cos_sign) = ((quadrant & 2) << 30, ((quadrant + 1) & 2) << 30);
+        let sin_sign = (quadrant & 2) << 30;
+        let cos_sign = ((quadrant + 1) & 2) << 30;
         ((even.select(sin, cos).bits() ^ sin_sign).as_float(), (even.select(cos, sin).bits() ^ cos_sign).as_float())
     }
 
     /// The angle of the point (`x`, `self`) in whole turns, from -1/2 to 1/2.
     #[inline(always)]
     pub fn atan2_turns(self, x: Self) -> Self {
-        let (low, high) = (self.abs().min(x.abs()), self.abs().max(x.abs()).max(f32::MIN_POSITIVE));
+        let low = self.abs().min(x.abs());
+        let high = self.abs().max(x.abs()).max(f32::MIN_POSITIVE);
         // Past tan(π/8), measure from the diagonal, where the series converges quickly again.
         let steep = low.gt(high * (SQRT_2 - 1.0));
         let slope = steep.select(low - high, low) / steep.select(low + high, high);
@@ -85,7 +87,8 @@ impl<W: Width> Vector<W> {
 /// A uniform point of the unit disc, from two uniform numbers.
 #[inline(always)]
 pub fn disc_point<W: Width>([area, turn]: [Float<W>; 2]) -> (Float<W>, Float<W>) {
-    let (radius, (sin, cos)) = (area.sqrt(), turn.sin_cos_turns());
+    let radius = area.sqrt();
+    let (sin, cos) = turn.sin_cos_turns();
     (radius * cos, radius * sin)
 }
 
@@ -108,7 +111,8 @@ mod tests {
         let w = baseline();
         for step in -2000..=2000 {
             let x = step as f32 * 0.001_37;
-            let (lanes, exact) = (w.splat(x), f64::from(x));
+            let lanes = w.splat(x);
+            let exact = f64::from(x);
             let close =
                 |found: f32, exact: f64, bound: f64| assert!((f64::from(found) - exact).abs() <= bound, "at {x}");
             let (sin, cos) = lanes.sin_cos_turns();

@@ -163,7 +163,8 @@ impl<W: Width> Float<W> {
         fn emulate<W: Width>(a: W::F, b: W::F, c: W::F) -> W::F {
             a.mul_add_precise(b, c)
         }
-        let (factor, term) = (factor.lanes(self.w()).0, term.lanes(self.w()).0);
+        let factor = factor.lanes(self.w()).0;
+        let term = term.lanes(self.w()).0;
         Self(if W::Isa::FUSES { self.0.mul_add_precise(factor, term) } else { emulate::<W>(self.0, factor, term) })
     }
 
@@ -299,7 +300,8 @@ impl<W: Width> Uint<W> {
     /// The four numbers that `row` picks from each lane's entry of `table`. An index past the end gives the last.
     #[inline(always)]
     pub fn gather_row<T>(self, table: &[T], row: impl Fn(&T) -> [f32; 4]) -> [Float<W>; 4] {
-        let (w, last) = (self.w(), table.len().checked_sub(1).expect("the table is not empty"));
+        let w = self.w();
+        let last = table.len().checked_sub(1).expect("the table is not empty");
         if last == 0 {
             let [a, b, c, d] = row(&table[0]);
             return [w.splat(a), w.splat(b), w.splat(c), w.splat(d)];

@@ -177,7 +177,9 @@ impl<W: Width> Vector<W> {
     #[inline(always)]
     pub fn transformed(self, matrix: &glam::Mat3) -> Self {
         let w = self.x.w();
-        let (x, y, z) = (Self::splat(w, matrix.x_axis), Self::splat(w, matrix.y_axis), Self::splat(w, matrix.z_axis));
+        let x = Self::splat(w, matrix.x_axis);
+        let y = Self::splat(w, matrix.y_axis);
+        let z = Self::splat(w, matrix.z_axis);
         (x * self.x).along(y, self.y).along(z, self.z)
     }
 }
@@ -189,7 +191,8 @@ impl<W: Width> Basis<W> {
         let Vector { x, y, z } = normal;
         let sign = z.w().splat(1.0).copysign(z);
         let scale = -1.0 / (sign + z);
-        let (mixed, signed_x) = (x * y * scale, sign * x);
+        let mixed = x * y * scale;
+        let signed_x = sign * x;
         let tangent = Vector::new((signed_x * x).mul_add(scale, 1.0), sign * mixed, -signed_x);
         Self { tangent, bitangent: Vector::new(mixed, (y * y).mul_add(scale, sign), -y), normal }
     }

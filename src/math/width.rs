@@ -91,7 +91,8 @@ pub trait Width: Copy + Send + Sync + 'static {
         let quarter = Self::LANES / 4;
         let (xz_low, yw_low) = self.join_rows(&row, 0).deinterleave(self.join_rows(&row, quarter));
         let (xz_high, yw_high) = self.join_rows(&row, 2 * quarter).deinterleave(self.join_rows(&row, 3 * quarter));
-        let ((x, z), (y, w)) = (xz_low.deinterleave(xz_high), yw_low.deinterleave(yw_high));
+        let (x, z) = xz_low.deinterleave(xz_high);
+        let (y, w) = yw_low.deinterleave(yw_high);
         [Float(x), Float(y), Float(z), Float(w)]
     }
 }
@@ -125,7 +126,8 @@ impl<S: Isa> Width for Eight<S> {
 
     #[inline(always)]
     fn look_up(self, [low, high]: [&Row; 2], index: Uint<Self>) -> Float<Self> {
-        let (low, high) = (self.row(low).bits().permute(index), self.row(high).bits().permute(index));
+        let low = self.row(low).bits().permute(index);
+        let high = self.row(high).bits().permute(index);
         (index & 8).eq(0).select(low, high).as_float()
     }
 }

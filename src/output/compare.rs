@@ -47,19 +47,24 @@ impl Comparison {
     /// Reads both files.
     pub fn read(first: &Path, second: &Path) -> Result<Self> {
         let sides = parallel::try_each([first, second], Side::read)?;
-        let (a, b) = (&sides[0], &sides[1]);
-        let (size, [width, height]) = ([a.picture.width, a.picture.height], [b.picture.width, b.picture.height]);
+        let a = &sides[0];
+        let b = &sides[1];
+        let size = [a.picture.width, a.picture.height];
+        let [width, height] = [b.picture.width, b.picture.height];
         if size != [width, height] {
-            let (first, second) = (first.display(), second.display());
+            let first = first.display();
+            let second = second.display();
             return Err(Error::new(format!("{first} is {}x{}, and {second} is {width}x{height}", size[0], size[1]))
                 .help("render both at one size"));
         }
-        let (pixels, mixed) = (0..width as usize * height as usize, a.is_radiance != b.is_radiance);
+        let pixels = 0..width as usize * height as usize;
+        let mixed = a.is_radiance != b.is_radiance;
         // The errors, and then a heat map of them.
         limits::check_memory(32 * pixels.len() as u64, &format!("comparing pictures of {width}x{height}"))?;
         let has_alpha = pixels.clone().any(|at| a.picture.texel(at).w != 1.0 || b.picture.texel(at).w != 1.0);
         let errors = parallel::tabulate(pixels.len(), |at| {
-            let (a, b) = (a.value(at, mixed), b.value(at, mixed));
+            let a = a.value(at, mixed);
+            let b = b.value(at, mixed);
             // Equal infinities agree, and NaN is as wrong as can be.
             let error = Vec4::select(a.cmpeq(b), Vec4::ZERO, a - b);
             Vec4::select(error.is_nan_mask(), Vec4::INFINITY, error)
@@ -69,8 +74,12 @@ impl Comparison {
 
     /// The figures.
     pub fn difference(&self) -> Difference {
-        let (mut signed, mut absolute, mut squared) = (DVec4::ZERO, 0.0, 0.0);
-        let (mut differing_pixels, mut max_error, mut worst) = (0, 0.0, 0);
+        let mut signed = DVec4::ZERO;
+        let mut absolute = 0.0;
+        let mut squared = 0.0;
+        let mut differing_pixels = 0;
+        let mut max_error = 0.0;
+        let mut worst = 0;
         for (at, error) in self.errors.iter().copied().map(Vec4::as_dvec4).enumerate() {
             let largest = error.abs().max_element();
             signed += error;
@@ -78,10 +87,12 @@ impl Comparison {
             squared += error.length_squared();
             differing_pixels += u64::from(largest > 0.0);
             if largest > max_error {
-                (max_error, worst) = (largest, at);
+                max_error = largest;
+                worst = at;
             }
         }
-        let (pixels, width) = (self.errors.len() as f64, self.size[0] as usize);
+        let pixels = self.errors.len() as f64;
+        let width = self.size[0] as usize;
         let values = pixels * if self.has_alpha { 4.0 } else { 3.0 };
         Difference {
             size: self.size,

@@ -89,7 +89,8 @@ impl Denoiser {
         let [width, height] = size.map(|side| side as usize);
         assert_eq!([color.len(), albedo.len(), normal.len()], [width * height; 3]);
         let in_place = color.as_mut_ptr();
-        let (albedo, normal) = (albedo.as_ptr().cast_mut(), normal.as_ptr().cast_mut());
+        let albedo = albedo.as_ptr().cast_mut();
+        let normal = normal.as_ptr().cast_mut();
         let images = [(c"color", in_place), (c"albedo", albedo), (c"normal", normal), (c"output", in_place)];
         // SAFETY: each image is `width * height` packed triples of floats that outlive the filter, and only the
         // output is written. The library answers a null handle with an error, and its message is copied at once.

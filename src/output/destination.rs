@@ -1,7 +1,6 @@
 //! Places to write to: checked before the work, and replaced all at once after it.
 
-use crate::{Error, Result};
-use indicatif::HumanBytes;
+use crate::{Error, Result, limits::amount};
 use std::{
     fs::{self, File, Permissions},
     io::{self, BufWriter, Write},
@@ -83,14 +82,14 @@ impl Destination {
             let what = if count == 1 { "it needs".into() } else { format!("{count} frames need") };
             return refuse(format!(
                 "the disk is too full: {what} {} or more, and {} are free",
-                HumanBytes(needed),
-                HumanBytes(free)
+                amount(needed),
+                amount(free)
             ));
         }
         // A file that is only declared this long takes no room.
         match temporary_beside(target).and_then(|trial| trial.as_file().set_len(bytes.min(needed))) {
             Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
-                refuse(format!("a file of {} is too large for this disk or for `ulimit -f`", HumanBytes(bytes)))
+                refuse(format!("a file of {} is too large for this disk or for `ulimit -f`", amount(bytes)))
             }
             _ => Ok(()),
         }

@@ -86,7 +86,8 @@ fn ppm(codes: &[u8], [width, height]: [u32; 2], deep: bool, text: bool, out: &mu
     }
     let code_length = 1 + usize::from(deep);
     let rows = parallel::each(codes.chunks(codes.len() / height as usize), |row| {
-        let (mut text, mut digits) = (Vec::with_capacity(4 * row.len()), itoa::Buffer::new());
+        let mut text = Vec::with_capacity(4 * row.len());
+        let mut digits = itoa::Buffer::new();
         for (code, separator) in row.chunks_exact(code_length).zip(b"  \n".iter().cycle()) {
             let code = code.iter().fold(0, |high: u16, &byte| high << 8 | u16::from(byte));
             text.extend(digits.format(code).bytes().chain([*separator]));

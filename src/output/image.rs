@@ -19,7 +19,8 @@ pub struct Image<'a> {
 impl<'a> Image<'a> {
     /// Crops and denoises `film` as `look` asks.
     pub fn develop(film: &'a Film, look: &Look) -> Result<Self> {
-        let (held, window) = (film.window(), look.window().unwrap_or(film.window()));
+        let held = film.window();
+        let window = look.window().unwrap_or(film.window());
         let within = |start: u32, length: u32, first: u32, all: u32| {
             length > 0 && start >= first && start.saturating_add(length) <= first + all
         };
@@ -33,7 +34,8 @@ impl<'a> Image<'a> {
         let mut image = Self { film, window, denoised: None };
         if look.denoise {
             let guide = |pixel: Pixel| pixel.layers().expect("checked above");
-            let (albedo, normal) = (image.plane(&|at| guide(at).albedo), image.plane(&|at| guide(at).normal));
+            let albedo = image.plane(&|at| guide(at).albedo);
+            let normal = image.plane(&|at| guide(at).normal);
             image.denoised =
                 Some(Denoiser::get()?.filter(image.size(), image.plane(&Pixel::color), &albedo, &normal)?);
         }

@@ -19,15 +19,18 @@ const RESTART_INTERVAL: u8 = 0xDD;
 pub(super) fn encode(codes: &[u8], [width, height]: [u32; 2], quality: u8, out: &mut dyn Write) -> Result<()> {
     let row_length = 3 * width as usize;
     let mut bands = parallel::try_each(codes.chunks(row_length * UNIT as usize), |rows| {
-        let (mut band, rows_down) = (Vec::new(), (rows.len() / row_length) as u32);
+        let mut band = Vec::new();
+        let rows_down = (rows.len() / row_length) as u32;
         let mut encoder = JpegEncoder::new_with_quality(&mut band, quality);
         encoder.encode(rows, width, rows_down, ExtendedColorType::Rgb8).map_err(Error::new)?;
         Ok(band)
     })?;
-    let (frame, scan) = (find(&bands[0], START_OF_FRAME), find(&bands[0], START_OF_SCAN));
+    let frame = find(&bands[0], START_OF_FRAME);
+    let scan = find(&bands[0], START_OF_SCAN);
     // The height follows the marker, the segment's length and the precision.
     bands[0][frame + 5..][..2].copy_from_slice(&(height as u16).to_be_bytes());
-    let ([high, low], data) = ((width.div_ceil(UNIT) as u16).to_be_bytes(), skip(&bands[0], scan));
+    let [high, low] = (width.div_ceil(UNIT) as u16).to_be_bytes();
+    let data = skip(&bands[0], scan);
     out.write_all(&[&bands[0][..scan], &[0xFF, RESTART_INTERVAL, 0, 4, high, low], &bands[0][scan..data]].concat())?;
     for (index, band) in bands.iter().enumerate() {
         out.write_all(&band[data..band.len() - END_OF_IMAGE.len()])?;

@@ -29,7 +29,8 @@ struct Band {
 /// Writes `codes`, laid out as [`Image::codes`](super::Image::codes) gives them for `look`.
 pub(super) fn encode(codes: &[u8], [width, height]: [u32; 2], look: &Look, out: &mut dyn Write) -> Result<()> {
     let row_length = codes.len() / height as usize;
-    let (pixel_length, band_length) = (row_length / width as usize, BAND_BYTES.next_multiple_of(row_length));
+    let pixel_length = row_length / width as usize;
+    let band_length = BAND_BYTES.next_multiple_of(row_length);
     let blank = vec![0; row_length];
     // Rendered noise has no long repeats to find, and looking only for runs is several times faster.
     let config = DeflateConfig { level: 1, window_bits: -15, strategy: Strategy::Rle, ..DeflateConfig::default() };
@@ -91,8 +92,11 @@ fn filter<'a>(rows: &'a [u8], mut above: &'a [u8], pixel: usize) -> Vec<u8> {
 /// The neighbour nearest to `left + up - corner`.
 #[inline]
 fn paeth(left: u8, up: u8, corner: u8) -> u8 {
-    let (down, across) = (i16::from(left) - i16::from(corner), i16::from(up) - i16::from(corner));
-    let (to_left, to_up, to_corner) = (across.abs(), down.abs(), (down + across).abs());
+    let down = i16::from(left) - i16::from(corner);
+    let across = i16::from(up) - i16::from(corner);
+    let to_left = across.abs();
+    let to_up = down.abs();
+    let to_corner = (down + across).abs();
     let other = if to_up <= to_corner { up } else { corner };
     if to_left <= to_up.min(to_corner) { left } else { other }
 }

@@ -30,7 +30,8 @@ static SRGB: LazyLock<Vec<f32>> = LazyLock::new(|| {
 
 impl Tone {
     pub(super) fn new(look: &Look) -> Self {
-        let (gain, channels) = (libm::exp2f(look.exposure), 3 + usize::from(look.transparent));
+        let gain = libm::exp2f(look.exposure);
+        let channels = 3 + usize::from(look.transparent);
         Self { gain, tone_map: look.tone_map, transfer: look.transfer, channels, deep: look.bit_depth == 16 }
     }
 
@@ -89,7 +90,8 @@ fn filmic(color: Vec3) -> Vec3 {
 #[inline]
 fn srgb(table: &[f32], linear: f32) -> f32 {
     let Some(offset) = linear.to_bits().checked_sub(FIRST << STEP_BITS) else { return linear_to_srgb(linear) };
-    let (at, between) = ((offset >> STEP_BITS) as usize, (offset % (1 << STEP_BITS)) as f32 / (1 << STEP_BITS) as f32);
+    let at = (offset >> STEP_BITS) as usize;
+    let between = (offset % (1 << STEP_BITS)) as f32 / (1 << STEP_BITS) as f32;
     table[at] + (table[at + 1] - table[at]) * between
 }
 

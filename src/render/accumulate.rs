@@ -2,7 +2,7 @@
 
 use super::{
     film::LAYER_CHANNELS,
-    renderer::Job,
+    renderer::Pass,
     wave::{Run, Wave},
 };
 use crate::{
@@ -11,9 +11,9 @@ use crate::{
 };
 
 impl Wave {
-    pub(super) fn accumulate<W: Width>(&mut self, w: W, job: &Job, sums: &mut [f64]) {
-        self.add_colors(w, job.renderer.settings.clamp, sums);
-        let planes = job.planes;
+    pub(super) fn accumulate<W: Width>(&mut self, w: W, pass: &Pass, sums: &mut [f64]) {
+        self.add_colors(w, pass.renderer.settings.clamp, sums);
+        let planes = pass.planes;
         if planes == Default::default() {
             return;
         }
@@ -29,19 +29,22 @@ impl Wave {
                 pixel[planes.variance_at()] = squares.fold(pixel[planes.variance_at()], |sum, square| sum + square);
             }
             if planes.layers {
-                let (layers, first_hits) = (&mut pixel[planes.layers_at()..], &self.first_hits[paths]);
+                let layers = &mut pixel[planes.layers_at()..];
+                let first_hits = &self.first_hits[paths];
                 for first_hit in first_hits {
                     layers.iter_mut().zip(first_hit.sums).for_each(|(sum, value)| *sum += f64::from(value));
                 }
                 if let (0, Some((shape, instance))) = (run.first, first_hits[0].hit) {
-                    layers[LAYER_CHANNELS - 1] = job.renderer.world.object(shape, instance).into();
+                    layers[LAYER_CHANNELS - 1] = pass.renderer.world.object(shape, instance).into();
                 }
             }
         }
     }
 
     fn add_colors<W: Width>(&mut self, w: W, clamp: Option<f32>, sums: &mut [f64]) {
-        let (finished, totals, runs) = (&mut *self.finished, &mut self.totals[..WAVE], &self.runs[..]);
+        let finished = &mut *self.finished;
+        let totals = &mut self.totals[..WAVE];
+        let runs = &self.runs[..];
         kernel!(w, {
             for at in w.groups(finished.count) {
                 // One path that left the range of f32 must not spoil its pixel for good.

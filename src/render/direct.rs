@@ -2,15 +2,15 @@
 
 use super::{
     Integrator,
-    renderer::Job,
+    renderer::Pass,
     wave::{Shadows, Wave},
 };
 use crate::{
     bvh::{Beams, NO_HIT, Query},
     math::{At, Vector, Width, kernel},
     shading::{
-        Code, Dimension,
-        bsdf::{Arrival, cosine_direction},
+        Dimension, MaterialTag,
+        bsdf::{Interaction, cosine_direction},
         lights::{Environment, FAR, Lamps, LightSample, Sky, Sun, mis_weight},
     },
     world::Filter,
@@ -24,7 +24,7 @@ pub(super) enum Source<'a> {
     Sun(&'a Sun),
 }
 
-impl Job<'_> {
+impl Pass<'_> {
     /// Each source with its number.
     pub(super) fn sources(&self) -> impl Iterator<Item = (Source<'_>, u32)> {
         let world = self.renderer.world;
@@ -55,24 +55,33 @@ impl Shadows {
 }
 
 impl Wave {
-    pub(super) fn add_direct_light<W: Width>(&mut self, w: W, job: &Job, bounce: u32, (source, number): (Source, u32)) {
-        self.pick_light(w, job, bounce, (source, number));
-        self.weigh_light(w, job);
-        if job.tracks_interior() || job.hides_sky_behind_glass() {
-            self.start_shadows_at_glass(w, job, source);
+    pub(super) fn add_direct_light<W: Width>(
+        &mut self,
+        w: W,
+        pass: &Pass,
+        bounce: u32,
+        (source, number): (Source, u32),
+    ) {
+        self.pick_light(w, pass, bounce, (source, number));
+        self.weigh_light(w, pass);
+        if pass.tracks_interior() || pass.hides_sky_behind_glass() {
+            self.start_shadows_at_glass(w, pass, source);
         }
         // From the points that neighbouring camera rays hit, rays to a small sun lie as close together as they did.
         let together = bounce == 1 && matches!(source, Source::Sun(sun) if sun.is_narrow());
-        self.add_unblocked(w, job, (bounce, number), together.then_some(Beams { rays: 64, waist: 0.0 }));
+        self.add_unblocked(w, pass, (bounce, number), together.then_some(Beams { rays: 64, waist: 0.0 }));
         if source.has_small_lights() {
-            self.add_light_through_glass(w, job);
+            self.add_light_through_glass(w, pass);
         }
     }
 
-    fn pick_light<W: Width>(&mut self, w: W, job: &Job, bounce: u32, (source, number): (Source, u32)) {
-        let (paths, points, shadows, materials) =
-            (&*self.paths, &*self.points, &mut *self.shadows, &job.renderer.world.materials);
-        let (count, dimension) = (paths.rays.count, Dimension::Light(number));
+    fn pick_light<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32, (source, number): (Source, u32)) {
+        let paths = &*self.paths;
+        let points = &*self.points;
+        let shadows = &mut *self.shadows;
+        let materials = &pass.renderer.world.materials;
+        let count = paths.rays.count;
+        let dimension = Dimension::Light(number);
         match source {
             Source::Sun(sun) => kernel!(w, {
                 for at in w.groups(count) {
@@ -86,10 +95,8 @@ impl Wave {
             }),
             Source::Lamps(lamps) => kernel!(w, {
                 for at in w.groups(count) {
-                    let (sampler, place) = (
-                        paths.sampler(at, bounce),
-                        (points.origin_towards(at, points.normal.get(at)), paths.rays.time.get(at)),
-                    );
+                    let sampler = paths.sampler(at, bounce);
+                    let place = (points.spawn_origin(at, points.normal.get(at)), paths.rays.time.get(at));
                     shadows
                         .set(at, lamps.sample(materials, place, (sampler.pair(dimension), sampler), at.within(count)));
                 }
@@ -98,27 +105,31 @@ impl Wave {
     }
 
     /// Works out what each light sample would add to its path, and drops the shadow rays that would add nothing.
-    fn weigh_light<W: Width>(&mut self, w: W, job: &Job) {
-        let (paths, points, shadows, traced) = (&*self.paths, &*self.points, &mut *self.shadows, &mut self.traced);
-        let world = job.renderer.world;
+    fn weigh_light<W: Width>(&mut self, w: W, pass: &Pass) {
+        let paths = &*self.paths;
+        let points = &*self.points;
+        let shadows = &mut *self.shadows;
+        let traced = &mut self.traced;
+        let world = pass.renderer.world;
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
-                let arrival = Arrival::new(
+                let interaction = Interaction::new(
                     points,
                     at,
                     at.within(paths.rays.count),
                     paths.rays.direction.get(at),
                     world.features.smooth,
                 );
-                let (direction, mut distance) = (shadows.rays.direction.get(at), shadows.rays.distance.get(at));
-                let (value, pdf) = arrival.evaluate(direction);
+                let direction = shadows.rays.direction.get(at);
+                let mut distance = shadows.rays.distance.get(at);
+                let (value, pdf) = interaction.evaluate(direction);
                 let mut light =
                     paths.throughput.get(at) * value * shadows.light.get(at) * mis_weight(shadows.pdf.get(at), pdf);
-                let (origin, crosses) = arrival.departure(direction);
+                let (origin, crosses) = interaction.spawn(direction);
                 let is_aimed = distance.lt(FAR) & pdf.gt(0.0);
                 if (is_aimed & (crosses | w.mask(world.features.smooth))).any() {
                     // A lamp was aimed at from just above the surface, and the ray may start elsewhere.
-                    let shift = points.origin_towards(at, points.normal.get(at)) - origin;
+                    let shift = points.spawn_origin(at, points.normal.get(at)) - origin;
                     let is_shifted = shift.abs().max_component().gt(0.0) & is_aimed;
                     if is_shifted.any() {
                         let way = shift.along(direction, distance);
@@ -138,15 +149,25 @@ impl Wave {
         });
     }
 
-    fn add_unblocked<W: Width>(&mut self, w: W, job: &Job, (bounce, source): (u32, u32), beams: Option<Beams>) {
-        self.draw_luck(w, job, bounce, Some(source));
-        let (paths, shadows, world) = (&mut *self.paths, &mut *self.shadows, job.renderer.world);
+    fn add_unblocked<W: Width>(&mut self, w: W, pass: &Pass, (bounce, source): (u32, u32), beams: Option<Beams>) {
+        self.draw_alpha_random(w, pass, bounce, Some(source));
+        let paths = &mut *self.paths;
+        let shadows = &mut *self.shadows;
+        let world = pass.renderer.world;
         shadows.rays.count = paths.rays.count;
         if world.features.moving {
             shadows.rays.time.0[..paths.rays.count].copy_from_slice(&paths.rays.time.0[..paths.rays.count]);
         }
-        world.trace(w, &mut shadows.rays, &mut self.tracer, Query::Any, beams, Filter::new(&self.luck, &job.lens));
-        let absorbs = world.features.uses(Code::ABSORBS) && job.renderer.settings.integrator == Integrator::Path;
+        world.trace(
+            w,
+            &mut shadows.rays,
+            &mut self.tracer,
+            Query::Any,
+            beams,
+            Filter::new(&self.alpha_random, &pass.lens),
+        );
+        let absorbs =
+            world.features.uses(MaterialTag::ABSORBS) && pass.renderer.settings.integrator == Integrator::Path;
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
                 let mut light = shadows.light.get(at);
@@ -162,8 +183,11 @@ impl Wave {
     }
 
     /// Gives each path 1 if one ray from its point is free for `distance`.
-    pub(super) fn show_openness<W: Width>(&mut self, w: W, job: &Job, distance: f64) {
-        let (paths, points, shadows, world) = (&*self.paths, &*self.points, &mut *self.shadows, job.renderer.world);
+    pub(super) fn show_openness<W: Width>(&mut self, w: W, pass: &Pass, distance: f64) {
+        let paths = &*self.paths;
+        let points = &*self.points;
+        let shadows = &mut *self.shadows;
+        let world = pass.renderer.world;
         let distance = ((distance * world.space.scale) as f32).min(FAR);
         self.traced += paths.rays.count as u64;
         kernel!(w, {
@@ -174,7 +198,7 @@ impl Wave {
                 let normal = points.normal.get(at);
                 let direction =
                     direction.dot(normal).lt(0.0).select(direction.reflected(normal), direction).renormalized();
-                shadows.rays.origin.set(at, points.origin_towards(at, direction));
+                shadows.rays.origin.set(at, points.spawn_origin(at, direction));
                 shadows.set(
                     at,
                     LightSample {
@@ -186,6 +210,6 @@ impl Wave {
                 );
             }
         });
-        self.add_unblocked(w, job, (1, 0), None);
+        self.add_unblocked(w, pass, (1, 0), None);
     }
 }

@@ -143,7 +143,8 @@ impl Film {
 
     /// The window's pixels in row `y` of the whole picture, from left to right.
     pub fn row(&self, y: u32) -> impl Iterator<Item = Pixel<'_>> {
-        let (Window { x: left, width, .. }, channels) = (self.window, self.planes.channels());
+        let Window { x: left, width, .. } = self.window;
+        let channels = self.planes.channels();
         (0..width).step_by(self.tile[0] as usize).flat_map(move |x| {
             let run = &self.sums[self.offset(left + x, y)..][..self.tile[0].min(width - x) as usize * channels];
             run.chunks_exact(channels).map(|sums| Pixel { sums, planes: self.planes })
@@ -164,7 +165,9 @@ impl Film {
 
     /// Each tile with its own slice of the sums, in which its pixels lie row by row.
     pub(super) fn tiles(&mut self) -> impl ParallelIterator<Item = (Window, &mut [f64])> {
-        let (window, [across, down], channels) = (self.window, self.tile, self.planes.channels());
+        let window = self.window;
+        let [across, down] = self.tile;
+        let channels = self.planes.channels();
         let band_length = window.width as usize * down as usize * channels;
         self.sums.par_chunks_mut(band_length).with_max_len(1).enumerate().flat_map(move |(band, sums)| {
             let top = band as u32 * down;
@@ -179,10 +182,13 @@ impl Film {
 
     #[inline]
     fn offset(&self, x: u32, y: u32) -> usize {
-        let (x, y) = (x.wrapping_sub(self.window.x), y.wrapping_sub(self.window.y));
+        let x = x.wrapping_sub(self.window.x);
+        let y = y.wrapping_sub(self.window.y);
         assert!(x < self.window.width && y < self.window.height, "the pixel is outside the film's window");
-        let (left, top) = (x - x % self.tile[0], y - y % self.tile[1]);
-        let (width, height) = (self.tile[0].min(self.window.width - left), self.tile[1].min(self.window.height - top));
+        let left = x - x % self.tile[0];
+        let top = y - y % self.tile[1];
+        let width = self.tile[0].min(self.window.width - left);
+        let height = self.tile[1].min(self.window.height - top);
         let before = top as usize * self.window.width as usize + left as usize * height as usize;
         (before + (y - top) as usize * width as usize + (x - left) as usize) * self.planes.channels()
     }
@@ -225,7 +231,8 @@ impl<'a> Pixel<'a> {
     pub fn layers(self) -> Option<Layers> {
         let at = self.planes.layers_at();
         self.planes.layers.then(|| {
-            let (hits, depth) = (self.sums[at + 3], self.sums[at + 7]);
+            let hits = self.sums[at + 3];
+            let depth = self.sums[at + 7];
             let depth = if hits > 0.0 { (depth / hits) as f32 } else { f32::INFINITY };
             Layers { normal: self.mean(at), albedo: self.mean(at + 4), depth, id: self.sums[at + 8] as u32 }
         })

@@ -1,21 +1,25 @@
 //! Starts a path for each sample of a wave.
 
-use super::{renderer::Job, wave::Wave};
+use super::{renderer::Pass, wave::Wave};
 use crate::{
     math::{Vector, Width, kernel},
     shading::Dimension,
 };
 
 impl Wave {
-    pub(super) fn generate<W: Width>(&mut self, w: W, job: &Job) {
-        let world = job.renderer.world;
-        let tracks_interior = job.tracks_interior();
+    pub(super) fn generate<W: Width>(&mut self, w: W, pass: &Pass) {
+        let world = pass.renderer.world;
+        let tracks_interior = pass.tracks_interior();
         let probe =
-            || world.surroundings(w, job.lens.start(), (&mut self.paths.rays, &mut self.points), &mut self.tracer);
-        let surroundings = if tracks_interior { &job.surroundings.get_or_init(probe)[..] } else { &[] };
-        let (paths, runs, traced) = (&mut *self.paths, &self.runs[..], &mut self.traced);
-        let (renderer, [width, height], gathers) = (job.renderer, job.size, job.gathers());
-        let has_lines_of_sight = job.has_lines_of_sight();
+            || world.surroundings(w, pass.lens.start(), (&mut self.paths.rays, &mut self.points), &mut self.tracer);
+        let surroundings = if tracks_interior { &pass.surroundings.get_or_init(probe)[..] } else { &[] };
+        let paths = &mut *self.paths;
+        let runs = &self.runs[..];
+        let traced = &mut self.traced;
+        let renderer = pass.renderer;
+        let [width, height] = pass.size;
+        let gathers = pass.gathers();
+        let has_lines_of_sight = pass.has_lines_of_sight();
         self.finished.count = 0;
         kernel!(w, {
             let mut count = 0;
@@ -30,17 +34,19 @@ impl Wave {
                 }
                 count += run.count as usize;
             }
-            (paths.rays.count, *traced) = (count, count as u64);
+            paths.rays.count = count;
+            *traced = count as u64;
 
             for at in w.groups(count) {
                 paths.reversed_index.set_uint(at, paths.reversed_index.uint(at).reverse_bits());
-                let (sampler, corner) = (paths.sampler(at, 0), paths.rays.origin.get(at));
+                let sampler = paths.sampler(at, 0);
+                let corner = paths.rays.origin.get(at);
                 let [right, down] =
                     if renderer.settings.antialias { sampler.pair(Dimension::Pixel) } else { [w.splat(0.5); 2] };
-                let (origin, direction) = job.lens.ray(corner.x + right, corner.y - down, sampler);
+                let (origin, direction) = pass.lens.ray(corner.x + right, corner.y - down, sampler);
                 paths.rays.origin.set(at, origin);
                 paths.rays.direction.set(at, direction);
-                paths.rays.distance.set(at, job.lens.reach(direction));
+                paths.rays.distance.set(at, pass.lens.reach(direction));
                 paths.throughput.set(at, Vector::all(w.splat(1.0)));
                 paths.number.set_uint(at, at.indices());
                 if tracks_interior {

@@ -1,10 +1,10 @@
 //! What camera rays hit first: for the film's layers, and for the `normals` integrator.
 
-use super::{renderer::Job, wave::Wave};
+use super::{renderer::Pass, wave::Wave};
 use crate::{
     bvh::NO_HIT,
     math::{Vector, Width, kernel},
-    shading::{Code, Kind},
+    shading::{Kind, MaterialTag},
 };
 
 /// One path's share of a pixel's layers.
@@ -18,15 +18,16 @@ pub(super) struct FirstHits {
 
 impl Wave {
     /// Gives every path the background's albedo, which those that hit something then replace.
-    pub(super) fn record_misses<W: Width>(&mut self, w: W, job: &Job) {
-        let (paths, first_hits) = (&*self.paths, &mut self.first_hits);
+    pub(super) fn record_misses<W: Width>(&mut self, w: W, pass: &Pass) {
+        let paths = &*self.paths;
+        let first_hits = &mut self.first_hits;
         first_hits.clear();
         first_hits.resize(paths.rays.count, FirstHits::default());
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
                 let missed =
-                    at.within(paths.rays.count) & paths.rays.shape.uint(at).eq(NO_HIT) & w.mask(!job.planes.alpha);
-                let albedo = job.sky(paths, at, 1).min(Vector::all(w.splat(1.0)));
+                    at.within(paths.rays.count) & paths.rays.shape.uint(at).eq(NO_HIT) & w.mask(!pass.planes.alpha);
+                let albedo = pass.sky(paths, at, 1).min(Vector::all(w.splat(1.0)));
                 for lane in missed.lanes() {
                     first_hits[at.index() + lane].sums[4..7].copy_from_slice(&[
                         albedo.x.lane(lane),
@@ -38,14 +39,18 @@ impl Wave {
         });
     }
 
-    pub(super) fn record_first_hits<W: Width>(&mut self, w: W, job: &Job) {
-        let (paths, points, first_hits, world) =
-            (&*self.paths, &*self.points, &mut self.first_hits, job.renderer.world);
+    pub(super) fn record_first_hits<W: Width>(&mut self, w: W, pass: &Pass) {
+        let paths = &*self.paths;
+        let points = &*self.points;
+        let first_hits = &mut self.first_hits;
+        let world = pass.renderer.world;
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
-                let (normal, one) = (points.normal_to_shade(at, world.features.smooth), Vector::all(w.splat(1.0)));
-                let albedo = Code::is(points.material.uint(at), Kind::Black).select(one, points.color.get(at).min(one));
-                let depth = paths.rays.distance.get(at) + job.lens.skipped(paths.rays.direction.get(at));
+                let normal = points.normal_to_shade(at, world.features.smooth);
+                let one = Vector::all(w.splat(1.0));
+                let albedo =
+                    MaterialTag::is(points.material.uint(at), Kind::Black).select(one, points.color.get(at).min(one));
+                let depth = paths.rays.distance.get(at) + pass.lens.skipped(paths.rays.direction.get(at));
                 let sums = [
                     normal.x,
                     normal.y,
@@ -67,11 +72,12 @@ impl Wave {
     }
 
     /// Gives each path `(normal + 1) / 2`, for the normal on the surface's front.
-    pub(super) fn show_normals<W: Width>(&mut self, w: W, job: &Job) {
-        let (paths, points) = (&mut *self.paths, &*self.points);
+    pub(super) fn show_normals<W: Width>(&mut self, w: W, pass: &Pass) {
+        let paths = &mut *self.paths;
+        let points = &*self.points;
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
-                let normal = points.normal_to_shade(at, job.renderer.world.features.smooth).flipped(!points.front(at));
+                let normal = points.normal_to_shade(at, pass.renderer.world.features.smooth).flipped(!points.front(at));
                 paths.radiance.set(at, Vector::all(w.splat(0.5)).along(normal, w.splat(0.5)));
             }
         });

@@ -8,9 +8,9 @@ mod generate;
 mod layers;
 mod panes;
 mod renderer;
-mod retire;
 mod scatter;
 mod settings;
+mod terminate;
 mod tile;
 mod wave;
 

@@ -8,7 +8,7 @@
 
 use super::{
     direct::Source,
-    renderer::Job,
+    renderer::Pass,
     wave::{Shadows, Wave},
 };
 use crate::{
@@ -35,12 +35,12 @@ pub(super) struct Panes {
 
 impl Wave {
     /// Tells each shadow ray what it starts inside, and drops those through glass whose light is counted elsewhere.
-    pub(super) fn start_shadows_at_glass<W: Width>(&mut self, w: W, job: &Job, source: Source) {
+    pub(super) fn start_shadows_at_glass<W: Width>(&mut self, w: W, pass: &Pass, source: Source) {
         let Self { paths, points, shadows, traced, .. } = self;
         let mut panes = self.panes.as_mut().filter(|_| source.has_small_lights());
-        let tracks_interior = job.tracks_interior();
+        let tracks_interior = pass.tracks_interior();
         let is_sun = matches!(source, Source::Sun(_));
-        let is_behind_backdrop = job.hides_sky_behind_glass() && !matches!(source, Source::Lamps(_));
+        let is_behind_backdrop = pass.hides_sky_behind_glass() && !matches!(source, Source::Lamps(_));
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
                 let crosses = (shadows.rays.origin.get(at) - points.point.get(at)).dot(points.normal.get(at)).lt(0.0);
@@ -65,13 +65,16 @@ impl Wave {
     }
 
     /// Sends the shadow rays that were blocked on again, and adds the light of those that meet only clear glass.
-    pub(super) fn add_light_through_glass<W: Width>(&mut self, w: W, job: &Job) {
-        let Self { paths, shadows, panes: Some(panes), tracer, luck, .. } = self else { return };
-        let (paths, shadows, panes) = (&mut **paths, &mut **shadows, &mut *panes);
-        let world = job.renderer.world;
+    pub(super) fn add_light_through_glass<W: Width>(&mut self, w: W, pass: &Pass) {
+        let Self { paths, shadows, panes: Some(panes), tracer, alpha_random, .. } = self else { return };
+        let paths = &mut **paths;
+        let shadows = &mut **shadows;
+        let panes = &mut *panes;
+        let world = pass.renderer.world;
         let count = paths.rays.count;
         let mut going = {
-            let (shadows, panes) = (&mut *shadows, &mut *panes);
+            let shadows = &mut *shadows;
+            let panes = &mut *panes;
             kernel!(w, {
                 let mut going = 0;
                 for at in w.groups(count) {
@@ -90,9 +93,11 @@ impl Wave {
                 break;
             }
             self.traced += going as u64;
-            world.trace(w, &mut shadows.rays, tracer, Query::Nearest, None, Filter::new(luck, &job.lens));
+            world.trace(w, &mut shadows.rays, tracer, Query::Nearest, None, Filter::new(alpha_random, &pass.lens));
             world.shade_points(w, &shadows.rays, &mut panes.points, tracer);
-            let (paths, shadows, panes) = (&mut *paths, &mut *shadows, &mut *panes);
+            let paths = &mut *paths;
+            let shadows = &mut *shadows;
+            let panes = &mut *panes;
             going = kernel!(w, {
                 let mut going = 0;
                 for at in w.groups(count) {
@@ -103,7 +108,7 @@ impl Wave {
                     }
                     let direction = shadows.rays.direction.get(at);
                     let arrives = traced & shadows.rays.shape.uint(at).eq(NO_HIT);
-                    let light = shadows.light.get(at) * panes.segment(job, at, shadows, arrives, crossed > 0);
+                    let light = shadows.light.get(at) * panes.segment(pass, at, shadows, arrives, crossed > 0);
                     // A point seems nearer through glass, as the floor of a pool does.
                     let nearness = 1.0 / (1.0 - panes.shortening.get(at) / panes.length.get(at));
                     let arrived = (light * nearness.squared()).only(arrives);
@@ -114,7 +119,7 @@ impl Wave {
                     panes.left.set(at, left);
                     shadows.interior.cross(at, &panes.points, passes);
                     shadows.light.set(at, light);
-                    shadows.rays.origin.set(at, panes.points.origin_towards(at, direction));
+                    shadows.rays.origin.set(at, panes.points.spawn_origin(at, direction));
                     shadows.rays.distance.set(at, passes.select(left, w.splat(-1.0)));
                     going += passes.count();
                 }
@@ -125,8 +130,8 @@ impl Wave {
 }
 
 impl Panes {
-    pub fn new(job: &Job) -> Self {
-        let points = job.renderer.world.materials.new_points();
+    pub fn new(pass: &Pass) -> Self {
+        let points = pass.renderer.world.materials.new_points();
         Self { points, length: zeroed_box(), left: zeroed_box(), shortening: zeroed_box() }
     }
 
@@ -134,13 +139,13 @@ impl Panes {
     #[inline(always)]
     fn segment<W: Width>(
         &mut self,
-        job: &Job,
+        pass: &Pass,
         at: At<W>,
         shadows: &Shadows,
         arrives: Mask<W>,
         has_crossed: bool,
     ) -> Vector<W> {
-        let world = job.renderer.world;
+        let world = pass.renderer.world;
         let points = &self.points;
         let direction = shadows.rays.direction.get(at);
         let distance = shadows.rays.distance.get(at);

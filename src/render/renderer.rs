@@ -38,12 +38,12 @@ pub struct Progress {
 }
 
 /// What the workers of one call share.
-pub(super) struct Job<'a> {
+pub(super) struct Pass<'a> {
     pub renderer: &'a Renderer<'a>,
     pub size: [u32; 2],
     pub planes: Planes,
     pub lens: Lens,
-    /// The codes of the solids that the camera is inside, once a worker has looked.
+    /// The tags of the solids that the camera is inside, once a worker has looked.
     pub surroundings: OnceLock<Vec<u32>>,
     watch: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
     samples: AtomicU64,
@@ -107,39 +107,40 @@ impl<'a> Renderer<'a> {
         goal: &(dyn Fn(u32, u32) -> u32 + Sync),
         watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
     ) -> Progress {
-        let (size, planes) = (film.size(), film.planes());
+        let size = film.size();
+        let planes = film.planes();
         let lens = Lens::new(&self.camera, size, &self.world.space, &self.world.obstacles);
         let (surroundings, samples, rays, cancelled) = Default::default();
-        let job = Job { renderer: self, size, planes, lens, surroundings, watch, samples, rays, cancelled };
+        let pass = Pass { renderer: self, size, planes, lens, surroundings, watch, samples, rays, cancelled };
         film.tiles().for_each(|(window, sums): (Window, _)| {
-            if job.is_cancelled() {
+            if pass.is_cancelled() {
                 return;
             }
             let own = &self.waves[rayon::current_thread_index().unwrap_or(0) % self.waves.len()];
             let own = || own.lock().unwrap_or_else(PoisonError::into_inner);
             // The buffers are taken out while in use, so that no lock is held while `watch` runs.
             let taken = own().take();
-            let mut wave = taken.unwrap_or_else(|| Wave::new(&job));
-            self.simd.run(TileTask { job: &job, wave: &mut wave, window, sums, goal });
+            let mut wave = taken.unwrap_or_else(|| Wave::new(&pass));
+            self.simd.run(TileTask { pass: &pass, wave: &mut wave, window, sums, goal });
             *own() = Some(wave);
         });
         Progress {
-            samples: job.samples.into_inner(),
-            rays: job.rays.into_inner(),
-            cancelled: job.cancelled.into_inner(),
+            samples: pass.samples.into_inner(),
+            rays: pass.rays.into_inner(),
+            cancelled: pass.cancelled.into_inner(),
         }
     }
 }
 
-impl Job<'_> {
+impl Pass<'_> {
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
     }
 
     /// Counts finished work, and tells the watcher.
     pub fn report(&self, samples: u64, rays: u64) {
-        let (samples, rays) =
-            (self.samples.fetch_add(samples, Relaxed) + samples, self.rays.fetch_add(rays, Relaxed) + rays);
+        let samples = self.samples.fetch_add(samples, Relaxed) + samples;
+        let rays = self.rays.fetch_add(rays, Relaxed) + rays;
         if (self.watch)(Progress { samples, rays, cancelled: false }).is_break() {
             self.cancelled.store(true, Relaxed);
         }

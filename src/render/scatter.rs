@@ -1,41 +1,45 @@
 //! Gives each path its next ray, or ends it.
 
-use super::{renderer::Job, wave::Wave};
+use super::{renderer::Pass, wave::Wave};
 use crate::{
     math::{Width, kernel},
-    shading::{Dimension, bsdf::Arrival, lights::FAR},
+    shading::{Dimension, bsdf::Interaction, lights::FAR},
 };
 
 /// From this segment on, dim paths play Russian roulette.
-const FIRST_GAMBLE: u32 = 5;
+const FIRST_ROULETTE: u32 = 5;
 /// A path is dim if its throughput is below this.
 const DIM: f32 = 0.5;
 /// From this segment on even bright paths may end, so that one caught between mirrors does.
 const LONG_PATH: u32 = 24;
-const BEST_LATE_ODDS: f32 = 0.95;
+const MOST_LATE_SURVIVAL: f32 = 0.95;
 
 impl Wave {
-    pub(super) fn scatter<W: Width>(&mut self, w: W, job: &Job, bounce: u32) {
-        let (paths, points, traced) = (&mut *self.paths, &*self.points, &mut self.traced);
-        let (features, gathers) = (job.renderer.world.features, job.gathers());
-        let tracks_interior = job.tracks_interior();
-        let has_lines_of_sight = job.has_lines_of_sight();
+    pub(super) fn scatter<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32) {
+        let paths = &mut *self.paths;
+        let points = &*self.points;
+        let traced = &mut self.traced;
+        let features = pass.renderer.world.features;
+        let gathers = pass.gathers();
+        let tracks_interior = pass.tracks_interior();
+        let has_lines_of_sight = pass.has_lines_of_sight();
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
-                let (sampler, present) = (paths.sampler(at, bounce), at.within(paths.rays.count));
-                let arrival = Arrival::new(points, at, present, paths.rays.direction.get(at), features.smooth);
-                let next = arrival.sample(sampler);
+                let sampler = paths.sampler(at, bounce);
+                let present = at.within(paths.rays.count);
+                let interaction = Interaction::new(points, at, present, paths.rays.direction.get(at), features.smooth);
+                let next = interaction.sample(sampler);
                 let mut throughput = paths.throughput.get(at) * next.weight;
                 let mut alive = present & (throughput.x + throughput.y + throughput.z).gt(0.0);
-                if bounce >= FIRST_GAMBLE {
+                if bounce >= FIRST_ROULETTE {
                     // What refraction took on the way into glass comes back on the way out.
-                    let odds = throughput.max_component() * next.entered.squared() * (1.0 / DIM);
-                    let odds = odds.min(if bounce < LONG_PATH { 1.0 } else { BEST_LATE_ODDS });
-                    alive = alive & sampler.single(Dimension::Roulette).lt(odds);
-                    throughput = throughput * (1.0 / odds);
+                    let survival = throughput.max_component() * next.entered.squared() * (1.0 / DIM);
+                    let survival = survival.min(if bounce < LONG_PATH { 1.0 } else { MOST_LATE_SURVIVAL });
+                    alive = alive & sampler.single(Dimension::Roulette).lt(survival);
+                    throughput = throughput * (1.0 / survival);
                 }
                 let direction = next.direction.renormalized();
-                let (origin, crosses) = arrival.departure(direction);
+                let (origin, crosses) = interaction.spawn(direction);
                 paths.rays.origin.set(at, origin);
                 paths.rays.direction.set(at, direction);
                 paths.rays.distance.set(at, alive.select(w.splat(FAR), w.splat(-1.0)));
@@ -48,7 +52,7 @@ impl Wave {
                     let before = paths.sun_pdf.get(at);
                     let is_clear = points.is_clear(at);
                     // The shadow ray was weighted by the cosine outside the glass.
-                    let passed = (before * arrival.cosine_ratio(direction)).max(0.0);
+                    let passed = (before * interaction.cosine_ratio(direction)).max(0.0);
                     let pdf = next.pdf.replace(is_clear & points.is_inner_face(at), -before);
                     paths.sun_pdf.set(at, pdf.replace(is_clear & crosses, passed));
                 }

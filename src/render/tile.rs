@@ -3,7 +3,7 @@
 use super::{
     Window,
     film::COUNT,
-    renderer::Job,
+    renderer::Pass,
     wave::{Run, Wave},
 };
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
 const RAYS_PER_REPORT: u64 = 1 << 15;
 
 pub(super) struct TileTask<'a> {
-    pub job: &'a Job<'a>,
+    pub pass: &'a Pass<'a>,
     pub wave: &'a mut Wave,
     pub window: Window,
     pub sums: &'a mut [f64],
@@ -27,33 +27,42 @@ impl Task for TileTask<'_> {
     type Output = ();
 
     fn run<W: Width>(self, w: W) {
-        let Self { job, wave, window, sums, goal } = self;
-        let (channels, seed) = (job.planes.channels(), job.renderer.settings.seed);
-        let (mut paths, mut samples, mut rays) = (0, 0, 0);
+        let Self { pass, wave, window, sums, goal } = self;
+        let channels = pass.planes.channels();
+        let seed = pass.renderer.settings.seed;
+        let mut paths = 0;
+        let mut samples = 0;
+        let mut rays = 0;
         for (column, row) in z_order(window.width, window.height) {
-            let (x, y, offset) = (window.x + column, window.y + row, (row * window.width + column) as usize * channels);
-            let (mut first, goal) = (sums[offset + COUNT] as u32, goal(x, y).min(MAX_SAMPLES));
+            let x = window.x + column;
+            let y = window.y + row;
+            let offset = (row * window.width + column) as usize * channels;
+            let mut first = sums[offset + COUNT] as u32;
+            let goal = goal(x, y).min(MAX_SAMPLES);
             let key = pixel_key(&mut wave.generator, seed, x, y);
             while first < goal {
                 let count = (goal - first).min((WAVE - paths) as u32);
                 wave.runs.push(Run { x, y, key, first, count, offset });
-                (first, paths) = (first + count, paths + count as usize);
+                first = first + count;
+                paths = paths + count as usize;
                 if paths == WAVE {
-                    (samples, rays, paths) = (samples + WAVE as u64, rays + wave.run(w, job, sums), 0);
+                    samples = samples + WAVE as u64;
+                    rays = rays + wave.run(w, pass, sums);
+                    paths = 0;
                     if rays >= RAYS_PER_REPORT {
-                        job.report(std::mem::take(&mut samples), std::mem::take(&mut rays));
+                        pass.report(std::mem::take(&mut samples), std::mem::take(&mut rays));
                     }
-                    if job.is_cancelled() {
-                        return job.report(samples, rays);
+                    if pass.is_cancelled() {
+                        return pass.report(samples, rays);
                     }
                 }
             }
         }
         if paths > 0 {
-            rays += wave.run(w, job, sums);
+            rays += wave.run(w, pass, sums);
         }
         if rays > 0 {
-            job.report(samples + paths as u64, rays);
+            pass.report(samples + paths as u64, rays);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! A worker's paths, and the order of the stages that they go through together.
 
-use super::{Integrator, layers::FirstHits, panes::Panes, renderer::Job};
+use super::{Integrator, layers::FirstHits, panes::Panes, renderer::Pass};
 use crate::{
     bvh::{Beams, Query, Rays},
     math::{At, Column, Column3, WAVE, Width, kernel},
-    shading::{Code, Dimension, Interior, Kind, Points, Sampler},
+    shading::{Dimension, Interior, Kind, MaterialTag, Points, Sampler},
     world::{Filter, Tracer},
 };
 use bytemuck::{Zeroable, zeroed_box};
@@ -33,15 +33,15 @@ pub(super) struct Paths {
     pub throughput: Column3,
     /// What the path has gathered, in a world with more lights than the sky.
     pub radiance: Column3,
-    /// As [`Bounce::pdf`](crate::shading::bsdf::Bounce::pdf), in such a world.
+    /// As [`BsdfSample::pdf`](crate::shading::bsdf::BsdfSample::pdf), in such a world.
     pub pdf: Column,
-    /// The same for the light of suns, with [`Job::shines_through_glass`]. Behind clear glass it is still that of the
+    /// The same for the light of suns, with [`Pass::shines_through_glass`]. Behind clear glass it is still that of the
     /// last other surface, whose shadow ray went through too. It is negative while the path runs back within a slab.
     pub sun_pdf: Column,
-    /// With [`Job::has_lines_of_sight`]: 0 unless the path has met nothing but glass, and only passed it or been
+    /// With [`Pass::has_lines_of_sight`]: 0 unless the path has met nothing but glass, and only passed it or been
     /// mirrored within. Otherwise it is what undoes the change in radiance that refraction has made.
     pub sight: Column,
-    /// With [`Job::tracks_interior`].
+    /// With [`Pass::tracks_interior`].
     pub interior: Interior,
     pub number: Column,
     pub key: Column,
@@ -64,7 +64,7 @@ pub(super) struct Shadows {
     pub rays: Rays,
     pub light: Column3,
     pub pdf: Column,
-    /// With [`Job::tracks_interior`].
+    /// With [`Pass::tracks_interior`].
     pub interior: Interior,
 }
 
@@ -74,7 +74,7 @@ pub(super) struct Wave {
     pub paths: Box<Paths>,
     pub points: Box<Points>,
     pub shadows: Box<Shadows>,
-    /// With [`Job::shines_through_glass`].
+    /// With [`Pass::shines_through_glass`].
     pub panes: Option<Panes>,
     pub finished: Box<Finished>,
     /// Each path's red, green, blue and a count of 1, by its number.
@@ -82,7 +82,7 @@ pub(super) struct Wave {
     /// How much of the background each path hides, by its number.
     pub covered: Box<Column>,
     pub first_hits: Vec<FirstHits>,
-    pub luck: Box<Column>,
+    pub alpha_random: Box<Column>,
     pub tracer: Tracer,
     /// The rays traced so far in this wave.
     pub traced: u64,
@@ -95,7 +95,7 @@ impl Paths {
     }
 }
 
-impl Job<'_> {
+impl Pass<'_> {
     /// Whether a path can gather light before it ends.
     #[inline(always)]
     pub(super) fn gathers(&self) -> bool {
@@ -107,7 +107,7 @@ impl Job<'_> {
     #[inline(always)]
     fn has_glowing_surfaces(&self) -> bool {
         let world = self.renderer.world;
-        world.features.uses(Code::EMITS) || world.materials.has(Kind::Unlit)
+        world.features.uses(MaterialTag::EMITS) || world.materials.has(Kind::Unlit)
     }
 
     /// Whether there is glass, and a sun or a point to shine through it.
@@ -115,70 +115,71 @@ impl Job<'_> {
     pub(super) fn shines_through_glass(&self) -> bool {
         let world = self.renderer.world;
         let has_points = world.lamps.as_ref().is_some_and(|lamps| lamps.has_points);
-        world.features.uses(Code::TRANSMITS) && (has_points || !self.renderer.suns.is_empty())
+        world.features.uses(MaterialTag::TRANSMITS) && (has_points || !self.renderer.suns.is_empty())
     }
 
     /// Whether paths know which solids they are inside.
     #[inline(always)]
     pub(super) fn tracks_interior(&self) -> bool {
-        self.renderer.world.features.uses(Code::ABSORBS) || self.shines_through_glass()
+        self.renderer.world.features.uses(MaterialTag::ABSORBS) || self.shines_through_glass()
     }
 
     /// Whether glass shows a backdrop or nothing in place of the background.
     #[inline(always)]
     pub(super) fn hides_sky_behind_glass(&self) -> bool {
         let world = self.renderer.world;
-        world.features.uses(Code::TRANSMITS) && (self.planes.alpha || world.backdrop.is_some())
+        world.features.uses(MaterialTag::TRANSMITS) && (self.planes.alpha || world.backdrop.is_some())
     }
 
     /// Whether paths know if the camera sees along them.
     #[inline(always)]
     pub(super) fn has_lines_of_sight(&self) -> bool {
         let world = self.renderer.world;
-        self.hides_sky_behind_glass() || world.features.uses(Code::CULLED) || world.materials.has(Kind::Unlit)
+        self.hides_sky_behind_glass() || world.features.uses(MaterialTag::CULLED) || world.materials.has(Kind::Unlit)
     }
 }
 
 impl Wave {
-    pub fn new(job: &Job) -> Self {
+    pub fn new(pass: &Pass) -> Self {
         Self {
             generator: Pcg64Mcg::new(0),
             runs: Vec::new(),
             paths: zeroed_box(),
-            points: job.renderer.world.materials.new_points(),
+            points: pass.renderer.world.materials.new_points(),
             shadows: zeroed_box(),
-            panes: job.shines_through_glass().then(|| Panes::new(job)),
+            panes: pass.shines_through_glass().then(|| Panes::new(pass)),
             finished: zeroed_box(),
             totals: vec![[0.0; 4]; WAVE],
             covered: zeroed_box(),
             first_hits: Vec::new(),
-            luck: zeroed_box(),
-            tracer: job.renderer.world.tracer(),
+            alpha_random: zeroed_box(),
+            tracer: pass.renderer.world.tracer(),
             traced: 0,
         }
     }
 
     /// Takes the samples of its runs, adds them to a tile's `sums`, and returns the number of rays traced.
-    pub fn run<W: Width>(&mut self, w: W, job: &Job, sums: &mut [f64]) -> u64 {
-        let (world, settings) = (job.renderer.world, &job.renderer.settings);
-        self.generate(w, job);
+    pub fn run<W: Width>(&mut self, w: W, pass: &Pass, sums: &mut [f64]) -> u64 {
+        let world = pass.renderer.world;
+        let settings = &pass.renderer.settings;
+        self.generate(w, pass);
         for bounce in 1..=settings.max_depth {
             let last = bounce == settings.max_depth || settings.integrator != Integrator::Path;
             // If the last surface can give no light, it only matters whether there is one.
-            let blind = last && bounce > 1 && !job.has_glowing_surfaces();
-            self.extend(w, job, bounce, if blind { Query::Any } else { Query::Nearest });
-            self.retire_escaped(w, job, bounce);
+            let blind = last && bounce > 1 && !pass.has_glowing_surfaces();
+            self.extend(w, pass, bounce, if blind { Query::Any } else { Query::Nearest });
+            self.terminate_escaped(w, pass, bounce);
             if self.paths.rays.count == 0 || blind {
                 break;
             }
             world.shade_points(w, &self.paths.rays, &mut self.points, &mut self.tracer);
-            if bounce == 1 && job.planes.layers {
-                self.record_first_hits(w, job);
+            if bounce == 1 && pass.planes.layers {
+                self.record_first_hits(w, pass);
             }
             match settings.integrator {
-                Integrator::Path => self.absorb_and_emit(w, job, bounce),
-                Integrator::Normals => self.show_normals(w, job),
-                Integrator::AmbientOcclusion { distance } => self.show_openness(w, job, distance),
+                Integrator::Path => self.absorb_and_emit(w, pass, bounce),
+                Integrator::Normals => self.show_normals(w, pass),
+                Integrator::AmbientOcclusion { distance } => self.show_openness(w, pass, distance),
             }
             if world.materials.has(Kind::Unlit) && settings.integrator == Integrator::Path {
                 self.show_unlit(w);
@@ -186,40 +187,40 @@ impl Wave {
             if last {
                 break;
             }
-            job.sources().for_each(|source| self.add_direct_light(w, job, bounce, source));
-            self.scatter(w, job, bounce);
+            pass.sources().for_each(|source| self.add_direct_light(w, pass, bounce, source));
+            self.scatter(w, pass, bounce);
         }
-        self.retire_rest(w, job);
-        self.accumulate(w, job, sums);
+        self.terminate_rest(w, pass);
+        self.accumulate(w, pass, sums);
         self.runs.clear();
         std::mem::take(&mut self.traced)
     }
 
     /// Follows each path's ray to a surface, a collision in a volume, or the sky.
-    fn extend<W: Width>(&mut self, w: W, job: &Job, bounce: u32, query: Query) {
-        let world = job.renderer.world;
+    fn extend<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32, query: Query) {
+        let world = pass.renderer.world;
         // A beam over many pixels meets too many shapes.
         let beam = if self.runs.len() <= WAVE / 16 { BEAM } else { BEAM / 2 };
-        let beams = (bounce == 1).then(|| Beams { rays: beam, waist: job.lens.waist() });
-        self.draw_luck(w, job, bounce, None);
+        let beams = (bounce == 1).then(|| Beams { rays: beam, waist: pass.lens.waist() });
+        self.draw_alpha_random(w, pass, bounce, None);
         let Paths { rays, sight, .. } = &mut *self.paths;
-        let mut filter = Filter::new(&self.luck, &job.lens);
-        if world.features.uses(Code::CULLED) && sight.0[..rays.count].iter().any(|&bits| bits != 0) {
+        let mut filter = Filter::new(&self.alpha_random, &pass.lens);
+        if world.features.uses(MaterialTag::CULLED) && sight.0[..rays.count].iter().any(|&bits| bits != 0) {
             filter.lines_of_sight = Some(sight);
         }
         world.trace(w, rays, &mut self.tracer, query, beams, filter);
         if !world.media.is_empty() {
-            self.collide(w, job, bounce);
+            self.collide(w, pass, bounce);
         }
     }
 
     /// Draws the bits that decide which cut-outs stop each path's ray, or its shadow ray to `source`.
-    pub fn draw_luck<W: Width>(&mut self, w: W, job: &Job, bounce: u32, source: Option<u32>) {
-        let Self { paths, luck, .. } = self;
-        if job.renderer.world.features.uses(Code::CUT_OUT) {
+    pub fn draw_alpha_random<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32, source: Option<u32>) {
+        let Self { paths, alpha_random, .. } = self;
+        if pass.renderer.world.features.uses(MaterialTag::CUT_OUT) {
             kernel!(w, {
                 for at in w.groups(paths.rays.count) {
-                    luck.set_uint(at, paths.sampler(at, bounce).bits(Dimension::Opacity(source)));
+                    alpha_random.set_uint(at, paths.sampler(at, bounce).bits(Dimension::Opacity(source)));
                 }
             });
         }

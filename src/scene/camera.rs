@@ -207,7 +207,9 @@ impl From<stage::Camera> for Camera {
     fn from(camera: stage::Camera) -> Self {
         let stage::Camera { from, to, up, projection, aperture, focus_distance, near, far } = camera;
         let near = (near > 0.0).then_some(near);
-        let (from, to, up) = (Some(from.into()), Some(to.into()), Up::Vector(up.into()));
+        let from = Some(from.into());
+        let to = Some(to.into());
+        let up = Up::Vector(up.into());
         let posed = Self { from, to, up, aperture, focus_distance, near, far, ..Self::default() };
         let (kind, field) = match projection {
             stage::Projection::Orthographic { height } => {

@@ -257,7 +257,9 @@ fn faces(cuboid: &Cuboid, material: MaterialId) -> [stage::Quad; 6] {
 impl Volume {
     /// A ball of fog.
     pub fn sphere(center: Vector, radius: f64, density: f64, color: impl Into<Color>) -> Self {
-        let (center, radius, transform) = (Some(center), Some(radius), Transform::default());
+        let center = Some(center);
+        let radius = Some(radius);
+        let transform = Transform::default();
         Self { center, radius, min: None, max: None, transform, density, color: color.into() }
     }
 }

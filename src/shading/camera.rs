@@ -47,7 +47,9 @@ impl Lens {
 
     /// A checked `camera`, for a picture of `width` by `height` pixels in a world with these `obstacles`.
     pub fn new(camera: &Camera, [width, height]: [u32; 2], space: &Space, obstacles: &[Obstacle]) -> Self {
-        let ([right, up, forward], from, projection) = (camera.axes(), space.point(camera.from), camera.projection);
+        let [right, up, forward] = camera.axes();
+        let from = space.point(camera.from);
+        let projection = camera.projection;
         let focus = camera.focus_distance.unwrap_or(camera.from.distance(camera.to)) * space.scale;
         let pixels = |field| f64::from(if matches!(field, FieldOfView::Vertical(_)) { height } else { width });
         let to_corner = glam::UVec2::new(width, height).as_dvec2().length() / 2.0;
@@ -117,13 +119,18 @@ impl Lens {
     /// The origin and direction of the ray that lies `x` pixels right of the view's middle and `y` above it.
     #[inline(always)]
     pub fn ray<W: Width>(&self, x: Float<W>, y: Float<W>, sampler: Sampler<W>) -> (Vector<W>, Vector<W>) {
-        let (w, x, y) = (x.w(), x * self.pitch, y * self.pitch);
-        let (right, up) = (Vector::splat(w, self.axes.x_axis), Vector::splat(w, self.axes.y_axis));
-        let (start, forward) = (Vector::splat(w, self.start), Vector::splat(w, self.axes.z_axis));
+        let w = x.w();
+        let x = x * self.pitch;
+        let y = y * self.pitch;
+        let right = Vector::splat(w, self.axes.x_axis);
+        let up = Vector::splat(w, self.axes.y_axis);
+        let start = Vector::splat(w, self.start);
+        let forward = Vector::splat(w, self.axes.z_axis);
         let film = (right * x).along(up, y);
         match self.projection {
             Projection::Perspective(_) => {
-                let (mut origin, mut direction) = (start.along(film, w.splat(self.skipped)), forward + film);
+                let mut origin = start.along(film, w.splat(self.skipped));
+                let mut direction = forward + film;
                 if self.radius > 0.0 {
                     let (x, y) = disc_point(sampler.pair(Dimension::Lens));
                     let on_lens = (right * x).along(up, y);
@@ -134,7 +141,8 @@ impl Lens {
             }
             Projection::Orthographic { .. } => (start + film, forward),
             Projection::Angular(_) => {
-                let ((sideways, ahead), (upward, level)) = (x.sin_cos_turns(), y.sin_cos_turns());
+                let (sideways, ahead) = x.sin_cos_turns();
+                let (upward, level) = y.sin_cos_turns();
                 let direction =
                     Vector::new(sideways * level, upward, ahead * level).transformed(&self.axes).renormalized();
                 (start.along(direction, w.splat(self.skipped)), direction)

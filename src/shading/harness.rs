@@ -2,7 +2,7 @@
 
 use super::{
     Dimension, Materials, Points, Sampler, Space,
-    bsdf::Arrival,
+    bsdf::Interaction,
     lights::{Environment, Lamp, Lamps, LightSample, Sun},
     sampler::hashed,
 };
@@ -40,7 +40,9 @@ impl<D: Distribution> Task for Check<D> {
     fn run<W: Width>(self, w: W) -> f64 {
         crate::math::kernel!(w, {
             let Self(distribution, smooth) = self;
-            let (mut counts, mut energy, mut mismatches) = ([0.0; BANDS * SECTORS], 0.0, 0);
+            let mut counts = [0.0; BANDS * SECTORS];
+            let mut energy = 0.0;
+            let mut mismatches = 0;
             for first in (0..SAMPLES).step_by(W::LANES) {
                 // A key for each sample makes them independent, as the test assumes.
                 let key = hashed(w.lane_numbers() + first, w.uint(0)).bits() ^ (w.lane_numbers() + first);
@@ -51,8 +53,8 @@ impl<D: Distribution> Task for Check<D> {
                     let [x, y, z, weight, pdf] =
                         [direction.x, direction.y, direction.z, weight, pdf].map(|all| f64::from(all.lane(lane)));
                     assert!((DVec3::new(x, y, z).length() - 1.0).abs() < 1e-5);
-                    let (band, sector) =
-                        ((z + 1.0) / 2.0 * BANDS as f64, y.atan2(x).rem_euclid(TAU) / TAU * SECTORS as f64);
+                    let band = (z + 1.0) / 2.0 * BANDS as f64;
+                    let sector = y.atan2(x).rem_euclid(TAU) / TAU * SECTORS as f64;
                     counts[(band as usize).min(BANDS - 1) * SECTORS + sector as usize % SECTORS] += 1.0;
                     energy += weight / f64::from(SAMPLES);
                     let differs = |found: Float<W>, expected: f64| {
@@ -65,8 +67,8 @@ impl<D: Distribution> Task for Check<D> {
             if smooth {
                 let mut expected = [0.0; BANDS * SECTORS];
                 for first in (0..BANDS * SECTORS * STEPS * STEPS).step_by(W::LANES) {
-                    let (cell, step) =
-                        (first / (STEPS * STEPS), (w.lane_numbers() + (first % (STEPS * STEPS)) as u32).to_float());
+                    let cell = first / (STEPS * STEPS);
+                    let step = (w.lane_numbers() + (first % (STEPS * STEPS)) as u32).to_float();
                     let spiral = step * 0.618_034;
                     let z =
                         ((step + 0.5) / (STEPS * STEPS) as f32 + (cell / SECTORS) as f32) * (2.0 / BANDS as f32) - 1.0;
@@ -106,10 +108,10 @@ impl Surface {
     fn new(material: Option<Material>, degrees: f32, front: bool) -> Self {
         let mut materials = Materials::new(material.as_slice(), &SPACE);
         let mut points = materials.new_points();
-        let code = if material.is_some() { materials.code(0) } else { materials.add_isotropic(Rgb::ONE, &SPACE) };
-        points.material.0.fill(code);
+        let tag = if material.is_some() { materials.tag(0) } else { materials.add_isotropic(Rgb::ONE, &SPACE) };
+        points.material.0.fill(tag);
         points.normal.0[2].0.fill(1f32.to_bits());
-        points.gap.0.fill((if front { 1f32 } else { -1.0 }).to_bits());
+        points.error_bound.0.fill((if front { 1f32 } else { -1.0 }).to_bits());
         materials.resolve(baseline(), &mut points, 16, false);
         Self(
             points,
@@ -118,8 +120,8 @@ impl Surface {
     }
 
     #[inline(always)]
-    fn arrival<W: Width>(&self, w: W) -> Arrival<'_, W> {
-        Arrival::new(&self.0, w.at(0), w.mask(true), Vector::splat(w, self.1), false)
+    fn interaction<W: Width>(&self, w: W) -> Interaction<'_, W> {
+        Interaction::new(&self.0, w.at(0), w.mask(true), Vector::splat(w, self.1), false)
     }
 
     /// Undoes the crowding of radiance, so that a surface that loses nothing has a mean weight of 1.
@@ -135,13 +137,13 @@ impl Surface {
 impl Distribution for Surface {
     #[inline(always)]
     fn sample<W: Width>(&self, sampler: Sampler<W>) -> (Vector<W>, Float<W>, Float<W>) {
-        let bounce = self.arrival(sampler.key.w()).sample(sampler);
+        let bounce = self.interaction(sampler.key.w()).sample(sampler);
         (bounce.direction, self.energy(bounce.direction, bounce.weight), bounce.pdf)
     }
 
     #[inline(always)]
     fn evaluate<W: Width>(&self, direction: Vector<W>) -> (Float<W>, Float<W>) {
-        let (value, pdf) = self.arrival(direction.x.w()).evaluate(direction);
+        let (value, pdf) = self.interaction(direction.x.w()).evaluate(direction);
         (pdf, self.energy(direction, value))
     }
 }
@@ -155,7 +157,9 @@ fn furnace(material: Option<Material>, smooth: bool, least: f64) {
 }
 
 fn principled(metallic: f32, roughness: f32, transmission: f32, thin: bool) -> Option<Material> {
-    let (metallic, roughness, transmission) = (metallic.into(), roughness.into(), transmission.into());
+    let metallic = metallic.into();
+    let roughness = roughness.into();
+    let transmission = transmission.into();
     Some(Principled { color: Rgb::ONE.into(), metallic, roughness, transmission, thin, ..Principled::default() }.into())
 }
 
@@ -290,19 +294,19 @@ const SPHERE: [f32; 4] = [4.0, 0.0, 0.0, 2.0];
 impl Distribution for Room {
     #[inline(always)]
     fn sample<W: Width>(&self, sampler: Sampler<W>) -> (Vector<W>, Float<W>, Float<W>) {
-        let (w, random) = (sampler.key.w(), sampler.pair(Dimension::Light(0)));
+        let w = sampler.key.w();
+        let random = sampler.pair(Dimension::Light(0));
         parts(self.0.sample(&self.1, (Vector::splat(w, Vec3::ZERO), w.splat(0.0)), (random, sampler), w.mask(true)))
     }
 
     #[inline(always)]
     fn evaluate<W: Width>(&self, direction: Vector<W>) -> (Float<W>, Float<W>) {
-        let (w, Vector { x, y, z }) = (direction.x.w(), direction);
+        let w = direction.x.w();
+        let Vector { x, y, z } = direction;
         let through_square = x.abs().max(y.abs()).le(z.abs());
-        let (quad, triangle, sphere) = (
-            through_square & z.gt(0.0),
-            through_square & z.lt(0.0) & (x + y).le(0.0),
-            x.squared().ge(0.75) & x.gt(0.0),
-        );
+        let quad = through_square & z.gt(0.0);
+        let triangle = through_square & z.lt(0.0) & (x + y).le(0.0);
+        let sphere = x.squared().ge(0.75) & x.gt(0.0);
         let number: Uint<W> = w.uint(0).replace(triangle, 1).replace(sphere, 2);
         let mut points = self.2.borrow_mut();
         points.lamp.set_uint(w.at(0), number);
@@ -317,7 +321,7 @@ fn lamps_are_sampled_with_the_density_that_they_report() {
     let lamps =
         [Outline::Quad(QUAD), Outline::Triangle(TRIANGLE, [Vec2::ZERO; 3]), Outline::Sphere(SPHERE, Vec3::ZERO)];
     let lamps =
-        Lamps::new(&lamps.map(|lamp| Lamp::from(lamp).made_of(materials.code(0))), Default::default(), &materials)
+        Lamps::new(&lamps.map(|lamp| Lamp::from(lamp).made_of(materials.tag(0))), Default::default(), &materials)
             .unwrap();
     // A face of a cube, half of one, and a cone of 30 degrees.
     let solid_angle = TAU / 3.0 + TAU / 6.0 + TAU * (1.0 - 0.75f64.sqrt());

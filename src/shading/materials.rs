@@ -4,7 +4,7 @@ use super::{
     Points, Space,
     bsdf::mean_coat_passage,
     parameters::{self, ParameterMap, ParameterTable},
-    texture::{Site, Texture},
+    texture::{Texture, TexturePoint},
 };
 use crate::{
     math::{At, Float, Mask, Uint, Vector, Width, kernel},
@@ -28,9 +28,9 @@ pub(crate) enum Kind {
 }
 
 /// A material's index, under a number for its [`Kind`] and one for each of these.
-pub(crate) struct Code;
+pub(crate) struct MaterialTag;
 
-impl Code {
+impl MaterialTag {
     const INDEX_BITS: u32 = 22;
     pub const INDEX: u32 = (1 << Self::INDEX_BITS) - 1;
     const KIND: u32 = 15 << Self::INDEX_BITS;
@@ -42,27 +42,27 @@ impl Code {
     pub const CUT_OUT: u32 = 1 << 30;
     pub const ABSORBS: u32 = 1 << 31;
 
-    /// No kind is 0, so a code of 0 is no material.
+    /// No kind is 0, so a tag of 0 is no material.
     const fn of(kind: Kind) -> u32 {
         (kind as u32 + 1) << Self::INDEX_BITS
     }
 
-    /// The lanes of `codes` that are of this `kind`.
+    /// The lanes of `tags` that are of this `kind`.
     #[inline(always)]
-    pub fn is<W: Width>(codes: Uint<W>, kind: Kind) -> Mask<W> {
-        (codes & Self::KIND).eq(Self::of(kind))
+    pub fn is<W: Width>(tags: Uint<W>, kind: Kind) -> Mask<W> {
+        (tags & Self::KIND).eq(Self::of(kind))
     }
 
     /// The same materials, scattering as `kind` does.
     #[inline(always)]
-    pub fn with_kind<W: Width>(codes: Uint<W>, kind: Kind) -> Uint<W> {
-        codes & !Self::KIND | Self::of(kind)
+    pub fn with_kind<W: Width>(tags: Uint<W>, kind: Kind) -> Uint<W> {
+        tags & !Self::KIND | Self::of(kind)
     }
 
-    /// The lanes of `codes` that have any of `bits`.
+    /// The lanes of `tags` that have any of `bits`.
     #[inline(always)]
-    pub fn has<W: Width>(codes: Uint<W>, bits: u32) -> Mask<W> {
-        !(codes & bits).eq(0)
+    pub fn has<W: Width>(tags: Uint<W>, bits: u32) -> Mask<W> {
+        !(tags & bits).eq(0)
     }
 }
 
@@ -93,7 +93,7 @@ struct Maps {
 
 #[derive(Default)]
 pub(crate) struct Materials {
-    codes: Vec<u32>,
+    tags: Vec<u32>,
     /// The colour and [`Points::fuzz_or_ior`].
     basics: Vec<[f32; 4]>,
     details: Vec<Details>,
@@ -144,7 +144,7 @@ impl Materials {
         table
     }
 
-    /// Adds the material of a volume, and returns its code.
+    /// Adds the material of a volume, and returns its tag.
     pub fn add_isotropic(&mut self, color: Rgb, space: &Space) -> u32 {
         self.add(Kind::Isotropic, 0.0, &Principled { color: color.into(), ..Principled::default() }, space)
     }
@@ -173,20 +173,20 @@ impl Materials {
         let is_patchy = all.vertex_opacity || all.culling == Culling::Light;
         let transmits = all.transmission.value > 0.0 && (all.metallic.value < 1.0 || all.metallic.texture.is_some());
         let traits = [
-            (Code::TEXTURED, textured),
-            (Code::EMITS, all.emission.value.max_element() > 0.0),
-            (Code::CUT_OUT, opacity < all.opacity_cutoff.unwrap_or(1.0) || opacity_map.is_some() || is_patchy),
-            (Code::TRANSMITS, transmits),
-            (Code::ABSORBS, transmits && all.absorption.max_element() > 0.0 && !all.thin),
-            (Code::CULLED, all.culling != Culling::None),
+            (MaterialTag::TEXTURED, textured),
+            (MaterialTag::EMITS, all.emission.value.max_element() > 0.0),
+            (MaterialTag::CUT_OUT, opacity < all.opacity_cutoff.unwrap_or(1.0) || opacity_map.is_some() || is_patchy),
+            (MaterialTag::TRANSMITS, transmits),
+            (MaterialTag::ABSORBS, transmits && all.absorption.max_element() > 0.0 && !all.thin),
+            (MaterialTag::CULLED, all.culling != Culling::None),
         ];
-        let code = self.codes.len() as u32 | Code::of(kind);
-        let code = traits.iter().filter(|(_, has)| *has).fold(code, |code, (bit, _)| code | bit);
+        let tag = self.tags.len() as u32 | MaterialTag::of(kind);
+        let tag = traits.iter().filter(|(_, has)| *has).fold(tag, |tag, (bit, _)| tag | bit);
         // A light sample cannot tell how opaque such a surface is, so only bounces find its light.
         let brightness = if is_patchy { 0.0 } else { all.emission.value.element_sum() / 3.0 };
         self.faded |= all.vertex_opacity;
         self.kinds |= 1 << kind as u32;
-        self.codes.push(code);
+        self.tags.push(tag);
         self.basics.push(all.color.value.extend(fuzz_or_ior).to_array());
         self.details.push(Details {
             thin: all.thin,
@@ -199,11 +199,11 @@ impl Materials {
             normal_tilt: all.normal.value,
             maps: textured.then(|| Box::new(maps)),
         });
-        code
+        tag
     }
 
-    pub fn code(&self, material: MaterialId) -> u32 {
-        self.codes[material as usize]
+    pub fn tag(&self, material: MaterialId) -> u32 {
+        self.tags[material as usize]
     }
 
     /// Whether any is of this `kind`.
@@ -213,20 +213,20 @@ impl Materials {
     }
 
     /// As [`Points::is_solid`].
-    pub fn is_solid(&self, code: u32) -> bool {
-        code & Code::TRANSMITS != 0 && !self.details[(code & Code::INDEX) as usize].thin
+    pub fn is_solid(&self, tag: u32) -> bool {
+        tag & MaterialTag::TRANSMITS != 0 && !self.details[(tag & MaterialTag::INDEX) as usize].thin
     }
 
     /// The weight of a material among lamps, which is the mean of its emission, and whether its back emits too.
-    pub fn brightness(&self, code: u32) -> (f32, bool) {
-        let details = &self.details[(code & Code::INDEX) as usize];
+    pub fn brightness(&self, tag: u32) -> (f32, bool) {
+        let details = &self.details[(tag & MaterialTag::INDEX) as usize];
         (details.absorption[3], details.emission[3] > 0.0)
     }
 
     /// As [`Self::brightness`], in lanes.
     #[inline(always)]
-    pub(super) fn brightness_of<W: Width>(&self, codes: Uint<W>) -> Float<W> {
-        (codes & Code::INDEX).gather_row(&self.details, |all| all.absorption)[3]
+    pub(super) fn brightness_of<W: Width>(&self, tags: Uint<W>) -> Float<W> {
+        (tags & MaterialTag::INDEX).gather_row(&self.details, |all| all.absorption)[3]
     }
 
     /// Room for the points of a wave.
@@ -240,11 +240,12 @@ impl Materials {
     pub fn resolve<W: Width>(&self, w: W, points: &mut Points, count: usize, tinted: bool) {
         kernel!(w, {
             for at in w.groups(count) {
-                let codes = points.material.uint(at);
-                let (color, fuzz_or_ior) = Vector::from_row((codes & Code::INDEX).gather_row(&self.basics, |row| *row));
+                let tags = points.material.uint(at);
+                let (color, fuzz_or_ior) =
+                    Vector::from_row((tags & MaterialTag::INDEX).gather_row(&self.basics, |row| *row));
                 points.color.set(at, if tinted { color * points.color.get(at) } else { color });
                 points.fuzz_or_ior.set(at, fuzz_or_ior);
-                self.parameters.gather(&mut points.parameters, at, codes & Code::INDEX);
+                self.parameters.gather(&mut points.parameters, at, tags & MaterialTag::INDEX);
             }
         });
     }
@@ -260,7 +261,7 @@ impl Materials {
 
     #[inline(always)]
     fn apply_maps<W: Width>(&self, points: &mut Points, at: At<W>, wanted: Mask<W>) {
-        let each = self.distinct(points.material.uint(at), wanted, Code::TEXTURED);
+        let each = self.distinct(points.material.uint(at), wanted, MaterialTag::TEXTURED);
         for (details, mask) in each {
             let (Some(maps), site) = (&details.maps, points.site(at, mask)) else { continue };
             if let Some(map) = &maps.color {
@@ -289,13 +290,13 @@ impl Materials {
     }
 
     #[inline(always)]
-    pub(super) fn emission<W: Width>(&self, codes: Uint<W>, front: Mask<W>, site: &Site<W>) -> Vector<W> {
+    pub(super) fn emission<W: Width>(&self, tags: Uint<W>, front: Mask<W>, site: &TexturePoint<W>) -> Vector<W> {
         let (mut emission, both_sides) =
-            Vector::from_row((codes & Code::INDEX).gather_row(&self.details, |all| all.emission));
-        let each = self.distinct(codes, site.mask, Code::TEXTURED);
+            Vector::from_row((tags & MaterialTag::INDEX).gather_row(&self.details, |all| all.emission));
+        let each = self.distinct(tags, site.mask, MaterialTag::TEXTURED);
         for (details, mask) in each {
             if let Some(map) = details.maps.as_ref().and_then(|maps| maps.emission.as_ref()) {
-                emission = mask.select(emission * map.color(&Site { mask, ..*site }), emission);
+                emission = mask.select(emission * map.color(&TexturePoint { mask, ..*site }), emission);
             }
         }
         emission.only(site.mask & (front | both_sides.gt(0.0)))
@@ -303,10 +304,10 @@ impl Materials {
 
     /// The chance that a ray stops at `site`, but for what depends on the vertices or the camera; 1 outside its mask.
     #[inline(always)]
-    pub(super) fn opacity<W: Width>(&self, codes: Uint<W>, site: &Site<W>) -> Float<W> {
-        let mut opacity = codes.w().splat(1.0);
-        for (details, mask) in self.distinct(codes, site.mask, Code::CUT_OUT) {
-            opacity = opacity.replace(mask, details.opacity(&Site { mask, ..*site }, codes.w().splat(1.0)));
+    pub(super) fn opacity<W: Width>(&self, tags: Uint<W>, site: &TexturePoint<W>) -> Float<W> {
+        let mut opacity = tags.w().splat(1.0);
+        for (details, mask) in self.distinct(tags, site.mask, MaterialTag::CUT_OUT) {
+            opacity = opacity.replace(mask, details.opacity(&TexturePoint { mask, ..*site }, tags.w().splat(1.0)));
         }
         opacity
     }
@@ -315,7 +316,7 @@ impl Materials {
     #[inline(always)]
     pub fn opacity_at<W: Width>(&self, points: &Points, at: At<W>, to_eye: Vector<W>, mask: Mask<W>) -> Float<W> {
         let mut opacity = at.w.splat(1.0);
-        for (details, mask) in self.distinct(points.material.uint(at), mask, Code::CUT_OUT) {
+        for (details, mask) in self.distinct(points.material.uint(at), mask, MaterialTag::CUT_OUT) {
             let of_vertices = if details.vertex_opacity { points.opacity.get(at) } else { at.w.splat(1.0) };
             let mut own = details.opacity(&points.site(at, mask), of_vertices);
             if details.culling == Culling::Light {
@@ -326,22 +327,23 @@ impl Materials {
         opacity
     }
 
-    /// The share of light that is left after `distance` inside each material; 1 where a code is 0.
+    /// The share of light that is left after `distance` inside each material; 1 where a tag is 0.
     #[inline(always)]
-    pub fn transmittance<W: Width>(&self, codes: Uint<W>, distance: Float<W>) -> Vector<W> {
-        let (absorption, _) = Vector::from_row((codes & Code::INDEX).gather_row(&self.details, |all| all.absorption));
-        (absorption * -distance).only(Code::has(codes, Code::ABSORBS)).exp()
+    pub fn transmittance<W: Width>(&self, tags: Uint<W>, distance: Float<W>) -> Vector<W> {
+        let (absorption, _) =
+            Vector::from_row((tags & MaterialTag::INDEX).gather_row(&self.details, |all| all.absorption));
+        (absorption * -distance).only(MaterialTag::has(tags, MaterialTag::ABSORBS)).exp()
     }
 
     #[inline(always)]
-    fn distinct<W: Width>(&self, codes: Uint<W>, mask: Mask<W>, bit: u32) -> Distinct<'_, W> {
-        Distinct { details: &self.details, codes, left: mask & Code::has(codes, bit) }
+    fn distinct<W: Width>(&self, tags: Uint<W>, mask: Mask<W>, bit: u32) -> Distinct<'_, W> {
+        Distinct { details: &self.details, tags, left: mask & MaterialTag::has(tags, bit) }
     }
 }
 
 impl Details {
     #[inline(always)]
-    fn opacity<W: Width>(&self, site: &Site<W>, of_vertices: Float<W>) -> Float<W> {
+    fn opacity<W: Width>(&self, site: &TexturePoint<W>, of_vertices: Float<W>) -> Float<W> {
         let mut opacity = of_vertices * self.opacity;
         if let Some(map) = self.maps.as_ref().and_then(|maps| maps.opacity.as_ref()) {
             opacity = opacity * map.number(site);
@@ -356,7 +358,7 @@ impl Details {
 /// Each material that some lanes have, with those lanes.
 struct Distinct<'a, W: Width> {
     details: &'a [Details],
-    codes: Uint<W>,
+    tags: Uint<W>,
     left: Mask<W>,
 }
 
@@ -365,10 +367,10 @@ impl<'a, W: Width> Iterator for Distinct<'a, W> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let code = self.codes.lane(self.left.lanes().next()?);
-        let mask = self.left & self.codes.eq(code);
+        let tag = self.tags.lane(self.left.lanes().next()?);
+        let mask = self.left & self.tags.eq(tag);
         self.left = self.left & !mask;
-        Some((&self.details[(code & Code::INDEX) as usize], mask))
+        Some((&self.details[(tag & MaterialTag::INDEX) as usize], mask))
     }
 }
 
@@ -376,7 +378,8 @@ impl<'a, W: Width> Iterator for Distinct<'a, W> {
 #[inline(always)]
 fn bump<W: Width>(points: &Points, at: At<W>, texel: Vector<W>, tilt: f32) -> Vector<W> {
     let back = !points.front(at);
-    let (normal, along_u) = (points.shading_normal.get(at).flipped(back), points.tangents[0].get(at));
+    let normal = points.shading_normal.get(at).flipped(back);
+    let along_u = points.tangents[0].get(at);
     let tangent = along_u.along(normal, -along_u.dot(normal)).normalized();
     let bitangent = normal.cross(tangent);
     let bitangent = bitangent.flipped(bitangent.dot(points.tangents[1].get(at)).lt(0.0));

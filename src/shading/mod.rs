@@ -18,7 +18,7 @@ mod volume;
 
 pub(crate) use camera::Lens;
 pub(crate) use interior::Interior;
-pub(crate) use materials::{Code, Kind, Materials};
+pub(crate) use materials::{Kind, MaterialTag, Materials};
 pub(crate) use points::Points;
 pub(crate) use sampler::{Dimension, Sampler, hashed, pixel_key};
 pub(crate) use space::Space;

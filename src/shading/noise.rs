@@ -23,7 +23,8 @@ impl<W: Width> Lattice<W> {
     /// Smooth noise from about -1 to 1.
     #[inline(always)]
     pub fn noise(&self) -> Float<W> {
-        let (w, [i, j, k]) = (self.within.x.w(), self.cell);
+        let w = self.within.x.w();
+        let [i, j, k] = self.cell;
         let one = Vector::all(w.splat(1.0));
         let eased = self.within * self.within * (one * 3.0 - self.within * 2.0);
         let mut sum = w.splat(0.0);

@@ -1,6 +1,6 @@
 //! The points that a wave of rays has hit.
 
-use super::{Code, Kind, bsdf::tint_of_one_face, parameters::ParameterColumns, texture::Site};
+use super::{Kind, MaterialTag, bsdf::tint_of_one_face, parameters::ParameterColumns, texture::TexturePoint};
 use crate::math::{At, Column, Column3, Float, Mask, Vector, Width};
 use bytemuck::Zeroable;
 
@@ -13,9 +13,9 @@ pub(crate) struct Points {
     pub point: Column3,
     /// The surface's own normal, on the side that the ray came from.
     pub normal: Column3,
-    /// As [`Surface::gap`](crate::shapes::Surface::gap), but negative where the ray hit the back.
-    pub gap: Column,
-    /// The material's [`Code`](super::Code).
+    /// As [`Surface::error_bound`](crate::shapes::Surface::error_bound), but negative where the ray hit the back.
+    pub error_bound: Column,
+    /// The material's [`MaterialTag`](super::MaterialTag).
     pub material: Column,
     /// A metal's fuzz, or a glass's index.
     pub fuzz_or_ior: Column,
@@ -37,14 +37,14 @@ pub(crate) struct Points {
 impl Points {
     #[inline(always)]
     pub fn front<W: Width>(&self, at: At<W>) -> Mask<W> {
-        self.gap.uint(at).top_bit_clear()
+        self.error_bound.uint(at).top_bit_clear()
     }
 
     /// Where a ray in `direction` starts so as not to hit this surface again.
     #[inline(always)]
-    pub fn origin_towards<W: Width>(&self, at: At<W>, direction: Vector<W>) -> Vector<W> {
+    pub fn spawn_origin<W: Width>(&self, at: At<W>, direction: Vector<W>) -> Vector<W> {
         let normal = self.normal.get(at);
-        self.point.get(at).along(normal, self.gap.get(at).copysign(normal.dot(direction)))
+        self.point.get(at).along(normal, self.error_bound.get(at).copysign(normal.dot(direction)))
     }
 
     /// The shading normal in a world that is `smooth`, and otherwise the surface's own.
@@ -94,18 +94,18 @@ impl Points {
 
     #[inline(always)]
     pub fn transmits<W: Width>(&self, at: At<W>) -> Mask<W> {
-        Code::has(self.material.uint(at), Code::TRANSMITS)
+        MaterialTag::has(self.material.uint(at), MaterialTag::TRANSMITS)
     }
 
     #[inline(always)]
     fn is_glass<W: Width>(&self, at: At<W>) -> Mask<W> {
-        Code::is(self.material.uint(at), Kind::Glass)
+        MaterialTag::is(self.material.uint(at), Kind::Glass)
     }
 
     #[inline(always)]
-    pub(super) fn site<W: Width>(&self, at: At<W>, mask: Mask<W>) -> Site<W> {
+    pub(super) fn site<W: Width>(&self, at: At<W>, mask: Mask<W>) -> TexturePoint<W> {
         // Just inside, so that a floor that lies between two layers of checks takes only one of them.
-        let point = self.point.get(at).along(self.normal.get(at), self.gap.get(at) * -2.0);
-        Site { point, uv: [self.uv[0].get(at), self.uv[1].get(at)], mask }
+        let point = self.point.get(at).along(self.normal.get(at), self.error_bound.get(at) * -2.0);
+        TexturePoint { point, uv: [self.uv[0].get(at), self.uv[1].get(at)], mask }
     }
 }

@@ -24,8 +24,8 @@ pub(crate) enum Dimension {
     LightMember,
     /// Passing through cut-outs, for the shadow ray to this light source or for the path itself.
     Opacity(Option<u32>),
-    /// The free flight in the volume with this number.
-    Flight(u32),
+    /// The free path in the volume with this number.
+    FreePath(u32),
 }
 
 /// Reseeds a worker's `generator` for a pixel, and draws the key of all that pixel's samples.
@@ -59,7 +59,8 @@ impl<W: Width> Sampler<W> {
             (Dimension::Lens, _) => later_pair(self.reversed_index.reverse_bits(), &LENS_COLUMNS),
             _ => first_pair(scramble(self.reversed_index, seed).reverse_bits()),
         };
-        let (x, y) = (scramble(first, mix(seed ^ 0x9c8f_2d3b)), scramble(second, mix(seed ^ 0x6c50_b47d)));
+        let x = scramble(first, mix(seed ^ 0x9c8f_2d3b));
+        let y = scramble(second, mix(seed ^ 0x6c50_b47d));
         [unit(x.reverse_bits()), unit(y.reverse_bits())]
     }
 
@@ -87,7 +88,7 @@ impl<W: Width> Sampler<W> {
             Dimension::Light(source) => (6, source),
             Dimension::LightChoice(stretch) => (7, stretch),
             Dimension::Opacity(source) => (8, source.map_or(0, |source| source + 1)),
-            Dimension::Flight(volume) => (9, volume),
+            Dimension::FreePath(volume) => (9, volume),
             Dimension::LightMember => (10, 0),
         };
         mix(self.key
@@ -139,7 +140,8 @@ mod tests {
 
     #[test]
     fn the_first_sample_is_uniform_over_pixels() {
-        let (w, mut counts) = (baseline(), [0.0; 256]);
+        let w = baseline();
+        let mut counts = [0.0; 256];
         for key in 0..1 << 16 {
             let sampler = Sampler { key: w.uint(key), reversed_index: w.uint(0), bounce: 0 };
             let [x, y] = sampler.pair(Dimension::Pixel).map(|number| (number.lane(0) * 16.0) as usize);

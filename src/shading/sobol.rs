@@ -7,7 +7,9 @@ pub(super) const PIXEL_COLUMNS: [[u32; 32]; 2] = [columns(0b111, &[1, 3]), colum
 pub(super) const LENS_COLUMNS: [[u32; 32]; 2] = [columns(0b1101, &[1, 1, 1]), columns(0b10011, &[1, 1, 3, 3])];
 
 const fn columns(polynomial: u32, first: &[u32]) -> [u32; 32] {
-    let (mut columns, degree, mut bit) = ([0; 32], first.len(), 0);
+    let mut columns = [0; 32];
+    let degree = first.len();
+    let mut bit = 0;
     while bit < 32 {
         if bit < degree {
             columns[bit] = first[bit].reverse_bits() >> (31 - bit);
@@ -37,7 +39,8 @@ pub(super) fn first_pair<W: Width>(index: Uint<W>) -> [Uint<W>; 2] {
 
 #[inline(always)]
 pub(super) fn later_pair<W: Width>(mut index: Uint<W>, columns: &[[u32; 32]; 2]) -> [Uint<W>; 2] {
-    let (mut pair, bits) = ([index.w().uint(0); 2], 32 - index.largest().leading_zeros() as usize);
+    let mut pair = [index.w().uint(0); 2];
+    let bits = 32 - index.largest().leading_zeros() as usize;
     for (first, second) in columns[0][..bits].iter().zip(&columns[1]) {
         let is_set = (index & 1).eq(1);
         pair = [pair[0].replace(is_set, pair[0] ^ *first), pair[1].replace(is_set, pair[1] ^ *second)];

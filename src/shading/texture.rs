@@ -25,7 +25,7 @@ pub(super) struct Grid {
 
 /// Where textures are read.
 #[derive(Clone, Copy)]
-pub(super) struct Site<W: Width> {
+pub(super) struct TexturePoint<W: Width> {
     pub point: Vector<W>,
     pub uv: [Float<W>; 2],
     /// The lanes that matter.
@@ -35,7 +35,8 @@ pub(super) struct Site<W: Width> {
 impl Grid {
     fn new(size: f64, space: &Space) -> Self {
         let origin = space.origin / size;
-        let (cell, offset) = (origin.floor().as_i64vec3().as_ivec3(), (origin - origin.floor()).as_vec3());
+        let cell = origin.floor().as_i64vec3().as_ivec3();
+        let offset = (origin - origin.floor()).as_vec3();
         Self { cell, offset, density: (1.0 / (size * space.scale)) as f32 }
     }
 
@@ -46,7 +47,8 @@ impl Grid {
 
     #[inline(always)]
     fn locate<W: Width>(&self, point: Vector<W>) -> Lattice<W> {
-        let (w, cell) = (point.x.w(), self.cell.as_uvec3());
+        let w = point.x.w();
+        let cell = self.cell.as_uvec3();
         Lattice::new([w.uint(cell.x), w.uint(cell.y), w.uint(cell.z)], self.offset_of(point))
     }
 }
@@ -64,12 +66,12 @@ impl Texture {
     }
 
     #[inline(always)]
-    pub fn color<W: Width>(&self, site: &Site<W>) -> Vector<W> {
+    pub fn color<W: Width>(&self, site: &TexturePoint<W>) -> Vector<W> {
         Vector::from_row(self.rgba(site)).0
     }
 
     #[inline(always)]
-    pub fn number<W: Width>(&self, site: &Site<W>) -> Float<W> {
+    pub fn number<W: Width>(&self, site: &TexturePoint<W>) -> Float<W> {
         self.rgba(site)[self.channel()]
     }
 
@@ -80,12 +82,13 @@ impl Texture {
     }
 
     #[inline(never)]
-    pub fn rgba<W: Width>(&self, site: &Site<W>) -> [Float<W>; 4] {
+    pub fn rgba<W: Width>(&self, site: &TexturePoint<W>) -> [Float<W>; 4] {
         let w = site.point.x.w();
         kernel!(w, {
             let (share, [low, high]) = match self {
                 Self::Image(image) => {
-                    let ([a, b, c, d, across, upward], [u, v]) = (image.transform.to_cols_array(), site.uv);
+                    let [a, b, c, d, across, upward] = image.transform.to_cols_array();
+                    let [u, v] = site.uv;
                     let (u, v) = (u.mul_add(a, v.mul_add(c, across)), u.mul_add(b, v.mul_add(d, upward)));
                     return look_up(&image.picture, [u, 1.0 - v], image.wrap, image.nearest);
                 }
@@ -115,12 +118,14 @@ pub(super) fn look_up<W: Width>(
     nearest: bool,
 ) -> [Float<W>; 4] {
     static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|code| code as f32 / 255.0));
-    let (w, linear) = (x.w(), &*LINEAR);
+    let w = x.w();
+    let linear = &*LINEAR;
     let curve = if matches!(picture.texels, Texels::Srgb8(_)) { &*SRGB_TO_LINEAR } else { linear };
     kernel!(w, {
         let ([left, right], rightward) = neighbours(x, picture.width, wrap[0], nearest);
         let ([top, bottom], downward) = neighbours(y, picture.height, wrap[1], nearest);
-        let (top, bottom) = (top * picture.width, bottom * picture.width);
+        let top = top * picture.width;
+        let bottom = bottom * picture.width;
         let mut corners = [[w.splat(0.0); 4]; 4];
         for (corner, index) in corners.iter_mut().zip(&[top + left, top + right, bottom + left, bottom + right]) {
             *corner = match &picture.texels {
@@ -151,8 +156,10 @@ fn neighbours<W: Width>(share: Float<W>, count: u32, wrap: Wrap, nearest: bool) 
         Wrap::Mirror => 1.0 - ((share * 0.5).floor().mul_add(-2.0, share) - 1.0).abs(),
         Wrap::Clamp => share,
     };
-    let (last, position) = (count as f32 - 1.0, share.clamp(0.0, 1.0).mul_add(count as f32, -0.5));
-    let (before, after) = (position.floor(), position.floor() + 1.0);
+    let last = count as f32 - 1.0;
+    let position = share.clamp(0.0, 1.0).mul_add(count as f32, -0.5);
+    let before = position.floor();
+    let after = position.floor() + 1.0;
     let (past_start, past_end) = if wrap == Wrap::Repeat { (last, 0.0) } else { (0.0, last) };
     let weight = if nearest { (position - before + 0.5).floor() } else { position - before };
     (

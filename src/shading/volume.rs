@@ -17,7 +17,7 @@ pub(crate) struct Medium {
     center: Vec3,
     to_unit: Mat3,
     pub density: f32,
-    /// The [`Code`](super::Code) of its material.
+    /// The [`MaterialTag`](super::MaterialTag) of its material.
     pub material: u32,
 }
 
@@ -25,7 +25,8 @@ impl Medium {
     /// None if it is flat or empty.
     pub fn new(volume: &Volume, material: u32, space: &Space) -> Option<Self> {
         let transform = space.transform() * volume.transform;
-        let (center, to_unit) = (transform.translation.as_vec3(), transform.matrix3.inverse().as_mat3());
+        let center = transform.translation.as_vec3();
+        let to_unit = transform.matrix3.inverse().as_mat3();
         let density = (volume.density / space.scale) as f32;
         (to_unit.is_finite() && density > 0.0).then_some(Self {
             shape: volume.shape,
@@ -49,7 +50,8 @@ impl Medium {
                 (entry * per_length, exit * per_length)
             }
             VolumeShape::Box => {
-                let (middle, half) = (to_center * direction.inverse(), direction.inverse().abs());
+                let middle = to_center * direction.inverse();
+                let half = direction.inverse().abs();
                 ((middle - half).max_component(), (middle + half).min_component())
             }
         };

@@ -54,7 +54,8 @@ impl Shape for Capsule {
     #[inline]
     fn fields(&self) -> impl AsRef<[f32]> {
         let [from, to] = self.ends;
-        let (middle, axis) = ((from + to) * 0.5, (to - from).normalize_or(Vec3::Y));
+        let middle = (from + to) * 0.5;
+        let axis = (to - from).normalize_or(Vec3::Y);
         [middle.x, middle.y, middle.z, self.radius, axis.x, axis.y, axis.z, from.distance(to) * 0.5]
     }
 
@@ -65,14 +66,18 @@ impl Shape for Capsule {
 
     #[inline(always)]
     fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
-        let (axis, radius, direction) = (shape.vector(AXIS), shape.get(RADIUS), ray.direction);
+        let axis = shape.vector(AXIS);
+        let radius = shape.get(RADIUS);
+        let direction = ray.direction;
         // Measure from the ray's nearest point to the middle, which keeps a far ray precise.
         let to_middle = shape.vector(0) - ray.origin;
         let nearest = to_middle.dot(direction);
         let origin = (-to_middle).along(direction, nearest);
 
-        let (height, climb) = (origin.dot(axis), direction.dot(axis));
-        let (offset, drift) = (origin.along(axis, -height), direction.along(axis, -climb));
+        let height = origin.dot(axis);
+        let climb = direction.dot(axis);
+        let offset = origin.along(axis, -height);
+        let drift = direction.along(axis, -climb);
         let per_drift = 1.0 / drift.length_squared().max(1e-24);
         let closest = -offset.dot(drift) * per_drift;
         let aside = offset.along(drift, closest);
@@ -93,7 +98,7 @@ impl Shape for Capsule {
         let from_middle = (ray.origin - shape.vector(0)).along(ray.direction, distance);
         let core = on_segment(shape, from_middle.dot(shape.vector(AXIS)));
         let surface = sphere_surface(shape.vector(0) + core, shape.get(RADIUS), from_middle - core);
-        Surface { gap: shape.get(HALF_LENGTH).mul_add(16.0 * ROUNDING, surface.gap * 2.0), ..surface }
+        Surface { error_bound: shape.get(HALF_LENGTH).mul_add(16.0 * ROUNDING, surface.error_bound * 2.0), ..surface }
     }
 
     #[inline(always)]

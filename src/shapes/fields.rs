@@ -61,7 +61,8 @@ impl<W: Width> Fields<W> for WholeLeaf<'_, W> {
     #[inline(always)]
     fn turned(self, first: usize) -> Vector<W> {
         let z = self.axis.min(2) as usize;
-        let (x, y) = ((z + 1) % 3, (z + 2) % 3);
+        let x = (z + 1) % 3;
+        let y = (z + 2) % 3;
         Vector::new(self.get(first + x), self.get(first + y), self.get(first + z))
     }
 }
@@ -95,7 +96,8 @@ impl Gathered {
     /// The first `count` fields of the shapes in `slots`. Slots past the end give some other shape.
     #[inline(always)]
     pub fn fill<W: Width>(&mut self, leaves: &[impl Rows], slots: Uint<W>, count: usize) -> impl Fields<W> {
-        let (w, last) = (slots.w(), leaves.len() - 1);
+        let w = slots.w();
+        let last = leaves.len() - 1;
         if last < 2 {
             for field in 0..count {
                 w.look_up([&leaves[0].rows()[field], &leaves[last].rows()[field]], slots).store(&mut self.0[field]);

@@ -37,7 +37,8 @@ impl Shape for Giant {
     }
 
     fn fields(&self) -> impl AsRef<[f32]> {
-        let (size, distance) = (self.radius.abs(), self.center.length());
+        let size = self.radius.abs();
+        let distance = self.center.length();
         let DVec3 { x, y, z } = self.center / size;
         [x, y, z, 1.0 / size, (distance - size) * (distance + size) / size, self.radius].map(|field| field as f32)
     }
@@ -63,11 +64,19 @@ impl Shape for Giant {
     #[inline(always)]
     fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W> {
         let near = ray.origin.along(ray.direction, distance);
-        let ((level, outward), radius) = (level(shape, near), shape.get(RADIUS));
-        let (length, reach) = (outward.length(), near.abs().max_component() + shape.get(CONSTANT).abs());
-        let (normal, height) = (outward * (1.0 / length), level / (1.0 + length));
-        let gap = (reach + height.abs()).max(1e-12) * (16.0 * ROUNDING);
-        Surface { point: near.along(normal, -height), normal: normal.flipped(radius.lt(0.0)), gap, place: [radius; 2] }
+        let (level, outward) = level(shape, near);
+        let radius = shape.get(RADIUS);
+        let length = outward.length();
+        let reach = near.abs().max_component() + shape.get(CONSTANT).abs();
+        let normal = outward * (1.0 / length);
+        let height = level / (1.0 + length);
+        let error_bound = (reach + height.abs()).max(1e-12) * (16.0 * ROUNDING);
+        Surface {
+            point: near.along(normal, -height),
+            normal: normal.flipped(radius.lt(0.0)),
+            error_bound,
+            place: [radius; 2],
+        }
     }
 
     #[inline(always)]

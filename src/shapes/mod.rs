@@ -67,7 +67,7 @@ pub(crate) struct Surface<W: Width> {
     /// Of unit length, on the front.
     pub normal: Vector<W>,
     /// A ray that starts this far off the surface is on that side of it, whatever was rounded.
-    pub gap: Float<W>,
+    pub error_bound: Float<W>,
     /// Where on the shape, in terms that only [`Shape::patch`] reads.
     pub place: [Float<W>; 2],
 }

@@ -29,7 +29,8 @@ impl Obstacle {
 /// A distance along the unit `axis` up to which nothing lies within `radius + slope * distance` of it.
 pub(crate) fn free_distance(obstacles: &[Obstacle], (from, axis): (DVec3, DVec3), radius: f64, slope: f64) -> f64 {
     // Rays are most precise where they pass the world's origin, so there is no gain in going on from there.
-    let (mut free, enough) = (0.0, -from.dot(axis));
+    let mut free = 0.0;
+    let enough = -from.dot(axis);
     for _ in 0..1000 {
         let point = from + axis * free;
         let room = obstacles.iter().map(|obstacle| obstacle.distance(point)).fold(f64::INFINITY, f64::min);

@@ -30,7 +30,8 @@ impl Quad {
 
     /// The gradients of the two coordinates. The quad grows by their rounding error, so neighbours leave no crack.
     fn gradients(&self) -> [DVec3; 2] {
-        let (normal, reach) = (self.u.cross(self.v), self.center().abs() + (self.u.abs() + self.v.abs()) / 2.0);
+        let normal = self.u.cross(self.v);
+        let reach = self.center().abs() + (self.u.abs() + self.v.abs()) / 2.0;
         [self.v.cross(normal), normal.cross(self.u)].map(|across| {
             let gradient = across * (2.0 / normal.length_squared());
             gradient / (1.0 + 3.0 * f64::from(ROUNDING) * gradient.abs().dot(reach))
@@ -57,7 +58,8 @@ impl Shape for Quad {
     }
 
     fn fields(&self) -> impl AsRef<[f32]> {
-        let ([across, upward], center) = (self.gradients(), self.center());
+        let [across, upward] = self.gradients();
+        let center = self.center();
         let planes = [self.u.cross(self.v).normalize(), across, upward].map(|g| g.extend(-g.dot(center)).to_array());
         let fields = planes.into_iter().flatten().chain(center.to_array()).chain(self.half_extent().to_array());
         fields.map(|field| field as f32).collect::<Vec<_>>()
@@ -87,15 +89,16 @@ impl Shape for Quad {
         if place[0].abs().max(place[1].abs()).gt(0.999).any() {
             // Step back from the rim, or the next ray could start behind the wall that meets this one there.
             for (which, other, place) in [(ACROSS, UPWARD, place[0]), (UPWARD, ACROSS, place[1])] {
-                let (gradient, edge) = (shape.vector(which), shape.vector(other).cross(normal));
+                let gradient = shape.vector(which);
+                let edge = shape.vector(other).cross(normal);
                 let error = (gradient.abs().dot_add(near.abs(), shape.get(which + 3).abs()) + 1.0) * (24.0 * ROUNDING);
                 let excess = place.abs() - (1.0 - error).max(0.999);
                 point = excess.gt(0.0).select(point.along(edge, -excess.copysign(place) / gradient.dot(edge)), point);
             }
         }
         // Projecting leaves a rounding of the distance that it moved, which in turn is a rounding of the ray's length.
-        let gap = normal.abs().dot_add(point.abs(), distance.mul_add(4.0 * ROUNDING, 1e-12)) * (8.0 * ROUNDING);
-        Surface { point, normal, gap, place }
+        let error_bound = normal.abs().dot_add(point.abs(), distance.mul_add(4.0 * ROUNDING, 1e-12)) * (8.0 * ROUNDING);
+        Surface { point, normal, error_bound, place }
     }
 
     #[inline(always)]

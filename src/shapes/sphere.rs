@@ -34,8 +34,8 @@ pub(crate) fn sphere_roots<W: Width>(to_center: Vector<W>, radius: Float<W>, dir
 pub(super) fn sphere_surface<W: Width>(center: Vector<W>, radius: Float<W>, from_center: Vector<W>) -> Surface<W> {
     // Going back through the centre leaves none of the error that grew along the ray.
     let normal = from_center * (1.0 / from_center.length().max(f32::MIN_POSITIVE)).copysign(radius);
-    let gap = center.abs().max_component().mul_add(4.0 * ROUNDING, radius.abs() * (16.0 * ROUNDING));
-    Surface { point: center.along(normal, radius), normal, gap, place: [radius; 2] }
+    let error_bound = center.abs().max_component().mul_add(4.0 * ROUNDING, radius.abs() * (16.0 * ROUNDING));
+    Surface { point: center.along(normal, radius), normal, error_bound, place: [radius; 2] }
 }
 
 /// Longitude and latitude, as the *Ray Tracing* books lay them out: u from -x through +z, and v upward.
@@ -112,7 +112,8 @@ impl Shape for MovingSphere {
 
     #[inline(always)]
     fn extent<W: Width>(shape: impl Fields<W>) -> (Vector<W>, Vector<W>) {
-        let ((center, half), half_motion) = (Sphere::extent(shape), shape.vector(4) * 0.5);
+        let (center, half) = Sphere::extent(shape);
+        let half_motion = shape.vector(4) * 0.5;
         (center + half_motion, half + half_motion.abs())
     }
 

@@ -81,20 +81,26 @@ impl Shape for Triangle {
 
     #[inline(always)]
     fn extent<W: Width>(shape: impl Fields<W>) -> (Vector<W>, Vector<W>) {
-        let (a, b, c) = (shape.vector(0), shape.vector(3), shape.vector(6));
-        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+        let a = shape.vector(0);
+        let b = shape.vector(3);
+        let c = shape.vector(6);
+        let min = a.min(b).min(c);
+        let max = a.max(b).max(c);
         ((max + min) * 0.5, (max - min) * 0.5)
     }
 
     #[inline(always)]
     fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
         let corners = [shape.turned(0), shape.turned(3), shape.turned(6)];
-        let (a, b, c) = (project(corners[0], &ray), project(corners[1], &ray), project(corners[2], &ray));
+        let a = project(corners[0], &ray);
+        let b = project(corners[1], &ray);
+        let c = project(corners[2], &ray);
         let sides = Vector::new(side(b, c), side(c, a), side(a, b));
         // Both hold only if it has no area as the ray sees it.
         let inside = sides.min_component().ge(0.0) ^ sides.max_component().le(0.0);
         // The plane gives a precise distance even to a huge triangle. Seen edge-on it gives any, hence the limits.
-        let (across, depths) = ((corners[1] - corners[0]).cross(corners[2] - corners[0]), Vector::new(a.z, b.z, c.z));
+        let across = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+        let depths = Vector::new(a.z, b.z, c.z);
         let approach = (-across.x).mul_add(ray.direction.x, (-across.y).mul_add(ray.direction.y, across.z));
         let depth =
             (across.dot(corners[0] - ray.origin) / approach).max(depths.min_component()).min(depths.max_component());
@@ -120,17 +126,19 @@ impl Shape for Triangle {
         let normal = across.length_squared().gt(1e-30).select(across * per_area, -ray.direction);
 
         // Each component of the normal is off by a rounding of its two products, which tilts a sliver's plane.
-        let (a, b) = (first.abs(), second.abs());
+        let a = first.abs();
+        let b = second.abs();
         let tilt = Vector::new(a.y * b.z + a.z * b.y, a.z * b.x + a.x * b.z, a.x * b.y + a.y * b.x) * per_area;
         let error = normal.abs().dot_add(near.abs() + reach, tilt.dot(reach).min(size * 64.0) * 0.5);
-        let gap = distance.mul_add(4.0 * ROUNDING, error + 1e-12) * (8.0 * ROUNDING);
+        let error_bound = distance.mul_add(4.0 * ROUNDING, error + 1e-12) * (8.0 * ROUNDING);
 
         let turned = normal.cross(unit_offset) * per_area;
-        let (u, v) = (turned.dot(second), -turned.dot(first));
-        let margin = (near.abs().max_component() + distance).mul_add(16.0 * ROUNDING, gap * 4.0) / size;
+        let u = turned.dot(second);
+        let v = -turned.dot(first);
+        let margin = (near.abs().max_component() + distance).mul_add(16.0 * ROUNDING, error_bound * 4.0) / size;
         let [du, dv] = step_from_rim([first, second], [u, v], per_area, margin);
         let point = near.along(normal, -normal.dot(offset)).along(first, du * size).along(second, dv * size);
-        Surface { point, normal, gap, place: [(u + du).clamp(0.0, 1.0), (v + dv).clamp(0.0, 1.0)] }
+        Surface { point, normal, error_bound, place: [(u + du).clamp(0.0, 1.0), (v + dv).clamp(0.0, 1.0)] }
     }
 
     #[inline(always)]

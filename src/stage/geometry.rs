@@ -113,7 +113,8 @@ impl Volume {
 impl Part {
     /// One copy of `shapes`, where they are.
     pub fn new(shapes: Shapes, material: MaterialId) -> Self {
-        let (materials, placements) = (Materials::Same(material), vec![Placement::default()]);
+        let materials = Materials::Same(material);
+        let placements = vec![Placement::default()];
         Self { shapes, origin: DVec3::ZERO, materials, colors: Vec::new(), placements }
     }
 

@@ -6,13 +6,13 @@ use super::{
     instances::Instances,
     pools::{Pool, Pools},
     scale,
-    set::{Set, Tally},
+    set::{Set, Totals},
     vertices::Vertices,
 };
 use crate::{
     Error, Result, limits, parallel,
     shading::{
-        Code, Materials, Medium,
+        MaterialTag, Materials, Medium,
         lights::{Lamp, Lamps, Sky},
     },
     shapes::{Aabb, Listed, MovingSphere, Obstacle, Outline, Quad, Shape, ShapeList, Sphere, match_list, per_list},
@@ -38,10 +38,10 @@ impl World {
         let volumes = stage.volumes.iter().map(|volume| volume.bounds().transformed(&space.transform()));
         let obstacles = volumes.filter(Bounds::is_finite).map(Obstacle::Box).collect();
         let features = Features { pictured: materials.pictured, faded: materials.faded, ..Features::default() };
-        let mut tally =
-            Tally { materials: &materials, features, emitters, next_number: 0, bounds: Aabb::EMPTY, obstacles };
-        let geometry = Geometry::build(pools, &mut tally);
-        let Tally { mut features, emitters, next_number: first_medium, bounds, obstacles, .. } = tally;
+        let mut totals =
+            Totals { materials: &materials, features, emitters, next_number: 0, bounds: Aabb::EMPTY, obstacles };
+        let geometry = Geometry::build(pools, &mut totals);
+        let Totals { mut features, emitters, next_number: first_medium, bounds, obstacles, .. } = totals;
         features.materials |= media.iter().fold(0, |all, medium| all | medium.material);
         features.smooth |= materials.bumpy;
 
@@ -49,7 +49,8 @@ impl World {
         let bounds = Bounds::from(bounds).transformed(&space.transform().inverse());
         let bounds = stage.volumes.iter().map(|volume| volume.bounds()).fold(bounds, Bounds::union);
         let suns = stage.lights.into_iter().filter(|light| matches!(light, Light::Sun { .. })).collect();
-        let (sky, backdrop) = (Sky::new(stage.background), stage.backdrop);
+        let sky = Sky::new(stage.background);
+        let backdrop = stage.backdrop;
         Ok(Self {
             space,
             bounds,
@@ -68,41 +69,42 @@ impl World {
 }
 
 impl Geometry {
-    fn build(mut pools: Pools, tally: &mut Tally) -> Self {
+    fn build(mut pools: Pools, totals: &mut Totals) -> Self {
         fn of_singles<K: Shape + Copy>(
             pool: Pool<Vec<K>>,
-            tally: &mut Tally,
+            totals: &mut Totals,
             outline: fn(K) -> Option<Outline>,
         ) -> Set<K> {
-            Set::new(pool.plan, tally, |index| pool.shapes[index], &|index| outline(pool.shapes[index]))
+            Set::new(pool.plan, totals, |index| pool.shapes[index], &|index| outline(pool.shapes[index]))
         }
-        fn of_list<L: ShapeList>(Pool { shapes, plan }: &mut Pool<L::Pool>, tally: &mut Tally) -> Set<L::Shape> {
-            let set = Set::new(take(plan), tally, |index| L::shape(shapes, index), &|index| L::outline(shapes, index));
+        fn of_list<L: ShapeList>(Pool { shapes, plan }: &mut Pool<L::Pool>, totals: &mut Totals) -> Set<L::Shape> {
+            let set = Set::new(take(plan), totals, |index| L::shape(shapes, index), &|index| L::outline(shapes, index));
             L::release(shapes);
             set
         }
-        tally.features.moving = !pools.moving_spheres.shapes.is_empty();
+        totals.features.moving = !pools.moving_spheres.shapes.is_empty();
         let mut geometry = Self {
-            quads: of_singles(pools.quads, tally, |Quad { corner, u, v }| {
+            quads: of_singles(pools.quads, totals, |Quad { corner, u, v }| {
                 Some(Outline::Quad([corner, u, v].map(|it| it.as_vec3())))
             }),
-            giants: of_singles(pools.giants, tally, |_| None),
-            moving_spheres: of_singles(pools.moving_spheres, tally, |MovingSphere(Sphere(row), motion)| {
+            giants: of_singles(pools.giants, totals, |_| None),
+            moving_spheres: of_singles(pools.moving_spheres, totals, |MovingSphere(Sphere(row), motion)| {
                 Some(Outline::Sphere(row, motion))
             }),
-            lists: per_list!(L => of_list::<L>(L::of_mut(&mut pools.lists), tally)),
+            lists: per_list!(L => of_list::<L>(L::of_mut(&mut pools.lists), totals)),
             vertices: None,
             instances: None,
         };
-        geometry.instances = Instances::new(&pools.instances, &geometry, tally);
-        geometry.vertices = Vertices::new(pools.lists.Mesh.shapes, &mut tally.features);
+        geometry.instances = Instances::new(&pools.instances, &geometry, totals);
+        geometry.vertices = Vertices::new(pools.lists.Mesh.shapes, &mut totals.features);
         geometry
     }
 }
 
 /// Refuses a stage that is too large, or whose numbers point at nothing.
 fn check(stage: &Stage) -> Result<()> {
-    let (mut count, mut bytes) = ((stage.spheres.len() + stage.quads.len()) as u64, 0);
+    let mut count = (stage.spheres.len() + stage.quads.len()) as u64;
+    let mut bytes = 0;
     for part in &stage.parts {
         check_part(part).map_err(|fault| Error::new(format!("a part of the stage has {fault}")))?;
         let each = match_list!(&part.shapes, _: L => L::BYTES_EACH);
@@ -125,7 +127,7 @@ fn check(stage: &Stage) -> Result<()> {
     }
     let suns = stage.lights.iter().filter(|light| matches!(light, Light::Sun { .. })).count();
     for (count, limit, what) in [
-        (stage.materials.len() + stage.volumes.len(), Code::INDEX as usize, "materials"),
+        (stage.materials.len() + stage.volumes.len(), MaterialTag::INDEX as usize, "materials"),
         (suns, limits::MAX_SUNS, "suns"),
     ] {
         if count > limit {

@@ -5,7 +5,7 @@ use super::{
     pools::Plan,
 };
 use crate::shading::{
-    Code, Materials,
+    MaterialTag, Materials,
     lights::{Emitter, Lamp, NO_LAMP, PrototypeLamps},
 };
 use crate::shapes::Outline;
@@ -28,8 +28,8 @@ pub(super) struct Candidates<'a> {
     pub plan: &'a Plan,
     /// The index of each slot's shape in its pool.
     pub sources: &'a [u32],
-    /// The code of each slot's material, or one for all.
-    pub codes: &'a [u32],
+    /// The tag of each slot's material, or one for all.
+    pub tags: &'a [u32],
     /// The form, as a light, of the shape at an index of the pool.
     pub outline: &'a dyn Fn(usize) -> Option<Outline>,
 }
@@ -37,11 +37,7 @@ pub(super) struct Candidates<'a> {
 impl Candidates<'_> {
     /// Each slot with the index and the material of its shape.
     fn slots(&self) -> impl Iterator<Item = (usize, u32, u32)> + Clone {
-        self.sources
-            .iter()
-            .zip(self.codes.iter().cycle())
-            .enumerate()
-            .map(|(slot, (&index, &code))| (slot, index, code))
+        self.sources.iter().zip(self.tags.iter().cycle()).enumerate().map(|(slot, (&index, &tag))| (slot, index, tag))
     }
 }
 
@@ -49,14 +45,13 @@ impl Emitters {
     /// Adds the glowing shapes that stand in the world, and gives each slot's lamp, or one entry for all.
     pub fn add_standing(&mut self, shapes: &Candidates) -> Vec<u32> {
         let glowing =
-            shapes.slots().filter(|&(_, index, code)| index < shapes.plan.standing && code & Code::EMITS != 0);
+            shapes.slots().filter(|&(_, index, tag)| index < shapes.plan.standing && tag & MaterialTag::EMITS != 0);
         if !(1..=MOST_LAMPS).contains(&glowing.clone().count()) {
             return vec![NO_LAMP];
         }
         let mut indices = vec![NO_LAMP; shapes.sources.len()];
-        for (slot, index, code) in glowing {
-            if let Some(lamp) = (shapes.outline)(index as usize).and_then(|it| Lamp::from(it).made_of(code).standing())
-            {
+        for (slot, index, tag) in glowing {
+            if let Some(lamp) = (shapes.outline)(index as usize).and_then(|it| Lamp::from(it).made_of(tag).standing()) {
                 indices[slot] = self.lamps.len() as u32;
                 self.lamps.push(lamp);
             }
@@ -68,24 +63,23 @@ impl Emitters {
     pub fn add_prototypes(&mut self, shapes: &Candidates, materials: &Materials) {
         let prototypes = &shapes.plan.prototypes;
         let mut members = BTreeMap::<_, Vec<_>>::new();
-        for (_, index, code) in
-            shapes.slots().filter(|slot| (shapes.plan.standing..shapes.plan.count).contains(&slot.1))
+        for (_, index, tag) in shapes.slots().filter(|slot| (shapes.plan.standing..shapes.plan.count).contains(&slot.1))
         {
             let stored = &prototypes[prototypes.partition_point(|stored| stored.shapes.end <= index)];
-            if code & Code::EMITS != 0 {
-                members.entry((stored.name, false)).or_default().push((index, code));
+            if tag & MaterialTag::EMITS != 0 {
+                members.entry((stored.name, false)).or_default().push((index, tag));
             }
             if stored.has_glowing_copy {
-                members.entry((stored.name, true)).or_default().push((index, code));
+                members.entry((stored.name, true)).or_default().push((index, tag));
             }
         }
         for (key @ (_, is_repainted), members) in members {
             if self.prototype_lamps.len() + members.len() > MOST_LAMPS {
                 continue;
             }
-            let lamps = members.into_iter().filter_map(|(index, code)| {
-                let brightness = if is_repainted { 1.0 } else { materials.brightness(code).0 };
-                Some((Lamp::from((shapes.outline)(index as usize)?).made_of(code), brightness))
+            let lamps = members.into_iter().filter_map(|(index, tag)| {
+                let brightness = if is_repainted { 1.0 } else { materials.brightness(tag).0 };
+                Some((Lamp::from((shapes.outline)(index as usize)?).made_of(tag), brightness))
             });
             self.prototypes.extend(self.prototype_lamps.add(lamps).map(|emitter| (key, emitter)));
         }
@@ -94,7 +88,7 @@ impl Emitters {
     /// Adds `instance` as one lamp if it glows, and gives that lamp's index.
     pub fn add_instance(&mut self, instance: &Instance, materials: &Materials) -> u32 {
         let emitter = self.prototypes.get(&(instance.prototype, instance.material != 0));
-        let is_dark = instance.material != 0 && instance.material & Code::EMITS == 0;
+        let is_dark = instance.material != 0 && instance.material & MaterialTag::EMITS == 0;
         let Some(emitter) = emitter.filter(|_| !is_dark) else { return NO_LAMP };
         self.lamps.push(Lamp::instance(emitter, &instance.to_world, instance.material, materials));
         self.lamps.len() as u32 - 1

@@ -2,10 +2,10 @@
 
 use super::{
     Geometry,
-    set::{Set, Tally},
+    set::{Set, Totals},
 };
 use crate::{
-    bvh::{self, Flight, Forest, NO_HIT, Node, Query, Rays, Root, Visits},
+    bvh::{self, Bvh, NO_HIT, Node, Query, RayQueue, Rays, Root, Visits},
     math::{At, Column, Float, ROUNDING, Uint, Vector, Width, kernel},
     shading::{
         Points,
@@ -27,7 +27,7 @@ pub(super) struct Prototype {
 pub(super) struct Instance {
     pub to_world: DAffine3,
     pub prototype: Prototype,
-    /// The code of the material that replaces the prototype's, or 0.
+    /// The tag of the material that replaces the prototype's, or 0.
     pub material: u32,
     pub object: u32,
 }
@@ -54,14 +54,15 @@ pub(super) struct Instances {
 #[derive(Zeroable)]
 pub(super) struct Inside {
     pub rays: Rays,
-    pub flight: Flight,
+    pub queue: RayQueue,
     /// How much longer each ray is there.
     stretch: Column,
 }
 
 impl Placed {
     fn new(instance: &Instance, root: u32, lamp: u32) -> Self {
-        let (matrix, position) = (instance.to_world.matrix3, instance.to_world.translation);
+        let matrix = instance.to_world.matrix3;
+        let position = instance.to_world.translation;
         let largest =
             |matrix: glam::DMat3| matrix.to_cols_array().into_iter().fold(0.0, |most, entry| entry.abs().max(most));
         let extras = [
@@ -76,7 +77,7 @@ impl Placed {
 }
 
 impl Instances {
-    pub fn new(instances: &[Instance], geometry: &Geometry, tally: &mut Tally) -> Option<Self> {
+    pub fn new(instances: &[Instance], geometry: &Geometry, totals: &mut Totals) -> Option<Self> {
         let root_of = |Instance { prototype, .. }: &Instance| {
             let mut root = None;
             for_each_list!(L => if prototype.kind == L::KIND {
@@ -87,7 +88,8 @@ impl Instances {
         let bounds = |index: usize| {
             let instance = &instances[index];
             root_of(instance).filter(|_| instance.to_world.inverse().is_finite()).map_or(Aabb::EMPTY, |root| {
-                let (center, half) = (DVec3::from(root.center), DVec3::from(root.half));
+                let center = DVec3::from(root.center);
+                let half = DVec3::from(root.half);
                 let bounds = Bounds { min: center - half, max: center + half }.transformed(&instance.to_world);
                 Aabb::new(bounds.min.as_vec3(), bounds.max.as_vec3())
             })
@@ -95,13 +97,13 @@ impl Instances {
         let all = 0..instances.len() as u32;
         let layout = bvh::build::<1>(0..0, &[all], bounds);
         let root = layout.roots[0]?;
-        tally.add_tree(&root);
-        tally.features.instanced = true;
-        tally.features.depth = tally.features.depth.max(root.depth);
-        tally.features.materials |= instances.iter().fold(0, |all, instance| all | instance.material);
+        totals.add_tree(&root);
+        totals.features.instanced = true;
+        totals.features.depth = totals.features.depth.max(root.depth);
+        totals.features.materials |= instances.iter().fold(0, |all, instance| all | instance.material);
         let placed = layout.slots.iter().map(|&index| &instances[index as usize]);
         let placed = placed.map(|instance| {
-            let lamp = tally.emitters.add_instance(instance, tally.materials);
+            let lamp = totals.emitters.add_instance(instance, totals.materials);
             Placed::new(instance, root_of(instance).map_or(0, |root| root.node), lamp)
         });
         let none = Instance {
@@ -123,11 +125,11 @@ impl Instances {
         w: W,
         geometry: &Geometry,
         rays: &mut Rays,
-        (flight, inside): (&mut Flight, &mut Inside),
+        (queue, inside): (&mut RayQueue, &mut Inside),
         query: Query,
     ) {
-        flight.board_all(w, rays, 0..rays.count, &self.root);
-        flight.fly(w, (&self.nodes, &self.placed), rays, |visits, rays| {
+        queue.push_all(w, rays, 0..rays.count, &self.root);
+        queue.traverse(w, (&self.nodes, &self.placed), rays, |visits, rays| {
             self.visit(w, geometry, visits, (rays, inside), query)
         });
     }
@@ -145,7 +147,8 @@ impl Instances {
         local.count = 0;
         for (ray, instance) in visits.iter() {
             local.push_copy(rays, ray);
-            (local.shape.0[local.count - 1], local.instance.0[local.count - 1]) = (NO_HIT, instance as u32);
+            local.shape.0[local.count - 1] = NO_HIT;
+            local.instance.0[local.count - 1] = instance as u32;
         }
         if local.count == 0 {
             return;
@@ -159,8 +162,9 @@ impl Instances {
             let distance = inside.rays.distance.one(index) / inside.stretch.one(index);
             let found = (distance, inside.rays.shape.0[index], instance as u32);
             if found < (rays.distance.one(ray), rays.shape.0[ray], rays.instance.0[ray]) {
-                (rays.distance.0[ray], rays.shape.0[ray], rays.instance.0[ray]) =
-                    (distance.to_bits(), found.1, found.2);
+                rays.distance.0[ray] = distance.to_bits();
+                rays.shape.0[ray] = found.1;
+                rays.instance.0[ray] = found.2;
             }
         }
     }
@@ -169,18 +173,19 @@ impl Instances {
         if set.prototypes.is_empty() {
             return;
         }
-        let Inside { rays, flight, .. } = inside;
-        Forest::<K>::prepare(w, rays);
+        let Inside { rays, queue, .. } = inside;
+        Bvh::<K>::prepare(w, rays);
         let root =
             |placed: &Placed| [f32::from_bits(if placed.prototype.kind == kind { placed.root } else { NO_HIT }); 4];
-        let (boarding, flight_now) = (&*rays, &mut *flight);
+        let entering = &*rays;
+        let own_queue = &mut *queue;
         kernel!(w, {
-            for at in w.groups(boarding.count) {
-                let roots = boarding.instance.uint(at).gather_row(&self.placed, root)[0].bits();
-                flight_now.board(boarding, at, roots, at.within(boarding.count) & !roots.eq(NO_HIT));
+            for at in w.groups(entering.count) {
+                let roots = entering.instance.uint(at).gather_row(&self.placed, root)[0].bits();
+                own_queue.push(entering, at, roots, at.within(entering.count) & !roots.eq(NO_HIT));
             }
         });
-        set.forest.fly(w, rays, flight, query);
+        set.bvh.traverse(w, rays, queue, query);
     }
 
     /// Moves each of the rays into the space of its [`Rays::instance`], and lets it `reach` this much farther.
@@ -221,14 +226,15 @@ impl Instances {
         let (to_local, position) = self.rows(instances, |placed| &placed.to_local);
         let (to_world, Vector { x: material, y: unevenness, z: lamp }) =
             self.rows(instances, |placed| &placed.to_world);
-        let (offset, normal) =
-            (apply(&to_world, points.point.get(at)), apply_transposed(&to_local, points.normal.get(at)));
-        let (thickness, gap) = (1.0 / normal.length(), points.gap.get(at));
+        let offset = apply(&to_world, points.point.get(at));
+        let normal = apply_transposed(&to_local, points.normal.get(at));
+        let thickness = 1.0 / normal.length();
+        let error_bound = points.error_bound.get(at);
         let error =
             (offset.abs().max_component() * unevenness).mul_add(4.0, position.abs().max_component()) * (4.0 * ROUNDING);
         points.point.set_where(at, mine, position + offset);
         points.normal.set_where(at, mine, normal * thickness);
-        points.gap.set_where(at, mine, gap.mul_add(thickness, error.copysign(gap)));
+        points.error_bound.set_where(at, mine, error_bound.mul_add(thickness, error.copysign(error_bound)));
         points.material.set_uint_where(at, !material.bits().eq(0), material.bits());
         points.lamp.set_uint_where(at, mine, lamp.bits());
         if smooth {

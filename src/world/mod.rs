@@ -47,7 +47,7 @@ pub struct World {
 /// What a world uses. Rendering skips the work for all else.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Features {
-    /// The union of the flags in the [`Code`](crate::shading::Code)s of the materials that shapes have.
+    /// The union of the flags in the [`MaterialTag`](crate::shading::MaterialTag)s of the materials that shapes have.
     materials: u32,
     /// Shading normals, from vertices or from maps.
     pub smooth: bool,
@@ -98,7 +98,7 @@ macro_rules! for_each_set {
 use for_each_set;
 
 impl Features {
-    /// Whether some shape's material has any of these bits in its code.
+    /// Whether some shape's material has any of these bits in its tag.
     #[inline(always)]
     pub fn uses(&self, bits: u32) -> bool {
         self.materials & bits != 0

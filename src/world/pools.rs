@@ -5,7 +5,7 @@ use super::{
     scale,
 };
 use crate::{
-    shading::{Code, Materials as MaterialTable, Space},
+    shading::{MaterialTag, Materials as MaterialTable, Space},
     shapes::{
         Family, Giant, Listed, MovingSphere, PerList, Quad, ShapeList, Sphere, for_each_list, match_list, per_list,
     },
@@ -31,7 +31,7 @@ pub(super) struct Pool<T> {
 
 #[derive(Default)]
 pub(super) struct Plan {
-    pub paints: Vec<Paint>,
+    pub attributes: Vec<Attributes>,
     pub count: u32,
     /// How many stand in the world.
     pub standing: u32,
@@ -48,7 +48,7 @@ pub(super) struct Stored {
 }
 
 /// What is known of a run of shapes beside their form.
-pub(super) struct Paint {
+pub(super) struct Attributes {
     pub first: u32,
     pub materials: Materials,
     pub colors: Vec<[u8; 3]>,
@@ -72,16 +72,16 @@ impl Family for ListPools {
 }
 
 impl Plan {
-    fn add(&mut self, count: usize, paint: Paint) {
-        self.paints.push(Paint { first: self.count, ..paint });
+    fn add(&mut self, count: usize, run: Attributes) {
+        self.attributes.push(Attributes { first: self.count, ..run });
         self.count += count as u32;
     }
 
-    /// The paint of the shape at `index`, and the shape's place in it.
+    /// The run of the shape at `index`, and the shape's place in it.
     #[inline]
-    pub fn paint_of(&self, index: u32) -> (&Paint, usize) {
-        let paint = &self.paints[self.paints.partition_point(|paint| paint.first <= index) - 1];
-        (paint, (index - paint.first) as usize)
+    pub fn attributes_of(&self, index: u32) -> (&Attributes, usize) {
+        let run = &self.attributes[self.attributes.partition_point(|run| run.first <= index) - 1];
+        (run, (index - run.first) as usize)
     }
 }
 
@@ -89,7 +89,7 @@ impl<T> Pool<Vec<T>> {
     fn push(&mut self, shape: T, material: MaterialId, object: u32) {
         self.shapes.push(shape);
         let materials = Materials::Same(material);
-        self.plan.add(1, Paint { first: 0, materials, colors: Vec::new(), first_object: object, numbered: false });
+        self.plan.add(1, Attributes { first: 0, materials, colors: Vec::new(), first_object: object, numbered: false });
     }
 
     /// Adds shapes, each with its size, material and object, so that the few that dwarf the rest come last.
@@ -122,7 +122,7 @@ impl Pools {
             let glows = || {
                 own.clone()
                     .chain(placements.iter().filter_map(|copy| copy.material))
-                    .any(|id| materials.code(id) & Code::EMITS != 0)
+                    .any(|id| materials.tag(id) & MaterialTag::EMITS != 0)
             };
             let copies = part.shapes.count().saturating_mul(placements.len());
             let keeps_form = match_list!(&part.shapes, _: L => L::SCALES_UNEVENLY)
@@ -151,10 +151,13 @@ impl Pools {
     }
 
     fn add_single_shapes(&mut self, stage: &stage::Stage, materials: &MaterialTable, space: &Space, typical: f64) {
-        let (mut spheres, typical) = (Vec::new(), typical * space.scale);
+        let mut spheres = Vec::new();
+        let typical = typical * space.scale;
         for (sphere, object) in stage.spheres.iter().zip(1..) {
-            let (center, radius) = (space.point(sphere.center), sphere.radius * space.scale);
-            let (size, row) = (2.0 * radius.abs(), center.extend(radius).as_vec4().to_array());
+            let center = space.point(sphere.center);
+            let radius = sphere.radius * space.scale;
+            let size = 2.0 * radius.abs();
+            let row = center.extend(radius).as_vec4().to_array();
             // However few shapes are smaller, a camera may stand close to a surface that passes by the origin.
             let is_ground =
                 (center.length() - radius.abs()).abs() < size / if size > 16.0 * typical { 32.0 } else { 4096.0 };
@@ -163,7 +166,7 @@ impl Pools {
                 self.moving_spheres.push(moving, sphere.material, object);
             } else if is_ground
                 && self.giants.shapes.len() < GIANTS
-                && materials.code(sphere.material) & Code::EMITS == 0
+                && materials.tag(sphere.material) & MaterialTag::EMITS == 0
             {
                 self.giants.push(Giant { center, radius }, sphere.material, object);
             } else {
@@ -172,8 +175,10 @@ impl Pools {
         }
         self.lists.Cloud.push_by_size(spheres, typical);
         let quads = stage.quads.iter().zip(1 + stage.spheres.len() as u32..).map(|(quad, object)| {
-            let (mut corner, u, v) = (space.point(quad.corner), quad.u * space.scale, quad.v * space.scale);
-            if materials.code(quad.material) & (Code::EMITS | Code::TEXTURED) == Code::EMITS {
+            let mut corner = space.point(quad.corner);
+            let u = quad.u * space.scale;
+            let v = quad.v * space.scale;
+            if materials.tag(quad.material) & (MaterialTag::EMITS | MaterialTag::TEXTURED) == MaterialTag::EMITS {
                 // A lamp that is flush with a ceiling is meant to be seen, so it stands out by more than a rounding.
                 let normal = u.cross(v).normalize_or_zero();
                 corner += normal * normal.abs().dot(corner.abs() + u.abs() + v.abs()).max(typical) * 1e-6;
@@ -193,7 +198,7 @@ impl Pools {
             list.append_to(shapes, &transform);
             (plan, L::ARE_OBJECTS)
         });
-        plan.add(count, Paint { first: 0, materials, colors: part.colors, first_object, numbered });
+        plan.add(count, Attributes { first: 0, materials, colors: part.colors, first_object, numbered });
         if numbered { count as u32 } else { 1 }
     }
 
@@ -205,17 +210,18 @@ impl Pools {
         materials: &MaterialTable,
         space: &Space,
     ) {
-        let (scale, count) = (scale::of_prototype(&part.shapes), part.shapes.count() as u32);
+        let scale = scale::of_prototype(&part.shapes);
+        let count = part.shapes.count() as u32;
         let (plan, kind) = match_list!(&part.shapes, _: L => (&mut L::of_mut(&mut self.lists).plan, L::KIND));
         let prototype = Prototype { kind, index: plan.prototypes.len() };
         let has_glowing_copy =
-            placements.iter().filter_map(|copy| copy.material).any(|id| materials.code(id) & Code::EMITS != 0);
+            placements.iter().filter_map(|copy| copy.material).any(|id| materials.tag(id) & MaterialTag::EMITS != 0);
         plan.prototypes.push(Stored { name: prototype, shapes: plan.count..plan.count + count, has_glowing_copy });
         let unstore = DAffine3::from_translation(part.origin) * DAffine3::from_scale(DVec3::splat(1.0 / scale));
         self.instances.extend(placements.iter().zip(0..).map(|(copy, index): (_, u32)| Instance {
             to_world: space.transform() * copy.transform * unstore,
             prototype,
-            material: copy.material.map_or(0, |material| materials.code(material)),
+            material: copy.material.map_or(0, |material| materials.tag(material)),
             object: object.wrapping_add(index),
         }));
         self.add_part(Part { origin: DVec3::ZERO, ..part }, &DAffine3::from_scale(DVec3::splat(scale)), None, object);

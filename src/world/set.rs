@@ -6,9 +6,9 @@ use super::{
     pools::Plan,
 };
 use crate::{
-    bvh::{self, Forest, Root, VACANT},
+    bvh::{self, Bvh, Root, VACANT},
     parallel,
-    shading::{Code, Materials as MaterialTable, lights::NO_LAMP},
+    shading::{MaterialTag, Materials as MaterialTable, lights::NO_LAMP},
     shapes::{Aabb, Obstacle, Outline, Shape},
     stage::Materials,
 };
@@ -19,7 +19,7 @@ const FEW: u32 = 24;
 
 /// Each table has an entry for every slot, or a single one for all of them.
 pub(super) struct Set<K: Shape> {
-    pub forest: Forest<K>,
+    pub bvh: Bvh<K>,
     pub materials: Vec<u32>,
     /// sRGB bytes.
     pub colors: Vec<u32>,
@@ -31,7 +31,7 @@ pub(super) struct Set<K: Shape> {
 }
 
 /// What the sets of a world add up to while they are built.
-pub(super) struct Tally<'a> {
+pub(super) struct Totals<'a> {
     pub materials: &'a MaterialTable,
     pub features: Features,
     pub emitters: Emitters,
@@ -40,7 +40,7 @@ pub(super) struct Tally<'a> {
     pub obstacles: Vec<Obstacle>,
 }
 
-impl Tally<'_> {
+impl Totals<'_> {
     /// Counts a tree that stands in the world itself.
     pub fn add_tree(&mut self, root: &Root) {
         self.bounds = self.bounds.union(root.bounds());
@@ -52,7 +52,7 @@ impl<K: Shape> Set<K> {
     /// `shape` gives the shape at an index of the pool, and `outline` its form as a light.
     pub fn new(
         mut plan: Plan,
-        tally: &mut Tally,
+        totals: &mut Totals,
         shape: impl Fn(usize) -> K + Sync,
         outline: &dyn Fn(usize) -> Option<Outline>,
     ) -> Self {
@@ -60,53 +60,55 @@ impl<K: Shape> Set<K> {
         let groups: Vec<_> =
             std::iter::once(0..in_tree).chain(plan.prototypes.iter().map(|stored| stored.shapes.clone())).collect();
         let mut layout = bvh::build::<8>(in_tree..plan.standing, &groups, |index| shape(index).bounds());
-        let forest = Forest::new(&mut layout, tally.next_number, &shape);
+        let bvh = Bvh::new(&mut layout, totals.next_number, &shape);
         for loose in layout.slots[..layout.loose].iter().map(|&index| shape(index as usize)) {
-            tally.bounds = tally.bounds.union(loose.bounds());
-            tally.obstacles.push(loose.obstacle());
+            totals.bounds = totals.bounds.union(loose.bounds());
+            totals.obstacles.push(loose.obstacle());
         }
-        layout.roots[0].iter().for_each(|root| tally.add_tree(root));
-        tally.next_number += layout.slots.len() as u32;
-        tally.features.depth =
-            layout.roots.iter().flatten().map(|root| root.depth).fold(tally.features.depth, usize::max);
+        layout.roots[0].iter().for_each(|root| totals.add_tree(root));
+        totals.next_number += layout.slots.len() as u32;
+        totals.features.depth =
+            layout.roots.iter().flatten().map(|root| root.depth).fold(totals.features.depth, usize::max);
 
-        let (sources, table) = (layout.slots, tally.materials);
-        let materials = match plan.paints.first().map(|paint| &paint.materials) {
-            Some(same @ Materials::Same(id)) if plan.paints.iter().all(|paint| paint.materials == *same) => {
-                vec![table.code(*id)]
+        let sources = layout.slots;
+        let table = totals.materials;
+        let materials = match plan.attributes.first().map(|run| &run.materials) {
+            Some(same @ Materials::Same(id)) if plan.attributes.iter().all(|run| run.materials == *same) => {
+                vec![table.tag(*id)]
             }
             _ => per_slot(&sources, |index| {
-                let (paint, place) = plan.paint_of(index);
-                table.code(paint.materials.of(place))
+                let (run, place) = plan.attributes_of(index);
+                table.tag(run.materials.of(place))
             }),
         };
         let mut colors = vec![u32::MAX];
-        if plan.paints.iter().any(|paint| !paint.colors.is_empty()) {
-            tally.features.tinted = true;
+        if plan.attributes.iter().any(|run| !run.colors.is_empty()) {
+            totals.features.tinted = true;
             colors = per_slot(&sources, |index| {
-                let (paint, place) = plan.paint_of(index);
-                paint.colors.get(place).map_or(u32::MAX, |&[r, g, b]| u32::from_le_bytes([r, g, b, 0]))
+                let (run, place) = plan.attributes_of(index);
+                run.colors.get(place).map_or(u32::MAX, |&[r, g, b]| u32::from_le_bytes([r, g, b, 0]))
             });
         }
-        for paint in &mut plan.paints {
-            (paint.materials, paint.colors) = (Materials::Same(0), Vec::new());
+        for run in &mut plan.attributes {
+            run.materials = Materials::Same(0);
+            run.colors = Vec::new();
         }
-        let used = materials.par_iter().with_min_len(1 << 16).copied().reduce(|| 0, |all, code| all | code);
-        tally.features.materials |= used;
+        let used = materials.par_iter().with_min_len(1 << 16).copied().reduce(|| 0, |all, tag| all | tag);
+        totals.features.materials |= used;
         let mut lamps = vec![NO_LAMP];
-        if used & Code::EMITS != 0 || plan.prototypes.iter().any(|stored| stored.has_glowing_copy) {
-            let candidates = Candidates { plan: &plan, sources: &sources, codes: &materials, outline };
-            lamps = tally.emitters.add_standing(&candidates);
-            tally.emitters.add_prototypes(&candidates, table);
+        if used & MaterialTag::EMITS != 0 || plan.prototypes.iter().any(|stored| stored.has_glowing_copy) {
+            let candidates = Candidates { plan: &plan, sources: &sources, tags: &materials, outline };
+            lamps = totals.emitters.add_standing(&candidates);
+            totals.emitters.add_prototypes(&candidates, table);
         }
-        Self { forest, materials, colors, lamps, sources, prototypes: layout.roots.split_off(1), plan }
+        Self { bvh, materials, colors, lamps, sources, prototypes: layout.roots.split_off(1), plan }
     }
 
     /// The object that the shape with this number belongs to, if the shape is in this set.
     pub fn object(&self, shape: u32) -> Option<u32> {
-        let (paint, place) =
-            self.plan.paint_of(*self.sources.get(shape.wrapping_sub(self.forest.first_number) as usize)?);
-        Some(paint.first_object.wrapping_add(if paint.numbered { place as u32 } else { 0 }))
+        let (run, place) =
+            self.plan.attributes_of(*self.sources.get(shape.wrapping_sub(self.bvh.first_number) as usize)?);
+        Some(run.first_object.wrapping_add(if run.numbered { place as u32 } else { 0 }))
     }
 }
 

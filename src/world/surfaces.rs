@@ -4,7 +4,7 @@ use super::{Features, Tracer, World, for_each_set, instances::Inside, set::Set};
 use crate::{
     bvh::Rays,
     math::{At, Mask, Uint, Vector, Width, kernel},
-    shading::{Code, Points, lights::NO_LAMP},
+    shading::{MaterialTag, Points, lights::NO_LAMP},
     shapes::{Gathered, Shape},
     stage::color::SRGB_TO_LINEAR,
 };
@@ -17,13 +17,15 @@ impl World {
             self.find_collisions(w, rays, points);
         }
         self.materials.resolve(w, points, rays.count, self.features.tinted);
-        if self.features.uses(Code::TEXTURED) {
+        if self.features.uses(MaterialTag::TEXTURED) {
             self.materials.apply_textures(w, points, rays.count);
         }
     }
 
     pub(super) fn find_surfaces<W: Width>(&self, w: W, rays: &Rays, points: &mut Points, inside: Option<&mut Inside>) {
-        let (geometry, features, mut local) = (&self.geometry, &self.features, rays);
+        let geometry = &self.geometry;
+        let features = &self.features;
+        let mut local = rays;
         if let Some((instances, inside)) = geometry.instances.as_ref().zip(inside) {
             inside.rays.copy_from(rays);
             instances.take_inside(w, inside, 1.0);
@@ -44,13 +46,14 @@ impl World {
         kernel!(w, {
             for at in w.groups(rays.count) {
                 let medium = rays.shape.uint(at) - self.first_medium;
-                let (mine, direction) = (medium.lt(self.media.len() as u32), rays.direction.get(at));
+                let mine = medium.lt(self.media.len() as u32);
+                let direction = rays.direction.get(at);
                 let material = medium.gather_row(&self.media, |medium| [f32::from_bits(medium.material); 4])[0];
                 points.point.set_where(at, mine, rays.origin.get(at).along(direction, rays.distance.get(at)));
                 points.normal.set_where(at, mine, -direction);
                 points.shading_normal.set_where(at, mine, -direction);
                 points.bulge.set_where(at, mine, w.splat(0.0));
-                points.gap.set_where(at, mine, w.splat(0.0));
+                points.error_bound.set_where(at, mine, w.splat(0.0));
                 points.material.set_where(at, mine, material);
                 points.color.set_where(at, mine, Vector::all(w.splat(1.0)));
                 points.lamp.set_uint_where(at, mine, w.uint(NO_LAMP));
@@ -63,7 +66,7 @@ impl<K: Shape> Set<K> {
     /// The slots that a group of rays hit, and which of the rays did hit this set; none if none did.
     #[inline(always)]
     pub(super) fn hits<W: Width>(&self, rays: &Rays, at: At<W>) -> Option<(Uint<W>, Mask<W>)> {
-        let slots = rays.shape.uint(at) - self.forest.first_number;
+        let slots = rays.shape.uint(at) - self.bvh.first_number;
         let mine = slots.lt(self.sources.len() as u32) & at.within(rays.count);
         if mine.any() { Some((slots, mine)) } else { None }
     }
@@ -76,14 +79,15 @@ impl<K: Shape> Set<K> {
             let mut room = Gathered::default();
             for at in w.groups(rays.count) {
                 let Some((slots, mine)) = self.hits(rays, at) else { continue };
-                let (shape, ray) = (room.fill(&self.forest.leaves, slots, K::SURFACE_FIELDS), rays.get(at));
-                let (surface, material) =
-                    (K::surface(shape, ray, rays.distance.get(at)), slots.gather(&self.materials));
+                let shape = room.fill(&self.bvh.leaves, slots, K::SURFACE_FIELDS);
+                let ray = rays.get(at);
+                let surface = K::surface(shape, ray, rays.distance.get(at));
+                let material = slots.gather(&self.materials);
                 let back = surface.normal.dot(ray.direction).gt(0.0);
                 let normal = surface.normal.flipped(back);
                 points.point.set_where(at, mine, surface.point);
                 points.normal.set_where(at, mine, normal);
-                points.gap.set_where(at, mine, back.select(-surface.gap, surface.gap));
+                points.error_bound.set_where(at, mine, back.select(-surface.error_bound, surface.error_bound));
                 points.material.set_uint_where(at, mine, material);
                 if features.smooth {
                     points.shading_normal.set_where(at, mine, normal);
@@ -93,7 +97,8 @@ impl<K: Shape> Set<K> {
                     points.opacity.set_where(at, mine, w.splat(1.0));
                 }
                 if features.tinted {
-                    let (codes, linear) = (slots.gather(&self.colors), bytemuck::cast_slice(&*SRGB_TO_LINEAR));
+                    let codes = slots.gather(&self.colors);
+                    let linear = bytemuck::cast_slice(&*SRGB_TO_LINEAR);
                     let [r, g, b] = [
                         (codes & 255).gather(linear),
                         (codes >> 8 & 255).gather(linear),
@@ -101,10 +106,11 @@ impl<K: Shape> Set<K> {
                     ];
                     points.color.set_where(at, mine, Vector::new(r.as_float(), g.as_float(), b.as_float()));
                 }
-                if (mine & Code::has(material, Code::EMITS)).any() {
+                if (mine & MaterialTag::has(material, MaterialTag::EMITS)).any() {
                     points.lamp.set_uint_where(at, mine, slots.gather(&self.lamps));
                 }
-                if always_patch || features.pictured && (mine & Code::has(material, Code::TEXTURED)).any() {
+                if always_patch || features.pictured && (mine & MaterialTag::has(material, MaterialTag::TEXTURED)).any()
+                {
                     let patch = K::patch(shape, &surface);
                     for side in 0..2 {
                         points.uv[side].set_where(at, mine, patch.uv[side]);

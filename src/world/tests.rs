@@ -33,7 +33,9 @@ impl Task for Probe<'_> {
 
     fn run<W: Width>(self, w: W) -> Self::Output {
         let Self { world, lines, query, beams, leaving } = self;
-        let (mut rays, mut tracer, luck) = (zeroed_box::<Rays>(), world.tracer(), zeroed_box::<Column>());
+        let mut rays = zeroed_box::<Rays>();
+        let mut tracer = world.tracer();
+        let alpha_random = zeroed_box::<Column>();
         rays.count = lines.len();
         for (ray, (origin, direction)) in lines.iter().enumerate() {
             rays.origin.set_one(ray, world.space.point(*origin).as_vec3());
@@ -41,7 +43,7 @@ impl Task for Probe<'_> {
             rays.distance.0[ray] = FAR.to_bits();
         }
         let lens = Lens::new(&Camera::looking(DVec3::Z, DVec3::ZERO, 30.0), [1, 1], &world.space, &[]);
-        let filter = Filter::new(&luck, &lens);
+        let filter = Filter::new(&alpha_random, &lens);
         world.trace(w, &mut rays, &mut tracer, query, beams, filter);
         if let Some(leaving) = leaving {
             let mut points = zeroed_box::<Points>();
@@ -54,7 +56,7 @@ impl Task for Probe<'_> {
             kernel!(
                 w,
                 w.groups(next.count)
-                    .for_each(|at| next.origin.set(at, points.origin_towards(at, next.direction.get(at))))
+                    .for_each(|at| next.origin.set(at, points.spawn_origin(at, next.direction.get(at))))
             );
             world.trace(w, &mut rays, &mut tracer, query, None, filter);
         }
@@ -115,8 +117,10 @@ fn brute_force(stage: &Stage, (origin, direction): Line) -> Option<f64> {
             })),
             Shapes::Sticks(Sticks { ends, radius }) => {
                 for [from, to] in ends.iter().map(|ends| ends.map(DVec3::from)) {
-                    let (axis, radius) = ((to - from).normalize(), f64::from(*radius));
-                    let (offset, drift) = ((origin - from).reject_from(axis), direction.reject_from(axis));
+                    let axis = (to - from).normalize();
+                    let radius = f64::from(*radius);
+                    let offset = (origin - from).reject_from(axis);
+                    let drift = direction.reject_from(axis);
                     let height = |t: &f64| (origin + direction * t - from).dot(axis) / from.distance(to);
                     let body =
                         roots(drift.length_squared(), offset.dot(drift), offset.length_squared() - radius * radius);
@@ -161,7 +165,8 @@ fn clutter(random: &mut Pcg32, middle: DVec3, unit: f64) -> Stage {
                 ..Mesh::default()
             }),
         };
-        let (copies, uneven) = ([1, 1, 3, 15][random.random_range(0..4)], random.random_bool(0.5));
+        let copies = [1, 1, 3, 15][random.random_range(0..4)];
+        let uneven = random.random_bool(0.5);
         let placements = (0..copies).map(|_| {
             let scale = if uneven { DVec3::new(-0.5, 1.0, 0.3) } else { DVec3::splat(0.7) };
             let turn = DQuat::from_scaled_axis(in_cube(random) * 3.0);
@@ -178,7 +183,9 @@ fn clutter(random: &mut Pcg32, middle: DVec3, unit: f64) -> Stage {
 fn bundles(random: &mut Pcg32, middle: DVec3, unit: f64) -> Vec<Line> {
     let mut lines = Vec::new();
     for bundle in 0..6 {
-        let (origin, aim, spread) = (in_cube(random), direction(random), [0.0, 0.003, 0.03, 1.0][bundle % 4]);
+        let origin = in_cube(random);
+        let aim = direction(random);
+        let spread = [0.0, 0.003, 0.03, 1.0][bundle % 4];
         for _ in 0..64 {
             let aim = if spread == 0.0 { DVec3::NEG_Z } else { (aim + in_cube(random) * spread).normalize() };
             lines.push((middle + (origin + in_cube(random) * 0.05) * unit, aim.as_vec3().into()));
@@ -199,7 +206,8 @@ proptest! {
     fn every_traversal_agrees_with_brute_force(seed in any::<u64>()) {
         let random = &mut Pcg32::seed_from_u64(seed);
         let (middle, unit) = far_place(random);
-        let (stage, lines) = (clutter(random, middle, unit), bundles(random, middle, unit));
+        let stage = clutter(random, middle, unit);
+        let lines = bundles(random, middle, unit);
         let world = World::compile(stage.clone()).unwrap();
         let hits = SimdLevel::default().run(probe(&world, &lines));
         for (&(origin, direction), hit) in lines.iter().zip(&hits).step_by(3) {
@@ -255,8 +263,10 @@ proptest! {
     #[test]
     fn no_ray_escapes_a_closed_mesh(seed in any::<u64>()) {
         let random = &mut Pcg32::seed_from_u64(seed);
-        let (rings, around) = (random.random_range(2..40u32), random.random_range(3..40u32));
-        let (turn, center) = (DQuat::from_scaled_axis(in_cube(random) * f64::from(random.random_range(0..2))), in_cube(random) * 3.0);
+        let rings = random.random_range(2..40u32);
+        let around = random.random_range(3..40u32);
+        let turn = DQuat::from_scaled_axis(in_cube(random) * f64::from(random.random_range(0..2)));
+        let center = in_cube(random) * 3.0;
         let vertex = |ring: u32, step: u32| {
             let [down, east] = [f64::from(ring) / f64::from(2 * rings), f64::from(step) / f64::from(around)].map(|turns| turns * std::f64::consts::TAU);
             let width = if ring == rings { 0.0 } else { down.sin() };
@@ -271,7 +281,8 @@ proptest! {
         };
         let lines = (0..WAVE).map(|ray| {
             let [a, b, _] = mesh.triangles[random.random_range(0..mesh.triangles.len())].map(|at| DVec3::from(mesh.positions[at as usize]));
-            let (origin, target) = (center + in_cube(random) * 0.1, a.lerp(b, random.random_range(0.0..1.0) * (ray % 2) as f64));
+            let origin = center + in_cube(random) * 0.1;
+            let target = a.lerp(b, random.random_range(0.0..1.0) * (ray % 2) as f64);
             (origin, (target - origin).normalize())
         });
         let (lines, turns): (Vec<Line>, Vec<Vec3>) = (lines.collect(), (0..WAVE).map(|_| direction(random).as_vec3()).collect());

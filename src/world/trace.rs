@@ -2,16 +2,16 @@
 
 use super::{World, for_each_set, instances::Inside};
 use crate::{
-    bvh::{Beams, Flight, NO_HIT, Query, Rays},
+    bvh::{Beams, NO_HIT, Query, RayQueue, Rays},
     math::{Column, Width, kernel},
-    shading::{Code, Lens, Points, hashed, lights::FAR},
+    shading::{Lens, MaterialTag, Points, hashed, lights::FAR},
 };
 use bytemuck::{Zeroable, zeroed_box};
 use glam::Vec3;
 
 /// A worker's buffers for tracing one world.
 pub(crate) struct Tracer {
-    flight: Box<Flight>,
+    queue: Box<RayQueue>,
     pub(super) inside: Option<Box<Inside>>,
     cut_outs: Option<Box<CutOuts>>,
 }
@@ -27,24 +27,29 @@ struct CutOuts {
 #[derive(Clone, Copy)]
 pub(crate) struct Filter<'a> {
     /// Random bits for each ray, in a world with cut-outs.
-    luck: &'a Column,
+    alpha_random: &'a Column,
     lens: &'a Lens,
     /// Not zero for the rays that the camera sees along, if there are any.
     pub lines_of_sight: Option<&'a Column>,
 }
 
 impl<'a> Filter<'a> {
-    pub fn new(luck: &'a Column, lens: &'a Lens) -> Self {
-        Self { luck, lens, lines_of_sight: None }
+    pub fn new(alpha_random: &'a Column, lens: &'a Lens) -> Self {
+        Self { alpha_random, lens, lines_of_sight: None }
     }
 }
 
 impl World {
     pub(crate) fn tracer(&self) -> Tracer {
-        let (mut flight, mut inside) = (zeroed_box::<Flight>(), self.features.instanced.then(zeroed_box::<Inside>));
-        flight.prepare(self.features.depth);
-        inside.iter_mut().for_each(|inside| inside.flight.prepare(self.features.depth));
-        Tracer { flight, inside, cut_outs: self.features.uses(Code::CUT_OUT | Code::CULLED).then(zeroed_box) }
+        let mut queue = zeroed_box::<RayQueue>();
+        let mut inside = self.features.instanced.then(zeroed_box::<Inside>);
+        queue.prepare(self.features.depth);
+        inside.iter_mut().for_each(|inside| inside.queue.prepare(self.features.depth));
+        Tracer {
+            queue,
+            inside,
+            cut_outs: self.features.uses(MaterialTag::CUT_OUT | MaterialTag::CULLED).then(zeroed_box),
+        }
     }
 
     /// Finds what each ray hits within its distance.
@@ -57,17 +62,17 @@ impl World {
         beams: Option<Beams>,
         filter: Filter,
     ) {
-        let Tracer { flight, inside, cut_outs } = tracer;
-        let may_pass = self.features.uses(Code::CUT_OUT) || filter.lines_of_sight.is_some();
+        let Tracer { queue, inside, cut_outs } = tracer;
+        let may_pass = self.features.uses(MaterialTag::CUT_OUT) || filter.lines_of_sight.is_some();
         let Some(cut_outs) = cut_outs.as_mut().filter(|_| may_pass) else {
-            return self.trace_solid(w, rays, (flight, inside.as_deref_mut()), query, beams);
+            return self.trace_solid(w, rays, (queue, inside.as_deref_mut()), query, beams);
         };
         rays.shape.0[..rays.count].fill(NO_HIT);
         rays.instance.0[..rays.count].fill(NO_HIT);
         cut_outs.rays.copy_from(rays);
         let mut beams = beams;
         loop {
-            self.trace_solid(w, &mut cut_outs.rays, (flight, inside.as_deref_mut()), Query::Nearest, beams.take());
+            self.trace_solid(w, &mut cut_outs.rays, (queue, inside.as_deref_mut()), Query::Nearest, beams.take());
             self.find_surfaces(w, &cut_outs.rays, &mut cut_outs.points, inside.as_deref_mut());
             if !self.pass_cut_outs(w, cut_outs, rays, filter) {
                 return;
@@ -75,7 +80,7 @@ impl World {
         }
     }
 
-    /// The codes of the transmitting solids around `point`, from the innermost. An open pane is around nothing.
+    /// The tags of the transmitting solids around `point`, from the innermost. An open pane is around nothing.
     pub(crate) fn surroundings<W: Width>(
         &self,
         w: W,
@@ -90,7 +95,7 @@ impl World {
         exits.min_by_key(Vec::len).unwrap_or_default()
     }
 
-    /// The codes of the solids that a ray leaves without having entered them.
+    /// The tags of the solids that a ray leaves without having entered them.
     fn exits<W: Width>(
         &self,
         w: W,
@@ -101,23 +106,26 @@ impl World {
         let mut exits = Vec::new();
         let mut entered = 0;
         for _ in 0..1000 {
-            (rays.count, rays.distance.0[0], rays.time.0[0]) = (1, FAR.to_bits(), 0);
+            rays.count = 1;
+            rays.distance.0[0] = FAR.to_bits();
+            rays.time.0[0] = 0;
             rays.origin.set_one(0, origin);
             rays.direction.set_one(0, direction);
-            self.trace_solid(w, rays, (&mut tracer.flight, tracer.inside.as_deref_mut()), Query::Nearest, None);
+            self.trace_solid(w, rays, (&mut tracer.queue, tracer.inside.as_deref_mut()), Query::Nearest, None);
             if rays.shape.0[0] == NO_HIT {
                 break;
             }
             self.find_surfaces(w, rays, points, tracer.inside.as_deref_mut());
-            let (material, gap) = (points.material.0[0], points.gap.one(0));
+            let material = points.material.0[0];
+            let error_bound = points.error_bound.one(0);
             if self.materials.is_solid(material) {
-                match (gap > 0.0, entered) {
+                match (error_bound > 0.0, entered) {
                     (true, _) => entered += 1,
                     (false, 0) => exits.push(material),
                     (false, _) => entered -= 1,
                 }
             }
-            origin = points.point.one(0) - points.normal.one(0) * gap.abs();
+            origin = points.point.one(0) - points.normal.one(0) * error_bound.abs();
         }
         exits
     }
@@ -126,15 +134,15 @@ impl World {
         &self,
         w: W,
         rays: &mut Rays,
-        (flight, inside): (&mut Flight, Option<&mut Inside>),
+        (queue, inside): (&mut RayQueue, Option<&mut Inside>),
         query: Query,
         beams: Option<Beams>,
     ) {
         rays.shape.0[..rays.count].fill(NO_HIT);
-        for_each_set!(self.geometry, set => set.forest.trace(w, rays, flight, query, beams));
+        for_each_set!(self.geometry, set => set.bvh.trace(w, rays, queue, query, beams));
         if let Some((instances, inside)) = self.geometry.instances.as_ref().zip(inside) {
             rays.instance.0[..rays.count].fill(NO_HIT);
-            instances.trace(w, &self.geometry, rays, (flight, inside), query);
+            instances.trace(w, &self.geometry, rays, (queue, inside), query);
         }
     }
 
@@ -145,15 +153,16 @@ impl World {
         kernel!(w, {
             let mut any_passes = false;
             for at in w.groups(rays.count) {
-                let (shape, instance, distance) =
-                    (going.shape.uint(at), going.instance.uint(at), going.distance.get(at));
+                let shape = going.shape.uint(at);
+                let instance = going.instance.uint(at);
+                let distance = going.distance.get(at);
                 let hit = at.within(rays.count) & !shape.eq(NO_HIT);
                 // The distance tells apart the two sides of one sphere.
-                let random = hashed(filter.luck.uint(at), shape + distance.bits());
+                let random = hashed(filter.alpha_random.uint(at), shape + distance.bits());
                 let to_eye = filter.lens.towards_eye(points.point.get(at));
                 let mut passes = hit & random.ge(self.materials.opacity_at(points, at, to_eye, hit));
                 if let Some(seen) = filter.lines_of_sight {
-                    let is_culled = Code::has(points.material.uint(at), Code::CULLED) & !points.front(at);
+                    let is_culled = MaterialTag::has(points.material.uint(at), MaterialTag::CULLED) & !points.front(at);
                     passes = passes | hit & is_culled & seen.get(at).gt(0.0);
                 }
                 going.passed.set_uint(at, shape);

@@ -74,8 +74,10 @@ fn jpeg_bands_join_into_the_picture_that_one_encoder_gives() {
     let folder = Folder::with(SCENE);
     for (width, height) in [(1, 1), (8, 8), (45, 29), (17, 150)] {
         let flags = format!("--size {width}x{height} --samples 1 --quality 80");
-        let (joined, ppm) = (folder.render("a.jpg", &flags), folder.render("a.ppm", &flags));
-        let (codes, mut whole) = (&ppm[ppm.len() - 3 * width as usize * height as usize..], Vec::new());
+        let joined = folder.render("a.jpg", &flags);
+        let ppm = folder.render("a.ppm", &flags);
+        let codes = &ppm[ppm.len() - 3 * width as usize * height as usize..];
+        let mut whole = Vec::new();
         JpegEncoder::new_with_quality(&mut whole, 80).encode(codes, width, height, ExtendedColorType::Rgb8).unwrap();
         assert!(image::load_from_memory(&joined).unwrap() == image::load_from_memory(&whole).unwrap(), "{flags}");
     }
@@ -108,7 +110,8 @@ fn alpha_is_straight_in_png_and_premultiplied_in_exr() {
     let folder = Folder::with(GLOW);
     folder.render("a.png", "--transparent --transfer linear");
     folder.render("a.exr", "--transparent");
-    let (straight, premultiplied) = (folder.pixels("a.png").0, folder.pixels("a.exr").0);
+    let straight = folder.pixels("a.png").0;
+    let premultiplied = folder.pixels("a.exr").0;
     assert!(straight.iter().filter(|pixel| 0.1 < pixel.w && pixel.w < 0.9).count() > 20);
     for pixel in &straight {
         assert!(
@@ -206,7 +209,8 @@ fn denoising_brings_a_picture_nearer_to_the_truth() {
         let figures = folder.run("diff a.png truth.png --json --threshold 1");
         serde_json::from_str::<serde_json::Value>(&figures).unwrap()["rmse"].as_f64().unwrap()
     };
-    let (noisy, denoised) = (error(""), error("--denoise"));
+    let noisy = error("");
+    let denoised = error("--denoise");
     assert!(denoised < 0.7 * noisy, "{denoised} from {noisy}");
 }
 

@@ -36,7 +36,8 @@ fn a_time_limit_does_not_wait_for_a_pass_that_a_checkpoint_began() {
     let scene = "scene.toml --size 16x9 --threads 1 --tile 1x1 --checkpoint saved";
     folder.run(&format!("render {scene} --samples 200"));
     let endless = format!("render {scene} --samples 1000000000 --checkpoint-every 1ms");
-    let (even, mut child) = (folder.read("saved"), folder.start_until(&endless, "saved"));
+    let even = folder.read("saved");
+    let mut child = folder.start_until(&endless, "saved");
     while folder.read("saved") == even {
         assert!(child.try_wait().unwrap().is_none());
     }

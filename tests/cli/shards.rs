@@ -28,7 +28,8 @@ fn shares_are_balanced_and_a_finished_one_is_not_rendered_again() {
     let folder = Folder::with(SCENE);
     let rays =
         |flags: &str| folder.stats(&format!("scene.toml --size 256x192 --samples 2 {flags}"))["rays"].as_f64().unwrap();
-    let (whole, shares) = (rays(""), [0, 1, 2, 3].map(|index| rays(&format!("--shard {index}/4"))));
+    let whole = rays("");
+    let shares = [0, 1, 2, 3].map(|index| rays(&format!("--shard {index}/4")));
     assert_eq!(shares.iter().sum::<f64>(), whole);
     assert!(shares.iter().all(|share| (4.0 * share / whole - 1.0).abs() < 0.05), "{shares:?}");
     assert_eq!(rays("--shard 1/4"), 0.0);
@@ -65,7 +66,8 @@ fn a_missing_repeated_or_foreign_part_is_named() {
 #[test]
 fn a_part_replaces_no_picture_and_no_other_shard() {
     let folder = Folder::with(SCENE);
-    let (picture, part) = (folder.render("a.png", ""), folder.render("shared", "--shard 0/2"));
+    let picture = folder.render("a.png", "");
+    let part = folder.render("shared", "--shard 0/2");
     folder.refuses("render scene.toml --shard 0/2 -o a.png", "would overwrite a file that is no part");
     folder.refuses("render scene.toml --shard 1/2 -o shared", "would overwrite shard 0/2");
     assert!(folder.read("a.png") == picture && folder.read("shared") == part);

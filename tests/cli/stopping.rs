@@ -102,7 +102,8 @@ fn renders_killed_at_random_moments_end_with_the_same_bytes() {
         let whole = folder.render("whole.pfm", &flags);
         // Each run may live a little longer than the last, so that the loop ends on a machine of any speed.
         for run in 0.. {
-            let (threads, tile) = (random.random_range(1..4), random.random_range(1..20));
+            let threads = random.random_range(1..4);
+            let tile = random.random_range(1..20);
             let arguments = format!(
                 "render scene.toml -o a.pfm --checkpoint saved --checkpoint-every 3ms --threads {threads} --tile {tile}x4 {flags}"
             );

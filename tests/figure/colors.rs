@@ -44,7 +44,8 @@ fn many_names_get_different_colours() {
 fn a_complex_is_coloured_by_chain_and_its_ligands_by_element() {
     let frame =
         Frame { elements: labels("C C Fe"), chains: labels("A B B"), residues: labels("GLY GLY HEM"), ..row(3) };
-    let (chains, elements) = (colors(&frame, "color_by = 'chain'"), colors(&frame, "color_by = 'element'"));
+    let chains = colors(&frame, "color_by = 'chain'");
+    let elements = colors(&frame, "color_by = 'element'");
     assert_eq!(colors(&frame, ""), [chains[0], chains[1], elements[2]]);
     assert_eq!(colors(&frame, "style = 'sticks'"), elements);
     assert!(

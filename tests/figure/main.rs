@@ -154,7 +154,8 @@ fn rounded(points: impl IntoIterator<Item = DVec3>) -> Vec<[i64; 3]> {
 fn a_plain_cloud_is_moved_and_keeps_its_material() {
     let frame = Frame { spheres: vec![[1.0, 2.0, 3.0, 0.5]; 9], has_radius: true, ..Frame::default() };
     let frame = Frame { types: labels("1 2 3 1 2 3 1 2 3"), colors: vec![[9; 3]; 9], ..frame };
-    let (address, color) = (frame.spheres.as_ptr(), Rgb::new(0.8, 0.6, 0.3));
+    let address = frame.spheres.as_ptr();
+    let color = Rgb::new(0.8, 0.6, 0.3);
     let Drawn { stage, .. } = try_draw(frame, "", Some(Material::diffuse(color)), None).unwrap();
     let [Part { shapes: Shapes::Cloud(cloud), materials, colors, .. }] = &stage.parts[..] else { panic!() };
     assert_eq!(

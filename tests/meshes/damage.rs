@@ -36,7 +36,8 @@ fn damaged(clean: &[u8]) -> impl Iterator<Item = Vec<u8>> {
 fn assert_sound(model: &Model) {
     for part in &model.parts {
         let Shapes::Mesh(mesh) = &part.shapes else { panic!("not a mesh") };
-        let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());
+        let vertices = mesh.positions.len();
+        let triangles = mesh.triangles.len();
         assert!(mesh.triangles.as_flattened().iter().all(|&at| (at as usize) < vertices));
         assert!([mesh.normals.len(), mesh.uvs.len(), mesh.colors.len()].iter().all(|len| [0, vertices].contains(len)));
         assert!([0, triangles].contains(&part.colors.len()));

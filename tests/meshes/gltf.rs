@@ -87,7 +87,8 @@ pub fn sample() -> Gltf {
     gltf.primitive()["targets"] = json!([{"POSITION": 0}]);
     gltf.primitive()["attributes"]["JOINTS_0"] = gltf.accessor("VEC4", 5121, &[[0u8; 4]; 3]).into();
     gltf.primitive()["attributes"]["WEIGHTS_0"] = gltf.floats("VEC4", &[[0.25; 4]; 3]).into();
-    let (keys, values) = (gltf.view(&[1]), gltf.view(&[0; 12]));
+    let keys = gltf.view(&[1]);
+    let values = gltf.view(&[0; 12]);
     gltf.json["accessors"][0]["sparse"] =
         json!({"count": 1, "indices": {"bufferView": keys, "componentType": 5121}, "values": {"bufferView": values}});
     gltf.json["nodes"] = json!([
@@ -104,7 +105,8 @@ pub fn sample() -> Gltf {
 
 #[test]
 fn buffers_are_embedded_inline_or_beside_the_file() {
-    let (gltf, folder) = (Gltf::new(), Folder::new());
+    let gltf = Gltf::new();
+    let folder = Folder::new();
     let buffer = folder.write("my data.bin", &gltf.data);
     for content in [gltf.glb(), gzip(gltf.glb()), format!("\u{feff}{}", gltf.text(None)).into_bytes()] {
         assert_eq!(corners(&read("a.bin", content)), [TRIANGLE]);
@@ -142,7 +144,8 @@ fn bounds_hug_a_turned_mesh() {
 fn accessors_may_be_interleaved_quantised_and_sparse() {
     let mut gltf = Gltf::new();
     let rows = gltf.accessor("VEC3", 5122, &[[0i16, 0, 0, 0, 0], [32767, 0, 0, 32767, 0], [9, 9, 9, 0, -32768]]);
-    let (keys, values) = (gltf.view(&[2]), gltf.view(bytemuck::bytes_of(&[0i16, 32767, 0])));
+    let keys = gltf.view(&[2]);
+    let values = gltf.view(bytemuck::bytes_of(&[0i16, 32767, 0]));
     gltf.json["bufferViews"][rows]["byteStride"] = 10.into();
     gltf.json["accessors"][rows]["normalized"] = true.into();
     gltf.json["accessors"][rows]["sparse"] =
@@ -159,7 +162,8 @@ fn accessors_may_be_interleaved_quantised_and_sparse() {
 fn strips_fans_and_lists_join_in_one_mesh() {
     let mut gltf = Gltf::new();
     let square = gltf.floats("VEC3", &[[0., 0., 0.], [1., 0., 0.], [0., 1., 0.], [1., 1., 0.]]);
-    let (fan, one) = (gltf.accessor("SCALAR", 5121, &[0u8, 1, 3, 2]), gltf.accessor("SCALAR", 5125, &[1u32, 3, 2]));
+    let fan = gltf.accessor("SCALAR", 5121, &[0u8, 1, 3, 2]);
+    let one = gltf.accessor("SCALAR", 5125, &[1u32, 3, 2]);
     let colors = gltf.accessor("VEC4", 5121, &[[255u8, 0, 0, 255]; 4]);
     gltf.json["meshes"][0]["primitives"] = json!([
         {"attributes": {"POSITION": square}, "mode": 5},

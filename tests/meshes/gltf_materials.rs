@@ -33,7 +33,8 @@ fn with(material: Value) -> Model {
 fn textures_have_their_curve_channel_and_sampler() {
     let model = textured().read();
     let surface = principled(&model, 0);
-    let (color, roughness) = (image_of(&surface.color), image_of(&surface.roughness));
+    let color = image_of(&surface.color);
+    let roughness = image_of(&surface.roughness);
     assert!(matches!((&color.picture.texels, &roughness.picture.texels), (Texels::Srgb8(_), Texels::Linear8(_))));
     assert_eq!([&surface.roughness, &surface.metallic, &surface.opacity].map(|it| image_of(it).channel), [1, 2, 3]);
     assert_eq!((color.wrap, color.nearest), ([Wrap::Clamp, Wrap::Mirror], true));

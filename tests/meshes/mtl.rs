@@ -80,7 +80,8 @@ fn textures_are_found_by_names_from_other_machines() {
     for name in [r".\maps\wood grain.PNG", r"C:\Users\x\Maps\Wood grain.png", "\"Maps/Wood grain.png\""] {
         let model = with(&format!("Kd 0 0 0\nmap_Kd -o 0.5 0 0 -s 2 3 -clamp on {name}\nmap_d {name}"));
         let surface = principled(&model, 0);
-        let (color, opacity) = (image_of(&surface.color), image_of(&surface.opacity));
+        let color = image_of(&surface.color);
+        let opacity = image_of(&surface.opacity);
         assert_eq!((color.transform.transform_point2(Vec2::ONE), color.wrap[0]), (Vec2::new(2.5, 3.), Wrap::Clamp));
         assert!(matches!(color.picture.texels, Texels::Srgb8(_)) && surface.color.value == Vec3::ONE);
         assert!(Arc::ptr_eq(&color.picture, &opacity.picture) && opacity.channel == 3);

@@ -32,7 +32,8 @@ fn text_reads_however_it_is_saved() {
 
 #[test]
 fn a_large_file_agrees_with_tobj() {
-    let (mut random, mut text) = (rand_pcg::Pcg32::seed_from_u64(1), String::new());
+    let mut random = rand_pcg::Pcg32::seed_from_u64(1);
+    let mut text = String::new();
     for count in 1..=12_000 {
         let [x, y, z] = [(); 3].map(|()| random.random_range(-9.0..9.0f32));
         writeln!(text, "v {x} {y} {z}\nvt {y} {x}\nvn {z} {x} {y}").unwrap();
@@ -43,7 +44,8 @@ fn a_large_file_agrees_with_tobj() {
     let (peer, _) =
         tobj::load_obj_buf(&mut text.as_bytes(), &tobj::LoadOptions::default(), |_| unreachable!()).unwrap();
     let model = read("a.obj", text.replace("\nf ", "\nf \\\n"));
-    let (ours, peer) = (mesh(&model), &peer[0].mesh);
+    let ours = mesh(&model);
+    let peer = &peer[0].mesh;
     assert_eq!(3 * ours.triangles.len(), peer.indices.len());
     for (corner, at) in ours.triangles.as_flattened().iter().map(|&at| at as usize).enumerate() {
         assert_eq!(ours.positions[at], Vec3::from_slice(&peer.positions[3 * peer.indices[corner] as usize..]));

@@ -11,7 +11,8 @@ pub const FORMATS: [&str; 3] = ["ascii", "binary_little_endian", "binary_big_end
 type Element<'a> = (&'a str, &'a [&'a str], Vec<Vec<f64>>);
 
 pub fn file(format: &str, elements: &[Element]) -> Vec<u8> {
-    let (mut header, mut body) = (format!("ply\nformat {format} 1.0\n"), Vec::new());
+    let mut header = format!("ply\nformat {format} 1.0\n");
+    let mut body = Vec::new();
     for (name, properties, rows) in elements {
         header += &format!("element {name} {}\n", rows.len());
         properties.iter().for_each(|property| header += &format!("property {property}\n"));

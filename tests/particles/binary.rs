@@ -64,7 +64,9 @@ fn dcd_in_either_byte_order_with_fixed_atoms() {
         let cell = |values: [f64; 6]| values.map(|value| number(value.to_bits(), 8)).concat();
         // The count of frames is left at zero, as in a run that was killed.
         let mut controls = [0; 20];
-        (controls[8], controls[10], controls[19]) = (2, 1, 24);
+        controls[8] = 2;
+        controls[10] = 1;
+        controls[19] = 24;
         let records = [
             vec![[b"CORD", &words(&controls)[..]].concat(), words(&[0]), words(&[3]), words(&[2])],
             vec![

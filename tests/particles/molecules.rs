@@ -11,7 +11,8 @@ fn atom(record: &str, name: &str, residue: &str) -> String {
 #[test]
 fn pdb_keeps_first_locations_and_gives_every_model_the_bonds() {
     let file = File::sample("peptide.pdb");
-    let (first, second) = (file.frame(0), file.frame(1));
+    let first = file.frame(0);
+    let second = file.frame(1);
     assert_positions(&first, &PEPTIDE);
     assert_eq!(positions(&second)[2].x, -110.0);
     for frame in [first, second] {

@@ -54,7 +54,8 @@ fn content_decides_the_format() {
 #[test]
 fn line_ends_encodings_and_gzip_change_nothing() {
     for (name, _) in TEXT {
-        let (text, expected) = (sample_text(name), everything(&File::sample(name)));
+        let text = sample_text(name);
+        let expected = everything(&File::sample(name));
         let variants = [
             text.replace('\n', "\r\n").into_bytes(),
             text.replace('\n', "\r").into_bytes(),
@@ -72,9 +73,11 @@ fn line_ends_encodings_and_gzip_change_nothing() {
 #[test]
 fn a_cut_anywhere_leaves_the_frames_before_it() {
     for (name, _) in TEXT[..5].iter().chain(&BINARY) {
-        let (whole, bytes) = (File::sample(name), fs::read(sample_path(name)).unwrap());
+        let whole = File::sample(name);
+        let bytes = fs::read(sample_path(name)).unwrap();
         let frames: Vec<Frame> = (0..whole.open().frame_count().unwrap()).map(|index| whole.frame(index)).collect();
-        let (mut most, mut warnings) = (0, 0);
+        let mut most = 0;
+        let mut warnings = 0;
         for length in 0..bytes.len() {
             let file = File::new(name, &bytes[..length]);
             let Ok(mut cut) = Trajectory::open(&file.path, None) else { continue };
@@ -136,8 +139,8 @@ fn large_frames_are_the_same_on_any_number_of_threads() {
     const ATOMS: usize = 150_000;
     let text = long_dump(2, ATOMS).replace("\n77777 ", "\n\n77777 ");
     let damaged = text.replace(" 100000 1 ", " 100000 ? ").replace(" 140000 1 ", " 140000 ! ");
-    let (files, damaged) =
-        ([File::new("dump", &text), File::new("dump.gz", gzip(text.as_bytes()))], File::new("dump", damaged));
+    let files = [File::new("dump", &text), File::new("dump.gz", gzip(text.as_bytes()))];
+    let damaged = File::new("dump", damaged);
     for (threads, file) in [(1, &files[0]), (5, &files[0]), (2, &files[1])] {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             let frame = file.frame(1);

@@ -6,7 +6,8 @@ use proptest::prelude::*;
 #[test]
 fn frames_may_be_plain_or_extended() {
     let file = File::sample("water.xyz");
-    let (plain, extended) = (file.frame(0), file.frame(1));
+    let plain = file.frame(0);
+    let extended = file.frame(1);
     assert_positions(&plain, &[[0.0, 0.0, 0.117], [0.0, 0.757, -0.469], [0.0, -0.757, -0.469]]);
     assert_eq!((names(&plain.elements), plain.elements_guessed, plain.cell), ("O H H".into(), false, None));
     assert_eq!(extended.column_names, ["fx", "fy", "fz", "fixed"]);

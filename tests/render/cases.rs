@@ -18,7 +18,8 @@ fn check(path: &Path, loaded: Loaded) {
         line.split(' ').filter_map(|word| word.parse().ok()).collect()
     };
     let [expected, tolerance] = numbers_after("# mean:")[..] else { panic!("{path:?} states no mean") };
-    let (camera, film) = (loaded.shot.camera, loaded.render(Planes::default()));
+    let camera = loaded.shot.camera;
+    let film = loaded.render(Planes::default());
     assert!((mean(&film) - expected).abs() <= tolerance, "{path:?} has a mean of {} from {camera:?}", mean(&film));
     if let [bound] = numbers_after("# pixels:")[..] {
         let worst =
@@ -53,17 +54,22 @@ fn at_other_scales_angles_and_places() {
 fn move_rigidly(Shot { stage, camera, .. }: &mut Shot, scale: f64, turn: DQuat, shift: DVec3) {
     let place = |point: DVec3| turn * (point + shift) * scale;
     for sphere in &mut stage.spheres {
-        (sphere.center, sphere.radius) = (place(sphere.center), sphere.radius * scale);
+        sphere.center = place(sphere.center);
+        sphere.radius = sphere.radius * scale;
     }
     for quad in &mut stage.quads {
-        (quad.corner, quad.u, quad.v) = (place(quad.corner), turn * quad.u * scale, turn * quad.v * scale);
+        quad.corner = place(quad.corner);
+        quad.u = turn * quad.u * scale;
+        quad.v = turn * quad.v * scale;
     }
     for light in &mut stage.lights {
         if let Light::Sun { direction, .. } = light {
             *direction = turn * *direction;
         }
     }
-    (camera.from, camera.to, camera.up) = (place(camera.from), place(camera.to), turn * camera.axes()[1]);
+    camera.from = place(camera.from);
+    camera.to = place(camera.to);
+    camera.up = turn * camera.axes()[1];
     camera.focus_distance = None;
     if let Projection::Orthographic { height } = &mut camera.projection {
         *height *= scale;

@@ -79,7 +79,8 @@ fn smoke_and_tinted_glass_dim_light_with_depth() {
     );
     expect(load(false, &[BLACK, FLOOR, SUN, smoke]), 0.5 * (-1f64).exp());
     expect(load(true, &[WHITE, "[[volume]]\ncenter = [0, 8, 0]\nradius = 3\ndensity = 1"]), 1.0);
-    let (reflected, left) = (0.04, 0.25);
+    let reflected = 0.04;
+    let left = 0.25;
     let expected = reflected + (1.0 - reflected) * (1.0 - reflected) * left / (1.0 - reflected * left);
     expect(
         load(true, &[WHITE, "[[sphere]]\ncenter = [0, 0, 0]\nradius = 1\nmaterial = { type = 'glass', color = 0.5 }"]),
@@ -131,7 +132,8 @@ fn square(normal: Vec3) -> Shapes {
 fn first_hits(material: Material, shapes: Shapes, transforms: &[DAffine3]) -> Film {
     let mut loaded = load(true, &[WHITE]);
     let stage = &mut loaded.shot.stage;
-    let (own, material) = (stage.add_material(Material::default()), Some(stage.add_material(material)));
+    let own = stage.add_material(Material::default());
+    let material = Some(stage.add_material(material));
     let placements = transforms.iter().map(|&transform| Placement { transform, material }).collect();
     stage.parts.push(Part { placements, ..Part::new(shapes, own) });
     loaded.render(Planes { alpha: true, layers: true, ..Planes::default() })

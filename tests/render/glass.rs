@@ -52,7 +52,8 @@ fn assert_near(found: f64, expected: f64, share: f64) {
 #[test]
 fn a_sun_of_any_width_passes_a_window_once() {
     for (degrees, angle) in [(0.0, 0.0), (0.0, 0.53), (0.0, 40.0), (60.0, 0.0), (75.0, 2.0)] {
-        let (sun, reflected) = (sun(degrees, angle), reflectance(degrees));
+        let sun = sun(degrees, angle);
+        let reflected = reflectance(degrees);
         let open = f64::to_radians(degrees).cos();
         assert_near(on_dark_floor(&[&sun, &level(1.0, 40.0, SHEET)]), open * (1.0 - reflected), 0.01);
         for material in [GLASS, CLEAR] {

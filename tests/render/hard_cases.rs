@@ -75,7 +75,8 @@ fn a_far_camera_keeps_its_aim_over_any_ground() {
             true,
             &[BLACK, ground, "[[sphere]]\ncenter = [0, 1, 0]\nradius = 0.00025\nmaterial = { type = 'light' }"],
         );
-        (loaded.shot.camera.from, loaded.shot.camera.to) = (DVec3::new(3e6, 1e6, 2e6), DVec3::Y);
+        loaded.shot.camera.from = DVec3::new(3e6, 1e6, 2e6);
+        loaded.shot.camera.to = DVec3::Y;
         expect(loaded, std::f64::consts::PI / 16.0);
     }
 }
@@ -100,7 +101,8 @@ fn a_frosted_mesh_passes_as_much_of_a_lamp_as_a_frosted_quad() {
 
 #[test]
 fn a_clear_decal_opens_no_hole_in_what_it_lies_on() {
-    let (clear, black) = ("{ color = 0, ior = 1, opacity = 0.2 }", "{ color = 0 }");
+    let clear = "{ color = 0, ior = 1, opacity = 0.2 }";
+    let black = "{ color = 0 }";
     expect(load(true, &[WHITE, &level(0.0, 2.0, clear), &level(0.0, 2.0, clear), &level(0.0, 2.0, black)]), 0.0);
     expect(load(true, &[WHITE, &level(0.0, 2.0, clear), &level(0.0, 2.0, clear)]), 0.64);
 
@@ -125,10 +127,8 @@ fn tinted_glass_absorbs_around_what_is_inside_it() {
             "[[box]]\nmin = [-5, -1, -5]\nmax = [5, {top}, 5]\nmaterial = {{ type = 'glass', ior = 1, color = 0.8 }}\n"
         )
     };
-    let (lamp, ice) = (
-        level(0.0, 1.0, "{ type = 'light' }"),
-        "[[sphere]]\ncenter = [0, 3, 0]\nradius = 1\nmaterial = { type = 'glass', ior = 1 }",
-    );
+    let lamp = level(0.0, 1.0, "{ type = 'light' }");
+    let ice = "[[sphere]]\ncenter = [0, 3, 0]\nradius = 1\nmaterial = { type = 'glass', ior = 1 }";
     expect(load(true, &[BLACK, &lamp, &tank(5.0), ice]), 0.8f64.powi(3));
     expect(load(true, &[BLACK, &lamp, &tank(20.0)]), 0.8f64.powi(9));
 }
@@ -138,7 +138,8 @@ fn a_checked_lamp_lights_with_the_checks_that_are_seen() {
     let checks =
         ceiling(10.0, "{ type = 'checker', size = 10, colors = [0, 1] }").replace("-900", "0").replace("1800", "10");
     let mut seen = load(true, &[BLACK, &checks]);
-    (seen.shot.camera.from, seen.shot.camera.to) = (DVec3::new(5.0, 1.0, 5.0), DVec3::new(5.0, 10.0, 5.0));
+    seen.shot.camera.from = DVec3::new(5.0, 1.0, 5.0);
+    seen.shot.camera.to = DVec3::new(5.0, 10.0, 5.0);
     // A square whose corner is overhead at the height of its side fills 0.1385 of the cosine-weighted sky.
     expect(load(true, &[BLACK, FLOOR, &checks]), 0.5 * 0.1385 * mean(&seen.render(Planes::default())));
 }

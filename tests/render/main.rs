@@ -26,7 +26,8 @@ struct Loaded {
 
 impl Loaded {
     fn new(scene: Scene) -> Self {
-        let (size, samples) = ([scene.image.width, scene.image.height], scene.render.samples);
+        let size = [scene.image.width, scene.image.height];
+        let samples = scene.render.samples;
         let mut loader = Loader::new(scene).unwrap();
         Self { shot: loader.still().unwrap(), settings: loader.settings(), size, samples }
     }

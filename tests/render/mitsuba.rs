@@ -15,15 +15,19 @@ fn pictures_agree_with_mitsuba() {
     for path in scenes_in("mitsuba") {
         let reference = picture::read(&path.with_extension("pfm"), Encoding::Linear).unwrap();
         let film = Loaded::open(&path).render(Planes { variance: true, ..Planes::default() });
-        let (mut ours, mut theirs, mut outliers) = (Vec3::ZERO, Vec3::ZERO, 0);
+        let mut ours = Vec3::ZERO;
+        let mut theirs = Vec3::ZERO;
+        let mut outliers = 0;
         for (index, pixel) in (0..32).flat_map(|y| film.row(y)).enumerate() {
             let expected = reference.texel(index).truncate();
-            let (found, wanted) = (f64::from(luminance(pixel.color())), f64::from(luminance(expected)));
+            let found = f64::from(luminance(pixel.color()));
+            let wanted = f64::from(luminance(expected));
             // Both pictures are noisy; a sample of Mitsuba's is taken to vary as much as one of ours.
             let variance = (pixel.mean_square().unwrap() - found * found).max(0.0);
             let deviation = (variance / f64::from(pixel.samples()) + variance / REFERENCE_SAMPLES).sqrt();
             outliers += u32::from((found - wanted).abs() > 4.0 * deviation + 0.005 * wanted + 1e-4);
-            (ours, theirs) = (ours + pixel.color(), theirs + expected);
+            ours = ours + pixel.color();
+            theirs = theirs + expected;
         }
         assert!(outliers <= 3, "{path:?} has {outliers} pixels more than four deviations off");
         assert!((ours / theirs).abs_diff_eq(Vec3::ONE, 0.004), "{path:?} has {} of the light", ours / theirs);

@@ -43,7 +43,8 @@ fn load(name: &str) -> Loaded {
     let cloud = (0..27_000).map(|at| [at % 30, at / 30 % 30, at / 900, 1].map(|step| step as f32 * 0.7)).collect();
     let sticks = Shapes::Sticks(Sticks { ends: vec![[Vec3::ZERO, Vec3::Y], [Vec3::Y, Vec3::X]], radius: 0.2 });
     let placements = (0..40).map(f64::from).map(|at| {
-        let (scale, place) = (DVec3::new(1.0, 3.0, 2.0), DVec3::new(at, 21.0, 30.0 - at / 2.0));
+        let scale = DVec3::new(1.0, 3.0, 2.0);
+        let place = DVec3::new(at, 21.0, 30.0 - at / 2.0);
         Placement {
             transform: DAffine3::from_scale_rotation_translation(scale, DQuat::from_rotation_x(at), place),
             material: None,
@@ -65,8 +66,8 @@ fn pinned_hashes_hold_at_every_level_tile_and_thread_count() {
     let found = PINNED.map(|(name, _)| {
         let hashes = ways.iter().zip(SimdLevel::available().into_iter().cycle()).map(|(&(threads, tile), level)| {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-                let (Loaded { shot, settings, .. }, mut film) =
-                    (load(name), Film::new(SIZE, None, tile, PLANES).unwrap());
+                let Loaded { shot, settings, .. } = load(name);
+                let mut film = Film::new(SIZE, None, tile, PLANES).unwrap();
                 let world = World::compile(shot.stage).unwrap();
                 Renderer::new(&world, &shot.camera, &settings).unwrap().with_simd(level).render(&mut film, SAMPLES);
                 hash(&film)

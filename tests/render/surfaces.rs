@@ -52,7 +52,9 @@ fn a_coarse_smooth_mesh_is_lit_as_its_normals_say() {
     let far_point = "[[light]]\ntype = 'point'\nposition = [1000, 300, 200]\nintensity = 3.55e6\n";
     for light in [&format!("{SUN}direction = [-1, -0.3, -0.2]\n"), far_point] {
         let mut loaded = widened(with(load(true, &[BLACK, light]), coarse_ball(10), Material::default()), 1.2);
-        (loaded.size, loaded.samples, loaded.settings.antialias) = ([64; 2], 1, false);
+        loaded.size = [64; 2];
+        loaded.samples = 1;
+        loaded.settings.antialias = false;
         loaded.settings.max_depth = 2;
         let film = loaded.render(Planes { layers: true, ..Planes::default() });
         for pixel in (0..64).flat_map(|y| film.row(y)) {
@@ -98,7 +100,9 @@ fn near_and_far_planes_cut_what_is_seen_and_not_its_shadow() {
         let seen = |background: &str, near: f64, far: Option<f64>| {
             let mut loaded = load(true, &[background, FLOOR, &roof, SUN]);
             let camera = &mut loaded.shot.camera;
-            (camera.projection, camera.near, camera.far) = (projection, near, far);
+            camera.projection = projection;
+            camera.near = near;
+            camera.far = far;
             loaded
         };
         expect(seen(WHITE, 3.9, None), 0.0);

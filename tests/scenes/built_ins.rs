@@ -81,8 +81,10 @@ fn backdrop_projects_the_picture() {
     let picture = image::load_from_memory(include_bytes!("../../scenes/dusk.jpg")).unwrap().into_rgb8();
     let looked_up = |at: DVec2| {
         let [sideways, upward] = [at.x - 160.0, 90.0 - at.y].map(|pixels| (pixels * 60.0 / 320.0).to_radians());
-        let (u, v) = (0.5 + sideways.tan() / 2.0, 0.5 + upward.tan() / (2.0 * sideways.cos()));
-        let (x, y) = (u * f64::from(picture.width()), (1.0 - v) * f64::from(picture.height()));
+        let u = 0.5 + sideways.tan() / 2.0;
+        let v = 0.5 + upward.tan() / (2.0 * sideways.cos());
+        let x = u * f64::from(picture.width());
+        let y = (1.0 - v) * f64::from(picture.height());
         from_srgb8(picture[(x as u32, y as u32)].0).as_dvec3()
     };
     let (worst, mean) = errors(open("backdrop", &[]).unwrap(), [320, 180], 4, looked_up);

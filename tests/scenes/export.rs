@@ -68,7 +68,8 @@ fn awkward_names_and_numbers_survive_writing() {
 fn the_manual_names_every_key_of_the_schema() {
     let words: Vec<_> = MANUAL.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let schema: serde_json::Value = serde_json::from_str(&json_schema()).unwrap();
-    let (mut pending, mut keys) = (vec![&schema], 0);
+    let mut pending = vec![&schema];
+    let mut keys = 0;
     while let Some(value) = pending.pop() {
         for key in value["properties"].as_object().into_iter().flat_map(|properties| properties.keys()) {
             assert!(words.contains(&key.as_str()), "`{key}` is not in the manual");

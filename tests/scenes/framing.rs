@@ -31,7 +31,8 @@ pub fn fill(bounds: Bounds) -> f64 {
 /// Points all over a sphere.
 fn skin(center: DVec3, radius: f64) -> impl Iterator<Item = DVec3> {
     (0..2000).map(move |step| {
-        let (height, turn) = (f64::from(step) / 1000.0 - 1.0, f64::from(step) * 2.399_963);
+        let height = f64::from(step) / 1000.0 - 1.0;
+        let turn = f64::from(step) * 2.399_963;
         center + radius * (DVec2::from_angle(turn) * (1.0 - height * height).sqrt()).extend(height)
     })
 }
@@ -103,7 +104,8 @@ fn the_floor_lies_under_placed_copies_and_leaves_the_framing_alone() {
     let folder = Folder::new();
     let file = folder.write("a.ply", ply(&OCTAHEDRON, 0.0, &OCTAHEDRON_FACES));
     let copies = "mesh.instances=[{scale=[1,3,-1]}, {translate=[9,0,0], rotate=[0,0,90], scale=[5,1,1]}]";
-    let (bare, floored) = (still(open(&file, &[copies]).unwrap()), still(open(&file, &[copies, "floor={}"]).unwrap()));
+    let bare = still(open(&file, &[copies]).unwrap());
+    let floored = still(open(&file, &[copies, "floor={}"]).unwrap());
     assert_eq!(bare.camera, floored.camera);
     let [floor] = floored.stage.quads[..] else { panic!("one quad") };
     assert!((-5.01..-5.0).contains(&floor.corner.y) && floor.u.cross(floor.v).normalize() == DVec3::Y);

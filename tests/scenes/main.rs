@@ -50,7 +50,8 @@ fn still(scene: Scene) -> Shot {
 
 /// The linear pixels of a still, top row first.
 fn render(scene: Scene) -> Vec<Vec3> {
-    let (size, samples) = ([scene.image.width, scene.image.height], scene.render.samples);
+    let size = [scene.image.width, scene.image.height];
+    let samples = scene.render.samples;
     let mut loader = Loader::new(scene).unwrap();
     let shot = loader.still().unwrap();
     let world = World::compile(shot.stage).unwrap();

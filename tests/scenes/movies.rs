@@ -25,7 +25,8 @@ fn every_shard_sees_the_same_frames() {
     assert_eq!((whole.frame_count(), whole.stage_changes()), (Ok(5), Ok(true)));
     let first = whole.frame(0).unwrap();
     for frame in 0..5 {
-        let (shot, alone) = (whole.frame(frame).unwrap(), Loader::new(scene.clone()).unwrap().frame(frame).unwrap());
+        let shot = whole.frame(frame).unwrap();
+        let alone = Loader::new(scene.clone()).unwrap().frame(frame).unwrap();
         assert_eq!(format!("{shot:?}"), format!("{alone:?}"));
         assert_eq!((shot.camera, &shot.legends, &shot.stage.quads), (first.camera, &first.legends, &first.stage.quads));
     }

@@ -31,7 +31,8 @@ fn a_still_has_the_bytes_of_one_machine_and_is_not_made_twice() {
 
 #[test]
 fn only_lost_and_damaged_parts_are_rendered_again() {
-    let (slurm, submit) = (Mock::new(), format!("{STILL} --tasks 5 -o a.exr"));
+    let slurm = Mock::new();
+    let submit = format!("{STILL} --tasks 5 -o a.exr");
     slurm.submit(&submit);
     for task in ["1_0", "1_2", "1_3", "1_4"] {
         slurm.run(task, 0);
@@ -51,7 +52,8 @@ fn only_lost_and_damaged_parts_are_rendered_again() {
 
 #[test]
 fn queued_tasks_are_not_started_twice() {
-    let (slurm, submit) = (Mock::new(), format!("{STILL} --tasks 3 -o a.png"));
+    let slurm = Mock::new();
+    let submit = format!("{STILL} --tasks 3 -o a.png");
     let at_once = [0; 3].map(|_| slurm.command(&format!("submit {submit} --quiet")).spawn().unwrap());
     assert!(at_once.map(|mut child| child.wait().unwrap().success()) == [true; 3]);
     assert_says(&slurm.submit(&submit.replace("a.png", "./a.png")), "job 2 will finish it");
@@ -102,7 +104,8 @@ fn a_scene_edited_meanwhile_is_not_passed_off_as_the_one_submitted() {
 
 #[test]
 fn a_movie_names_its_missing_frames_and_renders_only_those() {
-    let (slurm, submit) = (Mock::new(), format!("{MOVIE} --tasks 2 -o @/f##.png"));
+    let slurm = Mock::new();
+    let submit = format!("{MOVIE} --tasks 2 -o @/f##.png");
     slurm.submit(&submit);
     slurm.run("1_0", 0);
     slurm.cancel("1_1");

@@ -39,7 +39,8 @@ fn wait_for_end(said: &str) {
 fn a_task_cancelled_midway_goes_on_to_the_bytes_of_one_machine() {
     // However fast the machine is, some sample count keeps the task busy until it is cancelled.
     for samples in [1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20] {
-        let (site, still) = (site(AWKWARD), format!("cornell --size 32x32 --samples {samples}"));
+        let site = site(AWKWARD);
+        let still = format!("cornell --size 32x32 --samples {samples}");
         let submit = format!("{still} -o @.png --tasks 3 --checkpoint-every 20ms {SMALL}");
         let said = site.submit(&submit);
         let has = |name| site.work_file("@.png", name).exists();
@@ -65,7 +66,8 @@ fn a_task_cancelled_midway_goes_on_to_the_bytes_of_one_machine() {
 #[test]
 #[ignore = "needs Slurm"]
 fn waiting_tasks_are_kept_and_the_last_job_waits_for_old_and_new() {
-    let (site, submit) = (site(AWKWARD), format!("{MOVIE} -o frames/@##.png --tasks 3 {SMALL}"));
+    let site = site(AWKWARD);
+    let submit = format!("{MOVIE} -o frames/@##.png --tasks 3 {SMALL}");
     let first = site.submit(&format!("{submit} --hold"));
     assert_says(&site.submit(&submit), "nothing to submit");
     slurm(&format!("scancel {}_2", jobs(&first)[0]));
@@ -82,7 +84,8 @@ fn waiting_tasks_are_kept_and_the_last_job_waits_for_old_and_new() {
 #[test]
 #[ignore = "needs Slurm and ffmpeg"]
 fn a_video_is_encoded_once() {
-    let (site, submit) = (site(AWKWARD), format!("{MOVIE} -o @.mp4 --fps 5 --tasks 2 {SMALL}"));
+    let site = site(AWKWARD);
+    let submit = format!("{MOVIE} -o @.mp4 --fps 5 --tasks 2 {SMALL}");
     wait_for_end(&site.submit(&submit));
     site.assert_as_rendered("@.mp4", &format!("{MOVIE} --fps 5 --threads 1"));
     assert_says(&site.submit(&submit), "already finished");
@@ -109,7 +112,8 @@ fn a_long_frame_is_saved_before_the_time_limit_and_its_task_is_requeued() {
     let site = site(AWKWARD);
     let movie = format!("atoms.xyz {ENDLESS} -o f##.png --checkpoint-every 1h --tasks 1 --requeues 1");
     let said = site.submit(&format!("{movie} {SMALL} --time=10"));
-    let (task, log) = (format!("{}_0", jobs(&said)[0]), || site.log("f##.png", "0-of-1.log"));
+    let task = format!("{}_0", jobs(&said)[0]);
+    let log = || site.log("f##.png", "0-of-1.log");
     // The limit is brought near only once there is work to lose.
     wait_until(|| log().contains("frame 0"));
     slurm(&format!("scontrol update job={task} timelimit=1"));

@@ -53,7 +53,8 @@ fn a_user_finds_a_view_and_copies_its_command() {
     browser.drag("right", middle, [50.0, 25.0]);
     browser.shows("to = [-2.0, 1.0, 0.0]");
 
-    let (start, end) = (browser.point("frame", 0.01), browser.point("frame", 1.0));
+    let start = browser.point("frame", 0.01);
+    let end = browser.point("frame", 1.0);
     browser.drag("left", start, [end[0] - start[0], 0.0]);
     browser.shows("--frame 4");
 

@@ -76,7 +76,9 @@ impl Page for Chromium {
     fn drag(&mut self, button: &str, [x, y]: [f64; 2], [across, down]: [f64; 2]) {
         let moves = [0.25, 0.5, 0.75, 1.0].map(|share| ("mouseMoved", share));
         for (kind, share) in [("mousePressed", 0.0)].into_iter().chain(moves).chain([("mouseReleased", 1.0)]) {
-            let (x, y, buttons) = (x + across * share, y + down * share, if button == "left" { 1 } else { 2 });
+            let x = x + across * share;
+            let y = y + down * share;
+            let buttons = if button == "left" { 1 } else { 2 };
             let event = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": 1 });
             self.call("Input.dispatchMouseEvent", event);
         }

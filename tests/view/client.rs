@@ -32,7 +32,8 @@ impl Viewer {
         let printed: Vec<_> = lines.take(4).map(Result::unwrap).collect();
         let address = printed.first().and_then(|line| line.strip_prefix("http://127.0.0.1:")).expect("an address");
         let (port, query) = address.split_once("/?").unwrap();
-        let (port, query) = (port.parse().unwrap(), query.to_owned());
+        let port = port.parse().unwrap();
+        let query = query.to_owned();
         Self {
             child,
             printed,
@@ -70,7 +71,8 @@ impl Viewer {
         let end = answer.iter().position(|&byte| byte == b'\n').unwrap();
         self.status = serde_json::from_slice(&answer[..end]).unwrap();
         if self.status["picture"].is_object() {
-            (self.picture, self.bytes) = (self.status["picture"].clone(), answer[end + 1..].to_vec());
+            self.picture = self.status["picture"].clone();
+            self.bytes = answer[end + 1..].to_vec();
         }
         self
     }

@@ -95,7 +95,8 @@ fn the_users_flags_are_kept_unless_the_page_overrules_them() {
 
 #[test]
 fn any_file_name_stays_one_word() {
-    let (folder, name) = (Folder::with(SCENE), "-it's \"a\" $(touch made) `scene`; *.toml");
+    let folder = Folder::with(SCENE);
+    let name = "-it's \"a\" $(touch made) `scene`; *.toml";
     folder.write(name, SCENE);
     check(&folder, &mut view(&folder, &format!("-- {}", shlex::try_quote(name).unwrap())));
     assert!(!folder.has("made"));

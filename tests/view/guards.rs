@@ -9,8 +9,10 @@ use crate::{
 #[test]
 fn every_request_needs_the_token_of_this_run() {
     let folder = Folder::with(SCENE);
-    let (viewer, other) = (view(&folder, "scene.toml"), view(&folder, "scene.toml"));
-    let (query, shorter) = (&viewer.query, &viewer.query[..viewer.query.len() - 1]);
+    let viewer = view(&folder, "scene.toml");
+    let other = view(&folder, "scene.toml");
+    let query = &viewer.query;
+    let shorter = &viewer.query[..viewer.query.len() - 1];
     assert_eq!(query.len(), "token=".len() + 32);
     for wrong in ["", "?", "?token=", &format!("?{shorter}"), &format!("?{query}0"), &format!("?{}", other.query)] {
         for (method, path) in [("GET", "/"), ("POST", "/view"), ("GET", "/scene.toml")] {
@@ -87,7 +89,8 @@ fn the_tunnel_goes_through_the_login_node_of_a_job() {
     let mut command = folder.command("view scene.toml");
     command.env("USER", "me").env("SLURM_SUBMIT_HOST", "login1");
     let viewer = Viewer::start(command);
-    let (port, line) = (viewer.port, &viewer.printed[2]);
+    let port = viewer.port;
+    let line = &viewer.printed[2];
     assert!(line.starts_with(&format!("ssh -L {port}:127.0.0.1:{port} -N -J me@login1 me@")), "{line}");
 }
 

@@ -14,7 +14,8 @@ impl<A: Args> Given<A> {
     ///
     /// Options come first, each as one word. The rest follow a `--` if they could be taken for options.
     pub fn words(&self, except: &[&str]) -> Vec<OsString> {
-        let (mut options, mut rest) = (Vec::new(), Vec::new());
+        let mut options = Vec::new();
+        let mut rest = Vec::new();
         for arg in A::augment_args(Command::new("")).get_arguments() {
             let id = arg.get_id().as_str();
             if except.contains(&id) || self.matches.value_source(id) != Some(ValueSource::CommandLine) {

@@ -46,13 +46,15 @@ pub fn color(text: &str) -> Result<String, &'static str> {
 /// Amounts with units, such as `1h30m`, or bare seconds.
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
     let with_units = || {
-        let (mut rest, mut seconds) = (text.trim(), 0.0);
+        let mut rest = text.trim();
+        let mut seconds = 0.0;
         while !rest.is_empty() {
             let (amount, tail) = rest.split_at(rest.find(char::is_alphabetic)?);
             let (unit, tail) = tail.split_at(tail.find(|letter: char| !letter.is_alphabetic()).unwrap_or(tail.len()));
             let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0), ("d", 86400.0)];
             let (_, scale) = units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
-            (rest, seconds) = (tail, seconds + amount.trim().parse::<f64>().ok()? * scale);
+            rest = tail;
+            seconds = seconds + amount.trim().parse::<f64>().ok()? * scale;
         }
         Some(seconds)
     };

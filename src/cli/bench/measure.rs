@@ -39,7 +39,8 @@ impl Subject {
         let began = Instant::now();
         let world = World::compile(shot.stage)?;
         let build_s = began.elapsed().as_secs_f64();
-        let (warnings, scene) = (loader.take_warnings(), loader.scene());
+        let warnings = loader.take_warnings();
+        let scene = loader.scene();
         Ok(Self {
             name: workload.name(),
             size: [scene.image.width, scene.image.height],
@@ -62,7 +63,9 @@ impl Subject {
             None if times.len() < LEAST_REPEATS => false,
             None => times.len() >= MOST_REPEATS || times.iter().sum::<f64>() >= LEAST_SECONDS,
         };
-        let (mut times, mut hashes, mut rays) = (Vec::new(), Vec::new(), 0);
+        let mut times = Vec::new();
+        let mut hashes = Vec::new();
+        let mut rays = 0;
         while !is_enough(&times) {
             let mut film = Film::new(self.size, self.look.window(), tile, self.look.planes())?;
             let began = Instant::now();
@@ -99,7 +102,8 @@ impl Subject {
 
 /// Of every pixel's linear colour and alpha, whatever the tiles are.
 fn hash(film: &Film) -> String {
-    let (window, mut hasher) = (film.window(), Xxh3::new());
+    let window = film.window();
+    let mut hasher = Xxh3::new();
     for pixel in (window.y..window.y + window.height).flat_map(|y| film.row(y)) {
         hasher.update(pixel.color().extend(pixel.alpha()).to_array().map(f32::to_le_bytes).as_flattened());
     }

@@ -76,8 +76,8 @@ impl Report {
 pub fn check_hashes(runs: &[Run]) -> Result<()> {
     let setup = |run: &Run| format!("--threads {} --tile {} --simd {}", run.threads, run.tile, run.simd);
     let fault = runs.chunk_by(|a, b| a.scene == b.scene).find_map(|runs| {
-        let (first, odd) =
-            (&runs[0], runs.iter().find(|run| !run.repeats_agree || run.image_hash != runs[0].image_hash)?);
+        let first = &runs[0];
+        let odd = runs.iter().find(|run| !run.repeats_agree || run.image_hash != runs[0].image_hash)?;
         Some(match odd.repeats_agree {
             true => format!("{} gave another picture with {} than with {}", odd.scene, setup(odd), setup(first)),
             false => format!("{} gave different pictures when repeated with {}", odd.scene, setup(odd)),

@@ -23,7 +23,8 @@ exit $status
 
 /// Users' text appears only as quoted words, and never in a comment or an `#SBATCH` line.
 pub fn write(args: &Args, work: &Work, cpus: u32) -> Result<Vec<u8>> {
-    let (tasks, key) = (work.tasks, work.key());
+    let tasks = work.tasks;
+    let key = work.key();
     let mut script = format!(
         "#!/bin/sh\n\
          #SBATCH --nodes=1 --ntasks=1 --cpus-per-task={cpus}\n\
@@ -32,7 +33,8 @@ pub fn write(args: &Args, work: &Work, cpus: u32) -> Result<Vec<u8>> {
         args.requeues
     )
     .into_bytes();
-    let (here, program) = (env::current_dir()?, env::current_exe()?);
+    let here = env::current_dir()?;
+    let program = env::current_exe()?;
     for (name, path) in [("here", &here), ("spherule", &program), ("output", &work.output), ("folder", &work.folder)] {
         script.extend([name.as_bytes(), b"=", &quoted([path]), b"\n"].concat());
     }

@@ -24,7 +24,8 @@ pub struct Work {
 impl Work {
     /// Checks the input and the output, and leaves nothing behind.
     pub fn open(args: &render::Args, tasks: u32) -> Result<Self> {
-        let (options, frames) = (args.options(), args.frames());
+        let options = args.options();
+        let frames = args.frames();
         if frames.is_none() && options.time.is_some() {
             return Err(Error::new("the tasks of a still need one sample count, so they cannot have --time")
                 .help("give --samples; Slurm's time limit goes last, as in: -- --time=4:00:00"));

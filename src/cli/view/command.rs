@@ -14,14 +14,17 @@ const REPLACED: [&str; 12] =
 
 /// The user's own flags, and after them whatever makes `render` give `shown`.
 pub fn render(args: &Given<Args>, shown: &Shown) -> String {
-    let (scene, frame, [width, height]) = (&shown.loaded.scene, shown.loaded.frame, shown.size);
+    let scene = &shown.loaded.scene;
+    let frame = shown.loaded.frame;
+    let [width, height] = shown.size;
     let input = &args.scene.input.path;
     let input = if input.to_string_lossy().starts_with('-') { Path::new(".").join(input) } else { input.clone() };
     let mut words = vec!["spherule".to_owned(), "render".into(), input.to_string_lossy().into()];
     words.extend(args.words(&REPLACED).iter().map(|word| word.to_string_lossy().into_owned()));
     // Any `--set` is applied after the flags, so only a later one can undo it.
     let is_set = |table| words.iter().any(|word| word.starts_with("--set=") && word.contains(table));
-    let (sets_image, sets_animation) = (is_set("image"), is_set("animation"));
+    let sets_image = is_set("image");
+    let sets_animation = is_set("animation");
     let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
 
     if sets_image {
@@ -44,7 +47,8 @@ pub fn render(args: &Given<Args>, shown: &Shown) -> String {
         add("--frame", frame.to_string());
     }
     // A file's camera may have rolled the floor with it, so it stays named, and every key of it is overruled.
-    let (up, file_camera) = (scene.camera.up, scene.camera.file_camera);
+    let up = scene.camera.up;
+    let file_camera = scene.camera.file_camera;
     let mut camera = Camera { up, file_camera, ..shown.camera.into() };
     camera.projection = camera.projection.or(file_camera.map(|_| Projection::Perspective));
     add("--set", camera.assignment());

@@ -30,9 +30,11 @@ pub struct Orbit {
 impl Orbit {
     /// Starts from the `camera` that `scene` gave.
     pub fn new(mut camera: Camera, scene: &Scene) -> Self {
-        let (keys, image) = (&scene.camera, &scene.image);
+        let keys = &scene.camera;
+        let image = &scene.image;
         if keys.file_camera.is_none() && camera.up != keys.up.into() {
-            let ([_, upward, forward], up) = (camera.axes(), DVec3::from(keys.up));
+            let [_, upward, forward] = camera.axes();
+            let up = DVec3::from(keys.up);
             camera.from += upward * (NUDGE * camera.from.distance(camera.to) * forward.dot(up).signum());
             camera.up = up;
         }
@@ -51,7 +53,9 @@ impl Orbit {
     /// Turns the subject as a drag to the right and down does. Across the picture's height is half a turn.
     pub fn turn(&mut self, [across, down]: [f64; 2]) {
         let camera = &mut self.camera;
-        let (up, [right, ..], offset) = (camera.up.normalize(), camera.axes(), camera.from - camera.to);
+        let up = camera.up.normalize();
+        let [right, ..] = camera.axes();
+        let offset = camera.from - camera.to;
         let from_pole = offset.angle_between(up);
         let tilt = (from_pole - down * PI).clamp(POLE_GAP, PI - POLE_GAP) - from_pole;
         let rotation = DQuat::from_axis_angle(up, -across * PI % TAU) * DQuat::from_axis_angle(right, tilt);

@@ -165,7 +165,8 @@ fn draft(look: &Look, quality: u8) -> Look {
 }
 
 fn encode(film: &Film, look: &Look, is_exact: bool) -> Result<Vec<u8>> {
-    let (format, mut bytes) = (if is_exact || look.transparent { Format::Png } else { Format::Jpeg }, Vec::new());
+    let format = if is_exact || look.transparent { Format::Png } else { Format::Jpeg };
+    let mut bytes = Vec::new();
     format.encode(&Image::develop(film, look)?, look, &mut bytes)?;
     Ok(bytes)
 }

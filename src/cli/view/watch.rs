@@ -140,8 +140,8 @@ impl Watcher {
     fn watch_named(&mut self, part: &Value) {
         let files = ["file", "topology"].into_iter().filter_map(|key| part[key].as_str());
         files.for_each(|file| self.watch(file.as_ref()));
-        let (entries, values) =
-            (part.as_array().into_iter().flatten(), part.as_object().into_iter().flat_map(Map::values));
+        let entries = part.as_array().into_iter().flatten();
+        let values = part.as_object().into_iter().flat_map(Map::values);
         entries.chain(values).for_each(|inner| self.watch_named(inner));
     }
 

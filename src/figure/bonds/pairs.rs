@@ -59,7 +59,8 @@ fn pairs_of_run(points: &[Point], run: Range<usize>) -> Result<Vec<[u32; 2]>> {
     for (at, point) in run.clone().zip(&points[run]) {
         let mut neighbours = 0;
         for (row, cursor) in ROWS.into_iter().zip(&mut cursors) {
-            let (first, last) = (beside(point.cell, row, -1), beside(point.cell, row, 1));
+            let first = beside(point.cell, row, -1);
+            let last = beside(point.cell, row, 1);
             *cursor += points[*cursor..].iter().take_while(|other| other.cell < first).count();
             for other in points[(*cursor).max(at + 1)..].iter().take_while(|other| other.cell <= last) {
                 let squared = (point.place - other.place).as_dvec3().length_squared();

@@ -26,7 +26,9 @@ impl Text {
     /// `text` in letters of `height` pixels from ascent to descent.
     pub fn new(text: &str, height: f32) -> Self {
         let font = FONT.as_scaled(height);
-        let (mut glyphs, mut width, mut previous) = (Vec::new(), 0.0, None);
+        let mut glyphs = Vec::new();
+        let mut width = 0.0;
+        let mut previous = None;
         for id in text.chars().map(|letter| font.glyph_id(letter)) {
             width += previous.replace(id).map_or(0.0, |previous| font.kern(previous, id));
             glyphs.extend(font.outline_glyph(id.with_scale_and_position(height, point(width, 0.0))));
@@ -69,7 +71,8 @@ impl Canvas {
         for glyph in &text.glyphs {
             let corner = glyph.px_bounds().min;
             glyph.draw(|x, y, cover| {
-                let (along, down) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
+                let along = corner.x as i32 + x as i32;
+                let down = corner.y as i32 + y as i32;
                 self.paint(start + direction * along + direction.perp() * down, INK, cover.min(1.0));
             });
         }

@@ -72,7 +72,9 @@ impl Legend {
     /// From left to right: a bar `length` pixels tall, its ticks and their numbers, and the label on its side.
     fn panel(&self, em: f32, length: i32) -> Canvas {
         let pixels = |ems: f32| (ems * em).round().max(1.0) as i32;
-        let (margin, line, length) = (pixels(0.6), pixels(0.05), length.max(pixels(3.0)));
+        let margin = pixels(0.6);
+        let line = pixels(0.05);
+        let length = length.max(pixels(3.0));
         let count = self.classes.len();
         let length = if count > 0 { pixels(1.2) * count as i32 } else { length };
         let [start, end] = if count > 0 { [0.0, count as f64] } else { self.range };

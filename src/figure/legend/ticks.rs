@@ -28,7 +28,8 @@ pub(super) fn between(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
 
     let written = |exponent: i32| -> Vec<_> { values.iter().map(|&value| text(value, exponent, power)).collect() };
     let longest = |texts: &[String]| texts.iter().map(|text| text.chars().count()).max();
-    let (plain, scientific) = (written(0), written(power_of(first.abs().max(last.abs()) * step)));
+    let plain = written(0);
+    let scientific = written(power_of(first.abs().max(last.abs()) * step));
     let is_plain = longest(&plain) <= longest(&scientific).max(Some(LONGEST_PLAIN));
     values.iter().copied().zip(if is_plain { plain } else { scientific }).collect()
 }

@@ -1,11 +1,11 @@
 //! Mesh files: OBJ, PLY, STL and glTF.
 
+mod chunk;
 pub(crate) mod companions;
 mod format;
 mod gltf;
 pub(crate) mod normals;
 mod obj;
-mod passage;
 pub(crate) mod polygon;
 mod stl;
 pub(crate) mod weld;

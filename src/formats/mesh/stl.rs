@@ -2,8 +2,8 @@
 
 use super::{
     Model,
+    chunk::{self, Chunk},
     format::is_binary_stl,
-    passage::{self, Passage},
     plain_material,
     polygon::{self, Triangulator},
 };
@@ -96,9 +96,9 @@ fn colors(header: &[u8], attributes: &[u16]) -> Vec<[u8; 3]> {
 }
 
 fn read_text(text: &[u8]) -> Result<Model> {
-    let origin = passage::origin_of(text, b"vertex");
+    let origin = chunk::origin_of(text, b"vertex");
     let ends_facet = |line: &[u8]| line.last_chunk::<8>().is_some_and(|word| word.eq_ignore_ascii_case(b"endfacet"));
-    let pieces = parallel::try_each(Passage::cut(text, ends_facet), |passage| parse(passage, origin))?;
+    let pieces = parallel::try_each(Chunk::cut(text, ends_facet), |chunk| parse(chunk, origin))?;
     polygon::check_unshared(pieces.iter().map(|piece| piece.len() as u64 / 3).sum())?;
     let mut model = model(pieces.concat(), origin, Vec::new());
     let tail = text[text.len().saturating_sub(1024)..].to_ascii_lowercase();
@@ -109,16 +109,18 @@ fn read_text(text: &[u8]) -> Result<Model> {
     Ok(model)
 }
 
-/// The corners of the triangles in a passage.
-fn parse(passage: Passage, origin: DVec3) -> Result<Vec<Vec3>> {
-    let (mut corners, mut outline, mut triangulator) = (Vec::new(), Vec::new(), Triangulator::default());
+/// The corners of the triangles in a chunk.
+fn parse(chunk: Chunk, origin: DVec3) -> Result<Vec<Vec3>> {
+    let mut corners = Vec::new();
+    let mut outline = Vec::new();
+    let mut triangulator = Triangulator::default();
     let mut open_facet = None;
-    for (line, number) in passage.lines() {
+    for (line, number) in chunk.lines() {
         let mut words = text::words(line);
         while let Some(word) = words.next() {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
             if is("vertex") {
-                outline.push((passage::point(&mut words).map_err(|error| error.at_line(number))? - origin).as_vec3());
+                outline.push((chunk::point(&mut words).map_err(|error| error.at_line(number))? - origin).as_vec3());
                 open_facet.get_or_insert(number);
             } else if is("facet") && open_facet.is_none() {
                 open_facet = Some(number);

@@ -26,7 +26,8 @@ pub(super) fn weld<'a>(
     const TRIED: usize = 8;
     let mut columns: [Vec<u32>; 3] = Default::default();
     // The vertices at each position form a chain, the newest first.
-    let (mut newest, mut older) = (vec![NONE; positions], Vec::<u32>::new());
+    let mut newest = vec![NONE; positions];
+    let mut older = Vec::<u32>::new();
     let mut vertex = |corner: Corner| {
         let head = &mut newest[corner[0] as usize];
         let chain = std::iter::successors(Some(*head), |&at| older.get(at as usize).copied());

@@ -112,7 +112,8 @@ impl Builder {
 
     /// Adds `rows` after those so far.
     pub fn append(&mut self, rows: Rows) -> Result<()> {
-        let (before, after) = (self.count(), self.count() + rows.spheres.len() as u64);
+        let before = self.count();
+        let after = self.count() + rows.spheres.len() as u64;
         // Not every format states a count to check beforehand.
         if before >> 22 != after >> 22 {
             check_shapes(after, BYTES_PER_SPHERE, "particles")?;
@@ -140,7 +141,8 @@ impl Builder {
         let width = (8 * rayon::current_num_threads()).min(128);
         let mut read = || iter::from_fn(|| next().transpose()).take(width).collect::<Result<Vec<T>>>();
         let mut append = |parsed: Vec<Rows>| parsed.into_iter().try_for_each(|rows| self.append(rows));
-        let (mut blocks, mut parsed) = (read()?, Vec::new());
+        let mut blocks = read()?;
+        let mut parsed = Vec::new();
         while blocks.len() > 1 {
             let ((more, appended), results) = rayon::join(
                 || rayon::join(&mut read, || append(mem::take(&mut parsed))),

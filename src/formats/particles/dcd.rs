@@ -94,8 +94,9 @@ impl Dcd {
         let control = |index: usize| records.integer(&controls[4 * index..][..4]);
         // X-PLOR keeps a time step where CHARMM keeps these flags.
         let is_charmm = control(19) != 0;
-        let (fixed, has_cell, has_fourth_axis) =
-            (control(8), is_charmm && control(10) != 0, is_charmm && control(11) == 1);
+        let fixed = control(8);
+        let has_cell = is_charmm && control(10) != 0;
+        let has_fourth_axis = is_charmm && control(11) == 1;
         let title = records.integer(input.peek(records.marker)?);
         records.read(input, title.min(MAX_TITLE_BYTES))?;
         let atoms = records.integer(records.read(input, 4)?);

@@ -20,7 +20,8 @@ pub(crate) const VIRTUAL: &str = "virtual";
 
 /// The atomic number of each one or two letters, or 0.
 const NUMBERS: [[u8; 32]; 32] = {
-    let (mut numbers, mut index) = ([[0; 32]; 32], 0);
+    let mut numbers = [[0; 32]; 32];
+    let mut index = 0;
     while index < SYMBOLS.len() {
         let letters = SYMBOLS[index].as_bytes();
         let second = if letters.len() == 2 { letters[1] & 31 } else { 0 };
@@ -157,7 +158,8 @@ pub(super) fn settle(frame: &mut Frame, numbers: Numbers, hints: &Hints) {
             && let Some(symbols) = each(types, &is_spelt_so)
             && symbols.iter().any(|symbol| symbol.len() == 2 || ["H", "O"].contains(symbol))
         {
-            (frame.elements, frame.elements_guessed) = (Some(types.clone()), true);
+            frame.elements = Some(types.clone());
+            frame.elements_guessed = true;
         }
         return;
     };

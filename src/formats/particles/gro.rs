@@ -26,7 +26,8 @@ const START: usize = 20;
 /// The width of each number if `line` is an atom. It is the distance between decimal points, and usually 8.
 pub(super) fn number_width(line: &[u8]) -> Option<usize> {
     let mut points = memchr::memchr_iter(b'.', line.get(START..)?);
-    let (first, second) = (points.next()?, points.next()?);
+    let first = points.next()?;
+    let second = points.next()?;
     let is_whole = |field: &[u8]| field.trim_ascii().iter().all(|byte| byte.is_ascii_digit() || b"-*".contains(byte));
     let has_name = line[5..15].iter().any(u8::is_ascii_alphabetic) && !line[..START].contains(&b'.');
     let width = second - first;
@@ -80,7 +81,8 @@ fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
 
 /// The count of atoms and its line. The title above it may be anything: empty, several lines or a number.
 fn header(input: &mut Input) -> Step<(u64, u64)> {
-    let (mut count, mut has_begun) = (None, false);
+    let mut count = None;
+    let mut has_begun = false;
     loop {
         let Some(line) = input.peek_row()? else {
             return Err(if has_begun { Stop::cut(input, "before the atoms") } else { Stop::End });
@@ -126,7 +128,8 @@ fn atom(line: &[u8], width: usize, kept: &[usize], wanted: &Wanted, rows: &mut R
         values.push(value.unwrap_or(f64::NAN));
     }
     if !wanted.skip_labels {
-        let (residue, name) = (line[5..10].trim_ascii(), line[10..15].trim_ascii());
+        let residue = line[5..10].trim_ascii();
+        let name = line[10..15].trim_ascii();
         rows.label(Label::Residue, residue);
         rows.label(Label::Type, name);
         rows.label(Label::Element, elements::guess(name, residue).as_bytes());

@@ -78,7 +78,9 @@ impl Reader for Dump {
 
 impl Dump {
     fn header(&mut self, input: &mut Input) -> Step<Header> {
-        let (mut count, mut cell, mut has_begun) = (None, None, false);
+        let mut count = None;
+        let mut cell = None;
+        let mut has_begun = false;
         loop {
             let Some(line) = input.line()? else {
                 return Err(if has_begun { Stop::cut(input, "before `ITEM: ATOMS`") } else { Stop::End });

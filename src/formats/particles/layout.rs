@@ -142,7 +142,8 @@ impl Layout {
         let has_size = fields.iter().any(|field| matches!(field.role, Role::Radius | Role::Diameter));
         let has_radius = fields.iter().any(|field| field.role == Role::Radius);
         let has_colors = (0..3).all(|channel| fields.iter().any(|field| field.role == Role::Color(channel)));
-        let (mut roles, mut slots) = (Vec::new(), 0..);
+        let mut roles = Vec::new();
+        let mut slots = 0..;
         let fields = fields.iter().cloned().map(|mut field| {
             let slot = if field.is_offered() && wanted.has_column(&field.name) { slots.next() } else { None };
             match field.role {
@@ -214,7 +215,9 @@ impl Layout {
     /// Adds the particle that `words` describe to `rows`.
     #[inline]
     pub fn read<'a>(&self, mut words: impl Iterator<Item = &'a [u8]>, rows: &mut Rows) -> Result<()> {
-        let (mut position, mut radius, mut color) = ([0.0; 3], 0.0, [0.0; 3]);
+        let mut position = [0.0; 3];
+        let mut radius = 0.0;
+        let mut color = [0.0; 3];
         for (index, (field, slot)) in self.fields.iter().enumerate() {
             let Some(word) = words.next() else { return Err(self.wrong_width(index)) };
             match field.role {

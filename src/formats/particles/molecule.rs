@@ -113,7 +113,8 @@ impl Molecule {
 
     fn is_first_location(&mut self, atom: &Atom<'_>) -> bool {
         let [number, insertion] = atom.sequence;
-        let (alternate, name) = (key(&[atom.alternate]), key(&[atom.residue]));
+        let alternate = key(&[atom.alternate]);
+        let name = key(&[atom.residue]);
         let first = *self.first_of_residue.entry(key(&[atom.chain, number, insertion])).or_insert((alternate, name));
         // The alternative may be another amino acid altogether.
         (first.0 == alternate || first.1 == name)
@@ -131,7 +132,8 @@ impl Molecule {
         let mut atoms: HashMap<u64, (u32, u32)> = links.as_flattened().iter().map(|&key| (key, (0, 0))).collect();
         for (index, key) in self.keys.iter().enumerate() {
             if let Some((last, count)) = atoms.get_mut(key) {
-                (*last, *count) = (index as u32, *count + 1);
+                *last = index as u32;
+                *count = *count + 1;
             }
         }
         let bond = |link: &[u64; 2]| match link.map(|key| atoms[&key]) {

@@ -38,7 +38,8 @@ pub(super) fn read(input: &mut Input, wanted: &Wanted) -> Result<Frame> {
         let atom = Atom { name, residue, chain, likely_element, key: key(&[serial]), ..Atom::default() };
         molecule.add(&atom, |column| text::number([number, b"", b"", charge][column]))?;
     }
-    let (count, mut ends) = (section(input, "!NBOND")?.unwrap_or(0), Vec::new());
+    let count = section(input, "!NBOND")?.unwrap_or(0);
+    let mut ends = Vec::new();
     while (ends.len() as u64) / 2 < count {
         let line = input.line()?.ok_or_else(|| Error::new(format!("the file ends before bond {count}")))?;
         for word in text::words(line.text) {

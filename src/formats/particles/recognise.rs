@@ -23,7 +23,8 @@ pub(crate) fn text_format(head: &[u8]) -> Result<Option<Format>> {
         return Err(Error::new("a PSF file has no positions").help("give it with --topology beside a DCD file"));
     }
     let lines: Vec<&[u8]> = head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
-    let (mut records, mut numeric_rows) = (0, 0);
+    let mut records = 0;
+    let mut numeric_rows = 0;
     for (index, &line) in lines.iter().enumerate() {
         let start = line.trim_ascii_start();
         let mut below = lines[index + 1..].iter().take(100).filter(|line| !line.is_empty());

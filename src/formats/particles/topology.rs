@@ -46,19 +46,24 @@ impl Topology {
         if self.wanted != *wanted {
             *self = Self::read(&self.path, wanted)?;
         }
-        let (atoms, count) = (&self.atoms, frame.spheres.len());
+        let atoms = &self.atoms;
+        let count = frame.spheres.len();
         if atoms.spheres.len() != count {
-            let (path, named) = (self.path.display(), atoms.spheres.len());
+            let path = self.path.display();
+            let named = atoms.spheres.len();
             return Err(Error::new(format!("this has {count} atoms, but the topology {path} has {named}"))
                 .help("use a topology of exactly the atoms that were saved, with or without solvent"));
         }
         sort_by_column(frame, order, wanted);
         if atoms.elements.is_some() {
-            (frame.elements, frame.elements_guessed) = (atoms.elements.clone(), atoms.elements_guessed);
+            frame.elements = atoms.elements.clone();
+            frame.elements_guessed = atoms.elements_guessed;
         }
         frame.types = atoms.types.clone().or(frame.types.take());
-        (frame.chains, frame.residues) = (atoms.chains.clone(), atoms.residues.clone());
-        (frame.subunits, frame.assemblies) = (atoms.subunits.clone(), atoms.assemblies.clone());
+        frame.chains = atoms.chains.clone();
+        frame.residues = atoms.residues.clone();
+        frame.subunits = atoms.subunits.clone();
+        frame.assemblies = atoms.assemblies.clone();
         frame.bonds.clone_from(&atoms.bonds);
         frame.has_all_bonds = atoms.has_all_bonds;
         if atoms.elements.is_some() || atoms.types.is_some() {

@@ -159,7 +159,8 @@ impl Trajectory {
             let place = error.line().map(|line| format!(" at line {line}")).unwrap_or_default();
             self.warn(&format!("frame {index} is cut off{place} and is left out; the frames before it are whole"));
         }
-        (self.count, self.is_cut_off) = (Some(index), cut.is_some());
+        self.count = Some(index);
+        self.is_cut_off = cut.is_some();
         Ok(None)
     }
 

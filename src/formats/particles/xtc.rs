@@ -78,7 +78,8 @@ fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
     if ![MAGIC, LONG_MAGIC].contains(&magic) || atoms != atoms_again {
         return Err(damaged().into());
     }
-    let (atoms, real) = (u64::from(atoms), |word: u32| f64::from(f32::from_bits(word)) * ANGSTROMS_PER_NM);
+    let atoms = u64::from(atoms);
+    let real = |word: u32| f64::from(f32::from_bits(word)) * ANGSTROMS_PER_NM;
     let spheres = if atoms <= MAX_PLAIN_ATOMS {
         let atom = |[x, y, z]: [u32; 3]| [x, y, z, 0].map(|word| real(word) as f32);
         (0..atoms).map(|_| words(input).map(atom)).collect::<Step<_>>()?
@@ -123,7 +124,8 @@ fn unpack(
     let is_wide = sizes.iter().any(|&size| size >= 1 << 24);
     let whole_bits = sizes.iter().map(|&size| u128::from(size)).product::<u128>().ilog2() + 1;
     let sphere = |[x, y, z]: [i64; 3]| [x, y, z, 0].map(|value| (value as f64 * scale) as f32);
-    let (mut spheres, mut run) = (memory::with_capacity(atoms), 0);
+    let mut spheres = memory::with_capacity(atoms);
+    let mut run = 0;
     while spheres.len() < atoms {
         let whole = if is_wide {
             let [x, y, z] = sizes.map(|size| bits.take(size.ilog2() + 1));
@@ -136,7 +138,8 @@ fn unpack(
         let mut change = 1;
         if bits.take(1)? == 1 {
             let code = bits.take(5)? as u32;
-            (run, change) = (code / 3, code % 3);
+            run = code / 3;
+            change = code % 3;
         }
         let first = spheres.len();
         spheres.push(sphere(position));
@@ -170,7 +173,8 @@ impl Bits<'_> {
         if self.count < count {
             let (&word, rest) = self.bytes.split_first_chunk()?;
             self.held = self.held << 32 | u64::from(u32::from_be_bytes(word));
-            (self.bytes, self.count) = (rest, self.count + 32);
+            self.bytes = rest;
+            self.count = self.count + 32;
         }
         self.count -= count;
         Some(self.held >> self.count & ((1 << count) - 1))

@@ -189,7 +189,8 @@ fn declared_fields(properties: &str) -> Result<(Vec<Field>, Numbers)> {
     };
     let parts: Vec<&str> = properties.trim_end_matches(':').split(':').collect();
     let has_species = parts.iter().any(|part| part.eq_ignore_ascii_case("species"));
-    let (mut fields, mut numbers) = (Vec::new(), Numbers::Types);
+    let mut fields = Vec::new();
+    let mut numbers = Numbers::Types;
     for property in parts.chunks(3) {
         let &[name, kind, width] = property else { return Err(wrong()) };
         let width = width.parse().ok().filter(|&width| width <= MAX_COLUMNS - fields.len()).ok_or_else(wrong)?;

@@ -114,7 +114,8 @@ fn store(
     let most = if purpose == Purpose::Comparing { f32::INFINITY } else { f16::MAX.to_f32() };
     let half = |bytes| f16::from_ne_bytes(bytes).to_f32().clamp(-most, most);
     for line in block.lines(&header.channels) {
-        let (at, channel) = (line.location.position, line.location.channel);
+        let at = line.location.position;
+        let channel = line.location.channel;
         let start = at.y() * header.layer_size.width() + at.x();
         let row = texels.get_mut(start..start + line.location.sample_count);
         let row = row.ok_or_else(|| damaged("a block lies outside the picture"))?;

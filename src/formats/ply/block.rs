@@ -101,7 +101,8 @@ impl Layout {
         let mut fits = true;
         for field in &self.fields {
             let Some(length) = field.length else { continue };
-            let (prefix, expected) = ((field.offset - length.size(), length, self.big_endian), field.count as f64);
+            let prefix = (field.offset - length.size(), length, self.big_endian);
+            let expected = field.count as f64;
             decode(bytes.chunks_exact(self.stride), prefix, 0usize.., |_, count| fits &= count == expected);
         }
         fits

@@ -61,7 +61,8 @@ impl Document {
 
     pub fn table_at(&self, element: usize, start: u64) -> Result<Table<'_>> {
         let element = &self.header.elements[element];
-        let (mut cuts, mut layout) = (vec![start], None);
+        let mut cuts = vec![start];
+        let mut layout = None;
         let has_lists = element.properties.iter().any(|property| property.length.is_some());
         match self.header.encoding {
             _ if element.properties.is_empty() || element.count == 0 => {}
@@ -94,14 +95,20 @@ impl Document {
 
     /// Cuts rows of varying size into blocks. `measure` gives a row's size, told whether its bytes end the file.
     fn scan(&self, element: &Element, start: u64, measure: impl Fn(&[u8], bool) -> Option<usize>) -> Result<Vec<u64>> {
-        let (mut cuts, mut buffer) = (vec![start], Vec::new());
-        let (mut at, mut rows, mut window) = (start, 0, WINDOW);
+        let mut cuts = vec![start];
+        let mut buffer = Vec::new();
+        let mut at = start;
+        let mut rows = 0;
+        let mut window = WINDOW;
         loop {
-            let (from, end) = (at, self.source.len().min(at + window));
+            let from = at;
+            let end = self.source.len().min(at + window);
             let is_last = end == self.source.len();
             let mut bytes = self.source.read(at..end, &mut buffer)?;
             while let Some(size) = measure(bytes, is_last) {
-                (bytes, at, rows) = (&bytes[size..], at + size as u64, rows + 1);
+                bytes = &bytes[size..];
+                at = at + size as u64;
+                rows = rows + 1;
                 if rows % BLOCK_ROWS == 0 || rows == element.count {
                     cuts.push(at);
                 }

@@ -41,7 +41,8 @@ pub(super) fn read(document: &Document, faces: usize, start: u64, positions: &[V
             Error::new("the faces have no list named `vertex_indices`").help("rename the list in the header")
         })?;
     let is_strips = element.name == "tristrips";
-    let (uvs, texture) = (element.list(&["texcoord"]), element.scalar(&["texnumber"]));
+    let uvs = element.list(&["texcoord"]);
+    let texture = element.scalar(&["texnumber"]);
     let is_plain = !is_strips && uvs.is_none() && texture.is_none() && Colors::channels(element).is_none();
     if is_plain && let Some(triangles) = only_triangles(document, element, corners, start, positions.len())? {
         return Ok(Faces { triangles, ..Faces::default() });
@@ -90,7 +91,9 @@ impl Schema {
         self.colors.iter().for_each(|palette| palette.fill(block, &mut colors));
         let textures = self.texture.map(|property| block.column(property)).unwrap_or_default();
         let mut uv_lists = self.uvs.map(|property| block.lists(property));
-        let (mut faces, mut triangulator, mut corners) = (Faces::default(), Triangulator::default(), Vec::new());
+        let mut faces = Faces::default();
+        let mut triangulator = Triangulator::default();
+        let mut corners = Vec::new();
         for (row, list) in block.lists(self.corners).enumerate() {
             let uvs = uv_lists.as_mut().and_then(Iterator::next).map(|uvs| uvs.as_chunks::<2>().0);
             // -1 ends one strip and starts the next.
@@ -98,7 +101,8 @@ impl Schema {
                 corners.clear();
                 for &index in run {
                     if f64::from(index as u32) != index || index as usize >= positions.len() {
-                        let (face, count) = (first + row + 1, positions.len());
+                        let face = first + row + 1;
+                        let count = positions.len();
                         return Err(Error::new(format!("face {face} uses vertex {index}, and there are {count}"))
                             .help("PLY counts vertices from 0; check the counts in the header"));
                     }

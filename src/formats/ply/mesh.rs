@@ -70,7 +70,8 @@ pub(crate) fn read_mesh(path: &Path) -> Result<Model> {
 
 fn read_vertices(table: &Table) -> Result<(Mesh, DVec3)> {
     let element = table.element;
-    let (positions, palette) = (Positions::find(table)?, Colors::find(table)?);
+    let positions = Positions::find(table)?;
+    let palette = Colors::find(table)?;
     let normal = element.group(&[["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]]);
     let uv = element.group(&[["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]]);
     let alpha = element.scalar(&["alpha", "diffuse_alpha"]);

@@ -197,7 +197,8 @@ fn check_number(form: &Rule, number: f64) -> Checked {
         "limit" => f64::INFINITY,
         _ => LARGEST,
     };
-    let (least, most) = (form.minimum.unwrap_or(-largest), form.maximum.unwrap_or(largest));
+    let least = form.minimum.unwrap_or(-largest);
+    let most = form.maximum.unwrap_or(largest);
     let limits = [
         ("more than", form.exclusive_minimum.filter(|&limit| number <= limit)),
         ("less than", form.exclusive_maximum.filter(|&limit| number >= limit)),

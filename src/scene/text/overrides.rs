@@ -126,7 +126,8 @@ fn is_skipped(part: &str, next: Option<&&String>) -> bool {
 
 /// The parts of a dotted TOML key.
 fn parse_key(key: &str) -> Option<Vec<String>> {
-    let (mut value, mut parts) = (Value::Table(format!("{key} = 0").parse().ok()?), Vec::new());
+    let mut value = Value::Table(format!("{key} = 0").parse().ok()?);
+    let mut parts = Vec::new();
     while let Value::Table(table) = value {
         let (part, inner) = table.into_iter().next()?;
         parts.push(part);

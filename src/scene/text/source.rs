@@ -69,7 +69,8 @@ impl Source {
     /// The text of `key` and its value, or else of the nearest table that would hold it.
     fn span_of(&self, key: &[String]) -> Option<Range<usize>> {
         let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
-        let (mut value, mut span) = (&root, None);
+        let mut value = &root;
+        let mut span = None;
         for part in key {
             let found = match value {
                 DeValue::Table(table) => table.get_key_value(part.as_str()).map(|(key, value)| (key.span(), value)),

@@ -1,6 +1,6 @@
 //! Lambertian reflection.
 
-use super::{Arrival, Bounce, Bsdf, Kind, Sampler};
+use super::{Bsdf, BsdfSample, Interaction, Kind, Sampler};
 use crate::math::{Float, Vector, Width, sphere_point};
 use std::f32::consts::FRAC_1_PI;
 
@@ -24,8 +24,8 @@ impl<W: Width> Bsdf<W> for Diffuse<W> {
     const KIND: Kind = Kind::Diffuse;
 
     #[inline(always)]
-    fn new(arrival: &Arrival<W>) -> Self {
-        Self { normal: arrival.normal, color: arrival.color() }
+    fn new(interaction: &Interaction<W>) -> Self {
+        Self { normal: interaction.normal, color: interaction.color() }
     }
 
     #[inline(always)]
@@ -35,8 +35,8 @@ impl<W: Width> Bsdf<W> for Diffuse<W> {
     }
 
     #[inline(always)]
-    fn sample(&self, random: [Float<W>; 2], _: Sampler<W>) -> Bounce<W> {
+    fn sample(&self, random: [Float<W>; 2], _: Sampler<W>) -> BsdfSample<W> {
         let direction = cosine_direction(self.normal, random);
-        Bounce::reflected(direction, self.color, direction.dot(self.normal) * FRAC_1_PI)
+        BsdfSample::reflected(direction, self.color, direction.dot(self.normal) * FRAC_1_PI)
     }
 }

@@ -1,6 +1,6 @@
 //! A smooth dielectric.
 
-use super::{Arrival, Bounce, Bsdf, Kind, Sampler};
+use super::{Bsdf, BsdfSample, Interaction, Kind, Sampler};
 use crate::math::{Float, Mask, Vector, Width};
 
 pub(super) struct Glass<W: Width> {
@@ -24,7 +24,8 @@ pub(crate) struct Fresnel<W: Width> {
 impl<W: Width> Fresnel<W> {
     #[inline(always)]
     pub fn new(cosine: Float<W>, eta: Float<W>) -> Self {
-        let (cosine, eta_squared) = (cosine.clamp(1e-9, 1.0), eta.squared());
+        let cosine = cosine.clamp(1e-9, 1.0);
+        let eta_squared = eta.squared();
         let through = (eta_squared - cosine.complement_squared()).max(0.0).sqrt();
         let across = (cosine - through) / (cosine + through);
         let within = (eta_squared * cosine - through) / (eta_squared * cosine + through);
@@ -48,9 +49,9 @@ impl<W: Width> Bsdf<W> for Glass<W> {
     const KIND: Kind = Kind::Glass;
 
     #[inline(always)]
-    fn new(arrival: &Arrival<W>) -> Self {
-        let Arrival { points, at, incoming, normal, .. } = *arrival;
-        Self { incoming, normal, front: points.front(at), ior: points.fuzz_or_ior.get(at), color: arrival.color() }
+    fn new(interaction: &Interaction<W>) -> Self {
+        let Interaction { points, at, incoming, normal, .. } = *interaction;
+        Self { incoming, normal, front: points.front(at), ior: points.fuzz_or_ior.get(at), color: interaction.color() }
     }
 
     #[inline(always)]
@@ -60,15 +61,18 @@ impl<W: Width> Bsdf<W> for Glass<W> {
     }
 
     #[inline(always)]
-    fn sample(&self, [random, _]: [Float<W>; 2], _: Sampler<W>) -> Bounce<W> {
-        let (w, inverse) = (random.w(), 1.0 / self.ior);
-        let (eta, per_eta) = (self.front.select(self.ior, inverse), self.front.select(inverse, self.ior));
+    fn sample(&self, [random, _]: [Float<W>; 2], _: Sampler<W>) -> BsdfSample<W> {
+        let w = random.w();
+        let inverse = 1.0 / self.ior;
+        let eta = self.front.select(self.ior, inverse);
+        let per_eta = self.front.select(inverse, self.ior);
         let fresnel = Fresnel::new(-self.incoming.dot(self.normal), eta);
-        let (passes, one) = (random.ge(fresnel.reflectance), Vector::all(w.splat(1.0)));
+        let passes = random.ge(fresnel.reflectance);
+        let one = Vector::all(w.splat(1.0));
         let refracted = fresnel.refract(self.incoming, self.normal) * per_eta;
         // Radiance is denser by eta² where rays crowd together. A shape's own colour tints it once, on the way in.
         let weight = self.front.select(self.color, one) * per_eta.squared();
-        Bounce {
+        BsdfSample {
             direction: passes.select(refracted, self.incoming.reflected(self.normal)),
             weight: passes.select(weight, one),
             pdf: w.splat(0.0),

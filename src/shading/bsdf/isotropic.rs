@@ -1,6 +1,6 @@
 //! Scattering inside a volume, alike in all directions.
 
-use super::{Arrival, Bounce, Bsdf, Kind, Sampler};
+use super::{Bsdf, BsdfSample, Interaction, Kind, Sampler};
 use crate::math::{Float, Vector, Width, sphere_point};
 use std::f32::consts::FRAC_1_PI;
 
@@ -14,8 +14,8 @@ impl<W: Width> Bsdf<W> for Isotropic<W> {
     const KIND: Kind = Kind::Isotropic;
 
     #[inline(always)]
-    fn new(arrival: &Arrival<W>) -> Self {
-        Self { color: arrival.color() }
+    fn new(interaction: &Interaction<W>) -> Self {
+        Self { color: interaction.color() }
     }
 
     #[inline(always)]
@@ -24,8 +24,8 @@ impl<W: Width> Bsdf<W> for Isotropic<W> {
     }
 
     #[inline(always)]
-    fn sample(&self, random: [Float<W>; 2], _: Sampler<W>) -> Bounce<W> {
+    fn sample(&self, random: [Float<W>; 2], _: Sampler<W>) -> BsdfSample<W> {
         let w = random[0].w();
-        Bounce::reflected(sphere_point(random, w.splat(2.0)), self.color, w.splat(DENSITY))
+        BsdfSample::reflected(sphere_point(random, w.splat(2.0)), self.color, w.splat(DENSITY))
     }
 }

@@ -1,6 +1,6 @@
 //! The metal of *Ray Tracing in One Weekend*: the mirror direction plus a point of a small sphere.
 
-use super::{Arrival, Bounce, Bsdf, Kind, Sampler};
+use super::{Bsdf, BsdfSample, Interaction, Kind, Sampler};
 use crate::math::{Float, Vector, Width, sphere_point};
 use std::f32::consts::PI;
 
@@ -30,9 +30,10 @@ impl<W: Width> Bsdf<W> for Metal<W> {
     const KIND: Kind = Kind::Metal;
 
     #[inline(always)]
-    fn new(arrival: &Arrival<W>) -> Self {
-        let (normal, fuzz) = (arrival.normal, arrival.points.fuzz_or_ior.get(arrival.at));
-        Self { normal, mirrored: arrival.incoming.reflected(normal), color: arrival.color(), fuzz }
+    fn new(interaction: &Interaction<W>) -> Self {
+        let normal = interaction.normal;
+        let fuzz = interaction.points.fuzz_or_ior.get(interaction.at);
+        Self { normal, mirrored: interaction.incoming.reflected(normal), color: interaction.color(), fuzz }
     }
 
     #[inline(always)]
@@ -42,8 +43,8 @@ impl<W: Width> Bsdf<W> for Metal<W> {
     }
 
     #[inline(always)]
-    fn sample(&self, random: [Float<W>; 2], _: Sampler<W>) -> Bounce<W> {
+    fn sample(&self, random: [Float<W>; 2], _: Sampler<W>) -> BsdfSample<W> {
         let direction = self.mirrored.along(sphere_point(random, self.fuzz.w().splat(2.0)), self.fuzz).normalized();
-        Bounce::reflected(direction, self.color.only(direction.dot(self.normal).gt(0.0)), self.pdf(direction))
+        BsdfSample::reflected(direction, self.color.only(direction.dot(self.normal).gt(0.0)), self.pdf(direction))
     }
 }

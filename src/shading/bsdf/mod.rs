@@ -10,7 +10,7 @@ pub(crate) use diffuse::cosine_direction;
 pub(crate) use glass::Fresnel;
 pub(super) use principled::{mean_coat_passage, tint_of_one_face};
 
-use super::{Code, Dimension, Kind, Points, Sampler};
+use super::{Dimension, Kind, MaterialTag, Points, Sampler};
 use crate::math::{At, Float, Mask, Uint, Vector, Width};
 
 /// A ray grazes a surface if its cosine with the normal is below this.
@@ -20,18 +20,18 @@ const GRAZING: f32 = 0.05;
 trait Bsdf<W: Width> {
     const KIND: Kind;
 
-    fn new(arrival: &Arrival<W>) -> Self;
+    fn new(interaction: &Interaction<W>) -> Self;
 
     /// The share of radiance from `direction` that goes back along the ray, per solid angle and with its
     /// cosine; and the density with which [`Self::sample`] picks that direction. Mirrors give zeros.
     fn evaluate(&self, direction: Vector<W>) -> (Vector<W>, Float<W>);
 
     /// Picks a direction from two uniform numbers, and any more that it draws.
-    fn sample(&self, random: [Float<W>; 2], sampler: Sampler<W>) -> Bounce<W>;
+    fn sample(&self, random: [Float<W>; 2], sampler: Sampler<W>) -> BsdfSample<W>;
 }
 
 /// A group of rays that have reached points.
-pub(crate) struct Arrival<'a, W: Width> {
+pub(crate) struct Interaction<'a, W: Width> {
     points: &'a Points,
     at: At<W>,
     /// The way that the ray was going.
@@ -40,12 +40,12 @@ pub(crate) struct Arrival<'a, W: Width> {
     normal: Vector<W>,
     /// Whether the world has shading normals at all.
     smooth: bool,
-    codes: Uint<W>,
+    tags: Uint<W>,
 }
 
 /// The next segment of a path.
 #[derive(Clone, Copy)]
-pub(crate) struct Bounce<W: Width> {
+pub(crate) struct BsdfSample<W: Width> {
     pub direction: Vector<W>,
     /// What the path's throughput is multiplied by; zero if it ends here.
     pub weight: Vector<W>,
@@ -57,54 +57,58 @@ pub(crate) struct Bounce<W: Width> {
 
 /// Runs `$body` with each kind of material that some lane has, and the mask of those lanes.
 macro_rules! for_each_kind {
-    ($arrival:expr, $bsdf:ident, $mask:ident => $body:block) => {
-        for_each_kind!(@ $arrival, $bsdf, $mask, $body,
+    ($interaction:expr, $bsdf:ident, $mask:ident => $body:block) => {
+        for_each_kind!(@ $interaction, $bsdf, $mask, $body,
             diffuse::Diffuse<W>, metal::Metal<W>, glass::Glass<W>, principled::Principled<W>, isotropic::Isotropic<W>)
     };
-    (@ $arrival:expr, $bsdf:ident, $mask:ident, $body:block, $($Kind:ty),*) => {
-        $(let $mask = Code::is($arrival.codes, <$Kind>::KIND);
+    (@ $interaction:expr, $bsdf:ident, $mask:ident, $body:block, $($Kind:ty),*) => {
+        $(let $mask = MaterialTag::is($interaction.tags, <$Kind>::KIND);
         if $mask.any() {
-            let $bsdf = <$Kind>::new($arrival);
+            let $bsdf = <$Kind>::new($interaction);
             $body
         })*
     };
 }
 
-impl<'a, W: Width> Arrival<'a, W> {
+impl<'a, W: Width> Interaction<'a, W> {
     /// The lanes of `mask` at `at`. With `smooth`, [`Points::shading_normal`] is filled in.
     #[inline(always)]
     pub fn new(points: &'a Points, at: At<W>, mask: Mask<W>, incoming: Vector<W>, smooth: bool) -> Self {
-        let (codes, mut normal) = (points.material.uint(at).only(mask), points.normal.get(at));
+        let tags = points.material.uint(at).only(mask);
+        let mut normal = points.normal.get(at);
         if smooth {
             // Turn the shading normal back until the mirror direction clears the real surface.
             let shading = points.shading_normal.get(at);
             let mirrored = incoming.reflected(shading);
             let lacking = (-incoming.dot(normal)).min(GRAZING) - mirrored.dot(normal);
             let bent = (mirrored.along(normal, lacking).normalized() - incoming).normalized();
-            normal = (lacking.gt(0.0) & !Code::is(codes, Kind::Diffuse)).select(bent, shading);
+            normal = (lacking.gt(0.0) & !MaterialTag::is(tags, Kind::Diffuse)).select(bent, shading);
         }
-        Self { points, at, incoming, normal, smooth, codes }
+        Self { points, at, incoming, normal, smooth, tags }
     }
 
     /// As [`Bsdf::evaluate`], for whichever material each lane has.
     #[inline(always)]
     pub fn evaluate(&self, direction: Vector<W>) -> (Vector<W>, Float<W>) {
-        let (mut value, mut pdf) = (Vector::all(self.at.w.splat(0.0)), self.at.w.splat(0.0));
+        let mut value = Vector::all(self.at.w.splat(0.0));
+        let mut pdf = self.at.w.splat(0.0);
         for_each_kind!(self, bsdf, mask => {
             let (own_value, own_pdf) = bsdf.evaluate(direction);
-            (value, pdf) = (mask.select(own_value, value), mask.select(own_pdf, pdf));
+            value = mask.select(own_value, value);
+            pdf = mask.select(own_pdf, pdf);
         });
         (value, pdf)
     }
 
     /// As [`Bsdf::sample`], for whichever material each lane has.
     #[inline(always)]
-    pub fn sample(&self, sampler: Sampler<W>) -> Bounce<W> {
-        let (random, zero) = (sampler.pair(Dimension::Direction), self.at.w.splat(0.0));
-        let mut bounce = Bounce::reflected(self.normal, Vector::all(zero), zero);
+    pub fn sample(&self, sampler: Sampler<W>) -> BsdfSample<W> {
+        let random = sampler.pair(Dimension::Direction);
+        let zero = self.at.w.splat(0.0);
+        let mut bounce = BsdfSample::reflected(self.normal, Vector::all(zero), zero);
         for_each_kind!(self, bsdf, mask => {
             let own = bsdf.sample(random, sampler);
-            bounce = Bounce {
+            bounce = BsdfSample {
                 direction: mask.select(own.direction, bounce.direction),
                 weight: mask.select(own.weight, bounce.weight),
                 pdf: mask.select(own.pdf, bounce.pdf),
@@ -120,16 +124,22 @@ impl<'a, W: Width> Arrival<'a, W> {
     /// grazes a flat triangle starts from the curved surface above, and so clears the mesh; after Hanika, "Hacking
     /// the Shadow Terminator". One that still meets the triangle is scattered there again.
     #[inline(always)]
-    pub fn departure(&self, direction: Vector<W>) -> (Vector<W>, Mask<W>) {
+    pub fn spawn(&self, direction: Vector<W>) -> (Vector<W>, Mask<W>) {
         let Self { points, at, .. } = *self;
         let crosses = direction.dot(self.normal).lt(0.0);
         if !self.smooth {
-            return (points.origin_towards(at, direction), crosses);
+            return (points.spawn_origin(at, direction), crosses);
         }
         let normal = points.normal.get(at);
-        let gap = points.gap.get(at).abs();
+        let error_bound = points.error_bound.get(at).abs();
         let grazing = direction.dot(normal).mul_add(-1.0 / GRAZING, 1.0).clamp(0.0, 1.0);
-        (points.point.get(at).along(normal, crosses.select(-gap, points.bulge.get(at).mul_add(grazing, gap))), crosses)
+        (
+            points
+                .point
+                .get(at)
+                .along(normal, crosses.select(-error_bound, points.bulge.get(at).mul_add(grazing, error_bound))),
+            crosses,
+        )
     }
 
     /// The cosine of `direction` with the shading normal, over that of the ray that arrived.
@@ -144,7 +154,7 @@ impl<'a, W: Width> Arrival<'a, W> {
     }
 }
 
-impl<W: Width> Bounce<W> {
+impl<W: Width> BsdfSample<W> {
     #[inline(always)]
     fn reflected(direction: Vector<W>, weight: Vector<W>, pdf: Float<W>) -> Self {
         Self { direction, weight, pdf, entered: pdf.w().splat(1.0) }

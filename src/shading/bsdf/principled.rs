@@ -1,6 +1,6 @@
 //! The metallic-roughness model: GGX microfacets that reflect and transmit, over a Lambertian base.
 
-use super::{Arrival, Bounce, Bsdf, Dimension, Kind, Sampler, cosine_direction, glass::Fresnel};
+use super::{Bsdf, BsdfSample, Dimension, Interaction, Kind, Sampler, cosine_direction, glass::Fresnel};
 use crate::{
     math::{Basis, Float, Mask, Vector, Width, baseline, sphere_point},
     shading::sampler::choose,
@@ -102,13 +102,16 @@ impl<W: Width> Principled<W> {
 
     #[inline(always)]
     fn evaluate_local(&self, direction: Vector<W>) -> (Vector<W>, Float<W>) {
-        let (w, reflects) = (self.alpha.w(), direction.z.gt(0.0));
+        let w = self.alpha.w();
+        let reflects = direction.z.gt(0.0);
         // What a thin sheet transmits is the mirror image of what it reflects.
         let refracts = !reflects & !self.unbent;
-        let (eta, folded) = (w.splat(1.0).replace(refracts, self.eta), Vector { z: direction.z.abs(), ..direction });
+        let eta = w.splat(1.0).replace(refracts, self.eta);
+        let folded = Vector { z: direction.z.abs(), ..direction };
         let facet = self.outgoing.along(refracts.select(direction, folded), eta).normalized();
         let facet = facet.flipped(facet.z.lt(0.0));
-        let (cosine, far_cosine) = (facet.dot(self.outgoing), facet.dot(direction));
+        let cosine = facet.dot(self.outgoing);
+        let far_cosine = facet.dot(direction);
         let per_far = 1.0 / far_cosine.mul_add(eta, cosine);
         // From the density of facets to that of directions, times the cosine between facet and ray.
         let jacobian = w.splat(0.25).replace(refracts, cosine * -far_cosine * (eta * per_far).squared());
@@ -116,7 +119,8 @@ impl<W: Width> Principled<W> {
             (self.d(facet) * self.g1_over_cosine(self.outgoing) * jacobian).only(cosine.gt(0.0) & jacobian.gt(0.0));
 
         let (reflectance, passes, pass_chance) = self.split(cosine);
-        let (white, grazing) = (Vector::all(w.splat(1.0)), (1.0 - cosine).max(0.0));
+        let white = Vector::all(w.splat(1.0));
+        let grazing = (1.0 - cosine).max(0.0);
         let reflected =
             Vector::all(reflectance).lerp(self.color.lerp(white, grazing.squared().squared() * grazing), self.metallic);
         let mut facets = reflected.only(reflects);
@@ -137,13 +141,17 @@ impl<W: Width> Bsdf<W> for Principled<W> {
     const KIND: Kind = Kind::Principled;
 
     #[inline(always)]
-    fn new(arrival: &Arrival<W>) -> Self {
-        let Arrival { points, at, .. } = *arrival;
-        let (basis, color, front) = (Basis::around(arrival.normal), arrival.color(), points.front(at));
-        let outgoing = basis.to_local(-arrival.incoming);
+    fn new(interaction: &Interaction<W>) -> Self {
+        let Interaction { points, at, .. } = *interaction;
+        let basis = Basis::around(interaction.normal);
+        let color = interaction.color();
+        let front = points.front(at);
+        let outgoing = basis.to_local(-interaction.incoming);
         let outgoing = Vector { z: outgoing.z.max(1e-6), ..outgoing };
-        let (metallic, transmission) = (points.metallic(at), points.transmission(at));
-        let (thin, ior) = (points.ior(at).lt(0.0), points.ior(at).abs());
+        let metallic = points.metallic(at);
+        let transmission = points.transmission(at);
+        let thin = points.ior(at).lt(0.0);
+        let ior = points.ior(at).abs();
         let eta = ior.replace(!front & !thin, 1.0 / ior);
         let unbent = thin | ior.eq(1.0);
 
@@ -181,11 +189,12 @@ impl<W: Width> Bsdf<W> for Principled<W> {
     }
 
     #[inline(always)]
-    fn sample(&self, mut random: [Float<W>; 2], sampler: Sampler<W>) -> Bounce<W> {
+    fn sample(&self, mut random: [Float<W>; 2], sampler: Sampler<W>) -> BsdfSample<W> {
         // Choosing with a number of the pair keeps the samples of each lobe stratified.
         let from_base = choose(&mut random[0], self.base_chance);
         let facet = self.sample_visible_normal(random);
-        let (mut scattered, mut passes) = ((-self.outgoing).reflected(facet), facet.x.w().mask(false));
+        let mut scattered = (-self.outgoing).reflected(facet);
+        let mut passes = facet.x.w().mask(false);
         if self.transmission.gt(0.0).any() {
             let fresnel = Fresnel::new(facet.dot(self.outgoing), self.eta);
             passes = !from_base & sampler.single(Dimension::Lobe).lt(self.split(facet.dot(self.outgoing)).2);
@@ -200,6 +209,6 @@ impl<W: Width> Bsdf<W> for Principled<W> {
         let kept = (passes ^ direction.z.gt(0.0)) & pdf.gt(0.0);
         let entered =
             pdf.w().splat(1.0).replace((passes ^ !self.front) & !self.thin & self.transmission.gt(0.0), self.ior);
-        Bounce { direction: self.basis.to_world(direction), weight: (value * (1.0 / pdf)).only(kept), pdf, entered }
+        BsdfSample { direction: self.basis.to_world(direction), weight: (value * (1.0 / pdf)).only(kept), pdf, entered }
     }
 }

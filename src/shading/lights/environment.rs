@@ -49,24 +49,29 @@ impl Environment {
 
     #[inline(always)]
     pub fn pdf<W: Width>(&self, direction: Vector<W>) -> Float<W> {
-        let (([x, y], sine), side) = (self.place(direction), (1 << self.levels.len()) as f32);
+        let ([x, y], sine) = self.place(direction);
+        let side = (1 << self.levels.len()) as f32;
         self.pdf_in((x * side).clamp(0.0, side - 1.0).to_whole(), (y * side).clamp(0.0, side - 1.0).to_whole(), sine)
     }
 
     #[inline(always)]
     pub fn sample<W: Width>(&self, [mut across, mut down]: [Float<W>; 2]) -> LightSample<W> {
         let w = across.w();
-        let (mut column, mut row) = (w.uint(0), w.uint(0));
+        let mut column = w.uint(0);
+        let mut row = w.uint(0);
         for (level, squares) in (0..).zip(&self.levels) {
             let [lower, upper_right, lower_right, _] =
                 ((row << level) + column).gather_row(squares, |chances| *chances);
             let lower = choose(&mut down, lower);
             let right = choose(&mut across, lower.select(lower_right, upper_right));
-            (column, row) = ((column << 1) + w.uint(1).only(right), (row << 1) + w.uint(1).only(lower));
+            column = (column << 1) + w.uint(1).only(right);
+            row = (row << 1) + w.uint(1).only(lower);
         }
         let cell = 1.0 / (1 << self.levels.len()) as f32;
-        let (x, y) = ((column.to_float() + across) * cell, (row.to_float() + down) * cell);
-        let ((east, south), (sine, up)) = ((x - 0.5).sin_cos_turns(), (y * 0.5).sin_cos_turns());
+        let x = (column.to_float() + across) * cell;
+        let y = (row.to_float() + down) * cell;
+        let (east, south) = (x - 0.5).sin_cos_turns();
+        let (sine, up) = (y * 0.5).sin_cos_turns();
         let direction = Vector::new(east * sine, up, -south * sine).transformed(&self.to_world).renormalized();
         let pdf = self.pdf_in(column, row, sine);
         LightSample { direction, distance: w.splat(FAR), weight: self.radiance_at([x, y]) * (1.0 / pdf), pdf }
@@ -93,11 +98,13 @@ impl Environment {
 
 /// The light in each of `side` by `side` cells, from the blended texels that rays will see; never zero.
 fn cell_weights(picture: &Picture, side: usize) -> Vec<f64> {
-    let (width, height) = (picture.width as usize, picture.height as usize);
+    let width = picture.width as usize;
+    let height = picture.height as usize;
     // A texel's light reaches half a texel past its edges.
     let reaching = |cell: usize, count: usize| {
         let edge = |cell: usize| (cell * count) as f64 / side as f64 - 0.5;
-        let (from, to) = (edge(cell), edge(cell + 1));
+        let from = edge(cell);
+        let to = edge(cell + 1);
         let tent_below = |x: f64| 0.5 + x.clamp(-1.0, 1.0) * (1.0 - x.clamp(-1.0, 1.0).abs() / 2.0);
         let share = move |texel: i64| tent_below(to - texel as f64) - tent_below(from - texel as f64);
         (from.floor() as i64..=to.ceil() as i64).map(move |texel| (texel, share(texel)))

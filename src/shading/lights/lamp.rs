@@ -2,10 +2,10 @@
 
 use super::{
     copies::Emitter,
-    tree::{Cone, Glow},
+    tree::{Cone, LightBounds},
 };
 use crate::{
-    shading::{Code, Materials, Space},
+    shading::{MaterialTag, Materials, Space},
     shapes::{Aabb, Outline},
     stage::{Bounds, Light},
 };
@@ -86,24 +86,24 @@ impl Lamp {
         })
     }
 
-    /// A copy of `emitter`. If its material's `code` is not 0, the emitter's shapes must have a brightness of 1.
-    pub fn instance(emitter: &Emitter, to_world: &DAffine3, code: u32, materials: &Materials) -> Self {
+    /// A copy of `emitter`. If its material's `tag` is not 0, the emitter's shapes must have a brightness of 1.
+    pub fn instance(emitter: &Emitter, to_world: &DAffine3, tag: u32, materials: &Materials) -> Self {
         let middle = to_world.transform_point3(emitter.bounds.center().into());
         let radius = Bounds::from(emitter.bounds).transformed(to_world).size().length() / 2.0;
-        let power = emitter.power * if code == 0 { 1.0 } else { materials.brightness(code).0 };
+        let power = emitter.power * if tag == 0 { 1.0 } else { materials.brightness(tag).0 };
         let axes = to_world.matrix3.as_mat3();
         Self {
             place: middle.as_vec3().extend(INSTANCE).to_array(),
             first: axes.x_axis.extend(1.0 / power).to_array(),
-            second: axes.y_axis.extend(f32::from_bits(code)).to_array(),
+            second: axes.y_axis.extend(f32::from_bits(tag)).to_array(),
             uv: axes.z_axis.extend(radius as f32).to_array(),
             uv_second: [emitter.first, emitter.count, 0, 0].map(f32::from_bits),
         }
     }
 
-    /// This shape with the material of `code`.
-    pub fn made_of(mut self, code: u32) -> Self {
-        self.second[3] = f32::from_bits(code);
+    /// This shape with the material of `tag`.
+    pub fn made_of(mut self, tag: u32) -> Self {
+        self.second[3] = f32::from_bits(tag);
         self
     }
 
@@ -115,7 +115,7 @@ impl Lamp {
         } else if radius < 0.0 {
             // It surrounds what it lights, so bounces find it best.
             None
-        } else if self.second[3].to_bits() & Code::CUT_OUT == 0 {
+        } else if self.second[3].to_bits() & MaterialTag::CUT_OUT == 0 {
             Some(self)
         } else {
             // Its far side shows through its near one.
@@ -161,7 +161,7 @@ impl Lamp {
         }
     }
 
-    pub(super) fn glow(&self, index: u32, materials: &Materials) -> Glow {
+    pub(super) fn light_bounds(&self, index: u32, materials: &Materials) -> LightBounds {
         let [_, first, second] = self.vectors();
         let size = self.first[3];
         let brightness = || materials.brightness(self.second[3].to_bits());
@@ -183,6 +183,6 @@ impl Lamp {
                 (radiance * size / 2.0, front.map_or(Cone::ALL, |normal| Cone::new(normal, 0.0)))
             }
         };
-        Glow { bounds: self.bounds(), power, cone, index, number: 0 }
+        LightBounds { bounds: self.bounds(), power, cone, index, number: 0 }
     }
 }

@@ -3,11 +3,11 @@
 use super::{
     Lamp, LightSample, PrototypeLamps,
     lamp::{CAPSULE, INSTANCE, POINT, SPHERE, TRIANGLE},
-    tree::{Glow, LampTree},
+    tree::{LampTree, LightBounds},
 };
 use crate::{
     math::{At, Basis, Float, Mask, ROUNDING, Uint, Vector, Width, sphere_point},
-    shading::{Code, Dimension, Materials, Points, Sampler, texture::Site},
+    shading::{Dimension, MaterialTag, Materials, Points, Sampler, texture::TexturePoint},
     shapes::{Ray, sphere_patch, sphere_roots},
 };
 use std::f32::consts::TAU;
@@ -55,13 +55,13 @@ struct AreaSample<W: Width> {
 impl Lamps {
     /// None if there are no lamps.
     pub fn new(given: &[Lamp], prototypes: PrototypeLamps, materials: &Materials) -> Option<Self> {
-        let glows = given.iter().zip(0..).map(|(lamp, index)| lamp.glow(index, materials));
-        let mut glows: Vec<_> = glows.filter(|glow| glow.power > 0.0 && glow.bounds.is_finite()).collect();
-        let tree = (!glows.is_empty()).then(|| LampTree::new(&mut glows))?;
-        let has_points = glows.iter().any(|glow| given[glow.index as usize].place[3] == POINT);
+        let bounded = given.iter().zip(0..).map(|(lamp, index)| lamp.light_bounds(index, materials));
+        let mut bounded: Vec<_> = bounded.filter(|light| light.power > 0.0 && light.bounds.is_finite()).collect();
+        let tree = (!bounded.is_empty()).then(|| LampTree::new(&mut bounded))?;
+        let has_points = bounded.iter().any(|light| given[light.index as usize].place[3] == POINT);
         let mut lamps = vec![Lamp::default(); tree.numbers()];
         let mut numbers = vec![NO_LAMP; given.len() + 1];
-        for Glow { index, number, .. } in glows {
+        for LightBounds { index, number, .. } in bounded {
             lamps[number as usize] = given[index as usize];
             numbers[index as usize] = number;
         }
@@ -125,8 +125,8 @@ impl Lamps {
 
         // Patterns are read just inside the surface, as they are for rays that hit it.
         let inside = point.along(direction, (distance - free).mul_add(2.0, distance));
-        let mut site = Site { point: inside, uv: target.shares, mask: mask & !is_point };
-        if Code::has(lamp.material, Code::TEXTURED).any() {
+        let mut site = TexturePoint { point: inside, uv: target.shares, mask: mask & !is_point };
+        if MaterialTag::has(lamp.material, MaterialTag::TEXTURED).any() {
             let on_sphere = sphere_patch(target.outward).uv;
             let own = flat_uv(&self.lamps, number, target.shares);
             let of_member =

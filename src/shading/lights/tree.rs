@@ -36,7 +36,7 @@ pub(super) struct LampTree {
 
 /// A lamp as the tree sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Glow {
+pub(super) struct LightBounds {
     pub bounds: Aabb,
     /// Its typical intensity.
     pub power: f32,
@@ -69,11 +69,11 @@ impl Cone {
 }
 
 impl LampTree {
-    /// Builds the tree and numbers the `glows`, of which there is at least one.
-    pub fn new(glows: &mut [Glow]) -> Self {
-        let levels = glows.len().next_power_of_two().ilog2();
+    /// Builds the tree and numbers the `bounded`, of which there is at least one.
+    pub fn new(bounded: &mut [LightBounds]) -> Self {
+        let levels = bounded.len().next_power_of_two().ilog2();
         let mut tree = Self { nodes: vec![Pair::default(); 1 << levels], levels };
-        tree.fill(1, glows);
+        tree.fill(1, bounded);
         tree
     }
 
@@ -82,22 +82,24 @@ impl LampTree {
         self.nodes.len()
     }
 
-    fn fill(&mut self, node: usize, glows: &mut [Glow]) -> (Aabb, f32, Option<Cone>) {
-        let bounds = glows.iter().fold(Aabb::EMPTY, |all, glow| all.union(glow.bounds));
-        if node >= self.nodes.len() || glows.is_empty() {
-            glows.iter_mut().for_each(|glow| glow.number = (node - self.nodes.len()) as u32);
-            return (bounds, glows.first().map_or(0.0, |glow| glow.power), glows.first().map(|glow| glow.cone));
+    fn fill(&mut self, node: usize, bounded: &mut [LightBounds]) -> (Aabb, f32, Option<Cone>) {
+        let bounds = bounded.iter().fold(Aabb::EMPTY, |all, light| all.union(light.bounds));
+        if node >= self.nodes.len() || bounded.is_empty() {
+            bounded.iter_mut().for_each(|light| light.number = (node - self.nodes.len()) as u32);
+            return (bounds, bounded.first().map_or(0.0, |light| light.power), bounded.first().map(|light| light.cone));
         }
-        let centers = glows.iter().fold(Aabb::EMPTY, |all, glow| all.union(Aabb::point(glow.bounds.center())));
-        let (axis, middle) = (centers.size().max_position(), glows.len() / 2);
-        let place = |glow: &Glow| glow.bounds.center()[axis];
-        glows.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)).then(a.index.cmp(&b.index)));
-        let (low, high) = glows.split_at_mut(middle);
+        let centers = bounded.iter().fold(Aabb::EMPTY, |all, light| all.union(Aabb::point(light.bounds.center())));
+        let axis = centers.size().max_position();
+        let middle = bounded.len() / 2;
+        let place = |light: &LightBounds| light.bounds.center()[axis];
+        bounded.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)).then(a.index.cmp(&b.index)));
+        let (low, high) = bounded.split_at_mut(middle);
         let mut cones = [None; 2];
-        for (side, glows) in [low, high].into_iter().enumerate() {
-            let (bounds, power, cone) = self.fill(2 * node + side, glows);
+        for (side, bounded) in [low, high].into_iter().enumerate() {
+            let (bounds, power, cone) = self.fill(2 * node + side, bounded);
             let Cone { axis, angle } = cone.unwrap_or(Cone::ALL);
-            (cones[side], self.nodes[node].cones[side]) = (cone, axis.extend(libm::cosf(angle) - 1e-3).to_array());
+            cones[side] = cone;
+            self.nodes[node].cones[side] = axis.extend(libm::cosf(angle) - 1e-3).to_array();
             let ball = bounds.center().extend((bounds.size().length() / 2.0).max(1e-10));
             self.nodes[node].balls[side] = if power > 0.0 { ball.to_array() } else { [1.0; 4] };
             self.nodes[node].powers[side] = power;
@@ -109,14 +111,17 @@ impl LampTree {
     #[inline(always)]
     pub fn pick<W: Width>(&self, point: Vector<W>, sampler: Sampler<W>) -> (Uint<W>, Float<W>) {
         let w = point.x.w();
-        let (mut node, mut chance, mut random) = (w.uint(1), w.splat(1.0), w.splat(0.0));
+        let mut node = w.uint(1);
+        let mut chance = w.splat(1.0);
+        let mut random = w.splat(0.0);
         for level in 0..self.levels {
             if level % LEVELS_PER_NUMBER == 0 {
                 random = sampler.single(Dimension::LightChoice(level));
             }
             let second = self.chance_of_second(node, point);
             let taken = choose(&mut random, second);
-            (node, chance) = ((node << 1) + w.uint(1).only(taken), chance * taken.select(second, 1.0 - second));
+            node = (node << 1) + w.uint(1).only(taken);
+            chance = chance * taken.select(second, 1.0 - second);
         }
         (node - (1 << self.levels), chance)
     }
@@ -124,7 +129,8 @@ impl LampTree {
     /// The chance that [`Self::pick`] gives `number` at `point`.
     #[inline(always)]
     pub fn chance<W: Width>(&self, number: Uint<W>, point: Vector<W>) -> Float<W> {
-        let (leaf, mut chance) = (number + (1 << self.levels), point.x.w().splat(1.0));
+        let leaf = number + (1 << self.levels);
+        let mut chance = point.x.w().splat(1.0);
         for below in 0..self.levels {
             let second = self.chance_of_second(leaf >> (below + 1), point);
             chance = chance * (leaf >> below & 1).eq(1).select(second, 1.0 - second);
@@ -138,7 +144,8 @@ impl LampTree {
         for (side, light) in [&mut first, &mut second].into_iter().enumerate() {
             let (center, radius) = Vector::from_row(node.gather_row(&self.nodes, |pair| pair.balls[side]));
             let (axis, cosine) = Vector::from_row(node.gather_row(&self.nodes, |pair| pair.cones[side]));
-            let (away, distance) = (point - center, (point - center).length());
+            let away = point - center;
+            let distance = (point - center).length();
             let may_face = axis.dot_add(away, radius * 2.0).ge(cosine * distance);
             // Inside the ball, no lamp is typically much nearer than its radius.
             *light = (*light / distance.max(radius * 0.7).squared()).only(may_face);

@@ -105,7 +105,8 @@ impl<'a> Accessor<'a> {
         }
         let mut sparse = None;
         if let Some(changes) = &it.sparse {
-            let (keys, values) = (&changes.indices, &changes.values);
+            let keys = &changes.indices;
+            let values = &changes.values;
             let keys =
                 Elements::new(document, (keys.buffer_view, keys.byte_offset), keys.component_type, 1, changes.count)?;
             let mut keys: Vec<_> = (0..changes.count).map(|at| (keys.get::<1>(at, false)[0] as u32, at)).collect();

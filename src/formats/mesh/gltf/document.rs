@@ -122,7 +122,9 @@ fn chunks(content: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         return Err(too_old());
     }
     let end = word(8).filter(|&end| end <= content.len()).ok_or_else(cut_off)?;
-    let (mut at, mut json, mut binary) = (12, None, None);
+    let mut at = 12;
+    let mut json = None;
+    let mut binary = None;
     while at + 8 <= end {
         let data = word(at).and_then(|size| content[at + 8..].get(..size)).ok_or_else(cut_off)?;
         match &content[at + 4..at + 8] {

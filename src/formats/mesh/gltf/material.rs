@@ -58,7 +58,8 @@ impl schema::Material {
     }
 
     pub fn convert(&self, textures: &Textures) -> Principled {
-        let (pbr, extensions) = (&self.pbr_metallic_roughness, &self.extensions);
+        let pbr = &self.pbr_metallic_roughness;
+        let extensions = &self.extensions;
         let texture = |it: &Option<TextureUse>, encoding, channel| {
             textures.get(it.as_ref().filter(|it| it.uv_set() == self.uv_set())?, encoding, channel)
         };
@@ -102,7 +103,8 @@ impl schema::Material {
             surface.emission = Rgb::ZERO.into();
         }
         if pbr.metallic_roughness_texture.is_some() && surface.metallic.texture.is_none() {
-            (surface.metallic, surface.roughness) = (0.0.into(), (0.5 * surface.roughness.value).into());
+            surface.metallic = 0.0.into();
+            surface.roughness = (0.5 * surface.roughness.value).into();
         }
         if let Some(glossy) = &extensions.glossy {
             approximate(glossy, &mut surface);
@@ -124,7 +126,8 @@ fn approximate(glossy: &SpecularGlossiness, surface: &mut Principled) {
     const DIELECTRIC: f32 = 0.04;
     let is_mapped = glossy.specular_glossiness_texture.is_some();
     let gloss = glossy.glossiness_factor.unwrap_or(1.0).clamp(0.0, 1.0) * if is_mapped { 0.5 } else { 1.0 };
-    (surface.metallic, surface.roughness) = (0.0.into(), (1.0 - gloss).into());
+    surface.metallic = 0.0.into();
+    surface.roughness = (1.0 - gloss).into();
     let specular = Rgb::from(glossy.specular_factor.unwrap_or([1.0; 3])).clamp(Rgb::ZERO, Rgb::ONE);
     let excess = specular.max_element() - DIELECTRIC;
     if !is_mapped && surface.color.texture.is_none() && excess > surface.color.value.max_element() {

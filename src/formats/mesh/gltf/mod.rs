@@ -67,7 +67,8 @@ impl Need {
 }
 
 pub(super) fn read(path: &Path) -> Result<Model> {
-    let (content, mut companions) = (document::content(path)?, Companions::beside(path));
+    let content = document::content(path)?;
+    let mut companions = Companions::beside(path);
     let document = Document::parse(&content, &mut companions)?;
     let placed = nodes::flatten(&document.root)?;
     let shown = shown(&document, &placed, &mut companions)?;
@@ -122,9 +123,11 @@ fn shown<'a>(document: &'a Document, placed: &[Placed], companions: &mut Compani
     }
     limits::check_shapes(copies, 4 * size_of::<Placement>() as u64, "instances")?;
     let worlds: BTreeMap<_, _> = placed.iter().copied().filter(|_| !root.skins.is_empty()).collect();
-    let (mut shown, mut triangles) = (Vec::new(), 0);
+    let mut shown = Vec::new();
+    let mut triangles = 0;
     for ((mesh, skin, weights), nodes) in groups {
-        let (mesh, mut primitives) = (item(&root.meshes, mesh, "mesh")?, Vec::new());
+        let mesh = item(&root.meshes, mesh, "mesh")?;
+        let mut primitives = Vec::new();
         for primitive in &mesh.primitives {
             let count = primitive::triangle_count(document, primitive)?;
             triangles += count as u64;
@@ -204,7 +207,8 @@ fn let_light_into_shells(parts: &mut [Vec<Run>]) {
 }
 
 fn add_cameras_and_lights(root: &schema::Root, placed: &[Placed], model: &mut Model) -> Result<()> {
-    let (mut cameras, mut lights) = (Vec::new(), Vec::new());
+    let mut cameras = Vec::new();
+    let mut lights = Vec::new();
     for &(index, world) in placed {
         let node = &root.nodes[index];
         if let Some(camera) = node.camera {

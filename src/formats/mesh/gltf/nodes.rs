@@ -29,7 +29,8 @@ pub(super) fn flatten(root: &Root) -> Result<Vec<Placed>> {
         item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes.clone()
     };
     let mut pending: Vec<_> = tops.into_iter().rev().map(|node| (node, DAffine3::IDENTITY, 0)).collect();
-    let (mut placed, mut visits) = (Vec::new(), 0);
+    let mut placed = Vec::new();
+    let mut visits = 0;
     while let Some((index, parent, depth)) = pending.pop() {
         let node = item(&root.nodes, index, "node")?;
         visits += node.children.len();
@@ -97,7 +98,8 @@ fn forward(world: &DAffine3) -> Option<DVec3> {
 
 /// A camera that looks at a point as far away as the middle of `bounds`, so that it orbits well.
 pub(super) fn camera(camera: &schema::Camera, world: &DAffine3, bounds: &Bounds) -> Option<Camera> {
-    let (from, forward) = (world.translation, forward(world)?);
+    let from = world.translation;
+    let forward = forward(world)?;
     let distance = Some(bounds.center().distance(from)).filter(|it| it.is_normal()).unwrap_or(1.0);
     let looking = |vfov| Camera { up: world.matrix3.y_axis, ..Camera::looking(from, from + forward * distance, vfov) };
     let (camera, near, far) = match (&camera.perspective, &camera.orthographic) {

@@ -43,7 +43,8 @@ impl TextureUse {
 impl<'a> Textures<'a> {
     /// Decodes in parallel, each picture once. One that is missing or damaged is left out, with a warning.
     pub fn load(document: &'a Document, materials: &[&Material], companions: &mut Companions) -> Self {
-        let (root, mut wanted) = (&document.root, BTreeSet::new());
+        let root = &document.root;
+        let mut wanted = BTreeSet::new();
         for material in materials {
             for (texture, encoding) in material.textures() {
                 let reason = match texture.image(root) {

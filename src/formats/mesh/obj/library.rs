@@ -9,8 +9,8 @@ use crate::{
     formats::{
         input::Input,
         mesh::{
+            chunk::{Chunk, keyword},
             companions::Companions,
-            passage::{Passage, keyword},
             plain_material,
         },
         source, text,
@@ -54,7 +54,8 @@ pub(super) struct Map {
 impl Library {
     /// Reads the libraries that `obj` names. What cannot be found or read gives a warning.
     pub fn read<'a>(obj: &Path, names: impl Iterator<Item = &'a String>, companions: &mut Companions) -> Self {
-        let (mut library, mut seen) = (Self::default(), BTreeSet::new());
+        let mut library = Self::default();
+        let mut seen = BTreeSet::new();
         for name in names.filter(|&name| !name.is_empty() && seen.insert(name)) {
             // Spaces part several names, but far more often they lie within one.
             let mut paths = Vec::from_iter(companions.find(name));
@@ -92,7 +93,7 @@ impl Library {
     fn add(&mut self, path: &Path, companions: &mut Companions) -> Result<()> {
         let content = source::read_all(Input::text(path)?)?;
         let mut entries: Vec<(Vec<u8>, Entry)> = Vec::new();
-        statements::for_each(Passage::whole(&content), |keyword, rest, line| {
+        statements::for_each(Chunk::whole(&content), |keyword, rest, line| {
             let keyword = text::string(keyword).to_ascii_lowercase();
             if keyword == "newmtl" {
                 entries.push((rest.to_vec(), Entry::default()));
@@ -118,7 +119,8 @@ impl Library {
         let is_placeholder = |name: &[u8]| matches!(name, b"" | b"(null)" | b"None" | b"default");
         let mut unknown = names.iter().zip(&entries).filter(|(name, entry)| entry.is_none() && !is_placeholder(name));
         if let Some((name, _)) = unknown.next().filter(|_| !self.is_incomplete) {
-            let (name, count) = (text::string(name), unknown.count() + 1);
+            let name = text::string(name);
+            let count = unknown.count() + 1;
             companions
                 .warn(format!("no library defines {count} of the materials, such as `{name}`, so they are plain"));
         }
@@ -206,7 +208,8 @@ fn numbers(rest: &mut &[u8], values: Vec2) -> Vec2 {
     for at in 0..3 {
         let (word, after) = keyword(rest);
         let Some(number) = text::number(word).filter(|it| (*it as f32).is_finite()) else { break };
-        (values[at], *rest) = (number as f32, after);
+        values[at] = number as f32;
+        *rest = after;
     }
     values.truncate()
 }

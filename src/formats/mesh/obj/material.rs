@@ -96,9 +96,12 @@ impl Entry {
             if surface.transmission.value == 1.0 {
                 surface.color = filter.min(Rgb::ONE).into();
             }
-            (surface.roughness, surface.opacity.value) = (polished.into(), 1.0);
+            surface.roughness = polished.into();
+            surface.opacity.value = 1.0;
         } else if matches!(self.illumination(), Some(3 | 5 | 8)) && self.is_dark() && specular.max_element() > 0.5 {
-            (surface.color, surface.metallic, surface.roughness) = (specular.into(), 1.0.into(), polished.into());
+            surface.color = specular.into();
+            surface.metallic = 1.0.into();
+            surface.roughness = polished.into();
         } else if is_matte && is_only_color(&surface) {
             return Material::Diffuse { color: surface.color };
         }

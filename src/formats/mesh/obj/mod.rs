@@ -1,6 +1,6 @@
 //! Wavefront OBJ.
 //!
-//! Passages are parsed in parallel. A first pass counts each one's vertices, so that the second can resolve
+//! Chunks are parsed in parallel. A first pass counts each one's vertices, so that the second can resolve
 //! relative indices and name the line of a wrong one.
 
 mod blender;
@@ -10,9 +10,9 @@ mod statements;
 
 use super::{
     Model,
+    chunk::{self, Chunk},
     companions::Companions,
     normals,
-    passage::{self, Passage},
     polygon::Triangulator,
     weld::{self, Corner, NONE},
 };
@@ -28,18 +28,18 @@ use std::{collections::BTreeMap, path::Path};
 
 pub(super) fn read(path: &Path) -> Result<Model> {
     let text = source::read_all(Input::text(path)?)?;
-    let origin = passage::origin_of(&text, b"v");
-    let passages = Passage::cut(&text, |line| !line.ends_with(b"\\"));
+    let origin = chunk::origin_of(&text, b"v");
+    let chunks = Chunk::cut(&text, |line| !line.ends_with(b"\\"));
     let mut totals = Counts::default();
-    let mut counts = parallel::each(passages.iter().copied(), statements::count);
+    let mut counts = parallel::each(chunks.iter().copied(), statements::count);
     for counts in &mut counts {
         let before = totals;
         totals = std::array::from_fn(|kind| before[kind] + counts[kind]);
         *counts = before;
     }
     limits::check_shapes(totals.into_iter().max().unwrap_or(0) as u64, 2 * size_of::<Vec3>() as u64, "vertices")?;
-    let jobs = passages.into_iter().zip(counts);
-    let mut pieces = parallel::try_each(jobs, |(passage, before)| Piece::parse(passage, origin, before, totals))?;
+    let jobs = chunks.into_iter().zip(counts);
+    let mut pieces = parallel::try_each(jobs, |(chunk, before)| Piece::parse(chunk, origin, before, totals))?;
     drop(text);
     let triangles = pieces.iter().map(|piece| piece.triangles as u64).sum();
     limits::check_shapes(triangles, limits::BYTES_PER_TRIANGLE, "triangles")?;
@@ -78,7 +78,8 @@ fn mark_groups(pieces: &mut [Piece]) -> bool {
         let mut start = 0;
         for &(end, next) in &*groups {
             corners[start..end].iter_mut().for_each(|corner| corner[2] = current);
-            (start, current) = (end, next);
+            start = end;
+            current = next;
         }
         corners[start..].iter_mut().for_each(|corner| corner[2] = current);
     }
@@ -86,7 +87,8 @@ fn mark_groups(pieces: &mut [Piece]) -> bool {
 }
 
 fn assemble(pieces: &[Piece], is_grouped: bool) -> Mesh {
-    let (positions, colors) = (joined(pieces, |piece| &piece.positions), colors(pieces));
+    let positions = joined(pieces, |piece| &piece.positions);
+    let colors = colors(pieces);
     let uses = |kind: usize| any_corner(pieces, |corner| corner[kind] != NONE);
     let uvs = if uses(1) { joined(pieces, |piece| &piece.uvs) } else { Vec::new() };
     let normals = if uses(2) { joined(pieces, |piece| &piece.normals) } else { Vec::new() };
@@ -119,7 +121,8 @@ fn assemble(pieces: &[Piece], is_grouped: bool) -> Mesh {
 }
 
 fn triangulate<T>(piece: &Piece, positions: &[Vec3], keep: impl Fn(Corner) -> T) -> Vec<[T; 3]> {
-    let (mut triangles, mut triangulator) = (Vec::with_capacity(piece.triangles), Triangulator::default());
+    let mut triangles = Vec::with_capacity(piece.triangles);
+    let mut triangulator = Triangulator::default();
     let mut rest = &piece.corners[..];
     for face in piece.sizes.iter().filter_map(|&size| rest.split_off(..size as usize)) {
         let position = |at: usize| positions[face[at][0] as usize];
@@ -142,13 +145,16 @@ fn colors(pieces: &[Piece]) -> Vec<Rgb> {
 
 /// The names of the materials that faces use, and each triangle's number among them. No name is an empty one.
 fn assign_materials(pieces: &[Piece]) -> (Vec<&[u8]>, Materials) {
-    let (mut starts, mut total) = (vec![(0, &b""[..])], 0);
+    let mut starts = vec![(0, &b""[..])];
+    let mut total = 0;
     for piece in pieces {
         starts.extend(piece.materials.iter().map(|(first, name)| (total + first, &name[..])));
         total += piece.triangles;
     }
     let ends = starts.iter().skip(1).map(|&(start, _)| start).chain([total]);
-    let (mut names, mut numbers, mut runs) = (Vec::new(), BTreeMap::new(), Vec::new());
+    let mut names = Vec::new();
+    let mut numbers = BTreeMap::new();
+    let mut runs = Vec::new();
     for (&(start, name), end) in starts.iter().zip(ends).filter(|((start, _), end)| end > start) {
         let number = *numbers.entry(name).or_insert_with(|| {
             names.push(name);

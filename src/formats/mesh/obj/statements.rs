@@ -1,10 +1,10 @@
-//! The statements in one passage of an OBJ file.
+//! The statements in one chunk of an OBJ file.
 
 use crate::{
     Error, Result,
     formats::{
         mesh::{
-            passage::{self, Passage},
+            chunk::{self, Chunk},
             weld::{Corner, NONE},
         },
         text,
@@ -16,7 +16,7 @@ use glam::{DVec3, Vec3};
 /// Numbers of positions, UVs and normals.
 pub(super) type Counts = [usize; 3];
 
-/// What a passage holds. Its corners index the whole file's columns.
+/// What a chunk holds. Its corners index the whole file's columns.
 #[derive(Default)]
 pub(super) struct Piece {
     pub positions: Vec<Vec3>,
@@ -40,8 +40,9 @@ pub(super) struct Piece {
 
 /// Calls `visit` with the keyword, the rest and the line of each statement, joining lines that end in a backslash.
 #[inline]
-pub(super) fn for_each(passage: Passage, mut visit: impl FnMut(&[u8], &[u8], u64) -> Result<()>) -> Result<()> {
-    let (mut lines, mut joined) = (passage.lines(), Vec::new());
+pub(super) fn for_each(chunk: Chunk, mut visit: impl FnMut(&[u8], &[u8], u64) -> Result<()>) -> Result<()> {
+    let mut lines = chunk.lines();
+    let mut joined = Vec::new();
     while let Some((mut line, number)) = lines.next() {
         if matches!(line, [] | [b'#', ..]) {
             continue;
@@ -55,7 +56,7 @@ pub(super) fn for_each(passage: Passage, mut visit: impl FnMut(&[u8], &[u8], u64
             joined.extend(line);
             line = joined.trim_ascii();
         }
-        let (keyword, rest) = passage::keyword(line);
+        let (keyword, rest) = chunk::keyword(line);
         visit(keyword, rest, number).map_err(|error| error.at_line(number))?;
     }
     Ok(())
@@ -72,9 +73,9 @@ fn vertex_kind(keyword: &[u8]) -> Option<usize> {
     }
 }
 
-pub(super) fn count(passage: Passage) -> Counts {
+pub(super) fn count(chunk: Chunk) -> Counts {
     let mut counts = Counts::default();
-    let counted = for_each(passage, |keyword, _, _| {
+    let counted = for_each(chunk, |keyword, _, _| {
         vertex_kind(keyword).into_iter().for_each(|kind| counts[kind] += 1);
         Ok(())
     });
@@ -88,10 +89,10 @@ pub(super) fn arguments(rest: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 impl Piece {
-    /// Parses a passage that follows `before` vertices, in a file that has `totals`.
-    pub fn parse(passage: Passage, origin: DVec3, before: Counts, totals: Counts) -> Result<Self> {
+    /// Parses a chunk that follows `before` vertices, in a file that has `totals`.
+    pub fn parse(chunk: Chunk, origin: DVec3, before: Counts, totals: Counts) -> Result<Self> {
         let mut piece = Self::default();
-        for_each(passage, |keyword, rest, line| {
+        for_each(chunk, |keyword, rest, line| {
             match (vertex_kind(keyword), keyword) {
                 (Some(0), _) => piece.add_position(rest, origin)?,
                 (Some(1), _) => piece.uvs.push(attribute(rest, 1)?),
@@ -116,7 +117,7 @@ impl Piece {
 
     fn add_position(&mut self, rest: &[u8], origin: DVec3) -> Result<()> {
         let mut words = arguments(rest);
-        let position = passage::point(&mut words)? - origin;
+        let position = chunk::point(&mut words)? - origin;
         // One more number is a weight, which only curves use; three more are a colour.
         let mut channel = || Some(text::number(words.next()?).filter(|it| it.is_finite())? as f32);
         if let Some(color) = channel().and_then(|red| Some(Rgb::new(red, channel()?, channel()?))) {
@@ -170,7 +171,9 @@ fn smoothing_group(rest: &[u8]) -> u32 {
 /// The numbers in `v`, `v/t`, `v//n` or `v/t/n`, with 0 for each that is absent.
 #[inline]
 fn indices(word: &[u8]) -> Option<[i64; 3]> {
-    let (mut indices, mut kind, mut sign) = ([0i64; 3], 0, 1);
+    let mut indices = [0i64; 3];
+    let mut kind = 0;
+    let mut sign = 1;
     for &byte in word {
         match byte {
             b'0'..=b'9' => indices[kind] = indices[kind].checked_mul(10)?.checked_add(sign * i64::from(byte - b'0'))?,
@@ -192,7 +195,8 @@ fn out_of_range(kind: usize, index: i64, count: usize) -> Error {
 
 /// A UV or a normal, of at least `least` numbers. Exporters print failed ones as `nan` or `-1.#IND`; these become 0.
 fn attribute<const N: usize>(rest: &[u8], least: usize) -> Result<[f32; N]> {
-    let (mut words, mut numbers) = (arguments(rest), [0.0; N]);
+    let mut words = arguments(rest);
+    let mut numbers = [0.0; N];
     for (at, slot) in numbers.iter_mut().enumerate() {
         let word = words.next().unwrap_or_default();
         match text::number(word) {

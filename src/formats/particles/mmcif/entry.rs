@@ -98,14 +98,17 @@ fn links(connections: &Category) -> Vec<[u64; 2]> {
 fn assemblies(generators: &Category, operators: &Category) -> Result<Vec<Assembly>, String> {
     let mut known = HashMap::new();
     for row in operators.rows() {
-        let (id, mut rows) = (text::printable(row("id")), [[0.0; 4]; 3]);
+        let id = text::printable(row("id"));
+        let mut rows = [[0.0; 4]; 3];
         for (i, j) in (1..=3).flat_map(|i| (1..=4).map(move |j| (i, j))) {
             let item = if j == 4 { format!("vector[{i}]") } else { format!("matrix[{i}][{j}]") };
             rows[i - 1][j - 1] = number(row(&item)).ok_or_else(|| format!("operator {id} has no number for {item}"))?;
         }
         known.insert(id, operator(rows));
     }
-    let (mut assemblies, mut places, mut room) = (Vec::new(), HashMap::new(), MAX_OPERATORS);
+    let mut assemblies = Vec::new();
+    let mut places = HashMap::new();
+    let mut room = MAX_OPERATORS;
     for row in generators.rows() {
         let compact = |item| text::printable(row(item)).replace(' ', "");
         let operators = product(&compact("oper_expression"), &known, &mut room)?;

@@ -84,8 +84,9 @@ impl Lexer {
             match text::tokens(rest).next().filter(|token| token[0] != b'#') {
                 Some(token) => {
                     let start = self.line.len() - rest.len();
-                    (self.token, self.kind, self.is_text_field) =
-                        (start..start + token.len(), Some(kind(token)), false);
+                    self.token = start..start + token.len();
+                    self.kind = Some(kind(token));
+                    self.is_text_field = false;
                 }
                 None => self.next_line(input)?,
             }
@@ -119,7 +120,8 @@ impl Lexer {
 
     fn next_line(&mut self, input: &mut Input) -> Result<()> {
         self.line.clear();
-        (self.start, self.token) = (input.mark(), 0..0);
+        self.start = input.mark();
+        self.token = 0..0;
         match input.line()?.map(|line| line.text) {
             None => self.kind = Some(Kind::End),
             Some([b';', first @ ..]) => {
@@ -135,7 +137,9 @@ impl Lexer {
     fn text_field(&mut self, input: &mut Input) -> Result<()> {
         while let Some(line) = input.line()?.filter(|_| self.line.len() < MAX_TEXT) {
             if let [b';', rest @ ..] = line.text {
-                (self.token, self.kind, self.is_text_field) = (0..self.line.len(), Some(Kind::Value), true);
+                self.token = 0..self.line.len();
+                self.kind = Some(Kind::Value);
+                self.is_text_field = true;
                 self.line.extend_from_slice(rest);
                 return Ok(());
             }

@@ -48,7 +48,8 @@ struct Sites {
 impl Mmcif {
     /// Reads up to the first atom.
     pub fn open(input: &mut Input) -> Result<Self> {
-        let (mut lexer, mut categories) = (Lexer::default(), Categories::default());
+        let mut lexer = Lexer::default();
+        let mut categories = Categories::default();
         let Some(sites) = read_categories(&mut lexer, input, &mut categories, false)? else {
             return Err(Error::new("there is no `_atom_site` loop").help("use a file of coordinates"));
         };
@@ -63,14 +64,18 @@ impl Reader for Mmcif {
         if self.models == Some(request.index) {
             return Err(Stop::End);
         }
-        let (mut lexer, mut row, mut model) = (Lexer::default(), Values::default(), Vec::new());
-        let (mut molecule, mut count) = (request.wanted.map(Molecule::new), 0);
+        let mut lexer = Lexer::default();
+        let mut row = Values::default();
+        let mut model = Vec::new();
+        let mut molecule = request.wanted.map(Molecule::new);
+        let mut count = 0;
         let mut last_line = 0;
         let next_model = loop {
             if lexer.peek(input)? != Kind::Value {
                 break None;
             }
-            let (mark, line) = (lexer.mark(), lexer.line_number());
+            let mark = lexer.mark();
+            let line = lexer.line_number();
             row.clear();
             let found = lexer.values(input, self.sites.width, &mut row)?;
             if found < self.sites.width && lexer.peek(input)? == Kind::End {
@@ -213,7 +218,8 @@ fn read_categories(
             }
             Kind::Loop => {
                 lexer.take();
-                let (mut name, mut category) = (String::new(), Category::default());
+                let mut name = String::new();
+                let mut category = Category::default();
                 while lexer.peek(input)? == Kind::Tag {
                     let item;
                     (name, item) = split_tag(lexer.take());

@@ -25,7 +25,8 @@ pub(super) fn parse(description: &str) -> Option<(Vec<Number>, usize)> {
         let (size, decode) = decoder(quoted(description)?.0)?;
         return Some((vec![Number { name: String::new(), offset: 0, decode }], size));
     };
-    let (mut numbers, mut offset) = (Vec::new(), 0);
+    let mut numbers = Vec::new();
+    let mut offset = 0;
     // Each field is `('name','<f4')`, or `('name','<f4',(3,))` for a vector.
     while !rest.starts_with(']') {
         let (name, after) = quoted(rest.strip_prefix('(')?)?;

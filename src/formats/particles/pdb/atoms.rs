@@ -143,7 +143,8 @@ fn in_columns(line: &[u8], are_names_aligned: bool) -> Option<Atom<'_>> {
         return None;
     }
     let position = position([31, 39, 47].map(|first| columns(line, first, first + 7)))?;
-    let (name, chain) = (columns(line, 13, 16), columns(line, 22, 22));
+    let name = columns(line, 13, 16);
+    let chain = columns(line, 22, 22);
     // Symbols end in column 14, so only one of two letters starts in 13; so do long names and hydrogens.
     let is_two_letters = are_names_aligned && line.starts_with(b"HETATM") && line[12] != b'H' && name.len() < 4;
     Some(Atom {

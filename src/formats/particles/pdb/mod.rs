@@ -115,7 +115,9 @@ impl Pdb {
 impl Reader for Pdb {
     fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame> {
         let mut molecule = request.wanted.map(Molecule::new);
-        let (mut header, mut links, mut count) = (Header::default(), Vec::new(), 0);
+        let mut header = Header::default();
+        let mut links = Vec::new();
+        let mut count = 0;
         let mut has_begun = false;
         let mut is_closed = false;
         let mut dialect = Dialect::default();
@@ -250,7 +252,8 @@ fn add_links(line: &[u8], links: &mut Vec<[u64; 2]>) {
 
 /// The bonds after the last model of a file whose models have `atoms` atoms, without reading the models between.
 fn closing_links(path: &Path, atoms: u64) -> Result<Vec<[u64; 2]>> {
-    let (mut input, mut links) = (Input::text(path)?, Vec::new());
+    let mut input = Input::text(path)?;
+    let mut links = Vec::new();
     match input.remaining() {
         // Room for two full lines an atom.
         Some(length) => _ = input.seek(Mark { offset: length.saturating_sub(164 * (atoms + 10)), lines: 0 })?,

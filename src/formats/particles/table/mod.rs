@@ -38,7 +38,8 @@ impl Reader for Table {
         builder.gather(
             || input.block(u64::MAX),
             |block| {
-                let (mut rows, mut splitter) = (layout.rows(block.count), Splitter::new(self.separator));
+                let mut rows = layout.rows(block.count);
+                let mut splitter = Splitter::new(self.separator);
                 for line in block.lines().filter(|line| has_cells(line.text)) {
                     let unclosed =
                         || line.error("a quote is not closed on this line").help("keep each row on one line");

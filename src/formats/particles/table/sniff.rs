@@ -117,7 +117,9 @@ impl Table {
 }
 
 fn sample(input: &mut Input) -> Result<Vec<SampleLine>> {
-    let (mut lines, mut comments, mut bytes) = (Vec::new(), Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut comments = Vec::new();
+    let mut bytes = 0;
     while lines.len() < SAMPLE_LINES && (bytes < SAMPLE_BYTES || lines.len() < 2) {
         let start = input.mark();
         let Some(line) = input.line()? else { break };

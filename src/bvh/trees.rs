@@ -1,6 +1,6 @@
 //! The trees and leaves of one kind of shape, and rays against them.
 
-use super::{Beams, Flight, Layout, Node, Query, Rays, Root, VACANT, Visits};
+use super::{Beams, Layout, Node, Query, RayQueue, Rays, Root, VACANT, Visits};
 use crate::{
     math::{At, Width, kernel},
     memory,
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use std::hint::select_unpredictable;
 
 /// Shapes of the kind `K`. A shape's slot is eight times its leaf's number, plus its lane.
-pub(crate) struct Forest<K: Shape> {
+pub(crate) struct Bvh<K: Shape> {
     pub(super) nodes: Vec<Node>,
     pub leaves: Vec<K::Leaf>,
     /// The first slots hold shapes that are in no tree, because they are few or large.
@@ -21,7 +21,7 @@ pub(crate) struct Forest<K: Shape> {
     pub first_number: u32,
 }
 
-impl<K: Shape> Forest<K> {
+impl<K: Shape> Bvh<K> {
     /// Fills the leaves of `layout`, whose first tree stands in the world itself, with `shape(index)`.
     pub fn new(layout: &mut Layout, first_number: u32, shape: impl Fn(usize) -> K + Sync) -> Self {
         let mut leaves = memory::with_capacity(layout.slots.len() / 8);
@@ -37,7 +37,7 @@ impl<K: Shape> Forest<K> {
     }
 
     /// Traces `rays` against the shapes that stand in the world itself.
-    pub fn trace<W: Width>(&self, w: W, rays: &mut Rays, flight: &mut Flight, query: Query, beams: Option<Beams>) {
+    pub fn trace<W: Width>(&self, w: W, rays: &mut Rays, queue: &mut RayQueue, query: Query, beams: Option<Beams>) {
         if self.loose == 0 && self.root.is_none() {
             return;
         }
@@ -46,9 +46,9 @@ impl<K: Shape> Forest<K> {
             self.test_loose(w, rays, query);
         }
         let Some(root) = &self.root else { return };
-        let done = beams.map_or(0, |beams| self.trace_beams(w, rays, flight, root, query, beams));
-        flight.board_all(w, rays, done..rays.count, root);
-        self.fly(w, rays, flight, query);
+        let done = beams.map_or(0, |beams| self.trace_beams(w, rays, queue, root, query, beams));
+        queue.push_all(w, rays, done..rays.count, root);
+        self.traverse(w, rays, queue, query);
     }
 
     /// Gives `rays` the form in which this kind of shape takes them.
@@ -58,10 +58,10 @@ impl<K: Shape> Forest<K> {
         }
     }
 
-    /// Traces the prepared rays that wait in `flight`.
+    /// Traces the prepared rays that wait in `queue`.
     #[inline(never)]
-    pub fn fly<W: Width>(&self, w: W, rays: &mut Rays, flight: &mut Flight, query: Query) {
-        flight.fly(w, (&self.nodes, &self.leaves), rays, |visits, rays| {
+    pub fn traverse<W: Width>(&self, w: W, rays: &mut Rays, queue: &mut RayQueue, query: Query) {
+        queue.traverse(w, (&self.nodes, &self.leaves), rays, |visits, rays| {
             kernel!(w, self.visit_leaves(w, visits, rays, query))
         });
     }
@@ -83,8 +83,10 @@ impl<K: Shape> Forest<K> {
         slots: impl Iterator<Item = usize>,
         query: Query,
     ) {
-        let (mut ray, axis) = (rays.group_for::<K, W>(at), rays.axis.uint(at));
-        let (mut nearest, mut shape) = (at.w.splat(f32::INFINITY), at.w.uint(0));
+        let mut ray = rays.group_for::<K, W>(at);
+        let axis = rays.axis.uint(at);
+        let mut nearest = at.w.splat(f32::INFINITY);
+        let mut shape = at.w.uint(0);
         for slot in slots {
             if rays.resumed {
                 ray.start = rays
@@ -105,10 +107,14 @@ impl<K: Shape> Forest<K> {
 
     #[inline(always)]
     fn visit_leaves<W: Width>(&self, w: W, visits: &Visits, rays: &mut Rays, query: Query) {
-        let (eight, leaves, first_number, sign) = (w.eight(), &self.leaves[..], self.first_number, query.sign());
+        let eight = w.eight();
+        let leaves = &self.leaves[..];
+        let first_number = self.first_number;
+        let sign = query.sign();
         let resumed = rays.resumed;
         for (ray, leaf) in visits.iter() {
-            let (mut line, first) = (rays.one_for::<K, _>(eight, ray), first_number.wrapping_add(leaf as u32 * 8));
+            let mut line = rays.one_for::<K, _>(eight, ray);
+            let first = first_number.wrapping_add(leaf as u32 * 8);
             if resumed {
                 let is_later = (eight.lane_numbers() + first).gt(rays.passed.0[ray]);
                 line.start = eight.splat(rays.starts[0].one(ray)).replace(is_later, rays.starts[1].one(ray));
@@ -120,7 +126,8 @@ impl<K: Shape> Forest<K> {
             let lane = distances.eq(nearest).bits().trailing_zeros();
             let shape = first.wrapping_add(lane);
             let rank = |distance: u32, shape: u32| (u64::from(distance) << 32 | u64::from(shape)) as i64;
-            let (known, known_shape) = (rays.distance.0[ray], rays.shape.0[ray]);
+            let known = rays.distance.0[ray];
+            let known_shape = rays.shape.0[ray];
             let better = rank(nearest, shape) < rank(known, known_shape);
             rays.distance.0[ray] = select_unpredictable(better, nearest | sign, known);
             rays.shape.0[ray] = select_unpredictable(better, shape, known_shape);

@@ -2,7 +2,7 @@
 
 use super::{
     Integrator,
-    renderer::Job,
+    renderer::Pass,
     wave::{Finished, Paths, Wave},
 };
 use crate::{
@@ -13,34 +13,40 @@ use crate::{
 
 impl Wave {
     /// Ends the paths that hit nothing, with the light of the sky for those that were still going.
-    pub(super) fn retire_escaped<W: Width>(&mut self, w: W, job: &Job, bounce: u32) {
-        if bounce == 1 && job.planes.layers {
-            self.record_misses(w, job);
+    pub(super) fn terminate_escaped<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32) {
+        if bounce == 1 && pass.planes.layers {
+            self.record_misses(w, pass);
         }
-        let (paths, finished, covered) = (&mut *self.paths, &mut *self.finished, &mut *self.covered);
-        let (features, gathers) = (job.renderer.world.features, job.gathers());
-        let behind_glass = bounce > 1 && job.hides_sky_behind_glass();
-        let tracks_interior = job.tracks_interior();
-        let has_lines_of_sight = job.has_lines_of_sight();
+        let paths = &mut *self.paths;
+        let finished = &mut *self.finished;
+        let covered = &mut *self.covered;
+        let features = pass.renderer.world.features;
+        let gathers = pass.gathers();
+        let behind_glass = bounce > 1 && pass.hides_sky_behind_glass();
+        let tracks_interior = pass.tracks_interior();
+        let has_lines_of_sight = pass.has_lines_of_sight();
         kernel!(w, {
-            let (count, mut kept) = (paths.rays.count, 0);
+            let count = paths.rays.count;
+            let mut kept = 0;
             for at in w.groups(count) {
                 let missed = paths.rays.shape.uint(at).eq(NO_HIT);
-                let (ends, goes_on) = (at.within(count) & missed, at.within(count) & !missed);
-                if bounce == 1 && job.planes.alpha {
+                let ends = at.within(count) & missed;
+                let goes_on = at.within(count) & !missed;
+                if bounce == 1 && pass.planes.alpha {
                     covered.set(at, w.splat(1.0).only(goes_on));
                 }
                 if ends.any() {
-                    let escaped = ends & paths.rays.distance.get(at).ge(0.0) & w.mask(bounce > 1 || !job.planes.alpha);
-                    let mut sky = (paths.throughput.get(at) * job.sky(paths, at, bounce)).only(escaped);
+                    let escaped = ends & paths.rays.distance.get(at).ge(0.0) & w.mask(bounce > 1 || !pass.planes.alpha);
+                    let mut sky = (paths.throughput.get(at) * pass.sky(paths, at, bounce)).only(escaped);
                     if behind_glass {
                         let is_seen = escaped & paths.sight.get(at).gt(0.0);
-                        sky = is_seen.select(job.show_behind_glass(paths, at, is_seen, covered), sky);
+                        sky = is_seen.select(pass.show_behind_glass(paths, at, is_seen, covered), sky);
                     }
                     finished.add(paths, at, if gathers { paths.radiance.get(at) + sky } else { sky }, ends);
                 }
                 if kept < at.index() || ends.any() {
-                    let (to, rays) = (w.at(kept), &mut paths.rays);
+                    let to = w.at(kept);
+                    let rays = &mut paths.rays;
                     for column in [&mut rays.origin, &mut rays.direction, &mut paths.throughput] {
                         column.compact(at, to, goes_on);
                     }
@@ -79,8 +85,10 @@ impl Wave {
     }
 
     /// Ends all the paths that are left.
-    pub(super) fn retire_rest<W: Width>(&mut self, w: W, job: &Job) {
-        let (paths, finished, gathers) = (&*self.paths, &mut *self.finished, job.gathers());
+    pub(super) fn terminate_rest<W: Width>(&mut self, w: W, pass: &Pass) {
+        let paths = &*self.paths;
+        let finished = &mut *self.finished;
+        let gathers = pass.gathers();
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
                 finished.add(paths, at, paths.radiance.get(at).only(w.mask(gathers)), at.within(paths.rays.count));
@@ -98,7 +106,7 @@ impl Finished {
     }
 }
 
-impl Job<'_> {
+impl Pass<'_> {
     /// What the paths that came straight through glass show of the backdrop. With alpha, they uncover it instead.
     #[inline(always)]
     fn show_behind_glass<W: Width>(&self, paths: &Paths, at: At<W>, mask: Mask<W>, covered: &mut Column) -> Vector<W> {
@@ -117,7 +125,8 @@ impl Job<'_> {
     /// The light from infinity along a group of rays, less the share that shadow rays have counted.
     #[inline(always)]
     pub(super) fn sky<W: Width>(&self, paths: &Paths, at: At<W>, bounce: u32) -> Vector<W> {
-        let (renderer, direction) = (self.renderer, paths.rays.direction.get(at));
+        let renderer = self.renderer;
+        let direction = paths.rays.direction.get(at);
         if let (1, Some(backdrop)) = (bounce, renderer.world.backdrop) {
             return Vector::splat(at.w, backdrop);
         }

@@ -1,4 +1,4 @@
-//! Text cut into passages that threads parse apart.
+//! Text cut into chunks that threads parse apart.
 
 use crate::{
     Result,
@@ -6,33 +6,34 @@ use crate::{
 };
 use glam::DVec3;
 
-/// The least size of a passage, in bytes.
+/// The least size of a chunk, in bytes.
 const SIZE: usize = 1 << 18;
 
 /// A run of whole lines.
 #[derive(Clone, Copy)]
-pub(super) struct Passage<'a> {
+pub(super) struct Chunk<'a> {
     pub text: &'a [u8],
     lines_before: u64,
 }
 
-impl<'a> Passage<'a> {
+impl<'a> Chunk<'a> {
     pub fn whole(text: &'a [u8]) -> Self {
         Self { text, lines_before: 0 }
     }
 
-    /// Cuts `text`, only ever after a line whose last word `may_end` a passage.
+    /// Cuts `text`, only ever after a line whose last word `may_end` a chunk.
     pub fn cut(mut text: &'a [u8], may_end: impl Fn(&[u8]) -> bool) -> Vec<Self> {
-        let (mut passages, mut lines_before) = (Vec::new(), 0);
+        let mut chunks = Vec::new();
+        let mut lines_before = 0;
         while !text.is_empty() {
             let ends = memchr::memchr_iter(b'\n', text.get(SIZE..).unwrap_or_default()).map(|at| SIZE + at + 1);
             let mut ends = ends.filter(|&end| may_end(text[end.saturating_sub(256)..end].trim_ascii_end()));
-            let (passage, rest) = text.split_at(ends.next().unwrap_or(text.len()));
-            passages.push(Self { text: passage, lines_before });
-            lines_before += memchr::memchr_iter(b'\n', passage).count() as u64;
+            let (chunk, rest) = text.split_at(ends.next().unwrap_or(text.len()));
+            chunks.push(Self { text: chunk, lines_before });
+            lines_before += memchr::memchr_iter(b'\n', chunk).count() as u64;
             text = rest;
         }
-        passages
+        chunks
     }
 
     /// Its lines with their numbers, and without the white space around them.
@@ -63,7 +64,7 @@ pub(super) fn point<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Result<DV
 
 /// An origin for the points on the first lines that start with `word`.
 pub(super) fn origin_of(text: &[u8], word: &[u8]) -> DVec3 {
-    let lines = Passage::whole(text).lines().map(|(line, _)| keyword(line));
+    let lines = Chunk::whole(text).lines().map(|(line, _)| keyword(line));
     let points = lines.filter(|(first, _)| first.eq_ignore_ascii_case(word)).take(1024);
     origin_near(&points.filter_map(|(_, rest)| point(&mut text::words(rest)).ok()).collect::<Vec<_>>())
 }

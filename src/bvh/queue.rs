@@ -1,6 +1,6 @@
 //! Walks a tree with many incoherent rays at once.
 //!
-//! One ray's walk is a chain of cache misses and unpredictable branches. Here each ray in flight takes
+//! One ray's walk is a chain of cache misses and unpredictable branches. Here each ray being traced takes
 //! one step per round, and a round is a few short loops without branches, so the processor overlaps
 //! the steps of different rays. A ray that finishes hands its stack to one that waits.
 
@@ -12,8 +12,8 @@ use crate::math::{At, Column, Column3, Isa, MAX_LANES, Mask, Uint, Vector, WAVE,
 use bytemuck::Zeroable;
 use std::ops::Range;
 
-/// The most rays in flight: enough to hide latency, and few enough that their stacks stay in cache.
-const FLIGHT: usize = 96;
+/// The most rays being traced: enough to hide latency, and few enough that their stacks stay in cache.
+const MOST_ACTIVE: usize = 96;
 
 /// Leaves of more bytes than this are seldom in a core's own cache.
 const CACHE: usize = 1 << 20;
@@ -23,7 +23,7 @@ const CACHE: usize = 1 << 20;
 #[repr(C, align(64))]
 pub(crate) struct Visits {
     /// The ray in the low half, and the top of its stack in the high.
-    tickets: [u32; 256 + MAX_LANES],
+    states: [u32; 256 + MAX_LANES],
     targets: [u32; 256 + MAX_LANES],
     count: usize,
 }
@@ -32,27 +32,28 @@ impl Visits {
     /// Each ray and the number of the node or leaf that it visits.
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.count.min(FLIGHT)).map(|index| (ray_of(self.tickets[index]), (self.targets[index] & !LEAF) as usize))
+        (0..self.count.min(MOST_ACTIVE))
+            .map(|index| (ray_of(self.states[index]), (self.targets[index] & !LEAF) as usize))
     }
 
     #[inline(always)]
-    fn append<W: Width>(&mut self, tickets: Uint<W>, targets: Uint<W>, keep: Mask<W>) {
+    fn append<W: Width>(&mut self, states: Uint<W>, targets: Uint<W>, keep: Mask<W>) {
         let end = usize::from(self.count as u8);
-        tickets.compress(keep).store(&mut self.tickets[end..]);
+        states.compress(keep).store(&mut self.states[end..]);
         targets.compress(keep).store(&mut self.targets[end..]);
         self.count += keep.count();
     }
 }
 
 #[inline(always)]
-fn ray_of(ticket: u32) -> usize {
-    ticket as usize % WAVE
+fn ray_of(state: u32) -> usize {
+    state as usize % WAVE
 }
 
 /// A worker's buffers for walking trees.
 #[derive(Zeroable)]
 #[repr(C)]
-pub(crate) struct Flight {
+pub(crate) struct RayQueue {
     inverse: Column3,
     offset: Column3,
     order_shift: Column,
@@ -62,33 +63,33 @@ pub(crate) struct Flight {
     at_node: Visits,
     at_leaf: Visits,
     popped: Visits,
-    /// The tickets of the stacks that no ray is using.
+    /// The states of the stacks that no ray is using.
     idle: Visits,
     /// The top of the stack that beams use.
     pub(super) beam_top: u16,
     pub(super) stacks: Stacks,
 }
 
-impl Flight {
+impl RayQueue {
     /// Lays out stacks for trees that need at most `depth` entries.
     pub fn prepare(&mut self, depth: usize) {
         // An odd number of cache lines spreads the stacks over all the sets of the cache.
         let stride = ((depth + 16).div_ceil(16) | 1) * 16;
         self.beam_top = self.stacks.start(0);
-        self.idle.count = (Stacks::ENTRIES / stride - 1).min(FLIGHT);
+        self.idle.count = (Stacks::ENTRIES / stride - 1).min(MOST_ACTIVE);
         for stack in 0..self.idle.count {
-            self.idle.tickets[stack] = u32::from(self.stacks.start((stack + 1) * stride)) << 16;
+            self.idle.states[stack] = u32::from(self.stacks.start((stack + 1) * stride)) << 16;
         }
     }
 
     /// Lets the rays of `keep` wait to walk the trees under `roots`.
     #[inline(always)]
-    pub fn board<W: Width>(&mut self, rays: &Rays, at: At<W>, roots: Uint<W>, keep: Mask<W>) {
-        self.board_slabs(Slabs::new(rays.origin.get(at), rays.direction.get(at)), at, roots, keep);
+    pub fn push<W: Width>(&mut self, rays: &Rays, at: At<W>, roots: Uint<W>, keep: Mask<W>) {
+        self.push_slabs(Slabs::new(rays.origin.get(at), rays.direction.get(at)), at, roots, keep);
     }
 
     #[inline(always)]
-    fn board_slabs<W: Width>(&mut self, slabs: Slabs<W>, at: At<W>, roots: Uint<W>, keep: Mask<W>) {
+    fn push_slabs<W: Width>(&mut self, slabs: Slabs<W>, at: At<W>, roots: Uint<W>, keep: Mask<W>) {
         self.inverse.set(at, slabs.inverse);
         self.offset.set(at, slabs.offset);
         self.order_shift.set_uint(at, slabs.order_shift());
@@ -99,29 +100,31 @@ impl Flight {
     }
 
     /// Lets those of the rays in `range` that reach the box of `root` wait to walk its tree.
-    pub fn board_all<W: Width>(&mut self, w: W, rays: &Rays, range: Range<usize>, root: &Root) {
+    pub fn push_all<W: Width>(&mut self, w: W, rays: &Rays, range: Range<usize>, root: &Root) {
         kernel!(w, {
-            let (center, half) = (Vector::splat(w, root.center), Vector::splat(w, root.half));
+            let center = Vector::splat(w, root.center);
+            let half = Vector::splat(w, root.half);
             for at in range.step_by(W::LANES).map(|index| w.at(index)) {
                 let slabs = Slabs::new(rays.origin.get(at), rays.direction.get(at));
                 let (_, hit) = slabs.enter(center, half, rays.distance.get(at));
-                self.board_slabs(slabs, at, w.uint(root.node), hit & at.within(rays.count));
+                self.push_slabs(slabs, at, w.uint(root.node), hit & at.within(rays.count));
             }
         });
     }
 
     /// Walks every waiting ray to its end. The `leaves` are only prefetched.
     #[inline(always)]
-    pub fn fly<W: Width, L>(
+    pub fn traverse<W: Width, L>(
         &mut self,
         w: W,
         (nodes, leaves): (&[Node], &[L]),
         rays: &mut Rays,
         mut visit_leaves: impl FnMut(&Visits, &mut Rays),
     ) {
-        let (mut launched, cold) = (0, size_of_val(leaves) > CACHE);
-        while launched < self.waiting || self.at_node.count + self.at_leaf.count > 0 {
-            launched = self.launch(w, launched);
+        let mut started = 0;
+        let cold = size_of_val(leaves) > CACHE;
+        while started < self.waiting || self.at_node.count + self.at_leaf.count > 0 {
+            started = self.start_waiting(w, started);
             if cold {
                 let visits = &self.at_leaf;
                 kernel!(
@@ -145,12 +148,13 @@ impl Flight {
 
     /// Gives idle stacks to the waiting rays from `next` on, and returns the first that still waits.
     #[inline(always)]
-    fn launch<W: Width>(&mut self, w: W, mut next: usize) -> usize {
+    fn start_waiting<W: Width>(&mut self, w: W, mut next: usize) -> usize {
         kernel!(w, {
             while next < self.waiting && self.idle.count > 0 {
                 let count = (self.waiting - next).min(self.idle.count).min(W::LANES);
                 self.idle.count -= count;
-                let (at, stacks) = (w.at(next), Uint::load(w, &self.idle.tickets[self.idle.count..]));
+                let at = w.at(next);
+                let stacks = Uint::load(w, &self.idle.states[self.idle.count..]);
                 let taken = w.lane_numbers().lt(count as u32);
                 self.at_node.append(stacks | self.waiting_rays.uint(at), self.waiting_roots.uint(at), taken);
                 next += count;
@@ -171,15 +175,16 @@ impl Flight {
     fn visit_nodes<W: Width>(&mut self, w: W, nodes: &[Node], rays: &Rays) {
         let eight = w.eight();
         kernel!(w, {
-            for index in 0..self.at_node.count.min(FLIGHT) {
-                let (ticket, node) = (self.at_node.tickets[index], &nodes[self.at_node.targets[index] as usize]);
-                let ray = ray_of(ticket);
-                let (inverse, offset) =
-                    (Vector::splat(eight, self.inverse.one(ray)), Vector::splat(eight, self.offset.one(ray)));
+            for index in 0..self.at_node.count.min(MOST_ACTIVE) {
+                let state = self.at_node.states[index];
+                let node = &nodes[self.at_node.targets[index] as usize];
+                let ray = ray_of(state);
+                let inverse = Vector::splat(eight, self.inverse.one(ray));
+                let offset = Vector::splat(eight, self.offset.one(ray));
                 let (center, half) = node.boxes(eight);
                 let hits = Slabs { inverse, offset }.enter(center, half, eight.splat(rays.distance.one(ray)));
-                let pushed = self.stacks.push((ticket >> 16) as u16, node, self.order_shift.0[ray], hits);
-                self.at_node.tickets[index] = ticket.wrapping_add(pushed << 16);
+                let pushed = self.stacks.push((state >> 16) as u16, node, self.order_shift.0[ray], hits);
+                self.at_node.states[index] = state.wrapping_add(pushed << 16);
             }
         });
     }
@@ -189,12 +194,11 @@ impl Flight {
     fn pop<W: Width>(&mut self, w: W, rays: &Rays) {
         let mut count = 0;
         for visits in [&self.at_leaf, &self.at_node] {
-            let length = visits.count.min(FLIGHT);
+            let length = visits.count.min(MOST_ACTIVE);
             for index in 0..length {
-                let ticket = visits.tickets[index];
-                let (top, target) =
-                    self.stacks.pop(w.eight(), (ticket >> 16) as u16, rays.distance.one(ray_of(ticket)));
-                self.popped.tickets[count + index] = u32::from(top) << 16 | ticket & 0xffff;
+                let state = visits.states[index];
+                let (top, target) = self.stacks.pop(w.eight(), (state >> 16) as u16, rays.distance.one(ray_of(state)));
+                self.popped.states[count + index] = u32::from(top) << 16 | state & 0xffff;
                 self.popped.targets[count + index] = target;
             }
             count += length;
@@ -205,15 +209,18 @@ impl Flight {
     /// Kept apart from `pop`: stores whose addresses wait on a pop would stall every later load.
     #[inline(always)]
     fn sort_visits<W: Width>(&mut self, w: W) {
-        (self.at_node.count, self.at_leaf.count) = (0, 0);
-        for at in w.groups(self.popped.count.min(FLIGHT)) {
-            let tickets = Uint::load(w, &self.popped.tickets[at.index()..]);
+        self.at_node.count = 0;
+        self.at_leaf.count = 0;
+        for at in w.groups(self.popped.count.min(MOST_ACTIVE)) {
+            let states = Uint::load(w, &self.popped.states[at.index()..]);
             let targets = Uint::load(w, &self.popped.targets[at.index()..]);
-            let (flying, inner, done) = (at.within(self.popped.count), targets.top_bit_clear(), targets.eq(DONE));
-            self.at_node.append(tickets, targets, flying & inner);
-            self.at_leaf.append(tickets, targets, flying & !(inner | done));
+            let active = at.within(self.popped.count);
+            let inner = targets.top_bit_clear();
+            let done = targets.eq(DONE);
+            self.at_node.append(states, targets, active & inner);
+            self.at_leaf.append(states, targets, active & !(inner | done));
             // Popping `DONE` took it off the stack, so put it back.
-            self.idle.append(((tickets >> 16) + 1) << 16, targets, flying & done);
+            self.idle.append(((states >> 16) + 1) << 16, targets, active & done);
         }
     }
 }
