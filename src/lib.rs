@@ -22,6 +22,8 @@ pub mod scene;
 mod shading;
 mod shapes;
 pub mod stage;
+#[cfg(feature = "cli")]
+mod stamp;
 mod world;
 
 pub use error::{Error, Result};

@@ -10,6 +10,7 @@ mod merge;
 mod preview;
 mod progress;
 mod render;
+mod shell;
 mod signals;
 mod submit;
 mod view;

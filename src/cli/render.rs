@@ -166,7 +166,7 @@ fn summary(args: &Given<Args>, report: &Report) -> String {
             .map(|word| word.to_string_lossy())
             .filter(|word| !word.starts_with("--set=render.samples="))
             .collect();
-        let words = shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default();
+        let words = super::shell::quote(&words);
         summary += &format!("\nfor the same picture: spherule render --samples {} {words}", report.samples);
     }
     summary

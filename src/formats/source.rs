@@ -5,7 +5,7 @@ use super::{
     input::{Input, make_room, open_file},
 };
 use crate::{Error, Result, limits, parallel};
-use std::{fs::File, ops::Range, os::unix::fs::FileExt, path::Path};
+use std::{fs::File, io, ops::Range, path::Path};
 
 /// The content of a file, after any gzip or byte order mark.
 pub(crate) enum Source {
@@ -40,7 +40,7 @@ impl Source {
         match self {
             Self::File(file, _) => {
                 buffer.resize((range.end - range.start) as usize, 0);
-                file.read_exact_at(buffer, range.start)?;
+                read_at(file, buffer, range.start)?;
                 Ok(buffer)
             }
             Self::Memory(bytes) => Ok(&bytes[range.start as usize..range.end as usize]),
@@ -57,11 +57,30 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
         limits::check_memory(len, "this file")?;
         let mut bytes = crate::memory::zeroed(len as usize);
         let pieces = bytes.chunks_mut(PIECE).enumerate();
-        parallel::try_each(pieces, |(at, piece)| Ok(file.read_exact_at(piece, (at * PIECE) as u64)?))?;
+        parallel::try_each(pieces, |(at, piece)| Ok(read_at(&file, piece, (at * PIECE) as u64)?))?;
         foreign::refuse_placeholder(&bytes)?;
         Ok(bytes)
     };
     read().map_err(|error| error.in_file(path))
+}
+
+/// Fills `buffer` from `offset` on, whatever other threads read meanwhile.
+#[cfg(unix)]
+fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
+}
+
+/// Fills `buffer` from `offset` on, whatever other threads read meanwhile.
+#[cfg(windows)]
+fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match std::os::windows::fs::FileExt::seek_read(file, &mut buffer[filled..], offset + filled as u64)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            count => filled += count,
+        }
+    }
+    Ok(())
 }
 
 /// All that is left of `input`.

@@ -9,7 +9,6 @@ use crate::{
 use std::{
     fs::{self, File},
     io::{self, Read, Seek, SeekFrom},
-    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     time::SystemTime,
 };
@@ -23,9 +22,7 @@ const COUNTING_HEADER: u64 = 128;
 
 /// The fingerprint of the real paths, sizes and dates of the files that `loader` has read or will.
 pub(super) fn stamp(loader: &Loader) -> String {
-    // `cp -p`, `rsync` and `tar` set the date of modification back, but not that of the last change of status.
-    let dates = |it: fs::Metadata| [it.len() as i64, it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec()];
-    let stamp = |path: &PathBuf| (path.canonicalize().ok(), fs::metadata(path).ok().map(dates));
+    let stamp = |path: &PathBuf| (path.canonicalize().ok(), crate::stamp::of(path));
     let stamps: Vec<_> = loader.inputs().iter().map(stamp).collect();
     fingerprint::of_bytes(format!("{stamps:?}").as_bytes())
 }

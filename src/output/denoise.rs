@@ -13,8 +13,15 @@ use std::{
     sync::OnceLock,
 };
 
-const LIBRARY: &str =
-    if cfg!(target_os = "macos") { "libOpenImageDenoise.2.dylib" } else { "libOpenImageDenoise.so.2" };
+const LIBRARY: &str = if cfg!(windows) {
+    "OpenImageDenoise.dll"
+} else if cfg!(target_os = "macos") {
+    "libOpenImageDenoise.2.dylib"
+} else {
+    "libOpenImageDenoise.so.2"
+};
+/// Where a conda environment keeps it.
+const CONDA_FOLDER: &str = if cfg!(windows) { r"Library\bin" } else { "lib" };
 const HOW_TO_GET_IT: &str = "run `conda install -c conda-forge openimagedenoise` and activate that environment, \
     or set SPHERULE_OIDN to the library's path";
 const DEVICE_TYPE_CPU: c_int = 1;
@@ -44,7 +51,8 @@ impl Denoiser {
     pub(super) fn get() -> Result<&'static Self> {
         static LOADED: OnceLock<Result<Denoiser>> = OnceLock::new();
         let loaded = LOADED.get_or_init(|| {
-            let in_conda = env::var_os("CONDA_PREFIX").map(|prefix| PathBuf::from(prefix).join("lib").join(LIBRARY));
+            let in_conda =
+                env::var_os("CONDA_PREFIX").map(|prefix| PathBuf::from(prefix).join(CONDA_FOLDER).join(LIBRARY));
             let named = env::var_os("SPHERULE_OIDN").map(PathBuf::from);
             let path = named.or(in_conda.filter(|path| path.exists())).unwrap_or(LIBRARY.into());
             let denoiser = Self::load(&path).map_err(|error| {
@@ -60,7 +68,17 @@ impl Denoiser {
     fn load(path: &PathBuf) -> Result<Self, libloading::Error> {
         // SAFETY: each field has the type that oidn.h gives its function, and the library lives as long as they do.
         unsafe {
+            #[cfg(unix)]
             let library = Library::new(path)?;
+            // Windows looks for the libraries that it needs beside it only if told to.
+            #[cfg(windows)]
+            let library = {
+                use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library as Dll};
+                Library::from(Dll::load_with_flags(
+                    path,
+                    if path.is_absolute() { LOAD_WITH_ALTERED_SEARCH_PATH } else { 0 },
+                )?)
+            };
             Ok(Self {
                 new_device: *library.get("oidnNewDevice")?,
                 set_device_int: *library.get("oidnSetDeviceInt")?,

@@ -2,10 +2,9 @@
 
 use crate::{Error, Result, limits::amount};
 use std::{
-    fs::{self, File, Permissions},
+    fs::{self, File},
     io::{self, BufWriter, Write},
-    os::unix::fs::{MetadataExt, PermissionsExt},
-    path::{Path, PathBuf},
+    path::{self, Component, Path, PathBuf, Prefix},
 };
 use tempfile::NamedTempFile;
 
@@ -66,7 +65,7 @@ impl Destination {
 
     /// Whether the file at `path` is one of `files`, under whatever name.
     pub(crate) fn is_among(path: &Path, files: &[impl AsRef<Path>]) -> bool {
-        let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+        let identity = |path: &Path| file_id::get_file_id(path).ok();
         identity(path).is_some_and(|own| files.iter().any(|file| identity(file.as_ref()) == Some(own)))
     }
 
@@ -108,7 +107,7 @@ impl Destination {
     /// Refuses outputs of one run of which any is one of `inputs`, or any two are the same.
     pub fn check_apart(outputs: &[&Self], inputs: &[impl AsRef<Path>]) -> Result<()> {
         outputs.iter().enumerate().try_for_each(|(at, output)| {
-            if output.kind != Kind::Stream && outputs[..at].iter().any(|other| other.kind == output.kind) {
+            if outputs[..at].iter().any(|other| other.kind.collides_with(&output.kind)) {
                 return Err(Error::new("two outputs have this name").in_file(&output.path).help("give each its own"));
             }
             output.spare(inputs)
@@ -125,7 +124,9 @@ impl Destination {
         let written = match &self.kind {
             Kind::StandardOutput => buffered(&mut io::stdout().lock()),
             Kind::Stream => {
-                File::options().append(true).open(&self.path).map_err(Error::from).and_then(|mut it| buffered(&mut it))
+                // A descriptor may be a file that has content. Windows has none, and cannot append to a pipe.
+                let opened = File::options().write(true).append(cfg!(unix)).open(&self.path);
+                opened.map_err(Error::from).and_then(|mut stream| buffered(&mut stream))
             }
             Kind::File(_) => self.replace(|temporary| buffered(temporary.as_file_mut())),
         };
@@ -147,7 +148,9 @@ impl Destination {
         }
         fill(&mut temporary)?;
         temporary.as_file().sync_all()?;
-        temporary.persist(target).map_err(|failure| failure.error)?;
+        // Unlike `persist`, this replaces a file on Windows while it is being read.
+        fs::rename(&temporary, target)?;
+        temporary.disable_cleanup(true);
         Ok(())
     }
 }
@@ -157,6 +160,10 @@ impl Kind {
         if Destination::names_standard_output(path) {
             return Ok(Self::StandardOutput);
         }
+        if is_windows_device(path) {
+            return Ok(Self::Stream);
+        }
+        let ends_as_folder = path.to_string_lossy().ends_with(path::is_separator);
         let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|place| path.starts_with(place));
         match fs::metadata(path) {
             Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
@@ -164,9 +171,9 @@ impl Kind {
             // Renaming would get past a file's own protection.
             Ok(_) => File::options().append(true).open(path).and_then(|_| path.canonicalize()).map(Self::File),
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-            Err(_) if path.as_os_str().as_encoded_bytes().ends_with(b"/") => Err(io::ErrorKind::IsADirectory.into()),
+            Err(_) if ends_as_folder => Err(io::ErrorKind::IsADirectory.into()),
             Err(error) => {
-                let path = std::path::absolute(path)?;
+                let path = path::absolute(path)?;
                 let (folder, name) = path.parent().zip(path.file_name()).ok_or(error)?;
                 match path.read_link() {
                     Ok(target) => Self::of(&folder.join(target)),
@@ -175,11 +182,31 @@ impl Kind {
             }
         }
     }
+
+    /// Whether writing one would undo the other.
+    fn collides_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            // Their file systems ignore case unless they were set up not to.
+            (Self::File(own), Self::File(other)) if cfg!(any(windows, target_os = "macos")) => {
+                own.to_string_lossy().to_lowercase() == other.to_string_lossy().to_lowercase()
+            }
+            _ => *self != Self::Stream && self == other,
+        }
+    }
 }
 
-/// A hidden file on the file system of `target`, with the mode that the umask gives any new file.
+/// Whether `path` is such as `NUL` or `\\.\pipe\name`, which asking for its metadata would open.
+fn is_windows_device(path: &Path) -> bool {
+    let path = path::absolute(path).unwrap_or_default();
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
+}
+
+/// A hidden file on the file system of `target`, with the permissions that any new file gets there.
 fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".spherule-").suffix(".tmp").permissions(Permissions::from_mode(0o666));
-    builder.tempfile_in(target.parent().unwrap_or(target)).map_err(|error| error.kind().into())
+    builder.prefix(".spherule-").suffix(".tmp");
+    builder
+        .make_in(target.parent().unwrap_or(target), |path| File::create_new(path))
+        .map_err(|error| error.kind().into())
 }

@@ -4,9 +4,8 @@ use super::{
     Look,
     checksum::{self, HashingWriter},
 };
-use crate::{Error, Result, scene::Transfer};
+use crate::{Error, Result, parallel, scene::Transfer};
 use png::{ScaledFloat, SrgbRenderingIntent};
-use rayon::prelude::*;
 use std::{cell::RefCell, io::Write};
 use zlib_rs::{
     Deflate, DeflateConfig, DeflateFlush, Strategy,
@@ -34,15 +33,19 @@ pub(super) fn encode(codes: &[u8], [width, height]: [u32; 2], look: &Look, out: 
     let blank = vec![0; row_length];
     // Rendered noise has no long repeats to find, and looking only for runs is several times faster.
     let config = DeflateConfig { level: 1, window_bits: -15, strategy: Strategy::Rle, ..DeflateConfig::default() };
-    let bands = codes.par_chunks(band_length).enumerate().map_init(
-        || Deflate::new_with_config(config),
-        |deflate, (index, rows)| {
-            let start = index * band_length;
-            let above = if index == 0 { &blank } else { &codes[start - row_length..start] };
-            Band::new(&filter(rows, above, pixel_length), start + rows.len() == codes.len(), deflate)
-        },
-    );
-    let mut bands = bands.collect::<Result<Vec<_>>>()?;
+    let band = |start: usize, deflate: &mut Deflate| {
+        let end = codes.len().min(start + band_length);
+        let above = if start == 0 { &blank } else { &codes[start - row_length..start] };
+        Band::new(&filter(&codes[start..end], above, pixel_length), end == codes.len(), deflate)
+    };
+    let starts: Vec<_> = (0..codes.len()).step_by(band_length).collect();
+    // A compressor is costly to make, so each serves several bands.
+    let tasks = starts.chunks(starts.len().div_ceil(4 * rayon::current_num_threads()));
+    let groups = parallel::try_each(tasks, |starts| {
+        let mut deflate = Deflate::new_with_config(config);
+        starts.iter().map(|&start| band(start, &mut deflate)).collect::<Result<Vec<_>>>()
+    })?;
+    let mut bands: Vec<_> = groups.into_iter().flatten().collect();
     let checksum = bands.iter().fold(1, |sum, band| adler32_combine(sum, band.checksum, band.length as u64));
     bands[0].deflated.splice(..0, ZLIB_HEADER);
     bands.last_mut().expect("a picture has a row").deflated.extend(checksum.to_be_bytes());

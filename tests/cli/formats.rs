@@ -2,7 +2,6 @@
 
 use crate::support::{Folder, GLOW, SCENE, text, trajectory};
 use exr::prelude::{FlatSamples, IntegerBounds, read_first_flat_layer_from_file};
-use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use spherule::{
     SimdLevel,
     glam::{Vec3, Vec4, vec3},
@@ -70,16 +69,17 @@ fn integer_formats_hold_the_rounded_curve_of_the_float_ones() {
 }
 
 #[test]
-fn jpeg_bands_join_into_the_picture_that_one_encoder_gives() {
+fn jpeg_keeps_the_colour_of_each_pixel_and_heeds_its_quality() {
     let folder = Folder::with(SCENE);
-    for (width, height) in [(1, 1), (8, 8), (45, 29), (17, 150)] {
-        let flags = format!("--size {width}x{height} --samples 1 --quality 80");
-        let joined = folder.render("a.jpg", &flags);
-        let ppm = folder.render("a.ppm", &flags);
-        let codes = &ppm[ppm.len() - 3 * width as usize * height as usize..];
-        let mut whole = Vec::new();
-        JpegEncoder::new_with_quality(&mut whole, 80).encode(codes, width, height, ExtendedColorType::Rgb8).unwrap();
-        assert!(image::load_from_memory(&joined).unwrap() == image::load_from_memory(&whole).unwrap(), "{flags}");
+    for size in ["1x1", "8x8", "45x29", "17x150"] {
+        let render = |name, quality| folder.render(name, &format!("--size {size} --samples 1 --quality {quality}"));
+        let decode = |bytes: &[u8]| image::load_from_memory(bytes).unwrap().into_rgb8();
+        let exact = decode(&render("a.ppm", 100));
+        let best = render("a.jpg", 100);
+        let decoded = decode(&best);
+        assert_eq!(decoded.dimensions(), exact.dimensions());
+        assert!(decoded.iter().zip(exact.iter()).all(|(a, b)| a.abs_diff(*b) <= 5), "{size}");
+        assert!(render("a.jpg", 30).len() < best.len(), "{size}");
     }
 }
 

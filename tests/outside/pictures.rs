@@ -90,3 +90,33 @@ fn a_photograph_is_turned_as_its_exif_says_unless_it_is_wanted_as_stored() {
         }
     }
 }
+
+#[test]
+fn grey_and_colour_of_each_depth_give_the_values_that_another_reader_finds() {
+    use image::{DynamicImage, ImageBuffer, ImageFormat, Rgba};
+    let ramps =
+        ImageBuffer::from_fn(5, 3, |x, y| Rgba([x * 13_001, y * 30_001, 777, 65_535 - x * 9001].map(|it| it as u16)));
+    let deep = DynamicImage::from(ramps);
+    let cases: [(DynamicImage, &[ImageFormat]); 8] = [
+        (deep.to_luma8().into(), &[ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Tga]),
+        (deep.to_luma_alpha8().into(), &[ImageFormat::Png, ImageFormat::Tga]),
+        (deep.to_rgb8().into(), &[ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Bmp]),
+        (deep.to_rgba8().into(), &[ImageFormat::Png, ImageFormat::WebP, ImageFormat::Tga]),
+        (deep.to_luma16().into(), &[ImageFormat::Png]),
+        (deep.to_luma_alpha16().into(), &[ImageFormat::Png]),
+        (deep.to_rgb16().into(), &[ImageFormat::Png]),
+        (deep.clone(), &[ImageFormat::Png]),
+    ];
+    for (image, formats) in cases {
+        for &format in formats {
+            let mut file = std::io::Cursor::new(Vec::new());
+            image.write_to(&mut file, format).unwrap();
+            let picture = linear(file.get_ref());
+            let expected = image::load_from_memory_with_format(file.get_ref(), format).unwrap().into_rgba32f();
+            assert_eq!((picture.width, picture.height), expected.dimensions());
+            for (at, pixel) in expected.pixels().enumerate() {
+                assert!(picture.texel(at).abs_diff_eq(pixel.0.into(), 1e-6), "{format:?} {:?} {at}", image.color());
+            }
+        }
+    }
+}

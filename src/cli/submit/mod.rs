@@ -51,6 +51,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    if cfg!(windows) {
+        return Err(Error::new("Slurm does not run on Windows").help("run this on the cluster's login node"));
+    }
     let options = Options::new(&args.sbatch)?;
     if !args.dry_run && args.finish.is_none() {
         slurm::find()?;

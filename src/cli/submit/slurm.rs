@@ -5,7 +5,6 @@ use crate::cli::tell;
 use crate::{Error, Result};
 use std::{
     ffi::OsString,
-    os::unix::ffi::OsStringExt,
     path::Path,
     process::{Command, Stdio},
     time::{Duration, Instant},
@@ -136,7 +135,11 @@ fn log_pattern(folder: &Path, name: &str) -> OsString {
     let (special, name) =
         if folder.contains(&b'\\') { (b'\\', name.replace("%a", "all")) } else { (b'%', name.into()) };
     let escaped = folder.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == special)));
-    OsString::from_vec(escaped.chain(format!("/{name}").into_bytes()).collect())
+    let pattern: Vec<u8> = escaped.chain(format!("/{name}").into_bytes()).collect();
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(pattern);
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(&pattern).into_owned().into();
 }
 
 /// Standard output of a command that succeeds. Its warnings are passed on.

@@ -1,7 +1,7 @@
 //! The `render` command for a picture on the page.
 
 use super::{Args, shown::Shown};
-use crate::cli::args::Given;
+use crate::cli::{args::Given, shell};
 use crate::{
     load,
     scene::{Camera, Projection},
@@ -51,14 +51,10 @@ pub fn render(args: &Given<Args>, shown: &Shown) -> String {
     let file_camera = scene.camera.file_camera;
     let mut camera = Camera { up, file_camera, ..shown.camera.into() };
     camera.projection = camera.projection.or(file_camera.map(|_| Projection::Perspective));
-    add("--set", camera.assignment());
+    // PowerShell before 7.3 drops double quotes from the arguments of a program, and TOML takes either kind.
+    add("--set", if cfg!(windows) { camera.assignment().replace('"', "'") } else { camera.assignment() });
     if scene.image.layers {
         add("--output", format!("./{}.exr", load::name_of(&input)));
     }
-    quote(&words)
-}
-
-/// A line that a POSIX shell splits into `words`.
-pub fn quote(words: &[String]) -> String {
-    shlex::try_join(words.iter().map(String::as_str)).expect("arguments and the environment hold no NUL")
+    shell::quote(&words)
 }

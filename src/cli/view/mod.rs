@@ -18,7 +18,7 @@ mod watch;
 
 use super::{
     args::{Given, MachineArgs, SceneArgs},
-    print,
+    print, shell,
     signals::Signals,
 };
 use crate::{Error, Result};
@@ -71,12 +71,13 @@ fn background_pool() -> Result<ThreadPool> {
 /// The command that brings `port` to the user's own computer.
 fn tunnel(port: u16) -> String {
     let host = gethostname::gethostname().to_string_lossy().into_owned();
-    let login = |host: &str| env::var("USER").map_or(host.to_owned(), |user| format!("{user}@{host}"));
+    let user = env::var(if cfg!(windows) { "USERNAME" } else { "USER" });
+    let login = |host: &str| user.as_ref().map_or(host.to_owned(), |user| format!("{user}@{host}"));
     let mut words = vec!["ssh".to_owned(), "-L".into(), format!("{port}:127.0.0.1:{port}"), "-N".into()];
     // A compute node is reached through the node that its job came from.
     if let Some(gateway) = env::var("SLURM_SUBMIT_HOST").ok().filter(|gateway| *gateway != host) {
         words.extend(["-J".into(), login(&gateway)]);
     }
     words.push(login(&host));
-    command::quote(&words)
+    shell::quote(&words)
 }

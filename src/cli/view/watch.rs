@@ -10,7 +10,6 @@ use crate::{
 use serde_json::{Map, Value};
 use std::{
     collections::{BTreeMap, BTreeSet},
-    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -20,7 +19,7 @@ use std::{
 const POLL: Duration = Duration::from_millis(150);
 
 /// What changes when a file is written or replaced, if it exists.
-type Stamp = Option<(u64, u64, i64, i64)>;
+type Stamp = Option<(file_id::FileId, crate::stamp::Stamp)>;
 
 #[derive(Default)]
 pub struct Watcher {
@@ -151,5 +150,5 @@ impl Watcher {
 }
 
 fn stamp(file: &Path) -> Stamp {
-    file.metadata().ok().map(|found| (found.ino(), found.len(), found.ctime(), found.ctime_nsec()))
+    file_id::get_file_id(file).ok().zip(crate::stamp::of(file))
 }

@@ -1,13 +1,15 @@
 //! The colour bar, which is laid over the finished picture.
 
-mod canvas;
+mod bitmap;
+mod text;
 mod ticks;
 
 use super::palette;
 use crate::{scene::ColorMap, stage::color::from_srgb8};
-use canvas::{Canvas, Text};
+use bitmap::Bitmap;
 use glam::{IVec2, Vec2, Vec4};
 use serde::{Deserialize, Serialize};
+use text::Text;
 
 /// The largest size of text as a share of the picture's width and height. It keeps a bar within the frame's margin.
 const TEXT_SHARE: Vec2 = Vec2::new(1.0 / 53.0, 1.0 / 30.0);
@@ -35,7 +37,7 @@ pub struct Legend {
 /// Legends drawn for a picture of one size, at its right edge.
 pub struct Overlay {
     /// Each with the place of its top left corner.
-    panels: Vec<(IVec2, Canvas)>,
+    panels: Vec<(IVec2, Bitmap)>,
 }
 
 impl Overlay {
@@ -70,7 +72,7 @@ impl Overlay {
 
 impl Legend {
     /// From left to right: a bar `length` pixels tall, its ticks and their numbers, and the label on its side.
-    fn panel(&self, em: f32, length: i32) -> Canvas {
+    fn panel(&self, em: f32, length: i32) -> Bitmap {
         let pixels = |ems: f32| (ems * em).round().max(1.0) as i32;
         let margin = pixels(0.6);
         let line = pixels(0.05);
@@ -97,25 +99,25 @@ impl Legend {
         let numbers_right = numbers_left + numbers.iter().map(|text| text.width.ceil() as i32).max().unwrap_or(0);
         let label_width = if label.width > 0.0 { pixels(1.4) } else { 0 };
         let height = (length + pixels(0.8)).max(label.width.ceil() as i32) + 2 * margin;
-        let mut canvas =
-            Canvas::card(IVec2::new(numbers_right + label_width + margin, height), 0.4 * em, PANEL_OPACITY);
+        let mut bitmap =
+            Bitmap::card(IVec2::new(numbers_right + label_width + margin, height), 0.4 * em, PANEL_OPACITY);
 
         let top = (height - length) / 2;
-        canvas.fill(IVec2::new(margin, top) - line, IVec2::new(bar_right, top + length) + line, canvas::INK);
+        bitmap.fill(IVec2::new(margin, top) - line, IVec2::new(bar_right, top + length) + line, bitmap::INK);
         for row in 0..length {
             let share = 1.0 - (f64::from(row) + 0.5) / f64::from(length);
             let class = self.classes.get((share * count as f64) as usize);
             let color = class.map_or_else(|| palette::mapped(self.map, share), |&(_, color)| color);
-            canvas.fill(IVec2::new(margin, top + row), IVec2::new(bar_right, top + row + 1), color);
+            bitmap.fill(IVec2::new(margin, top + row), IVec2::new(bar_right, top + row + 1), color);
         }
         for ((value, _), number) in ticks.iter().zip(&numbers) {
             // Ticks at the ends continue the frame.
             let y = top - line + ((end - value) / (end - start) * f64::from(length + line)).round() as i32;
-            canvas.fill(IVec2::new(bar_right, y), IVec2::new(bar_right + pixels(0.3), y + line), canvas::INK);
-            canvas.write(number, IVec2::new(numbers_left, y + line / 2 + pixels(0.29)), IVec2::X);
+            bitmap.fill(IVec2::new(bar_right, y), IVec2::new(bar_right + pixels(0.3), y + line), bitmap::INK);
+            bitmap.write(number, IVec2::new(numbers_left, y + line / 2 + pixels(0.29)), IVec2::X);
         }
         let foot = Vec2::new((numbers_right + pixels(1.2)) as f32, (height as f32 + label.width) / 2.0);
-        canvas.write(&label, foot.as_ivec2(), IVec2::NEG_Y);
-        canvas
+        bitmap.write(&label, foot.as_ivec2(), IVec2::NEG_Y);
+        bitmap
     }
 }

@@ -1,5 +1,6 @@
 //! Picture files: PNG, JPEG, PPM, PFM, BMP, TGA, WebP, Radiance HDR and OpenEXR.
 
+mod codecs;
 mod openexr;
 mod pfm;
 mod raster;
@@ -62,7 +63,7 @@ fn decode_for(purpose: Purpose, bytes: &[u8], encoding: Encoding) -> Result<Pict
     let mut picture = match bytes {
         [0x76, 0x2f, 0x31, 0x01, ..] => openexr::decode(bytes, purpose),
         [b'P', b'F' | b'f', space, ..] if space.is_ascii_whitespace() => pfm::decode(bytes),
-        _ => raster::decode(bytes, encoding, purpose),
+        _ => codecs::decode(bytes).map(|raster| raster.into_picture(encoding, purpose)),
     }?;
     if let Texels::Float(texels) = &mut picture.texels
         && purpose != Purpose::Comparing

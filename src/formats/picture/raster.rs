@@ -1,77 +1,104 @@
-//! The formats that the `image` crate decodes.
+//! Decoded samples to texels, turned as EXIF says.
 
-use super::{Encoding, Purpose, check_size, damaged};
+use super::{Encoding, Purpose};
 use crate::{
-    Error, Result,
-    formats::foreign,
     parallel,
     stage::{Picture, Texels, color},
 };
-use image::{
-    DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, codecs::hdr::HdrDecoder, metadata::Orientation,
-};
-use std::io::Cursor;
+use bytemuck::{Pod, Zeroable};
+use image::{ColorType, metadata::Orientation};
 
-/// The most that a decoder may take beside the pixels, as for a colour profile that is compressed.
-const MAX_METADATA_BYTES: u64 = 1 << 26;
+/// A picture as its decoder gives it.
+pub(super) struct Raster {
+    pub width: u32,
+    pub height: u32,
+    pub kind: ColorType,
+    /// In the machine's byte order, top row first.
+    pub samples: Vec<u8>,
+    pub exif: Option<Vec<u8>>,
+}
 
-pub(super) fn decode(bytes: &[u8], encoding: Encoding, purpose: Purpose) -> Result<Picture> {
-    // Radiance files name any program after `#?`.
-    if bytes.starts_with(b"#?") {
-        return convert(HdrDecoder::new_nonstrict(bytes).map_err(damaged)?, bytes.len(), encoding, purpose);
+/// The size of a turned picture, and where its pixels are among the stored ones.
+struct Layout {
+    width: u32,
+    height: u32,
+    top_left: isize,
+    step_right: isize,
+    step_down: isize,
+}
+
+impl Raster {
+    pub fn into_picture(self, encoding: Encoding, purpose: Purpose) -> Picture {
+        let orientation = self.orientation().filter(|_| purpose != Purpose::Mapping);
+        let layout = self.layout(orientation.unwrap_or(Orientation::NoTransforms));
+        let texels = match self.kind.bytes_per_pixel() / self.kind.channel_count() {
+            1 => {
+                let texels = self.texels(&layout, |pixel| rgba(pixel, u8::MAX));
+                if encoding == Encoding::Srgb { Texels::Srgb8(texels) } else { Texels::Linear8(texels) }
+            }
+            2 => {
+                let unit = |code: u16| f32::from(code) / 65535.0;
+                let curve = if encoding == Encoding::Srgb { color::srgb_to_linear } else { std::convert::identity };
+                let linear: Vec<f32> = (0..=u16::MAX).map(|code| curve(unit(code))).collect();
+                Texels::Float(self.texels(&layout, |pixel| {
+                    let [r, g, b, a] = rgba(pixel, u16::MAX);
+                    let [r, g, b] = [r, g, b].map(|code| linear[usize::from(code)]);
+                    [r, g, b, unit(a)]
+                }))
+            }
+            _ => Texels::Float(self.texels(&layout, |pixel| rgba(pixel, 1.0))),
+        };
+        Picture { width: layout.width, height: layout.height, texels }
     }
-    // TGA has no signature, only a short list of colour map and picture types.
-    let is_tga = matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]);
-    let format = if is_tga { Some(ImageFormat::Tga) } else { image::guess_format(bytes).ok() };
-    let Some(format) = format.filter(ImageFormat::reading_enabled) else {
-        foreign::refuse_by_content(bytes, None)?;
-        return Err(Error::new("this is not a picture of a known format")
-            .help("save it as PNG, JPEG, WebP, PPM, PFM, BMP, TGA, HDR or EXR"));
-    };
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut limits = Limits::default();
-    limits.max_alloc = Some(MAX_METADATA_BYTES);
-    reader.limits(limits);
-    convert(reader.into_decoder().map_err(damaged)?, bytes.len(), encoding, purpose)
+
+    /// Damaged EXIF says nothing.
+    fn orientation(&self) -> Option<Orientation> {
+        let exif = self.exif.as_deref()?;
+        // Some writers of PNG and WebP keep the label that it has in JPEG.
+        Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(exif))
+    }
+
+    fn layout(&self, orientation: Orientation) -> Layout {
+        let row = self.width as isize;
+        let last_row = row * (self.height as isize - 1);
+        let (top_left, step_right, step_down) = match orientation {
+            Orientation::NoTransforms => (0, 1, row),
+            Orientation::FlipHorizontal => (row - 1, -1, row),
+            Orientation::FlipVertical => (last_row, 1, -row),
+            Orientation::Rotate180 => (last_row + row - 1, -1, -row),
+            Orientation::Rotate90FlipH => (0, row, 1),
+            Orientation::Rotate270 => (row - 1, row, -1),
+            Orientation::Rotate90 => (last_row, -row, 1),
+            Orientation::Rotate270FlipH => (last_row + row - 1, -row, -1),
+        };
+        // EXIF numbers the four that lie on their side last.
+        let [width, height] =
+            if orientation.to_exif() > 4 { [self.height, self.width] } else { [self.width, self.height] };
+        Layout { width, height, top_left, step_right, step_down }
+    }
+
+    fn texels<T: Zeroable + Send>(&self, layout: &Layout, texel: impl Fn(&[u8]) -> T + Sync) -> Vec<T> {
+        let pixel_bytes = usize::from(self.kind.bytes_per_pixel());
+        let mut texels = crate::memory::zeroed(layout.width as usize * layout.height as usize);
+        parallel::each(texels.chunks_mut(layout.width as usize).zip(0..), |(row, y): (_, isize)| {
+            for (x, slot) in (0..).zip(row) {
+                let stored = layout.top_left + x * layout.step_right + y * layout.step_down;
+                *slot = texel(&self.samples[stored as usize * pixel_bytes..][..pixel_bytes]);
+            }
+        });
+        texels
+    }
 }
 
-/// How EXIF says to turn the picture. Damaged EXIF says nothing.
-fn orientation(decoder: &mut impl ImageDecoder) -> Option<Orientation> {
-    let exif = decoder.exif_metadata().ok()??;
-    // Some writers of PNG and WebP keep the label that it has in JPEG.
-    Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(&exif))
-}
-
-fn convert(mut decoder: impl ImageDecoder, file_bytes: usize, encoding: Encoding, purpose: Purpose) -> Result<Picture> {
-    let (width, height) = decoder.dimensions();
-    let kind = decoder.color_type();
-    let is_bytes = kind.bytes_per_pixel() == kind.channel_count();
-    // The texels, and what they are made from. The decoder's own buffers and a turned copy are freed before.
-    let bytes_each = u64::from(kind.bytes_per_pixel()) + if is_bytes { 8 } else { 16 };
-    check_size(width.into(), height.into(), bytes_each, file_bytes)?;
-    let orientation = orientation(&mut decoder).filter(|_| purpose != Purpose::Mapping);
-    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    image.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
-    let width = image.width();
-    let height = image.height();
-    let texels = match image {
-        DynamicImage::ImageRgb32F(image) => {
-            Texels::Float(parallel::mapped(image.as_chunks().0, |&[r, g, b]| [r, g, b, 1.0]))
-        }
-        image if is_bytes => {
-            let texels = image.into_rgba8().as_chunks().0.to_vec();
-            if encoding == Encoding::Srgb { Texels::Srgb8(texels) } else { Texels::Linear8(texels) }
-        }
-        image => {
-            let unit = |code: u16| f32::from(code) / 65535.0;
-            let curve = if encoding == Encoding::Srgb { color::srgb_to_linear } else { std::convert::identity };
-            let linear: Vec<f32> = (0..=u16::MAX).map(|code| curve(unit(code))).collect();
-            let texel = |&[r, g, b, a]: &[u16; 4]| {
-                let [r, g, b] = [r, g, b].map(|code| linear[usize::from(code)]);
-                [r, g, b, unit(a)]
-            };
-            Texels::Float(parallel::mapped(image.into_rgba16().as_chunks().0, texel))
-        }
-    };
-    Ok(Picture { width, height, texels })
+/// The channels of a grey or coloured pixel, with or without alpha.
+#[inline]
+fn rgba<Sample: Pod>(pixel: &[u8], opaque: Sample) -> [Sample; 4] {
+    let size = size_of::<Sample>();
+    let channel = |at: usize| bytemuck::pod_read_unaligned(&pixel[at * size..][..size]);
+    match pixel.len() / size {
+        1 => [channel(0), channel(0), channel(0), opaque],
+        2 => [channel(0), channel(0), channel(0), channel(1)],
+        3 => [channel(0), channel(1), channel(2), opaque],
+        _ => [channel(0), channel(1), channel(2), channel(3)],
+    }
 }

@@ -1,44 +1,18 @@
 //! A small sRGB picture with boxes and antialiased text.
 
-use ab_glyph::{Font, FontRef, OutlinedGlyph, ScaleFont, point};
+use super::text::Text;
 use glam::IVec2;
-use std::sync::LazyLock;
 
 /// The colour of text and lines.
 pub(super) const INK: [u8; 3] = [24; 3];
 
-static FONT: LazyLock<FontRef> =
-    LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("the font that is compiled in is valid"));
-
 /// sRGB pixels with straight alpha, top row first.
-pub(super) struct Canvas {
+pub(super) struct Bitmap {
     size: IVec2,
     pixels: Vec<[u8; 4]>,
 }
 
-/// A line of text, whose baseline starts at zero.
-pub(super) struct Text {
-    glyphs: Vec<OutlinedGlyph>,
-    pub width: f32,
-}
-
-impl Text {
-    /// `text` in letters of `height` pixels from ascent to descent.
-    pub fn new(text: &str, height: f32) -> Self {
-        let font = FONT.as_scaled(height);
-        let mut glyphs = Vec::new();
-        let mut width = 0.0;
-        let mut previous = None;
-        for id in text.chars().map(|letter| font.glyph_id(letter)) {
-            width += previous.replace(id).map_or(0.0, |previous| font.kern(previous, id));
-            glyphs.extend(font.outline_glyph(id.with_scale_and_position(height, point(width, 0.0))));
-            width += font.h_advance(id);
-        }
-        Self { glyphs, width }
-    }
-}
-
-impl Canvas {
+impl Bitmap {
     /// A white card with round corners.
     pub fn card(size: IVec2, corner_radius: f32, opacity: f32) -> Self {
         let half = size.as_vec2() / 2.0;
@@ -68,13 +42,8 @@ impl Canvas {
 
     /// Writes `text` on a baseline that runs from `start` in the unit `direction`.
     pub fn write(&mut self, text: &Text, start: IVec2, direction: IVec2) {
-        for glyph in &text.glyphs {
-            let corner = glyph.px_bounds().min;
-            glyph.draw(|x, y, cover| {
-                let along = corner.x as i32 + x as i32;
-                let down = corner.y as i32 + y as i32;
-                self.paint(start + direction * along + direction.perp() * down, INK, cover.min(1.0));
-            });
+        for (at, cover) in text.pixels() {
+            self.paint(start + direction * at.x + direction.perp() * at.y, INK, cover);
         }
     }
 
