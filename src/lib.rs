@@ -4,6 +4,7 @@ mod bvh;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+pub mod data;
 mod error;
 pub mod figure;
 pub mod formats;
@@ -18,6 +19,7 @@ pub mod output;
 #[doc(hidden)]
 pub mod parallel;
 pub mod render;
+mod rendering;
 pub mod scene;
 mod shading;
 mod shapes;
@@ -26,8 +28,9 @@ pub mod stage;
 mod stamp;
 mod world;
 
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use glam;
 pub use math::SimdLevel;
 pub use notice::Notice;
+pub use rendering::{Progress, Rendering, render, render_with};
 pub use world::World;

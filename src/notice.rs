@@ -4,7 +4,7 @@
 //! reading, by a measure that a few odd values cannot sway, and gives [`Notice::guess`]. Where two readings are about
 //! as likely, it takes neither and fails with [`undecided`].
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 use std::{fmt, path::Path};
 
 /// Something that the user should be told.
@@ -50,5 +50,7 @@ impl fmt::Display for Notice {
 
 /// The error for a `subject` with two `readings` that are about as likely. `key` tells them apart.
 pub(crate) fn undecided(subject: impl fmt::Display, readings: [&str; 2], key: impl fmt::Display) -> Error {
-    Error::new(format!("{subject} could be {} or {}", readings[0], readings[1])).help(format!("say which with {key}"))
+    Error::new(format!("{subject} could be {} or {}", readings[0], readings[1]))
+        .with_kind(ErrorKind::Ambiguous)
+        .help(format!("say which with {key}"))
 }

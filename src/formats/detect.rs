@@ -1,7 +1,7 @@
 //! Which format a file is in.
 
 use super::{foreign, input::Input, mesh, particles::recognise, ply, text};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use std::path::Path;
 
 /// The bytes that are looked at.
@@ -46,6 +46,15 @@ impl Format {
         matches!(self, Self::Obj | Self::Stl | Self::Gltf | Self::PlyMesh)
     }
 
+    /// The axis that is up in most such files. Modelling programs have y; CAD programs, scanners and simulations z.
+    pub fn up(self) -> crate::scene::Axis {
+        if matches!(self, Self::Obj | Self::Gltf | Self::PlyMesh) {
+            crate::scene::Axis::Y
+        } else {
+            crate::scene::Axis::Z
+        }
+    }
+
     /// What people call it.
     pub fn name(self) -> &'static str {
         match self {
@@ -69,7 +78,7 @@ impl Format {
 
 /// The format of the file at `path`, from its first bytes; its extension decides only when they do not.
 pub fn detect(path: &Path) -> Result<Format> {
-    detect_format(path).map_err(|error| error.in_file(path))
+    detect_format(path).map_err(|error| error.or_kind(ErrorKind::Data).in_file(path))
 }
 
 /// Refuses a file that is of a kind that we do not read, by its name for that kind.
@@ -108,6 +117,7 @@ fn detect_format(path: &Path) -> Result<Format> {
         .any(|line| text::words(line).skip(2).eq([b"xlo", b"xhi"]) && !line.starts_with(b"#"))
     {
         return Err(Error::new("this is a LAMMPS data file, which cannot be read")
+            .with_kind(ErrorKind::Unsupported)
             .help("write a dump of it with `write_dump all custom FILE id type x y z`"));
     }
     let is_table = if memchr::memchr(0, head).is_some() { None } else { recognise::is_surely_table(path) };
@@ -122,7 +132,7 @@ fn detect_format(path: &Path) -> Result<Format> {
         (Some(false), ..) | (_, "csv" | "tsv" | "txt" | "dat" | "xyz", _) => Format::Table,
         _ => {
             foreign::refuse_by_extension(path)?;
-            return Err(Error::new("this is not a known kind of mesh or particle file").help(
+            return Err(Error::new("this is not a known kind of mesh or particle file").with_kind(ErrorKind::Unsupported).help(
                 "use OBJ, PLY, STL, glTF, XYZ, a LAMMPS dump, PDB, mmCIF, GRO, XTC, DCD, .npy or columns of x, y and z",
             ));
         }

@@ -1,7 +1,7 @@
 //! Files that we do not read, named for what they are.
 
 use super::gzip;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use memchr::memmem;
 use std::path::Path;
 
@@ -140,7 +140,9 @@ const FORMATS: &[Kind] = &[
 /// Refuses the content of a pointer or a web page, which no format's reader can use.
 pub(super) fn refuse_placeholder(content: &[u8]) -> Result<()> {
     match find(PLACEHOLDERS, Head::new(content).as_test()) {
-        Some((_, name, help)) => Err(Error::new(format!("this is {name}, not the file itself")).help(help)),
+        Some((_, name, help)) => {
+            Err(Error::new(format!("this is {name}, not the file itself")).with_kind(ErrorKind::Data).help(help))
+        }
         None => Ok(()),
     }
 }
@@ -167,7 +169,7 @@ pub(crate) fn broken_link(path: &Path) -> Option<Error> {
     } else {
         Error::new(format!("this is a link to {}, which does not exist", target.display())).help("mend the link")
     };
-    Some(error.in_file(path))
+    Some(error.with_kind(ErrorKind::NotFound).in_file(path))
 }
 
 fn by_extension(path: &Path) -> Option<&'static Kind> {
@@ -181,6 +183,7 @@ fn find(kinds: &'static [Kind], fits: impl Fn(&Sign) -> bool) -> Option<&'static
 
 fn unreadable((_, name, help): &Kind) -> Error {
     Error::new(format!("this is {name}, which cannot be read{}", if *help == AS_PICTURE { " here" } else { "" }))
+        .with_kind(ErrorKind::Unsupported)
         .help(help)
 }
 

@@ -30,7 +30,9 @@ impl Read for Gzip {
         let packed = u64::MAX - self.decoder.get_ref().limit();
         if self.unpacked > (packed * MAX_GZIP_RATIO).max(GZIP_GRACE_BYTES) {
             let error = Error::new(format!("this gzip data grows past the limit of {MAX_GZIP_RATIO} times its size"));
-            return Err(io::Error::other(error.help("if it is what you meant to read, unpack it with gunzip")));
+            return Err(io::Error::other(
+                error.with_kind(crate::ErrorKind::Limit).help("if it is what you meant to read, unpack it with gunzip"),
+            ));
         }
         let length = self.decoder.read(buffer)?;
         self.unpacked += length as u64;

@@ -5,7 +5,7 @@ use super::{
     gzip::{self, Gzip},
     mesh,
 };
-use crate::{Error, Result, limits};
+use crate::{Error, ErrorKind, Result, limits};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter, memrchr};
 use std::{
@@ -314,7 +314,8 @@ impl Input {
                 return Ok(self.end - self.start);
             }
             if held > MAX_LINE {
-                let error = Error::new(format!("this line is longer than the limit of {} MiB", MAX_LINE >> 20));
+                let error = Error::new(format!("this line is longer than the limit of {} MiB", MAX_LINE >> 20))
+                    .with_kind(ErrorKind::Limit);
                 return Err(error.at_line(self.place.lines + 1).help("check that the file is text"));
             }
             self.peek(2 * held + 1)?;
@@ -329,7 +330,7 @@ impl Input {
 
     fn fill(&mut self, count: usize) -> Result<()> {
         self.buffer.copy_within(self.start..self.end, 0);
-        self.end = self.end - self.start;
+        self.end -= self.start;
         self.start = 0;
         while self.end < count && !self.ended {
             // Growing only as data arrives keeps a false count in a header from taking memory.
@@ -343,7 +344,7 @@ impl Input {
                     if self.returns_only {
                         end_lines_at_returns(&mut fresh[..length]);
                     }
-                    self.end = self.end + length;
+                    self.end += length;
                     self.ended = length == 0;
                 }
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => (self.ended, self.cut_off) = (true, true),
@@ -372,7 +373,7 @@ pub(super) fn make_room(buffer: &mut Vec<u8>, length: usize) -> Result<()> {
     if length > buffer.capacity() {
         let more = length.max(buffer.capacity() / 2 * 3) - buffer.len();
         limits::check_memory(more as u64, "reading more of this file")?;
-        buffer.try_reserve_exact(more).map_err(Error::new)?;
+        buffer.try_reserve_exact(more).map_err(io::Error::from)?;
     }
     Ok(())
 }

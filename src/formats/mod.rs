@@ -1,5 +1,6 @@
 //! One reader for each file format.
 
+mod array;
 mod detect;
 mod foreign;
 mod gzip;

@@ -3,6 +3,9 @@
 use crate::math::median;
 use glam::DVec3;
 
+/// How many of a mesh's first vertices choose its origin.
+pub(crate) const ORIGIN_SAMPLE: usize = 1024;
+
 /// The origin for data that includes `sample`: zero, except along an axis where the data lies far from zero.
 /// Medians decide, so a stray point does not.
 pub(crate) fn origin_near(sample: &[DVec3]) -> DVec3 {

@@ -8,6 +8,7 @@ use crate::{
 };
 use std::{
     fs::{self, File},
+    hash::{BuildHasher, RandomState},
     io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
     time::SystemTime,
@@ -22,6 +23,10 @@ const COUNTING_HEADER: u64 = 128;
 
 /// The fingerprint of the real paths, sizes and dates of the files that `loader` has read or will.
 pub(super) fn stamp(loader: &Loader) -> String {
+    if loader.has_data_in_memory() {
+        // It has no date, so a stamp that never comes again has every frame read and compared by its content.
+        return format!("{:x}", RandomState::new().hash_one(SystemTime::now()));
+    }
     let stamp = |path: &PathBuf| (path.canonicalize().ok(), crate::stamp::of(path));
     let stamps: Vec<_> = loader.inputs().iter().map(stamp).collect();
     fingerprint::of_bytes(format!("{stamps:?}").as_bytes())

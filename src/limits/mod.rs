@@ -5,7 +5,7 @@ mod cgroup;
 #[cfg(target_os = "linux")]
 mod linux;
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 #[cfg(target_os = "linux")]
 use linux::memory_limits;
 
@@ -54,6 +54,7 @@ pub fn check_shapes(count: u64, bytes_each: u64, what: &str) -> Result<()> {
     let bytes = count.saturating_mul(bytes_each);
     if count > MAX_SHAPES {
         return Err(Error::new(format!("{count} {what} ({}) are more than the limit of {MAX_SHAPES}", amount(bytes)))
+            .with_kind(ErrorKind::Limit)
             .help("check that the count is right, or split the data"));
     }
     check(bytes, &format!("{count} {what}"), |limit| limit.used.saturating_sub(limit.filled))
@@ -91,6 +92,7 @@ fn check(bytes: u64, what: &str, taken: impl Fn(&MemoryLimit) -> u64) -> Result<
     };
     let [needed, left, total] = [bytes, left(&limit), limit.total].map(amount);
     Err(Error::new(format!("{what} would need {needed} of memory, and {left} are left of the {total} that {source}"))
+        .with_kind(ErrorKind::Limit)
         .help(format!("make it smaller, or {remedy}")))
 }
 

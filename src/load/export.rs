@@ -19,6 +19,7 @@ pub struct Export {
 /// The scene file that renders as `scene` does when it is written into `folder`.
 pub fn export(scene: &Scene, folder: &Path) -> Result<Export> {
     scene.validate()?;
+    scene.check_is_writable()?;
     let mut files = Vec::new();
     let text = scene.to_toml_with(|path| {
         let (Some(bytes), Some(name)) = (built_in_picture(path), path.file_name()) else {
@@ -47,7 +48,7 @@ fn path_from(folder: &Path, file: &Path) -> Result<PathBuf> {
         folder
             .canonicalize()
             .or_else(|_| std::path::absolute(&folder))
-            .map_err(|error| Error::new(error).in_file(folder))
+            .map_err(|error| Error::from(error).in_file(folder))
     };
     let start = real(folder)?;
     let end = real(folder_of(file))?;
@@ -57,5 +58,7 @@ fn path_from(folder: &Path, file: &Path) -> Result<PathBuf> {
         return Ok(end.join(name));
     }
     let upward = start.components().skip(shared).map(|_| Component::ParentDir);
-    Ok(upward.chain(end.components().skip(shared)).collect::<PathBuf>().join(name))
+    let parts = upward.chain(end.components().skip(shared)).map(Component::as_os_str).chain([name]);
+    // Every system reads forward slashes.
+    Ok(parts.collect::<Vec<_>>().join("/".as_ref()).into())
 }

@@ -10,7 +10,7 @@ use super::{
     shapes,
 };
 use crate::{
-    Error, Notice, Result,
+    Error, ErrorKind, Notice, Result,
     figure::Legend,
     render::{Integrator, Settings},
     scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Particles, Scene},
@@ -78,7 +78,8 @@ impl Loader {
     pub fn new(scene: Scene) -> Result<Self> {
         scene.validate()?;
         let mut files = Vec::new();
-        KeyError::each("mesh", &scene.meshes, |mesh| check_file(&mesh.file).map_err(|e| KeyError::new(&["file"], e)))
+        let find = |mesh: &scene::Mesh| if mesh.data.is_some() { Ok(()) } else { check_file(&mesh.file) };
+        KeyError::each("mesh", &scene.meshes, |mesh| find(mesh).map_err(|error| KeyError::new(&["file"], error)))
             .and_then(|()| {
                 KeyError::each("particles", &scene.particles, |given| {
                     ParticleFile::open(given).map(|it| files.push(it))
@@ -185,11 +186,18 @@ impl Loader {
     /// The scene file, its data files, and every other file that was read so far.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let meshes = self.scene.meshes.iter().map(|mesh| &mesh.file);
-        let particles = self.scene.particles.iter().flat_map(|given| [&given.file].into_iter().chain(&given.topology));
+        let particles = self.scene.particles.iter().flat_map(|given| given.files());
         let named = meshes.chain(particles).chain(&self.models.companions).chain(self.pictures.files());
         let mut seen = BTreeSet::new();
         let all = self.scene.source.file().into_iter().chain(named.map(PathBuf::as_path));
-        all.filter(|path| !path.starts_with(BUILT_IN_FOLDER) && seen.insert(*path)).map(Path::to_owned).collect()
+        let is_file = |path: &Path| !path.as_os_str().is_empty() && !path.starts_with(BUILT_IN_FOLDER);
+        all.filter(|path| is_file(path) && seen.insert(*path)).map(Path::to_owned).collect()
+    }
+
+    /// Whether it has data whose changes the dates of its [`inputs`](Self::inputs) do not show.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_data_in_memory(&self) -> bool {
+        self.scene.has_data_in_memory()
     }
 
     /// The frames in the longest particle file.
@@ -199,12 +207,13 @@ impl Loader {
     }
 
     fn check_frame(&mut self, frame: usize) -> Result<()> {
-        match self.frame_count()? {
-            count if frame < count => Ok(()),
-            1 => Err(Error::new(format!("there is no frame {frame}: there is only one")).help("frames count from 0")),
-            count => Err(Error::new(format!("there is no frame {frame}: there are {count}"))
-                .help(format!("choose from 0 to {}", count - 1))),
-        }
+        let error = match self.frame_count()? {
+            count if frame < count => return Ok(()),
+            1 => Error::new(format!("there is no frame {frame}: there is only one")).help("frames count from 0"),
+            count => Error::new(format!("there is no frame {frame}: there are {count}"))
+                .help(format!("choose from 0 to {}", count - 1)),
+        };
+        Err(error.with_kind(ErrorKind::Scene))
     }
 
     fn movie_layout(&mut self) -> Result<Layout> {

@@ -2,12 +2,12 @@
 
 use super::materials::MaterialTable;
 use crate::{
-    Error, Notice, Result,
+    Error, ErrorKind, Notice, Result,
     formats::{
         self,
         mesh::{self, Model, normals},
     },
-    scene::{KeyError, Scene},
+    scene::{KeyError, Mesh, Scene},
     stage::{
         Bounds, Camera, Culling, Light, Material, MaterialId, Materials, Part, Placement, Projection, Shapes, Stage,
     },
@@ -16,6 +16,7 @@ use glam::{DAffine3, DVec3};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 /// The scene's mesh files, and what was learnt from reading them.
@@ -23,7 +24,8 @@ use std::{
 pub(super) struct Models {
     /// Whether models are kept for the next frame.
     pub keeps: bool,
-    kept: BTreeMap<PathBuf, Model>,
+    /// By the first entry that names each.
+    kept: BTreeMap<usize, Model>,
     pub companions: Vec<PathBuf>,
     pub notices: Vec<Notice>,
     /// The files' cameras, as the last stage placed them.
@@ -51,8 +53,9 @@ impl Models {
     /// Adds the scene's meshes to `stage`.
     pub fn add(&mut self, scene: &Scene, table: &mut MaterialTable, stage: &mut Stage) -> Result<(), KeyError> {
         self.cameras.clear();
-        for (file, uses) in uses_of_files(scene, table, stage)? {
-            let Model { parts, materials, cameras, lights, .. } = self.read(file)?;
+        for (entry, uses) in uses_of_files(scene, table, stage)? {
+            let file = &scene.meshes[entry].file;
+            let Model { parts, materials, cameras, lights, .. } = self.read(entry, &scene.meshes[entry])?;
             self.cameras.extend(cameras.iter().map(|camera| placed_camera(camera, &uses.first)));
             for (transform, scale) in &uses.lit {
                 stage.lights.extend(lights.iter().map(|light| placed_light(light, transform, scale.unwrap_or(1.0))));
@@ -77,35 +80,42 @@ impl Models {
         Ok(())
     }
 
-    fn read(&mut self, file: &Path) -> Result<Model> {
-        if let Some(model) = self.kept.get(file) {
+    fn read(&mut self, entry: usize, given: &Mesh) -> Result<Model, KeyError> {
+        if let Some(model) = self.kept.get(&entry) {
             return Ok(model.clone());
         }
-        let mut model = mesh::read(file).map_err(|error| match formats::detect(file) {
-            Ok(format) if !format.is_mesh() => {
-                Error::new(format!("this is a particle file ({}), not a mesh", format.name()))
-                    .in_file(file)
-                    .help("list it under [[particles]]")
-            }
-            _ => error,
-        })?;
+        let locate = |error| KeyError::new(&["data"], error).under(entry).under("mesh");
+        let mut model = match &given.data {
+            Some(triangles) => mesh::from_memory(triangles).map_err(locate)?,
+            None => read_file(&given.file)?,
+        };
         self.companions.append(&mut model.companions);
-        self.notices.extend(model.warnings.iter().map(|warning| Notice::Warning(warning.clone()).in_file(file)));
+        let name = if given.data.is_some() { format!("mesh.{entry}.data").into() } else { given.file.clone() };
+        self.notices.extend(model.warnings.iter().map(|warning| Notice::Warning(warning.clone()).in_file(&name)));
         if self.keeps {
-            self.kept.insert(file.to_owned(), model.clone());
+            self.kept.insert(entry, model.clone());
         }
         Ok(model)
     }
 }
 
-/// In the order in which the scene first names the files, which no change of folder alters.
-fn uses_of_files<'a>(
-    scene: &'a Scene,
-    table: &mut MaterialTable,
-    stage: &mut Stage,
-) -> Result<Vec<(&'a Path, Uses)>, KeyError> {
+fn read_file(file: &Path) -> Result<Model> {
+    mesh::read(file).map_err(|error| match formats::detect(file) {
+        Ok(format) if !format.is_mesh() => {
+            Error::new(format!("this is a particle file ({}), not a mesh", format.name()))
+                .with_kind(ErrorKind::Scene)
+                .in_file(file)
+                .help("list it under [[particles]]")
+        }
+        _ => error,
+    })
+}
+
+/// The first entry that names each file or data, and all its uses. No change of folder alters their order.
+fn uses_of_files(scene: &Scene, table: &mut MaterialTable, stage: &mut Stage) -> Result<Vec<(usize, Uses)>, KeyError> {
     let mut files = Vec::new();
     let mut places = BTreeMap::new();
+    let mut entry = 0;
     KeyError::each("mesh", &scene.meshes, |mesh| {
         let mut id = |material: &Option<_>| material.as_ref().map(|given| table.id(Some(given), stage)).transpose();
         let own = Placement { transform: mesh.transform.affine(), material: id(&mesh.material)? };
@@ -115,10 +125,11 @@ fn uses_of_files<'a>(
             copies.push(Placement { transform: instance.transform.affine() * own.transform, material });
             Ok(())
         })?;
-        let place = *places.entry(&mesh.file).or_insert_with(|| {
-            files.push((mesh.file.as_path(), Uses { first: copies[0].transform, ..Uses::default() }));
+        let place = *places.entry((&mesh.file, mesh.data.as_ref().map(Arc::as_ptr))).or_insert_with(|| {
+            files.push((entry, Uses { first: copies[0].transform, ..Uses::default() }));
             files.len() - 1
         });
+        entry += 1;
         let uses = &mut files[place].1;
         for copy in copies {
             let look =

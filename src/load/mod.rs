@@ -1,5 +1,6 @@
 //! From what the user typed to a stage, a camera and settings.
 
+mod automatic;
 mod camera_path;
 mod export;
 mod framing;
@@ -14,16 +15,16 @@ mod selection_check;
 mod shapes;
 mod subject;
 
+pub use automatic::automatic;
 pub use export::{Export, export};
 pub use loader::{Loader, Shot};
 pub(crate) use movie::MovieLayout;
 
 use crate::{
-    Error, Result,
-    formats::{self, Format},
-    scene::{self, Axis, BUILT_IN_FOLDER, BUILT_INS, Background, BuiltIn, Image, Mesh, Particles, Render, Scene, Up},
+    Error, ErrorKind, Result, formats,
+    scene::{self, BUILT_IN_FOLDER, BUILT_INS, BuiltIn, Mesh, Particles, Scene},
 };
-use std::{fs, path::Path};
+use std::{fs, io, path::Path};
 
 /// Parsing takes some thirty times a scene file's size in memory.
 const MEMORY_PER_BYTE: u64 = 32;
@@ -41,12 +42,17 @@ pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
             input.extension().is_none() && input.components().count() == 1 && input.symlink_metadata().is_err();
         let nearest = scene::suggest(&input.to_string_lossy(), BUILT_INS.iter().map(|built_in| built_in.name));
         let unknown = Error::new(format!("`{}` is neither a file nor a built-in scene", input.display()));
-        return Err(if is_bare_name { unknown.help(nearest) } else { error });
+        return Err(if is_bare_name { unknown.with_kind(ErrorKind::NotFound).help(nearest) } else { error });
     }
     if input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
         return Scene::parse(&read_text(input).map_err(|error| error.in_file(input))?, input, overrides);
     }
-    automatic(input, formats::detect(input)?).with_overrides(overrides)
+    let format = formats::detect(input)?;
+    let scene = match format.is_mesh() {
+        true => automatic::in_studio(Vec::new(), vec![Mesh::new(input)], format.up()),
+        false => automatic::in_studio(vec![Particles::new(input)], Vec::new(), format.up()),
+    };
+    scene.with_overrides(overrides)
 }
 
 /// What to call the picture of `input`: its name without folder or extensions. A number, as in `dump.1000`, stays.
@@ -68,35 +74,11 @@ fn read_text(path: &Path) -> Result<String> {
     String::from_utf8(fs::read(path)?).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = memchr::memchr_iter(b'\n', valid).count() + 1;
-        Error::new("this is not UTF-8 text, as TOML must be").at_line(line as u64).help("save the file as UTF-8")
+        Error::new("this is not UTF-8 text, as TOML must be")
+            .with_kind(ErrorKind::Scene)
+            .at_line(line as u64)
+            .help("save the file as UTF-8")
     })
-}
-
-/// A framed view of a data file in studio light.
-fn automatic(file: &Path, format: Format) -> Scene {
-    let mut scene = Scene {
-        image: Image { width: 1920, height: 1080, ..Image::default() },
-        background: Background::studio(),
-        ..Scene::default()
-    };
-    // Modelling programs have y up. CAD programs, scanners and simulations have z.
-    if !matches!(format, Format::Obj | Format::Gltf | Format::PlyMesh) {
-        scene.camera.up = Up::Axis(Axis::Z);
-    }
-    if format.is_mesh() {
-        scene.render = Render { samples: 64, max_depth: 12, ..Render::default() };
-        // Less fill parts the flat faces of a model, and keeps white ones apart from the backdrop.
-        scene.background = Background::Studio { sky: 0.7, key: 1.15, key_angle: 30.0, key_from: [-0.6, 0.65, 0.6] };
-        scene.meshes.push(Mesh::new(file));
-    } else {
-        // Packed spheres light each other flat, so they get a harder key from further aside, and few bounces.
-        scene.background = Background::Studio { sky: 0.85, key: 1.8, key_angle: 20.0, key_from: [-0.55, 0.7, 0.6] };
-        scene.render = Render { samples: 64, max_depth: 4, ..Render::default() };
-        scene.particles.push(Particles::new(file));
-    }
-    // Each glass surface on its way uses up a segment of a path, so few bounces would leave glass black.
-    scene.render.glass_depth = Some(Render::default().max_depth);
-    scene
 }
 
 /// Refuses a path that names no file, and looks beside it for the one that was meant.
@@ -104,10 +86,13 @@ fn check_file(path: &Path) -> Result<()> {
     if let Some(error) = formats::broken_link(path) {
         return Err(error);
     }
-    let reason = match path.metadata() {
-        Ok(found) if found.is_dir() => "it is a folder".to_owned(),
+    let (kind, reason) = match path.metadata() {
+        Ok(found) if found.is_dir() => (ErrorKind::Io, "it is a folder".to_owned()),
         Ok(_) => return Ok(()),
-        Err(error) => error.kind().to_string().replace("entity not found", "there is no such file"),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            (ErrorKind::NotFound, "there is no such file".to_owned())
+        }
+        Err(error) => (ErrorKind::Io, error.kind().to_string()),
     };
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let neighbours = fs::read_dir(folder_of(path)).into_iter().flatten().flatten().take(10_000);
@@ -121,7 +106,7 @@ fn check_file(path: &Path) -> Result<()> {
         Some((_, other)) => format!("did you mean `{}`?", path.with_file_name(other).display()),
         None => "a path in a scene file starts from that file's folder, and any other from the current folder".into(),
     };
-    Err(Error::new(format!("cannot read `{}`: {reason}", path.display())).help(help))
+    Err(Error::new(format!("cannot read `{}`: {reason}", path.display())).with_kind(kind).help(help))
 }
 
 fn folder_of(path: &Path) -> &Path {

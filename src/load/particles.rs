@@ -2,17 +2,17 @@
 
 use super::{check_file, materials::MaterialTable, selection_check::SelectionCheck};
 use crate::{
-    Notice, Result,
+    Error, Notice, Result,
     figure::{self, Figure, Fixed, Legend},
-    formats::particles::{Frame, Trajectory, Wanted},
+    formats::particles::{self, Frame, FrameSource, Wanted},
     scene::{KeyError, Particles},
     stage::{Shapes, Stage},
 };
 use std::{collections::BTreeSet, mem::take};
 
-/// One `[[particles]]` table's file, kept open from frame to frame.
+/// One `[[particles]]` table's file or data, kept open from frame to frame.
 pub(super) struct ParticleFile {
-    trajectory: Trajectory,
+    trajectory: Box<dyn FrameSource>,
     frames: Option<usize>,
     /// The frame that the table names, which a movie reads once.
     pinned: Option<Frame>,
@@ -41,11 +41,12 @@ pub(super) enum Purpose {
 
 impl ParticleFile {
     pub fn open(given: &Particles) -> Result<Self, KeyError> {
-        check_file(&given.file).map_err(|error| KeyError::new(&["file"], error))?;
-        let topology = given.topology.as_deref();
-        topology.map_or(Ok(()), check_file).map_err(|error| KeyError::new(&["topology"], error))?;
+        for file in given.files() {
+            let key = if Some(file) == given.topology.as_ref() && *file != given.file { "topology" } else { "file" };
+            check_file(file).map_err(|error| KeyError::new(&[key], error))?;
+        }
         Ok(Self {
-            trajectory: Trajectory::of(given)?,
+            trajectory: particles::open(given).map_err(|error| of_source(given, error))?,
             frames: None,
             pinned: None,
             fixed: Fixed::default(),
@@ -102,7 +103,7 @@ impl ParticleFile {
         table: &mut MaterialTable,
         stage: &mut Stage,
     ) -> Result<Option<Legend>, KeyError> {
-        let frame = self.read(given, index, purpose)?;
+        let frame = self.read(given, index, purpose).map_err(|error| of_source(given, error))?;
         self.size = frame.spheres.len();
         let first_part = stage.parts.len();
         let mut figure = match purpose {
@@ -178,6 +179,11 @@ impl ParticleFile {
             read => read,
         }
     }
+}
+
+/// An error of reading. Data in memory has no file to name, so its key stands for it.
+fn of_source(given: &Particles, error: Error) -> KeyError {
+    KeyError::new(if given.data.is_some() { &["data"] } else { &[] }, error)
 }
 
 fn draw_figure(

@@ -98,6 +98,7 @@ impl Destination {
     pub fn spare(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
         match inputs.iter().find(|input| self.is_file() && Self::is_among(&self.path, &[input])).map(AsRef::as_ref) {
             Some(input) => Err(Error::new(format!("writing it would overwrite the input {}", input.display()))
+                .with_kind(crate::ErrorKind::Io)
                 .in_file(&self.path)
                 .help("choose another name for the output")),
             None => Ok(()),

@@ -1,7 +1,7 @@
 //! The picture formats, what each can hold, and the simple ones' encoders.
 
 use super::{Destination, Image, Look, exr, jpeg, png};
-use crate::{Error, Result, parallel, scene::ToneMap};
+use crate::{Error, ErrorKind, Result, parallel, scene::ToneMap};
 use std::io::Write;
 
 /// A kind of picture file.
@@ -34,6 +34,7 @@ impl Format {
             None if destination.is_standard_output() => Ok(Self::TextPpm),
             None if !destination.is_file() => Ok(Self::Png),
             _ => Err(Error::new("the name does not end in a picture format")
+                .with_kind(ErrorKind::Unsupported)
                 .in_file(destination.path())
                 .help("end it in .png, .jpg, .ppm, .pfm or .exr")),
         }
@@ -55,7 +56,7 @@ impl Format {
         } else {
             return Ok(());
         };
-        Err(Error::new(format!("this format cannot hold {missing}")).help(help))
+        Err(Error::new(format!("this format cannot hold {missing}")).with_kind(ErrorKind::Unsupported).help(help))
     }
 
     /// Writes `image` in this format.

@@ -100,6 +100,7 @@ impl Film {
         let [width, height] = size;
         if !size.iter().all(|side| (1..=limits::MAX_SIDE).contains(side)) {
             return Err(Error::new(format!("a picture cannot be {width}x{height} pixels"))
+                .with_kind(crate::ErrorKind::Scene)
                 .help(format!("each side must be from 1 to {}", limits::MAX_SIDE)));
         }
         let window = crop.unwrap_or(Window { x: 0, y: 0, width, height });
@@ -107,6 +108,7 @@ impl Film {
         if !fits(window.x, window.width, width) || !fits(window.y, window.height, height) {
             let Window { x, y, width: across, height: down } = window;
             return Err(Error::new(format!("a crop of {across}x{down} at {x},{y} is empty or outside the picture"))
+                .with_kind(crate::ErrorKind::Scene)
                 .help(format!("keep it within {width}x{height}")));
         }
         let tile = match tile {

@@ -2,7 +2,7 @@
 
 use super::{Film, Planes, Settings, Window, tile::TileTask, wave::Wave};
 use crate::{
-    Error, Result, SimdLevel, World, limits,
+    Error, ErrorKind, Result, SimdLevel, World, limits,
     shading::{Lens, lights::Sun},
     stage::{Camera, Light},
 };
@@ -56,9 +56,10 @@ impl<'a> Renderer<'a> {
     pub fn new(world: &'a World, camera: &Camera, settings: &Settings) -> Result<Self> {
         if !(1..=limits::MAX_DEPTH).contains(&settings.max_depth) {
             return Err(Error::new(format!("paths cannot have {} segments", settings.max_depth))
+                .with_kind(ErrorKind::Scene)
                 .help(format!("`max_depth` must be from 1 to {}", limits::MAX_DEPTH)));
         }
-        Lens::check(camera)?;
+        Lens::check(camera).map_err(|error| error.with_kind(ErrorKind::Scene))?;
         let [right, up, forward] = camera.axes();
         let suns = world.suns.iter().filter_map(|light| {
             let Light::Sun { direction, irradiance, angle, follows_camera } = *light else { return None };

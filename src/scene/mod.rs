@@ -87,6 +87,11 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// Whether any of its particles or meshes are given by their `data`, which no scene file can hold.
+    pub(crate) fn has_data_in_memory(&self) -> bool {
+        self.particles.iter().any(|given| given.data.is_some()) || self.meshes.iter().any(|mesh| mesh.data.is_some())
+    }
+
     /// The tables that spell out surfaces, each with its key.
     pub(crate) fn shape_tables(&self) -> Vec<(&'static str, Vec<&dyn ShapeEntry>)> {
         fn entries(table: &[impl ShapeEntry]) -> Vec<&dyn ShapeEntry> {

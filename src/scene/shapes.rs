@@ -2,11 +2,14 @@
 
 use super::{Color, MaterialRef, Vector, is_default, one};
 use super::{Style, text::Keys};
-use crate::stage::{self, Bounds, MaterialId, Stage};
+use crate::{
+    data::{Frames, ParticleData, Points, Triangles},
+    stage::{self, Bounds, MaterialId, Stage},
+};
 use glam::{DAffine3, DMat3, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 /// An entry of a table such as `[[sphere]]`, which spells out one surface.
 pub(crate) trait ShapeEntry: Keys {
@@ -95,6 +98,9 @@ pub struct Volume {
 pub struct Mesh {
     /// The file.
     pub file: PathBuf,
+    /// What takes the place of `file`, which is then empty.
+    #[serde(skip)]
+    pub data: Option<Arc<Triangles>>,
     /// True computes normals where the file has none, and false drops the file's; by default they are used.
     pub smooth: Option<bool>,
     /// Replaces the file's materials and colours.
@@ -123,6 +129,9 @@ pub struct Mesh {
 pub struct Particles {
     /// The file.
     pub file: PathBuf,
+    /// What takes the place of `file`, which is then empty.
+    #[serde(skip)]
+    pub data: Option<ParticleData>,
     /// The file that names the atoms of an XTC or DCD trajectory.
     pub topology: Option<PathBuf>,
     /// Always shows this frame, counting from 0; by default it follows the animation.
@@ -275,6 +284,40 @@ impl Particles {
     /// The file in the default look.
     pub fn new(file: impl Into<PathBuf>) -> Self {
         Self { file: file.into(), ..Self::default() }
+    }
+
+    /// The files that it names.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let own = match &self.data {
+            None => std::slice::from_ref(&self.file),
+            Some(ParticleData::Files(files)) => files,
+            Some(_) => &[],
+        };
+        own.iter().chain(&self.topology)
+    }
+}
+
+impl From<Triangles> for Mesh {
+    fn from(triangles: Triangles) -> Self {
+        Self { data: Some(triangles.into()), ..Self::default() }
+    }
+}
+
+impl From<ParticleData> for Particles {
+    fn from(data: ParticleData) -> Self {
+        Self { data: Some(data), ..Self::default() }
+    }
+}
+
+impl From<Points> for Particles {
+    fn from(points: Points) -> Self {
+        ParticleData::from(points).into()
+    }
+}
+
+impl From<Frames> for Particles {
+    fn from(frames: Frames) -> Self {
+        ParticleData::from(frames).into()
     }
 }
 

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{Result, limits::MAX_SUNS, parallel};
 use glam::DVec3;
+use std::path::Path;
 
 type Checked = Result<(), KeyError>;
 
@@ -43,8 +44,19 @@ impl Scene {
         self.shape_tables().iter().try_for_each(|(key, table)| entries(key, table.len(), &|at| table[at]))
     }
 
+    /// Refuses an entry that has both a file and data.
+    pub(super) fn check_sources(&self) -> Checked {
+        let check = |file: &Path, has_data: bool| match has_data && !file.as_os_str().is_empty() {
+            true => Err(KeyError::at(&["data"], "the entry has a `file` too", "give one of the two")),
+            false => Ok(()),
+        };
+        KeyError::each("particles", &self.particles, |given| check(&given.file, given.data.is_some()))?;
+        KeyError::each("mesh", &self.meshes, |mesh| check(&mesh.file, mesh.data.is_some()))
+    }
+
     /// Checks keys against each other.
     pub(super) fn check_sense(&self) -> Checked {
+        self.check_sources()?;
         self.check_crop()?;
         check_camera(&self.camera).map_err(|error| error.under("camera"))?;
         if let Some(at) = self.keyframes.windows(2).position(|pair| pair[0].frame >= pair[1].frame) {

@@ -1,6 +1,7 @@
 //! A scene with every file read and every name resolved: plain data, ready to compile.
 
 mod camera;
+mod check;
 pub mod color;
 mod geometry;
 mod light;

@@ -1,6 +1,7 @@
 //! Decoded images, for textures and backgrounds.
 
 use super::color::SRGB_TO_LINEAR;
+use crate::{Error, ErrorKind, Result, limits::MAX_SIDE};
 use glam::Vec4;
 
 /// A decoded image of at least one texel.
@@ -26,6 +27,16 @@ pub enum Texels {
 }
 
 impl Picture {
+    /// Refuses a size that is empty or past the limit.
+    pub(crate) fn check_sides(width: u64, height: u64) -> Result<()> {
+        if [width, height].iter().all(|side| (1..=u64::from(MAX_SIDE)).contains(side)) {
+            return Ok(());
+        }
+        Err(Error::new(format!("a picture of {width}x{height} is empty or too large"))
+            .with_kind(ErrorKind::Data)
+            .help(format!("each side must have from 1 to {MAX_SIDE} pixels")))
+    }
+
     /// The linear value of the texel at `y * width + x`.
     #[inline]
     pub fn texel(&self, index: usize) -> Vec4 {

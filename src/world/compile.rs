@@ -10,7 +10,7 @@ use super::{
     vertices::Vertices,
 };
 use crate::{
-    Error, Result, limits, parallel,
+    Error, ErrorKind, Result, limits, parallel,
     shading::{
         MaterialTag, Materials, Medium,
         lights::{Lamp, Lamps, Sky},
@@ -23,8 +23,9 @@ use std::mem::take;
 impl World {
     /// Builds the trees on the current rayon pool, consuming the stage's bulk data as it goes.
     pub fn compile(mut stage: Stage) -> Result<Self> {
-        check(&stage)?;
-        let (space, typical) = scale::choose(&stage)?;
+        check(&stage).map_err(|error| error.or_kind(ErrorKind::Scene))?;
+        stage.check_values()?;
+        let (space, typical) = scale::choose(&stage).map_err(|error| error.or_kind(ErrorKind::Limit))?;
         let mut materials = Materials::new(&stage.materials, &space);
         let media = stage
             .volumes
@@ -106,7 +107,8 @@ fn check(stage: &Stage) -> Result<()> {
     let mut count = (stage.spheres.len() + stage.quads.len()) as u64;
     let mut bytes = 0;
     for part in &stage.parts {
-        check_part(part).map_err(|fault| Error::new(format!("a part of the stage has {fault}")))?;
+        check_part(part)
+            .map_err(|fault| Error::new(format!("a part of the stage has {fault}")).with_kind(ErrorKind::Data))?;
         let each = match_list!(&part.shapes, _: L => L::BYTES_EACH);
         count += (part.shapes.count() + part.placements.len()) as u64;
         bytes += part.shapes.count() as u64 * each;
@@ -131,7 +133,9 @@ fn check(stage: &Stage) -> Result<()> {
         (suns, limits::MAX_SUNS, "suns"),
     ] {
         if count > limit {
-            return Err(Error::new(format!("{count} {what} are more than the limit of {limit}")).help("use fewer"));
+            return Err(Error::new(format!("{count} {what} are more than the limit of {limit}"))
+                .with_kind(ErrorKind::Limit)
+                .help("use fewer"));
         }
     }
     Ok(())

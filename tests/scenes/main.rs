@@ -7,6 +7,8 @@ mod errors;
 mod export;
 mod framing;
 mod glass;
+mod in_memory;
+mod kinds;
 mod movies;
 mod outliers;
 mod overrides;

@@ -47,7 +47,7 @@ impl Companions {
     pub fn find(&mut self, name: &str) -> Option<PathBuf> {
         let name = name.trim().trim_matches('"').replace('\\', "/");
         // On Windows a leading `//` would name another host.
-        let name = name.strip_prefix("//").unwrap_or(&name);
+        let name = if name.starts_with("//") { name.trim_start_matches('/') } else { &name };
         let steps: Vec<&str> = name.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
         let as_written = self.folders.iter().map(|folder| folder.join(name));
         // A path from the author's disk often ends as the files now lie.

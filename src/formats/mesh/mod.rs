@@ -4,6 +4,7 @@ mod chunk;
 pub(crate) mod companions;
 mod format;
 mod gltf;
+mod memory;
 pub(crate) mod normals;
 mod obj;
 pub(crate) mod polygon;
@@ -11,14 +12,21 @@ mod stl;
 pub(crate) mod weld;
 
 pub use format::Format;
+pub(crate) use memory::from_memory;
 
 use super::{input::Input, ply};
 use crate::{
-    Error, Result, parallel,
-    stage::{Bounds, Camera, Light, Material, MaterialId, Materials, Part, Principled, Rgb, Shapes},
+    Error, ErrorKind, Result, parallel,
+    stage::{
+        Bounds, Camera, ImageTexture, Light, Material, MaterialId, Materials, Part, Picture, Principled, Rgb, Shapes,
+        Texture, Textured,
+    },
 };
 use glam::DMat3;
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// What a mesh file holds, in the file's own axes and unit.
 #[derive(Debug, Clone, Default)]
@@ -50,11 +58,16 @@ pub fn read_as(path: &Path, format: Format) -> Result<Model> {
         Format::Stl => stl::read(path),
         Format::Gltf => gltf::read(path),
     };
-    let mut model = model.map_err(|error| error.in_file(path))?;
+    model
+        .and_then(|model| checked(model, &format!("{} file", format.name())))
+        .map_err(|error| error.or_kind(ErrorKind::Data).in_file(path))
+}
+
+/// Refuses a model with no faces, and warns of those that cannot be drawn. `source` says what it came from.
+fn checked(mut model: Model, source: &str) -> Result<Model> {
     if model.parts.iter().all(|part| part.shapes.count() == 0) {
-        return Err(Error::new(format!("this {} file has no faces", format.name()))
-            .help("points, lines and curves are not drawn: export the model as polygons, or a point cloud as PLY")
-            .in_file(path));
+        return Err(Error::new(format!("this {source} has no faces"))
+            .help("points, lines and curves are not drawn: export the model as polygons, or a point cloud as PLY"));
     }
     if model.parts.iter().any(has_lost_vertices) {
         model.warnings.push("some vertices are not finite numbers, so their faces are left out".into());
@@ -86,13 +99,21 @@ fn detect(path: &Path) -> Result<Format> {
     let mut input = Input::text(path)?;
     let len = input.remaining().unwrap_or(0);
     Format::from_content(input.peek(1 << 14)?, len).or_else(|| Format::from_extension(path)).ok_or_else(|| {
-        Error::new("this is not a mesh file of a known format").help("export it as glTF, OBJ, PLY or STL")
+        Error::new("this is not a mesh file of a known format")
+            .with_kind(ErrorKind::Unsupported)
+            .help("export it as glTF, OBJ, PLY or STL")
     })
 }
 
 /// The material of faces that name none: white under vertex or face colours, and otherwise a light grey.
 pub(crate) fn plain_material(is_colored: bool) -> Material {
     plain_surface(is_colored).into()
+}
+
+/// The material of faces that have a picture and nothing else.
+pub(crate) fn textured_material(picture: Arc<Picture>) -> Material {
+    let color = Textured { value: Rgb::ONE, texture: Some(Texture::Image(ImageTexture::new(picture))) };
+    Principled { color, ..Principled::default() }.into()
 }
 
 fn plain_surface(is_colored: bool) -> Principled {

@@ -101,8 +101,13 @@ impl Builder {
     /// Makes room at the start for `count` particles, if the length of `input` has borne that count out.
     pub fn reserve(&mut self, input: &Input, count: u64) {
         if input.remaining().is_some() {
-            self.frame.spheres = memory::with_capacity(count as usize);
+            self.reserve_exactly(count as usize);
         }
+    }
+
+    /// Makes room at the start for `count` particles that are sure to come.
+    pub fn reserve_exactly(&mut self, count: usize) {
+        self.frame.spheres = memory::with_capacity(count);
     }
 
     /// The particles so far.

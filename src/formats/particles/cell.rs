@@ -10,7 +10,19 @@ impl Cell {
         cell.matrix().determinant().is_normal().then_some(cell)
     }
 
-    /// The same for edges in ångström, where programs write a unit cube to mean no cell.
+    /// A cell that may be that of a sheet or a wire, to which ASE gives edges of no length where it does not repeat.
+    pub(super) fn of_any_dimension(corner: DVec3, edges: [DVec3; 3], periodic: [bool; 3]) -> Option<Self> {
+        let stated: Vec<DVec3> = edges.into_iter().filter(|&edge| edge != DVec3::ZERO).collect();
+        let is_cell = match stated[..] {
+            [a] => a.length().is_normal(),
+            [a, b] => a.cross(b).length().is_normal(),
+            _ => Self::new(edges).is_some(),
+        };
+        let periodic = [0, 1, 2].map(|axis| periodic[axis] && edges[axis] != DVec3::ZERO);
+        is_cell.then_some(Self { corner, edges, periodic })
+    }
+
+    /// A periodic cell of edges in ångström, where programs write a unit cube to mean no cell.
     pub(super) fn of_molecules(edges: [DVec3; 3]) -> Option<Self> {
         Self::new(edges).filter(|_| edges.iter().any(|edge| edge.length() > 1.001))
     }

@@ -58,7 +58,7 @@ pub(crate) fn symbol(word: &[u8]) -> Option<&'static str> {
     of_number(NUMBERS[usize::from(first & 31)][usize::from(second & 31)].into())
 }
 
-fn of_number(number: usize) -> Option<&'static str> {
+pub(super) fn of_number(number: usize) -> Option<&'static str> {
     SYMBOLS.get(number.checked_sub(1)?).copied()
 }
 
@@ -66,6 +66,17 @@ fn of_number(number: usize) -> Option<&'static str> {
 pub(super) fn letters(name: &[u8]) -> &[u8] {
     let rest = &name[name.iter().take_while(|byte| byte.is_ascii_digit()).count()..];
     &rest[..rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()]
+}
+
+/// The element of the atom `name` in `residue`: the `stated` one, or else a guess.
+#[inline]
+pub(super) fn of_atom(stated: Option<&'static str>, name: &[u8], residue: &[u8]) -> &'static str {
+    match stated {
+        // Programs that must write an element give a water's virtual site one.
+        Some(_) if is_site(name, residue) && residues::is_water(residue) => VIRTUAL,
+        Some(element) => element,
+        None => guess(name, residue),
+    }
 }
 
 /// The element of the atom `name` in `residue`: `CA` is carbon in `ALA` and calcium in `CA`.

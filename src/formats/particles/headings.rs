@@ -91,6 +91,16 @@ pub(super) fn fields(headings: &[String], is_numeric: impl Fn(usize) -> bool) ->
     Some((0..keys.len()).map(field).collect())
 }
 
+/// As [`fields`], or all with no role if the user has said which is x.
+pub(super) fn fields_or_unassigned(
+    headings: &[String],
+    is_numeric: &dyn Fn(usize) -> bool,
+    hints: &Hints,
+) -> Option<Vec<Field>> {
+    let each = headings.iter().enumerate().map(|(at, heading)| unassigned(heading, is_numeric(at)));
+    fields(headings, is_numeric).or_else(|| hints.has(Role::Axis(0)).then(|| each.collect()))
+}
+
 /// The column under `heading`, with no role yet.
 pub(super) fn unassigned(heading: &str, is_numeric: bool) -> Field {
     Field { unit: Unit::in_heading(heading), ..Field::new(heading, Role::None, is_numeric) }

@@ -5,7 +5,7 @@ use super::{
     layout::{Doubt, Field, Role},
 };
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     scene::{Name, Style},
 };
 
@@ -41,17 +41,28 @@ impl Hints {
         self.columns.iter().any(|(own, _)| *own == role)
     }
 
+    /// Refuses `merge_models`, for data that has no models.
+    pub fn refuse_merge_models(&self) -> Result<()> {
+        if self.merge_models == Some(true) {
+            return Err(Error::new("only the models of a PDB file can be merged")
+                .with_kind(ErrorKind::Scene)
+                .help("leave out `merge_models`"));
+        }
+        Ok(())
+    }
+
     /// Gives the columns that were named their roles, and takes those roles from all others.
     pub fn assign(&self, fields: &mut [Field]) -> Result<()> {
-        let is_size = |role: Role| matches!(role, Role::Radius | Role::Diameter);
         let mut taken = Vec::new();
         for (role, name) in &self.columns {
             let at = find(fields, name)?;
             if taken.contains(&at) {
-                return Err(Error::new(format!("`columns` gives the column `{name}` two meanings")).help("keep one"));
+                return Err(Error::new(format!("`columns` gives the column `{name}` two meanings"))
+                    .with_kind(ErrorKind::Scene)
+                    .help("keep one"));
             }
             taken.push(at);
-            for field in fields.iter_mut().filter(|field| field.role == *role || is_size(field.role) && is_size(*role))
+            for field in fields.iter_mut().filter(|field| field.role == *role || field.role.is_size() && role.is_size())
             {
                 field.role = Role::None;
             }
@@ -60,6 +71,7 @@ impl Hints {
         }
         match (0..2).find(|&axis| !fields.iter().any(|field| field.role == Role::Axis(axis))) {
             Some(axis) => Err(Error::new(format!("`columns` leaves no column for {}", ["x", "y"][axis]))
+                .with_kind(ErrorKind::Scene)
                 .help("name all coordinates, as in `columns = { x = 2, y = 3, z = 4 }`")),
             None => Ok(()),
         }
@@ -73,10 +85,8 @@ fn find(fields: &[Field], name: &str) -> Result<usize> {
         .or_else(|| fields.iter().position(|field| field.name.eq_ignore_ascii_case(name)))
         .ok_or_else(|| {
             let names: Vec<_> = fields.iter().take(40).map(|field| field.name.as_str()).collect();
-            Error::new(format!("`columns` names `{name}`, which the file lacks")).help(format!(
-                "give a number from 1 to {}, or one of {}",
-                fields.len(),
-                names.join(", ")
-            ))
+            Error::new(format!("`columns` names `{name}`, which the file lacks"))
+                .with_kind(ErrorKind::Scene)
+                .help(format!("give a number from 1 to {}, or one of {}", fields.len(), names.join(", ")))
         })
 }

@@ -11,12 +11,13 @@ use super::{
 use crate::{
     Error, Result,
     formats::{
+        array::Words,
         input::Input,
         text::{self, expected},
     },
 };
 use glam::{DAffine3, DVec3};
-use std::iter;
+use std::{iter, ops::Range};
 
 /// What a column is for, besides being a number to colour or select by.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,6 +32,18 @@ pub(super) enum Role {
     Label(Label),
     /// In daltons, perhaps, and then it tells the element.
     Mass,
+}
+
+impl Role {
+    pub fn is_size(self) -> bool {
+        matches!(self, Self::Radius | Self::Diameter)
+    }
+}
+
+/// A run of one column's values.
+pub(super) enum Values {
+    Numbers(Vec<f64>),
+    Text(Words),
 }
 
 /// Why a column may not be what its role says.
@@ -139,7 +152,7 @@ impl Layout {
         hints.assign(&mut fields)?;
         let names: Vec<_> = fields.iter().filter(|field| field.is_offered()).map(|field| &field.name).collect();
         let mut builder = Builder::new(&names, wanted);
-        let has_size = fields.iter().any(|field| matches!(field.role, Role::Radius | Role::Diameter));
+        let has_size = fields.iter().any(|field| field.role.is_size());
         let has_radius = fields.iter().any(|field| field.role == Role::Radius);
         let has_colors = (0..3).all(|channel| fields.iter().any(|field| field.role == Role::Color(channel)));
         let mut roles = Vec::new();
@@ -202,7 +215,7 @@ impl Layout {
 
     /// The frame that `builder` has gathered.
     pub fn finish(&self, builder: Builder) -> Frame {
-        let size = self.fields.iter().find(|(field, _)| matches!(field.role, Role::Radius | Role::Diameter));
+        let size = self.fields.iter().find(|(field, _)| field.role.is_size());
         let doubtful_radius = size.filter(|(field, _)| field.doubt != Doubt::None).map(|(field, _)| field.name.clone());
         let has_false_radius = builder.has_false_radius;
         let mut frame = Frame { has_radius: self.has_radius, doubtful_radius, ..builder.finish() };
@@ -259,12 +272,26 @@ impl Layout {
         Ok(())
     }
 
-    /// The `count` particles in `columns`, which has the numbers of each field. They are not checked.
-    pub fn read_columns(&self, columns: &[Vec<f64>], count: usize) -> Rows {
+    /// Whether the field at `index` is read at all.
+    pub fn uses(&self, index: usize) -> bool {
+        let (field, slot) = &self.fields[index];
+        field.role != Role::None || slot.is_some()
+    }
+
+    /// The particles `numbers` of a frame, from their values of each field.
+    pub fn read_columns(&self, columns: &[Values], numbers: Range<usize>) -> Result<Rows> {
+        let count = numbers.len();
         let mut rows = self.rows(0);
         rows.spheres = vec![[0.0; 4]; count];
         rows.colors = vec![[0.0; 3]; if self.has_colors { count } else { 0 }];
         for ((field, slot), values) in iter::zip(&self.fields, columns) {
+            let values = match values {
+                Values::Numbers(values) => values,
+                Values::Text(words) => {
+                    read_words(field, words, numbers.start, &mut rows)?;
+                    continue;
+                }
+            };
             let spheres = iter::zip(&mut rows.spheres, values);
             match field.role {
                 Role::None | Role::HexColor => {}
@@ -290,7 +317,7 @@ impl Layout {
                 to_real.transform_point3(DVec3::from_slice(sphere)).write_to_slice(sphere);
             }
         }
-        rows
+        check_values(&rows, numbers.start).map(|()| rows)
     }
 
     #[cold]
@@ -315,6 +342,34 @@ impl Layout {
         } else {
             "check this row, and any count of atoms above it"
         })
+    }
+}
+
+/// Adds a column of text to `rows`, whose first is row `first` of the frame.
+fn read_words(field: &Field, words: &Words, first: usize, rows: &mut Rows) -> Result<()> {
+    for (at, word) in words.iter().enumerate() {
+        let wrong = |kind: &str| expected(&format!("{kind} in row {} of `{}`", first + at, field.name), word);
+        match field.role {
+            Role::None | Role::Mass => break,
+            Role::Label(label) => rows.label(label, word),
+            Role::HexColor => rows.colors[at] = hex_color(word).ok_or_else(|| wrong("a colour such as #ff8000"))?,
+            _ => return Err(wrong("a number, not text,").help("convert the column to numbers, or rename it")),
+        }
+    }
+    Ok(())
+}
+
+/// Refuses `rows`, whose first is row `first` of the frame, if any is no particle.
+fn check_values(rows: &Rows, first: usize) -> Result<()> {
+    let is_sound = |sphere: &[f64; 4]| sphere.iter().all(|value| value.abs() <= MAX_LENGTH) && sphere[3] >= 0.0;
+    if let Some(at) = rows.spheres.iter().position(|sphere| !is_sound(sphere)) {
+        return Err(Error::new(format!("row {} has the x, y, z and radius {:?}", first + at, rows.spheres[at]))
+            .help("coordinates must be finite, and a radius zero or more"));
+    }
+    match rows.colors.iter().position(|color| !color.iter().all(|value| (0.0..f32::INFINITY).contains(value))) {
+        Some(at) => Err(Error::new(format!("row {} has the colour {:?}", first + at, rows.colors[at]))
+            .help("a colour is three numbers from 0 to 1, or from 0 to 255")),
+        None => Ok(()),
     }
 }
 

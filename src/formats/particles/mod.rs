@@ -13,6 +13,7 @@ mod labels;
 mod lammps;
 mod layout;
 mod masses;
+mod memory;
 mod mmcif;
 mod molecule;
 mod npy;
@@ -32,3 +33,20 @@ pub use elements::SYMBOLS;
 pub(crate) use elements::{UNKNOWN, VIRTUAL, symbol};
 pub use frame::{Assembly, AssemblyUnit, Cell, ColorScale, Column, Frame, Labels, Wanted};
 pub use trajectory::Trajectory;
+
+use crate::{Notice, Result, scene::Particles};
+
+/// The frames of a `[[particles]]` entry, wherever they come from. The methods are those of [`Trajectory`].
+pub(crate) trait FrameSource: Send {
+    fn frame_count(&mut self) -> Result<usize>;
+    fn frame(&mut self, index: usize, wanted: &Wanted) -> Result<Frame>;
+    fn take_notices(&mut self) -> Vec<Notice>;
+}
+
+/// Opens the file or the data of `given`, to be read as its keys say.
+pub(crate) fn open(given: &Particles) -> Result<Box<dyn FrameSource>> {
+    Ok(match &given.data {
+        Some(data) => Box::new(memory::InMemory::open(data, given)?),
+        None => Box::new(Trajectory::of(given)?),
+    })
+}

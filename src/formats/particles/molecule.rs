@@ -3,9 +3,8 @@
 use super::{
     Frame, Wanted,
     builder::{BATCH, Builder, Rows},
-    elements::{self, VIRTUAL},
+    elements,
     labels::Label,
-    residues,
 };
 use crate::{Result, scene::RESIDUE_COLUMN};
 use glam::{DAffine3, DMat4};
@@ -87,12 +86,7 @@ impl Molecule {
         }
         if !self.skip_labels {
             self.has_guesses |= atom.element.is_none();
-            let element = match atom.element.or(atom.likely_element) {
-                // Programs that must write an element give a water's virtual site one.
-                Some(_) if elements::is_site(atom.name, atom.residue) && residues::is_water(atom.residue) => VIRTUAL,
-                Some(element) => element,
-                None => elements::guess(atom.name, atom.residue),
-            };
+            let element = elements::of_atom(atom.element.or(atom.likely_element), atom.name, atom.residue);
             self.rows.label(Label::Element, element.as_bytes());
             self.rows.label(Label::Type, atom.name);
             self.rows.label(Label::Residue, atom.residue);
@@ -133,7 +127,7 @@ impl Molecule {
         for (index, key) in self.keys.iter().enumerate() {
             if let Some((last, count)) = atoms.get_mut(key) {
                 *last = index as u32;
-                *count = *count + 1;
+                *count += 1;
             }
         }
         let bond = |link: &[u64; 2]| match link.map(|key| atoms[&key]) {

@@ -23,6 +23,10 @@ impl Topology {
         Self::read(path, &Wanted::default())
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     fn read(path: &Path, wanted: &Wanted) -> Result<Self> {
         let mut input = Input::text(path)?;
         let atoms = if psf::is_psf(input.peek(256)?) {

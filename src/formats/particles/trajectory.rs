@@ -1,7 +1,7 @@
 //! The frames of a particle file, read one at a time.
 
 use super::{
-    Frame, Wanted, dcd, gro,
+    Frame, FrameSource, Wanted, dcd, gro,
     hints::Hints,
     lammps, mmcif, npy, pdb,
     reader::{Reader, Request, Step, Stop},
@@ -10,7 +10,7 @@ use super::{
     xtc, xyz,
 };
 use crate::{
-    Error, Notice, Result,
+    Error, ErrorKind, Notice, Result,
     formats::{
         Format, detect,
         input::{Input, Mark},
@@ -55,10 +55,11 @@ impl Trajectory {
         Self::open_with(path, topology, Hints::default())
     }
 
-    fn open_with(path: &Path, topology: Option<&Path>, hints: Hints) -> Result<Self> {
+    pub(super) fn open_with(path: &Path, topology: Option<&Path>, hints: Hints) -> Result<Self> {
         let format = detect(path)?;
         let mut input = if is_binary(format) { Input::binary(path) } else { Input::text(path) }?;
-        let reader = reader(format, &mut input, &hints).map_err(|error| error.in_file(path))?;
+        let reader =
+            reader(format, &mut input, &hints).map_err(|error| error.or_kind(ErrorKind::Data).in_file(path))?;
         let mut trajectory = Self {
             path: path.to_owned(),
             format,
@@ -146,14 +147,14 @@ impl Trajectory {
             Err(Stop::End) => None,
             Err(Stop::Cut(error)) => Some(error),
             Err(Stop::Bad(error)) if index > 0 && self.is_at_unterminated_line(&error) => Some(error),
-            Err(Stop::Bad(error)) => return Err(error.in_file(&self.path)),
+            Err(Stop::Bad(error)) => return Err(error.or_kind(ErrorKind::Data).in_file(&self.path)),
         };
         if index == 0 {
             let error = match cut {
                 Some(error) => error.help("check the count; if the file is still being written or copied, wait"),
                 None => Error::new(format!("this {} file has no atoms", self.format.name())),
             };
-            return Err(error.in_file(&self.path));
+            return Err(error.or_kind(ErrorKind::Data).in_file(&self.path));
         }
         if let Some(error) = &cut {
             let place = error.line().map(|line| format!(" at line {line}")).unwrap_or_default();
@@ -217,6 +218,7 @@ impl Trajectory {
         let whole = if count == 1 { "1 whole frame".to_owned() } else { format!("{count} whole frames") };
         let fault = if self.is_cut_off && index == count { "is cut off" } else { "does not exist" };
         Error::new(format!("frame {index} {fault}: the file has {whole}"))
+            .with_kind(if self.is_cut_off && index == count { ErrorKind::Data } else { ErrorKind::Scene })
             .in_file(&self.path)
             .help(format!("frames count from 0, so the last is {}", count - 1))
     }
@@ -233,6 +235,20 @@ impl Trajectory {
     }
 }
 
+impl FrameSource for Trajectory {
+    fn frame_count(&mut self) -> Result<usize> {
+        self.frame_count()
+    }
+
+    fn frame(&mut self, index: usize, wanted: &Wanted) -> Result<Frame> {
+        self.frame(index, wanted)
+    }
+
+    fn take_notices(&mut self) -> Vec<Notice> {
+        self.take_notices()
+    }
+}
+
 fn is_binary(format: Format) -> bool {
     matches!(format, Format::Npy | Format::Xtc | Format::Dcd)
 }
@@ -244,8 +260,8 @@ fn reader(format: Format, input: &mut Input, hints: &Hints) -> Result<Box<dyn Re
             Error::new(format!("{} says itself what its fields hold", format.name())).help("leave out `columns`")
         );
     }
-    if hints.merge_models == Some(true) && format != Format::Pdb {
-        return Err(Error::new("only the models of a PDB file can be merged").help("leave out `merge_models`"));
+    if format != Format::Pdb {
+        hints.refuse_merge_models()?;
     }
     Ok(match format {
         Format::Xyz => Box::new(xyz::Xyz),

@@ -174,7 +174,7 @@ impl Bits<'_> {
             let (&word, rest) = self.bytes.split_first_chunk()?;
             self.held = self.held << 32 | u64::from(u32::from_be_bytes(word));
             self.bytes = rest;
-            self.count = self.count + 32;
+            self.count += 32;
         }
         self.count -= count;
         Some(self.held >> self.count & ((1 << count) - 1))

@@ -170,15 +170,7 @@ fn cell<'a>(value: impl Fn(&str) -> Option<&'a str>) -> Result<Option<Cell>> {
     let mut flags = items(value("pbc").unwrap_or("T")).cycle();
     let periodic = [(); 3].map(|()| flags.next().is_none_or(|flag| flag.starts_with(['T', 't', '1'])));
     let corner = corner.map_or(DVec3::ZERO, |corner| DVec3::from_slice(&corner));
-    // ASE gives a sheet or a wire edges of no length where it does not repeat.
-    let stated: Vec<DVec3> = edges.into_iter().filter(|&edge| edge != DVec3::ZERO).collect();
-    let is_cell = match stated[..] {
-        [a] => a.length().is_normal(),
-        [a, b] => a.cross(b).length().is_normal(),
-        _ => Cell::new(edges).is_some(),
-    };
-    let periodic = [0, 1, 2].map(|axis| periodic[axis] && edges[axis] != DVec3::ZERO);
-    Ok(is_cell.then_some(Cell { corner, edges, periodic }))
+    Ok(Cell::of_any_dimension(corner, edges, periodic))
 }
 
 /// The columns that `properties` declares as `name:kind:width`, over and over.

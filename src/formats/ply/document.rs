@@ -107,8 +107,8 @@ impl Document {
             let mut bytes = self.source.read(at..end, &mut buffer)?;
             while let Some(size) = measure(bytes, is_last) {
                 bytes = &bytes[size..];
-                at = at + size as u64;
-                rows = rows + 1;
+                at += size as u64;
+                rows += 1;
                 if rows % BLOCK_ROWS == 0 || rows == element.count {
                     cuts.push(at);
                 }

@@ -8,11 +8,11 @@ use super::{
 use crate::{
     Error, Result,
     formats::{
-        mesh::{Model, companions::Companions, plain_material, polygon, weld::gather},
+        mesh::{Model, companions::Companions, plain_material, polygon, textured_material, weld::gather},
         picture::Encoding,
     },
     limits,
-    stage::{ImageTexture, Material, Materials, Mesh, Part, Principled, Rgb, Shapes, Texture, Textured, color},
+    stage::{Materials, Mesh, Part, Shapes, color},
 };
 use glam::{DVec3, Vec3};
 use std::path::Path;
@@ -48,11 +48,7 @@ pub(crate) fn read_mesh(path: &Path) -> Result<Model> {
     if !mesh.uvs.is_empty() {
         let mut companions = Companions::beside(path);
         let pictures = companions.pictures(header.textures.iter().map(|name| (name.as_str(), Encoding::Srgb)));
-        let textured = |name: &String| {
-            let picture = pictures.get(name, Encoding::Srgb)?;
-            let color = Textured { value: Rgb::ONE, texture: Some(Texture::Image(ImageTexture::new(picture))) };
-            Some(Material::from(Principled { color, ..Principled::default() }))
-        };
+        let textured = |name: &String| pictures.get(name, Encoding::Srgb).map(textured_material);
         model.materials.extend(header.textures.iter().map(|name| textured(name).unwrap_or_else(|| plain.clone())));
         companions.report(&mut model);
     }

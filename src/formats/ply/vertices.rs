@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Error, Result,
     formats::{
-        origin::origin_near,
+        origin::{ORIGIN_SAMPLE, origin_near},
         particles::{ColorScale, colors::Channels},
     },
 };
@@ -37,7 +37,7 @@ impl Positions {
         let axes = spatial.or_else(|| element.group(&[["x", "y"]]).map(Vec::from)).ok_or_else(|| {
             Error::new("the vertices have no properties named x, y and z").help("rename them in the header")
         })?;
-        let mut sample = vec![DVec3::ZERO; element.count.min(1024)];
+        let mut sample = vec![DVec3::ZERO; element.count.min(ORIGIN_SAMPLE)];
         if table.block_count() > 0 {
             let mut buffer = Vec::new();
             let block = table.block(0, &mut buffer)?;

@@ -15,9 +15,13 @@ pub use schema::json_schema;
 pub use source::Source;
 
 use super::Scene;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use overrides::Override;
-use std::{path::Path, str::FromStr};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 use toml::Value;
 
 impl Scene {
@@ -33,16 +37,21 @@ impl Scene {
         Self::from_value(root, source, overrides)
     }
 
-    /// This scene with `KEY=VALUE` overrides applied in order.
-    pub fn with_overrides(self, overrides: &[impl AsRef<str>]) -> Result<Self> {
-        Self::from_value(Value::try_from(&self).map_err(Error::new)?, self.source, overrides)
+    /// This scene with `KEY=VALUE` overrides applied in order. An entry keeps its `data` unless it gets a `file`.
+    pub fn with_overrides(mut self, overrides: &[impl AsRef<str>]) -> Result<Self> {
+        self.check_sources().map_err(|error| self.source.blame(error))?;
+        let particles = set_aside(self.particles.iter_mut().map(|given| (&mut given.file, &mut given.data)));
+        let meshes = set_aside(self.meshes.iter_mut().map(|mesh| (&mut mesh.file, &mut mesh.data)));
+        let mut scene = Self::from_value(Value::try_from(&self).map_err(Error::new)?, self.source, overrides)?;
+        put_back(scene.particles.iter_mut().map(|given| (&mut given.file, &mut given.data)), particles);
+        put_back(scene.meshes.iter_mut().map(|mesh| (&mut mesh.file, &mut mesh.data)), meshes);
+        Ok(scene)
     }
 
     fn from_value(mut root: Value, mut source: Source, overrides: &[impl AsRef<str>]) -> Result<Self> {
         for text in overrides {
-            let change = Override::parse(text.as_ref())?;
-            change.apply(&mut root)?;
-            source.overrides.push(change);
+            let change = Override::parse(text.as_ref()).and_then(|change| change.apply(&mut root).map(|()| change));
+            source.overrides.push(change.map_err(|error| error.with_kind(ErrorKind::Scene))?);
         }
         let notes = check::check(&mut root).map_err(|error| source.blame(error))?;
         source.notes.extend(notes);
@@ -62,6 +71,25 @@ impl FromStr for Scene {
     }
 }
 
+/// Takes the data of `entries`, which TOML cannot hold, and leaves a name that no file can have in its place.
+fn set_aside<'a, T: 'a>(entries: impl Iterator<Item = (&'a mut PathBuf, &'a mut Option<T>)>) -> BTreeMap<PathBuf, T> {
+    let take = |(at, (file, data)): (usize, (&mut PathBuf, &mut Option<T>))| {
+        let data = data.take()?;
+        *file = format!("\0{at}").into();
+        Some((file.clone(), data))
+    };
+    entries.enumerate().filter_map(take).collect()
+}
+
+fn put_back<'a, T: 'a>(
+    entries: impl Iterator<Item = (&'a mut PathBuf, &'a mut Option<T>)>,
+    mut held: BTreeMap<PathBuf, T>,
+) {
+    for (file, data) in entries {
+        *data = held.remove(file).inspect(|_| file.clear());
+    }
+}
+
 /// Replaces every path in `value` with what `rewrite` makes of it.
 fn rewrite_paths(value: &mut Value, rewrite: &mut dyn FnMut(&Path) -> Result<String>) -> Result<()> {
     match value {
@@ -77,6 +105,11 @@ fn rewrite_paths(value: &mut Value, rewrite: &mut dyn FnMut(&Path) -> Result<Str
 }
 
 fn utf8(path: &Path) -> Result<String> {
-    let refuse = || Error::new("a scene can only name paths that are UTF-8").in_file(path).help("rename it");
+    let refuse = || {
+        Error::new("a scene can only name paths that are UTF-8")
+            .with_kind(ErrorKind::Unsupported)
+            .in_file(path)
+            .help("rename it")
+    };
     path.to_str().map(str::to_owned).ok_or_else(refuse)
 }

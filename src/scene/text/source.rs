@@ -1,7 +1,7 @@
 //! Where a scene came from, so that an error can point into it.
 
 use super::overrides::Override;
-use crate::{Error, Notice, scene::KeyError};
+use crate::{Error, ErrorKind, Notice, scene::KeyError};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{
     ops::Range,
@@ -45,6 +45,8 @@ impl Source {
 
     /// Points an error at the override or the line that set its key. One about a data file stays as it is.
     pub(crate) fn blame(&self, KeyError { key, error }: KeyError) -> Error {
+        let kind = if error.file().is_some() { ErrorKind::Data } else { ErrorKind::Scene };
+        let error = error.or_kind(kind);
         if error.file().is_some() || key.is_empty() {
             return error;
         }
@@ -63,7 +65,7 @@ impl Source {
         } else {
             "a scene file is TOML: text goes in quotes, lists in brackets, and numbers look like 0.5"
         };
-        self.quote(Error::new(error.message()).help(help), error.span())
+        self.quote(Error::new(error.message()).with_kind(ErrorKind::Scene).help(help), error.span())
     }
 
     /// The text of `key` and its value, or else of the nearest table that would hold it.

@@ -1,14 +1,25 @@
 //! A scene as a file that is pleasant to edit.
 
 use super::{rewrite_paths, utf8};
-use crate::{Error, Result, scene::Scene};
+use crate::{Error, ErrorKind, Result, scene::Scene};
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 impl Scene {
     /// The text of a scene file, with paths as they are here.
     pub fn to_toml(&self) -> Result<String> {
+        self.check_is_writable()?;
         self.to_toml_with(|path| Ok(path.to_owned()))
+    }
+
+    /// Refuses a scene that no file can describe.
+    pub(crate) fn check_is_writable(&self) -> Result<()> {
+        if self.has_data_in_memory() {
+            return Err(Error::new("a scene file cannot hold data that is in memory")
+                .with_kind(ErrorKind::Unsupported)
+                .help("save the data to a file, and name that in its place"));
+        }
+        Ok(())
     }
 
     /// The text of a scene file, with each path as `relocate` gives it.

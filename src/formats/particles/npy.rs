@@ -1,26 +1,24 @@
 //! NumPy arrays: a row or a record for each particle, or a stack of such frames.
 
-mod dtype;
-
 use super::{
     Frame,
-    builder::{BATCH, MAX_LENGTH, Rows},
+    builder::BATCH,
     elements::{self, Numbers},
     headings,
     hints::Hints,
-    layout::{Field, Layout, Role},
+    layout::{Field, Layout, Role, Values},
     reader::{Reader, Request, Step, Stop, pass},
     table::unnamed,
 };
 use crate::{
     Error, Notice, Result,
     formats::{
+        array::dtype::{self, Number},
         input::Input,
         text::{self, expected},
     },
     limits::{BYTES_PER_SPHERE, check_shapes},
 };
-use dtype::Number;
 use std::iter;
 
 /// How every such file starts.
@@ -29,7 +27,7 @@ const MAX_HEADER_BYTES: usize = 1 << 20;
 /// The most unnamed columns. A wider array is more likely a matrix or a picture.
 const MAX_WIDTH: u64 = 16;
 /// The rows that show what unnamed columns hold.
-const SAMPLE_ROWS: u64 = 200;
+pub(super) const SAMPLE_ROWS: usize = 200;
 const NAMES_HELP: &str = "save rows of x, y, z and perhaps radius, or a structured array with fields of those names";
 
 /// An array being read.
@@ -65,15 +63,19 @@ impl Array {
         })?;
         let is_records = kind.starts_with('[');
         let shape = value("shape")?.split_inclusive(')').next().unwrap_or_default();
-        let (frames, rows, width, is_by_columns) =
-            arrangement(shape, is_records, value("fortran_order")?.starts_with("True")).ok_or_else(|| {
+        let is_fortran = value("fortran_order")?.starts_with("True");
+        let lengths = shape.split(['(', ',', 'L', ')']).filter(|length| !length.is_empty());
+        let lengths: Option<Vec<u64>> = lengths.map(|length| length.parse().ok()).collect();
+        let Arrangement { frames, rows, width, is_transposed, .. } = lengths
+            .and_then(|lengths| Arrangement::of(&lengths, is_records))
+            .filter(|arrangement| !(arrangement.is_stack && is_fortran))
+            .ok_or_else(|| {
                 expected("a shape such as (N, 3), (3, N) or, in C order, (frames, N, 3)", shape.as_bytes())
                     .help(NAMES_HELP)
             })?;
         check_shapes(rows, BYTES_PER_SPHERE, "particles")?;
-        let (runs, abreast) = if is_by_columns { (width, 1) } else { (1, width) };
-        let shifted =
-            |at: usize| numbers.iter().map(move |it| Number { offset: it.offset + at * stride, ..it.clone() });
+        let (runs, abreast) = if !is_records && is_transposed != is_fortran { (width, 1) } else { (1, width) };
+        let shifted = |at: usize| numbers.iter().map(move |it| it.shifted(at * stride));
         let mut array = Self {
             frames: if rows == 0 { 0 } else { frames },
             rows,
@@ -83,37 +85,11 @@ impl Array {
             fields: Vec::new(),
             note: None,
         };
+        let count = rows.min(SAMPLE_ROWS as u64) as usize;
+        let sample = || Ok(array.columns(&array.read_runs(array.open_runs(input, 0)?.iter_mut(), count)?));
         (array.fields, array.note) =
-            if is_records { array.named_fields(hints) } else { array.unnamed_fields(input, hints) }?;
+            if is_records { named_fields(&array.numbers, hints) } else { unnamed_fields(width, &sample, hints) }?;
         Ok(array)
-    }
-
-    fn named_fields(&self, hints: &Hints) -> Result<(Vec<Field>, Option<Notice>)> {
-        let names: Vec<String> = self.numbers.iter().map(|number| number.name.clone()).collect();
-        let fields = headings::fields(&names, |_| true)
-            .or_else(|| {
-                hints.has(Role::Axis(0)).then(|| names.iter().map(|name| headings::unassigned(name, true)).collect())
-            })
-            .ok_or_else(|| expected("fields for x, y and z", names.join(" ").as_bytes()).help(NAMES_HELP))?;
-        let note = headings::check(&fields, hints)?;
-        Ok((fields, note))
-    }
-
-    fn unnamed_fields(&self, input: &Input, hints: &Hints) -> Result<(Vec<Field>, Option<Notice>)> {
-        let width = self.numbers.len() * self.runs;
-        if width <= 3 {
-            return Ok((
-                (0..width).map(|axis| Field::new(["x", "y", "z"][axis], Role::Axis(axis), true)).collect(),
-                None,
-            ));
-        }
-        let count = self.rows.min(SAMPLE_ROWS) as usize;
-        let columns = self.columns(&self.read_runs(self.open_runs(input, 0)?.iter_mut(), count)?);
-        let row = |at: usize| columns.iter().map(|column| column[at].to_string()).collect();
-        let sample: Vec<Vec<String>> = (0..count).map(row).collect();
-        let fields = |sample: &[Vec<String>]| unnamed::fields(&vec![true; width], sample, false, false, hints);
-        // Rows of x, y, z and radius are the usual array, so doubt about the first of four does not stop it.
-        fields(&sample).or_else(|error| if width == 4 { fields(&[]) } else { Err(error) })
     }
 
     fn run_bytes(&self) -> u64 {
@@ -145,39 +121,63 @@ impl Array {
     }
 
     fn columns(&self, runs: &[Vec<u8>]) -> Vec<Vec<f64>> {
-        let decode =
-            |run: &[u8], number: &Number| (number.decode)(run.get(number.offset..).unwrap_or_default(), self.stride);
+        let decode = |run: &[u8], number: &Number| number.read(run, 0, self.stride as isize, run.len() / self.stride);
         runs.iter().flat_map(|run| self.numbers.iter().map(move |number| decode(run, number))).collect()
-    }
-
-    /// The `count` rows from row `first` on.
-    fn rows(&self, layout: &Layout, first: u64, count: usize, runs: &[Vec<u8>]) -> Result<Rows> {
-        let rows = layout.read_columns(&self.columns(runs), count);
-        let is_sound = |sphere: &[f64; 4]| sphere.iter().all(|value| value.abs() <= MAX_LENGTH) && sphere[3] >= 0.0;
-        match rows.spheres.iter().position(|sphere| !is_sound(sphere)) {
-            Some(at) => {
-                Err(Error::new(format!("row {} has the x, y, z and radius {:?}", first + at as u64, rows.spheres[at]))
-                    .help("coordinates must be finite, and a radius zero or more"))
-            }
-            None => Ok(rows),
-        }
     }
 }
 
-/// The frames, rows and elements in a row of an array of `shape`, and whether it is stored a column at a time.
-fn arrangement(shape: &str, is_records: bool, is_fortran: bool) -> Option<(u64, u64, usize, bool)> {
-    let lengths = shape.split(['(', ',', 'L', ')']).filter(|length| !length.is_empty());
-    let lengths: Vec<u64> = lengths.map(|length| length.parse().ok()).collect::<Option<_>>()?;
-    let (frames, rows, width, is_by_columns) = match (is_records, &lengths[..]) {
-        (true, &[rows]) => (1, rows, 1, false),
-        (true, &[frames, rows]) if !is_fortran => (frames, rows, 1, false),
-        // A few rows of a few more columns could be either way round.
-        (false, &[rows, width @ 2..=MAX_WIDTH]) if width <= 4 || rows > 4 => (1, rows, width, is_fortran),
-        (false, &[width @ 2..=4, rows]) if rows > MAX_WIDTH => (1, rows, width, !is_fortran),
-        (false, &[frames, rows, width @ 2..=MAX_WIDTH]) if !is_fortran => (frames, rows, width, false),
-        _ => return None,
-    };
-    Some((frames, rows, width as usize, is_by_columns))
+/// What the axes of an array stand for.
+pub(super) struct Arrangement {
+    pub frames: u64,
+    pub rows: u64,
+    /// The elements in a row.
+    pub width: usize,
+    /// Whether the first axis counts frames.
+    pub is_stack: bool,
+    /// Whether the last axis counts particles, as in (3, N).
+    pub is_transposed: bool,
+}
+
+impl Arrangement {
+    pub fn of(shape: &[u64], is_records: bool) -> Option<Self> {
+        let plain =
+            |rows, width| Self { frames: 1, rows, width: width as usize, is_stack: false, is_transposed: false };
+        Some(match (is_records, shape) {
+            (true, &[rows]) => plain(rows, 1),
+            (true, &[frames, rows]) => Self { frames, is_stack: true, ..plain(rows, 1) },
+            // A few rows of a few more columns could be either way round.
+            (false, &[rows, width @ 2..=MAX_WIDTH]) if width <= 4 || rows > 4 => plain(rows, width),
+            (false, &[width @ 2..=4, rows]) if rows > MAX_WIDTH => Self { is_transposed: true, ..plain(rows, width) },
+            (false, &[frames, rows, width @ 2..=MAX_WIDTH]) => Self { frames, is_stack: true, ..plain(rows, width) },
+            _ => return None,
+        })
+    }
+}
+
+/// What the `numbers` of a record hold.
+pub(super) fn named_fields(numbers: &[Number], hints: &Hints) -> Result<(Vec<Field>, Option<Notice>)> {
+    let names: Vec<String> = numbers.iter().map(|number| number.name.clone()).collect();
+    let fields = headings::fields_or_unassigned(&names, &|_| true, hints)
+        .ok_or_else(|| expected("fields for x, y and z", names.join(" ").as_bytes()).help(NAMES_HELP))?;
+    let note = headings::check(&fields, hints)?;
+    Ok((fields, note))
+}
+
+/// What `width` columns hold. `sample` gives the first [`SAMPLE_ROWS`] values of each.
+pub(super) fn unnamed_fields(
+    width: usize,
+    sample: &dyn Fn() -> Result<Vec<Vec<f64>>>,
+    hints: &Hints,
+) -> Result<(Vec<Field>, Option<Notice>)> {
+    if width <= 3 {
+        return Ok(((0..width).map(|axis| Field::new(["x", "y", "z"][axis], Role::Axis(axis), true)).collect(), None));
+    }
+    let columns = sample()?;
+    let row = |at: usize| columns.iter().map(|column| column[at].to_string()).collect();
+    let sample: Vec<Vec<String>> = (0..columns[0].len()).map(row).collect();
+    let fields = |sample: &[Vec<String>]| unnamed::fields(&vec![true; width], sample, false, false, hints);
+    // Rows of x, y, z and radius are the usual array, so doubt about the first of four does not stop it.
+    fields(&sample).or_else(|error| if width == 4 { fields(&[]) } else { Err(error) })
 }
 
 impl Reader for Array {
@@ -199,7 +199,10 @@ impl Reader for Array {
             let count = BATCH.min((self.rows - first) as usize);
             Ok(Some((first, count, self.read_runs(iter::once(&mut *input).chain(&mut others), count)?)))
         };
-        builder.gather(next, |(first, count, runs)| self.rows(&layout, first, count, &runs))?;
+        builder.gather(next, |(first, count, runs)| {
+            let columns: Vec<_> = self.columns(&runs).into_iter().map(Values::Numbers).collect();
+            layout.read_columns(&columns, first as usize..first as usize + count)
+        })?;
         request.notices.extend(self.note.clone());
         let mut frame = layout.finish(builder);
         elements::settle(&mut frame, Numbers::Types, request.hints);

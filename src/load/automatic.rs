@@ -1,0 +1,72 @@
+//! The scene that data gets when no scene file describes one.
+
+use super::check_file;
+use crate::{
+    Result,
+    data::{Frames, Points, Triangles},
+    formats,
+    scene::{Axis, Background, Image, Mesh, Particles, Render, Scene, Up},
+};
+
+/// A framed view of `particles` and `meshes` in studio light, as the command line makes for a data file.
+///
+/// z is up if there are particles. Otherwise the first mesh's format decides, and y is up for one in memory.
+pub fn automatic(particles: Vec<Particles>, meshes: Vec<Mesh>) -> Result<Scene> {
+    let up = match meshes.first() {
+        _ if !particles.is_empty() => Axis::Z,
+        Some(Mesh { file, data: None, .. }) => check_file(file).and_then(|()| formats::detect(file))?.up(),
+        _ => Axis::Y,
+    };
+    Ok(in_studio(particles, meshes, up))
+}
+
+pub(super) fn in_studio(particles: Vec<Particles>, meshes: Vec<Mesh>, up: Axis) -> Scene {
+    let background = if particles.is_empty() {
+        // Less fill parts the flat faces of a model, and keeps white ones apart from the backdrop.
+        Background::Studio { sky: 0.7, key: 1.15, key_angle: 30.0, key_from: [-0.6, 0.65, 0.6] }
+    } else {
+        // Packed spheres light each other flat, so they get a harder key from further aside, and few bounces.
+        Background::Studio { sky: 0.85, key: 1.8, key_angle: 20.0, key_from: [-0.55, 0.7, 0.6] }
+    };
+    let render = Render {
+        samples: 64,
+        max_depth: if meshes.is_empty() && !particles.is_empty() { 4 } else { 12 },
+        // Each glass surface on its way uses up a segment of a path, so few bounces would leave glass black.
+        glass_depth: Some(Render::default().max_depth),
+        ..Render::default()
+    };
+    let image = Image { width: 1920, height: 1080, ..Image::default() };
+    let mut scene = Scene { image, render, background, particles, meshes, ..Scene::default() };
+    if up != Axis::Y {
+        scene.camera.up = Up::Axis(up);
+    }
+    scene
+}
+
+/// The [`automatic`] scene.
+impl From<Particles> for Scene {
+    fn from(particles: Particles) -> Self {
+        in_studio(vec![particles], Vec::new(), Axis::Z)
+    }
+}
+
+/// The [`automatic`] scene.
+impl From<Points> for Scene {
+    fn from(points: Points) -> Self {
+        Particles::from(points).into()
+    }
+}
+
+/// The [`automatic`] scene.
+impl From<Frames> for Scene {
+    fn from(frames: Frames) -> Self {
+        Particles::from(frames).into()
+    }
+}
+
+/// The [`automatic`] scene.
+impl From<Triangles> for Scene {
+    fn from(triangles: Triangles) -> Self {
+        in_studio(Vec::new(), vec![triangles.into()], Axis::Y)
+    }
+}

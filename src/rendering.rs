@@ -1,0 +1,134 @@
+//! From a scene to its picture in one call.
+
+use crate::{
+    Error, ErrorKind, Notice, Result, World,
+    load::Loader,
+    output::{Format, Image, Look, PictureFile},
+    render::{Film, Renderer, Tile},
+    scene::Scene,
+};
+use std::{
+    fmt,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
+
+/// The finished picture of a scene.
+pub struct Rendering {
+    film: Film,
+    look: Look,
+    notices: Vec<Notice>,
+    inputs: Vec<PathBuf>,
+}
+
+/// How far [`render_with`] has come.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The share of the samples that is done, from 0 to 1.
+    pub done: f64,
+    /// Camera, bounce and shadow rays traced.
+    pub rays: u64,
+}
+
+/// Renders a scene, or the [automatic](crate::load::automatic) scene of some [data](crate::data), on the current rayon
+/// pool.
+pub fn render(scene: impl Into<Scene>) -> Result<Rendering> {
+    render_with(scene, |_| ControlFlow::Continue(()))
+}
+
+/// As [`render()`], and calls `watch` after loading, after building, and every few milliseconds of tracing.
+///
+/// Several workers may call it at once. When it breaks, the result is an error of kind [`ErrorKind::Cancelled`].
+pub fn render_with(scene: impl Into<Scene>, watch: impl Fn(Progress) -> ControlFlow<()> + Sync) -> Result<Rendering> {
+    render_scene(scene.into(), &watch)
+}
+
+fn render_scene(scene: Scene, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync)) -> Result<Rendering> {
+    let stop_if = |is_cancelled: bool| match is_cancelled {
+        true => Err(Error::new("the render was cancelled").with_kind(ErrorKind::Cancelled)),
+        false => Ok(()),
+    };
+    let start = Progress { done: 0.0, rays: 0 };
+    let mut loader = Loader::new(scene)?;
+    let image = loader.scene().image.clone();
+    let samples = loader.scene().render.samples;
+    let look = Look::new(&image, &[]);
+    let mut film = Film::new([image.width, image.height], look.window(), Tile::for_samples(samples), look.planes())?;
+
+    let shot = loader.still()?;
+    let settings = loader.settings();
+    let notices = loader.take_notices();
+    let inputs = loader.inputs();
+    // A reader's buffers would add to the peak of memory, which building sets.
+    drop(loader);
+    stop_if(watch(start).is_break())?;
+    let world = World::compile(shot.stage)?;
+    stop_if(watch(start).is_break())?;
+
+    let window = film.window();
+    let all = f64::from(window.width) * f64::from(window.height) * f64::from(samples);
+    let watch =
+        |so_far: crate::render::Progress| watch(Progress { done: so_far.samples as f64 / all, rays: so_far.rays });
+    let end = Renderer::new(&world, &shot.camera, &settings)?.render_with(&mut film, |_, _| samples, watch);
+    stop_if(end.cancelled)?;
+    Ok(Rendering::new(film, Look::new(&image, &shot.legends), notices, inputs))
+}
+
+impl Rendering {
+    /// The picture of a film that was rendered from the files `inputs`.
+    #[doc(hidden)]
+    pub fn new(film: Film, look: Look, notices: Vec<Notice>, inputs: Vec<PathBuf>) -> Self {
+        Self { film, look, notices, inputs }
+    }
+
+    /// Its width and height, after any crop.
+    pub fn size(&self) -> [u32; 2] {
+        let window = self.look.window().unwrap_or(self.film.window());
+        [window.width, window.height]
+    }
+
+    /// The bytes in each of [`pixels`](Self::pixels): 3, or 4 if it is transparent.
+    pub fn channels(&self) -> usize {
+        3 + usize::from(self.look.transparent)
+    }
+
+    /// What a PNG file of eight bits would hold, colour bars included: RGB or straight RGBA, top row first.
+    pub fn pixels(&self) -> Result<Vec<u8>> {
+        Ok(Image::develop(&self.film, &self.look)?.codes(&Look { bit_depth: 8, ..self.look.clone() }))
+    }
+
+    /// Linear RGB, top row first, with no exposure, tone map, noise filter or colour bar.
+    pub fn radiance(&self) -> Vec<[f32; 3]> {
+        let window = self.look.window().unwrap_or(self.film.window());
+        let before = window.x.saturating_sub(self.film.window().x) as usize;
+        let row = |y| self.film.row(y).skip(before).take(window.width as usize);
+        (window.y..window.y + window.height).flat_map(row).map(|pixel| pixel.color().to_array()).collect()
+    }
+
+    /// The warnings about the input, and the guesses that were made.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+
+    /// The bytes of its PNG file.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        let look = Look { layers: false, ..self.look.clone() };
+        let mut bytes = Vec::new();
+        Format::Png.encode(&Image::develop(&self.film, &look)?, &look, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Writes the `.png`, `.jpg`, `.ppm`, `.pfm` or `.exr` file that the command line would, but never over an input.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let file = PictureFile::new(path, &self.look)?;
+        file.destination().spare(&self.inputs)?;
+        file.write(&self.film, &self.look)
+    }
+}
+
+impl fmt::Debug for Rendering {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rendering").field("size", &self.size()).field("notices", &self.notices).finish_non_exhaustive()
+    }
+}
