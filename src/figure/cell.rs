@@ -4,6 +4,7 @@ use super::{
     Context,
     bonds::{in_cells, shift},
     data::center,
+    model::Kept,
     palette,
     spacing::sample,
 };
@@ -21,18 +22,42 @@ const EDGE: f64 = 0.0014;
 const LEAST_FILL: f64 = 0.05;
 /// A layer of particles counts as at least this share of the cell thick.
 const THINNEST: f64 = 0.1;
+/// At each end of an axis, one particle in so many may be a stray.
+const STRAY_SHARE: usize = 10;
+/// Strays have stretched a box that is this many times the size of the other particles.
+const STRETCHED: f64 = 6.0;
 
 /// Whether the cell is a simulation box that holds the particles and does not dwarf them.
 pub(super) fn belongs_in_picture(&Context { frame, style, .. }: &Context) -> bool {
     let Some(cell) = frame.cell.filter(|_| !frame.cell_is_crystal && style.assembly.is_none()) else { return false };
-    let has = |is: fn(&str) -> bool| frame.residues.iter().flat_map(|labels| &labels.names).any(|name| is(name));
-    let is_bare_protein = has(|name| residues::is_polymer(name))
-        && (style.hide_water == Some(true) || !has(|name| residues::is_water(name)));
+    let has_water = frame.residues.iter().flat_map(|labels| &labels.names).any(residues::is_water);
+    let is_bare_protein = residues::polymers(frame).contains(&true) && (style.hide_water == Some(true) || !has_water);
     let place = |at: usize| in_cells(&cell, frame.origin + center(&frame.spheres[at]).as_dvec3() - cell.corner);
     let places: Vec<_> = sample(frame.spheres.len(), 1024).map(place).collect();
     let inside = places.iter().filter(|&&place| (place - 0.5).abs().cmple(DVec3::splat(0.55)).all()).count();
     let fill = Bounds::around(places.iter().copied()).size().max(DVec3::splat(THINNEST)).element_product();
     places.is_empty() || (!is_bare_protein && 2 * inside >= places.len() && fill >= LEAST_FILL)
+}
+
+/// Whether the cell is wrapped around a few particles that have escaped far from the rest.
+pub(super) fn is_stretched_by_strays(frame: &Frame) -> bool {
+    let count = frame.spheres.len();
+    let Some(cell) = frame.cell.filter(|cell| cell.periodic.contains(&false) && count >= STRAY_SHARE) else {
+        return false;
+    };
+    let place = |at: usize| center(&frame.spheres[at]).as_dvec3();
+    let bulk = DVec3::from([0, 1, 2].map(|axis| {
+        let mut along: Vec<_> = sample(count, 1024).map(|at| place(at)[axis]).collect();
+        along.sort_by(f64::total_cmp);
+        let strays = along.len() / STRAY_SHARE;
+        along[along.len() - 1 - strays] - along[strays]
+    }));
+    (0..3).any(|axis| {
+        let edge = cell.edges[axis][axis].abs();
+        !cell.periodic[axis]
+            && edge > STRETCHED * bulk.length()
+            && Kept::All.bounds(count, |at| Bounds::around([place(at)])).size()[axis] > 0.9 * edge
+    })
 }
 
 /// Adds the edges of the box around all periodic copies.

@@ -21,6 +21,12 @@ pub struct Fixed {
     pub(super) has_radii: Option<bool>,
     /// Whether the numbers that name the atoms are atomic numbers.
     pub(super) has_atomic_numbers: Option<bool>,
+    /// Whether the masses are those of atoms.
+    pub(super) has_daltons: Option<bool>,
+    /// Whether the particles are a trace of alpha carbons.
+    pub(super) is_trace: Option<bool>,
+    /// Whether the particles that are named like virtual sites are such.
+    pub(super) named_are_sites: Option<bool>,
     /// Whether the particles of no known element are virtual sites.
     pub(super) unknown_are_sites: Option<bool>,
     /// The value of a full channel in the file's colours.
@@ -54,6 +60,9 @@ impl Fixed {
         self.spacing = self.spacing.filter(|own| own.is_measured).or(other.spacing).or(self.spacing);
         self.has_radii = self.has_radii.or(other.has_radii);
         self.has_atomic_numbers = self.has_atomic_numbers.or(other.has_atomic_numbers);
+        self.has_daltons = self.has_daltons.or(other.has_daltons);
+        self.is_trace = self.is_trace.or(other.is_trace);
+        self.named_are_sites = self.named_are_sites.or(other.named_are_sites);
         self.unknown_are_sites = self.unknown_are_sites.or(other.unknown_are_sites);
         self.white = self.white.into_iter().chain(other.white).reduce(f32::max);
         self.coloring = self.coloring.or(other.coloring);

@@ -1,7 +1,7 @@
 //! What each particle is: an atom of some element, or a virtual site.
 
 use super::{
-    Fixed,
+    Fixed, bonds,
     data::{Kind, position},
     error::{AtKey, list},
     spacing::{self, Spacing},
@@ -10,11 +10,15 @@ use crate::{
     Error, Notice,
     formats::particles::{Frame, Labels, SYMBOLS, UNKNOWN, VIRTUAL, symbol},
     parallel,
-    scene::{KeyError, Style},
+    scene::{KeyError, Style, Unit},
 };
 
 /// No bond but that of H₂ is shorter than this many ångström, and the lone pairs of water are nearer.
 const NEAREST_ATOM: f64 = 0.8;
+/// No site is farther from its atom than this many ångström. That of iodine has 2.24.
+const FARTHEST_SITE: f64 = 2.3;
+/// No force field has more sites than this for each atom.
+const MOST_SITES: usize = 4;
 
 /// Gives `frame` the elements that it is drawn with.
 pub(super) fn settle_elements(
@@ -33,12 +37,55 @@ pub(super) fn settle_elements(
                 .push(Notice::guess("the first column is taken as types, not atomic numbers", "`columns.element = 1`"));
         }
     }
+    check_masses(frame, style, fixed);
+    check_named_sites(frame, style, fixed);
+    check_alpha_carbons(frame, fixed, notes);
     tell_elements(frame, style)?;
     if style.unit.is_some() && frame.elements.is_none() {
         let error = Error::new("`unit` is for atoms, and the file has no elements");
         return Err(error.help("tell them, as in `types.1.element = \"C\"`")).at(&["unit"]);
     }
     Ok(())
+}
+
+/// Forgets the elements that masses gave, unless the particles lie as those atoms and their sites would.
+fn check_masses(frame: &mut Frame, style: &Style, fixed: &mut Fixed) {
+    let are_daltons = || match index_of(frame, VIRTUAL) {
+        Some(site) => sit_on_atoms(frame, site, style),
+        None => Spacing::of(frame, style.unit).atomic,
+    };
+    if frame.has_elements_by_mass() && !*fixed.has_daltons.get_or_insert_with(are_daltons) {
+        frame.elements = None;
+        frame.elements_guessed = false;
+    }
+}
+
+/// Makes the particles that are named like sites, and are near no atom, ones of no known element.
+fn check_named_sites(frame: &mut Frame, style: &Style, fixed: &mut Fixed) {
+    let Some(site) = index_of(frame, VIRTUAL).filter(|_| !frame.has_elements_by_mass()) else { return };
+    if *fixed.named_are_sites.get_or_insert_with(|| atoms_near(frame, site, FARTHEST_SITE, style).is_some()) {
+        return;
+    }
+    frame.elements = frame.elements.take().map(|elements| {
+        let names = elements.names.clone();
+        elements.renamed(&names.iter().map(|name| if name == VIRTUAL { UNKNOWN } else { name }).collect::<Vec<_>>())
+    });
+}
+
+/// Finds out whether `frame` is a trace of alpha carbons. Their name, `CA`, is then not that of calcium.
+fn check_alpha_carbons(frame: &mut Frame, fixed: &mut Fixed, notes: &mut Vec<Notice>) {
+    let is_trace = *fixed.is_trace.get_or_insert_with(|| bonds::are_alpha_carbons(frame));
+    let Some(elements) = frame.elements.as_mut().filter(|elements| is_trace && elements.names == ["Ca"]) else {
+        return;
+    };
+    frame.types.get_or_insert_with(|| Labels { names: vec!["CA".to_owned()], indices: elements.indices.clone() });
+    elements.names = vec!["C".to_owned()];
+    frame.elements_guessed = true;
+    notes.push(Notice::guess("`CA` is taken as alpha carbons, not calcium, by their spacing", "`types.CA.element`"));
+}
+
+fn index_of(frame: &Frame, element: &str) -> Option<u32> {
+    frame.elements.as_ref()?.names.iter().position(|name| name == element).map(|at| at as u32)
 }
 
 /// Makes the numbered species of `frame` elements or types.
@@ -90,10 +137,9 @@ fn tell_elements(frame: &mut Frame, style: &Style) -> Result<(), KeyError> {
 /// Takes the virtual sites out of `frame`. If they are asked for, it only keeps them from swaying the spacing.
 pub(super) fn drop_sites(frame: &mut Frame, style: &Style, fixed: &mut Fixed, notes: &mut Vec<Notice>) {
     let Some(elements) = &frame.elements else { return };
-    let [site, unknown] =
-        [VIRTUAL, UNKNOWN].map(|symbol| elements.names.iter().position(|name| name == symbol).map(|at| at as u32));
-    let unknown = unknown
-        .filter(|&unknown| *fixed.unknown_are_sites.get_or_insert_with(|| sit_on_atoms(frame, elements, unknown)));
+    let [site, unknown] = [VIRTUAL, UNKNOWN].map(|symbol| index_of(frame, symbol));
+    let unknown =
+        unknown.filter(|&unknown| *fixed.unknown_are_sites.get_or_insert_with(|| sit_on_atoms(frame, unknown, style)));
     if site.is_none() && unknown.is_none() {
         return;
     }
@@ -141,15 +187,20 @@ fn only(frame: &Frame, atoms: &[u32]) -> Frame {
     part
 }
 
-/// Whether the particles of the `unknown` element lie too near real atoms to be atoms.
-fn sit_on_atoms(frame: &Frame, elements: &Labels, unknown: u32) -> bool {
-    let with = |is_unknown: bool| {
-        parallel::gather(frame.spheres.len(), |at| {
-            ((elements.indices[at] == unknown) == is_unknown).then_some(at as u32)
-        })
-    };
-    spacing::nearest_to(frame, &with(true)).is_some_and(|distance| distance < NEAREST_ATOM)
-        && Some(with(false)).is_some_and(|atoms| !atoms.is_empty() && Spacing::of(&only(frame, &atoms), None).atomic)
+/// Whether the particles of `element` lie too near real atoms to be atoms.
+fn sit_on_atoms(frame: &Frame, element: u32, style: &Style) -> bool {
+    atoms_near(frame, element, NEAREST_ATOM, style).is_some_and(|atoms| Spacing::of(&atoms, style.unit).atomic)
+}
+
+/// The other particles, if those of `element` are few enough to be their sites and lie within `reach` ångström of them.
+fn atoms_near(frame: &Frame, element: u32, reach: f64, style: &Style) -> Option<Frame> {
+    let indices = &frame.elements.as_ref()?.indices;
+    let [sites, atoms] = [true, false].map(|is_site| {
+        parallel::gather(indices.len(), |at| ((indices[at] == element) == is_site).then_some(at as u32))
+    });
+    let atoms = (sites.len() <= MOST_SITES * atoms.len()).then(|| only(frame, &atoms))?;
+    let reach = reach * f64::from(style.unit.map_or(1.0, Unit::angstrom));
+    (spacing::nearest_to(frame, &sites, &atoms)? < reach).then_some(atoms)
 }
 
 /// Says which elements were guessed.

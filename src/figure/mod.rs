@@ -56,6 +56,8 @@ pub struct Figure {
     pub legend: Option<Legend>,
     /// What the user should be told.
     pub notices: Vec<Notice>,
+    /// The one of `notices` that is about the colour scale, which other frames of a movie may yet change.
+    pub(crate) scale_notice: Option<Notice>,
 }
 
 /// What every step reads.
@@ -99,12 +101,16 @@ pub fn draw(
         identity::settle_elements(&mut frame, style, &mut figure.fixed, &mut notes)?;
         identity::drop_sites(&mut frame, style, &mut figure.fixed, &mut notes);
         file_radii::settle(&mut frame, style, &mut figure.fixed, &mut notes);
+        figure.notices.extend(file_radii::replace_wild(&mut frame, style));
         color_note = paint::settle_file_colors(&mut frame, &mut figure.fixed);
     }
     let spacing = figure.fixed.spacing.map_or_else(OnceLock::new, OnceLock::from);
     let context = Context { frame: &frame, style, strict: fixed.is_none(), spacing: &spacing, water: OnceLock::new() };
     let copies = Copies::new(&context)?;
-    let mut cell_belongs = || *figure.fixed.shows_cell.get_or_insert_with(|| cell::belongs_in_picture(&context));
+    let mut cell_belongs = || {
+        *figure.fixed.shows_cell.get_or_insert_with(|| cell::belongs_in_picture(&context))
+            && !cell::is_stretched_by_strays(&frame)
+    };
     if style.cell.unwrap_or_else(|| frame.cell.is_some() && cell_belongs()) {
         cell::draw(&frame, style, stage).at(&["cell"])?;
     }
@@ -125,20 +131,20 @@ pub fn draw(
     let bonds = match style.style.unwrap_or_default() {
         Representation::Spheres => Vec::new(),
         _ => {
-            let rule = Rule::choose(&frame, style.bond_cutoff, context.spacing());
+            let rule = Rule::choose(&frame, style.bond_cutoff, context.spacing(), figure.fixed.is_trace == Some(true));
             notes.extend(rule.note());
             bonds::find(&context, &kept, &rule, copies.joined())
                 .at(&[style.bond_cutoff.map_or("style", |_| "bond_cutoff")])?
         }
     };
     notes.extend(identity::elements_note(&frame).filter(|_| spacing.get().is_some_and(|spacing| spacing.atomic)));
-    notes.extend(
-        [sizes.note.take(), color_note.filter(|_| scheme.uses_file_colors()), scheme.note].into_iter().flatten(),
-    );
+    notes.extend([sizes.note.take(), color_note.filter(|_| scheme.uses_file_colors())].into_iter().flatten());
     // The guesses of a movie are told once, by the frame that settles them.
     if !std::mem::replace(&mut figure.fixed.is_settled, true) {
         figure.notices.extend(notes);
     }
+    figure.notices.extend(scheme.note.clone());
+    figure.scale_notice = scheme.note;
     figure.legend = scheme.legend;
     figure.fixed.spacing = spacing.get().copied();
 

@@ -13,6 +13,12 @@ const LEAST_VALUES: usize = 8;
 const WILD_SHARE: usize = 50;
 /// A value is wild if a gap of this many times the range of the rest parts it from them.
 const GAP: f64 = 4.0;
+/// This many different values beyond a gap are a rare signal, and not wild,
+const SIGNAL_VALUES: usize = 4;
+/// if the farthest of them is within this factor of the nearest.
+const SIGNAL_SPREAD: f64 = 10.0;
+/// A repeated value of this size that is far from the rest stands for no data, even if most rows have it.
+const LARGE_CODE: f64 = 999.0;
 
 /// The smallest range that holds both.
 pub(super) fn cover(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
@@ -40,8 +46,28 @@ pub(super) fn bulk(sample: &[f64]) -> Option<[f64; 2]> {
     let data = (0..sample.len()).filter(|&at| !(is_repeated(at) && (is_code(&sample[at]) || sample[at].abs() >= 1e20)));
     let data: Vec<_> = data.map(|at| sample[at]).collect();
     let data = if 2 * data.len() > sample.len() { &data } else { sample };
-    let trimmed = if data.len() < LEAST_VALUES { 0 } else { data.len().div_ceil(WILD_SHARE) };
-    Some([*data.get(trimmed)?, data[data.len() - 1 - trimmed]])
+    middle(without_far_repeats(data))
+}
+
+/// The ends of a sorted `sample` without the share that may be wild.
+fn middle(sample: &[f64]) -> Option<[f64; 2]> {
+    let trimmed = if sample.len() < LEAST_VALUES { 0 } else { sample.len().div_ceil(WILD_SHARE) };
+    Some([*sample.get(trimmed)?, sample[sample.len() - 1 - trimmed]])
+}
+
+/// A sorted `sample` without the value at either end, if that is repeated and far from many others. Zero is data.
+fn without_far_repeats(sample: &[f64]) -> &[f64] {
+    let runs: Vec<_> = sample.chunk_by(|a, b| a == b).collect();
+    let [first, between @ .., last] = &runs[..] else { return sample };
+    let inner = middle(&sample[first.len()..sample.len() - last.len()]);
+    let Some([low, high]) = inner.filter(|_| between.len() >= LEAST_VALUES) else { return sample };
+    let dropped = |run: &[f64], gap: f64| {
+        let may_be_code = run[0].abs() >= LARGE_CODE || run[0] != 0.0 && 2 * run.len() < sample.len();
+        if run.len() > 1 && may_be_code && gap > GAP * (high - low) { run.len() } else { 0 }
+    };
+    let start = dropped(first, between[0][0] - first[0]);
+    let end = sample.len() - dropped(last, last[0] - between[between.len() - 1][0]);
+    &sample[start..end]
 }
 
 /// The range of the kept values without the wild ones, and how many those are. `bulk` is of the stored values.
@@ -59,13 +85,17 @@ pub(super) fn range(values: &Values, count: usize, kept: &Kept, bulk: Option<[f6
         let value = values.stored(at) + offset;
         (kept.has(at) && value.is_finite() && !(low..=high).contains(&value)).then_some(value)
     });
-    let distance = |value: &f64| (low - value).max(value - high);
-    rest.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let distance = move |value: f64| (low - value).max(value - high);
+    rest.sort_unstable_by(|a, b| distance(*a).total_cmp(&distance(*b)).then(a.total_cmp(b)));
+    let runs: Vec<_> = rest.chunk_by(|a, b| a == b).collect();
     // A long tail has no gaps, and stays.
     let mut wild = 0;
-    for value in rest {
-        if high > low && (low - value).max(value - high) > GAP * (high - low) {
-            wild += 1;
+    for (at, run) in runs.iter().enumerate() {
+        let value = run[0];
+        let is_alike = |other: &&[f64]| distance(other[0]) <= SIGNAL_SPREAD * distance(value);
+        let is_signal = runs.get(at + SIGNAL_VALUES - 1).is_some_and(is_alike);
+        if high > low && (low - value).max(value - high) > GAP * (high - low) && !is_signal {
+            wild += run.len();
         } else {
             [low, high] = cover([low, high], [value; 2]);
         }
@@ -81,21 +111,25 @@ pub(super) fn whole(value: f64) -> Option<i64> {
 
 /// The kept values in rising order if they are a few whole numbers and some repeat, and otherwise none.
 pub(super) fn classes(values: &Values, count: usize, kept: &Kept, sample: &[f64]) -> Vec<i64> {
-    fn few(values: impl Iterator<Item = f64>) -> Option<Vec<i64>> {
-        let mut found = Vec::new();
-        for value in values.filter(|value| !value.is_nan()) {
-            let class = whole(value)?;
-            if let Err(at) = found.binary_search(&class) {
-                found.insert(at, class);
-                (found.len() <= MOST_CLASSES).then_some(())?;
-            }
+    let repeats = few(&mut sample.iter().copied()).is_some_and(|found| found.len() < sample.len());
+    repeats.then(|| classes_with(&[], values, count, kept)).flatten().unwrap_or_default()
+}
+
+/// The `known` classes and the kept values in rising order, if together they are a few whole numbers.
+pub(super) fn classes_with(known: &[i64], values: &Values, count: usize, kept: &Kept) -> Option<Vec<i64>> {
+    let runs = parallel::map(count, |run| few(&mut run.filter(|&at| kept.has(at)).map(|at| values.stored(at))));
+    let found = runs.into_iter().collect::<Option<Vec<_>>>()?.concat();
+    few(&mut known.iter().chain(&found).map(|&class| class as f64))
+}
+
+fn few(values: &mut dyn Iterator<Item = f64>) -> Option<Vec<i64>> {
+    let mut found = Vec::new();
+    for value in values.filter(|value| !value.is_nan()) {
+        let class = whole(value)?;
+        if let Err(at) = found.binary_search(&class) {
+            found.insert(at, class);
+            (found.len() <= MOST_CLASSES).then_some(())?;
         }
-        Some(found)
     }
-    let all = || {
-        few(sample.iter().copied()).filter(|found| found.len() < sample.len())?;
-        let runs = parallel::map(count, |run| few(run.filter(|&at| kept.has(at)).map(|at| values.stored(at))));
-        few(runs.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().map(|class| class as f64))
-    };
-    all().unwrap_or_default()
+    Some(found)
 }

@@ -4,7 +4,7 @@ use super::{
     Context, Fixed, Legend,
     data::{Kind, Values, position, sorted},
     elements::Atoms,
-    error::AtKey,
+    error::{AtKey, brief},
     fixed::{extend_order, late_place},
     model::Kept,
     palette,
@@ -23,6 +23,8 @@ use std::collections::HashMap;
 const SHADES: usize = 256;
 /// In a chain of more atoms than this, element colours are only speckle.
 const MOST_BY_ELEMENT: usize = 10_000;
+/// A frame's values may pass the range of its movie by this share of it, which nobody would see.
+const OVERSHOOT: f64 = 0.02;
 /// How much darker than carbon the other atoms of a chain are.
 const HETEROATOM: f32 = 0.72;
 
@@ -31,7 +33,7 @@ pub(super) struct Scheme<'a> {
     /// `None` leaves a material its own colour.
     pub colors: Vec<Option<Rgb>>,
     pub legend: Option<Legend>,
-    /// Says so if the scale of the colours is a guess.
+    /// Says so if the scale of the colours is a guess, or does not suit this frame.
     pub note: Option<Notice>,
     rule: Rule<'a>,
 }
@@ -175,7 +177,7 @@ impl<'a> Scheme<'a> {
         let frame = context.frame;
         let residues = frame.residues.as_ref()?;
         let elements = frame.elements.as_ref()?;
-        let is_polymer = residues.names.iter().map(residues::is_polymer).collect();
+        let is_polymer = residues::polymers(frame);
         let atoms = Atoms::new(elements);
         let shades = (0..palette::DISTINCT).map(palette::named).flat_map(|color| [color, color * HETEROATOM]);
         let is_carbon = atoms.kinds.iter().map(|kind| matches!(kind.symbol, "C" | "H")).collect();
@@ -191,13 +193,17 @@ impl<'a> Scheme<'a> {
         let count = frame.spheres.len();
         let values = Values::find(frame, name)?;
         let sample = scale::sorted_sample(&values, count, kept);
-        if style.color_map.is_none()
-            && style.color_range.is_none()
-            && matches!(values, Values::Column(_))
-            && !sample.is_empty()
-        {
-            fixed.classes.get_or_insert_with(|| scale::classes(&values, count, kept, &sample));
-        }
+        let may_be_classes =
+            style.color_map.is_none() && style.color_range.is_none() && matches!(values, Values::Column(_));
+        // The classes that have their colours, and those to list: a later frame may add some, or be no classes at all.
+        let classes = match &fixed.classes {
+            Some(known) if known.len() > 1 => Some((known.clone(), scale::classes_with(known, &values, count, kept))),
+            None if may_be_classes && !sample.is_empty() => {
+                let own = fixed.classes.insert(scale::classes(&values, count, kept, &sample));
+                (own.len() > 1).then(|| (own.clone(), Some(own.clone())))
+            }
+            _ => None,
+        };
         let own_name = position(frame.column_names.iter(), name).map_or(name, |at| &frame.column_names[at]);
         let label = style.color_label.clone().unwrap_or_else(|| own_name.to_owned());
         let map = style.color_map.unwrap_or_default();
@@ -211,28 +217,42 @@ impl<'a> Scheme<'a> {
             }
             Some(range) => range,
             None => {
-                if fixed.range.is_none()
-                    && let Some((range, wild)) = scale::range(&values, count, kept, bulk)
-                {
-                    fixed.range = Some(range);
-                    let values = if wild == 1 { "1 wild value".to_owned() } else { format!("{wild} wild values") };
-                    let chosen = format!("the colour range leaves {values} of `{own_name}` outside");
-                    note = (wild > 0).then(|| Notice::guess(chosen, "`color_range`"));
-                }
-                span(fixed.range.unwrap_or([0.0, 1.0]), map)
+                let own = scale::range(&values, count, kept, bulk);
+                fixed.range = fixed.range.or(own.map(|(range, _)| range));
+                let range = span(fixed.range.unwrap_or([0.0, 1.0]), map);
+                let margin = OVERSHOOT * (range[1] - range[0]);
+                let leaves = |[low, high]: [f64; 2]| low < range[0] - margin || high > range[1] + margin;
+                note = match own {
+                    Some((own, _)) if leaves(own) => {
+                        let [low, high] = range.map(brief);
+                        Some(unsuited(&format!("`{own_name}` leaves the colour range of {low} to {high}")))
+                    }
+                    Some((_, wild @ 1..)) if values.range(count, kept).is_some_and(leaves) => {
+                        let values = if wild == 1 { "1 wild value".to_owned() } else { format!("{wild} wild values") };
+                        let chosen = format!("the colour range leaves {values} of `{own_name}` outside");
+                        Some(Notice::guess(chosen, "`color_range`"))
+                    }
+                    _ => None,
+                };
+                range
             }
         };
+        if let Some((_, None)) = classes {
+            let [low, high] = range.map(brief);
+            let fault = format!("`{own_name}` is no longer a few whole numbers, so it is mapped from {low} to {high}");
+            note = Some(unsuited(&fault));
+        }
         let mut legend = Legend { label, range, map, classes: Vec::new() };
-        let scheme = match fixed.classes.clone().filter(|classes| classes.len() > 1) {
-            Some(classes) => {
+        let scheme = match classes {
+            Some((classes, Some(listed))) => {
                 legend.classes =
-                    classes.iter().map(|&class| (class, palette::named_code(class_place(class, &classes)))).collect();
-                let chosen = format!("`{own_name}` has only {} whole values, so each gets a colour", classes.len());
+                    listed.iter().map(|&class| (class, palette::named_code(class_place(class, &classes)))).collect();
+                let chosen = format!("`{own_name}` has only {} whole values, so each gets a colour", listed.len());
                 note = Some(Notice::guess(chosen, "`color_map`"));
                 let colors = (0..palette::DISTINCT).map(palette::named).chain([palette::NO_VALUE]);
                 Self::of(colors, Rule::Classes(Values::find(frame, name)?, classes))
             }
-            None => {
+            _ => {
                 let shade = |at: usize| from_srgb8(palette::mapped(map, at as f64 / (SHADES - 1) as f64));
                 let start = range[0] - values.offset();
                 let rule = Rule::Mapped(values, start, SHADES as f64 / (range[1] - range[0]));
@@ -261,7 +281,7 @@ impl Coloring {
 /// Whether it has a protein or nucleic acid that is large or has several chains.
 fn is_complex(frame: &Frame) -> bool {
     let Some(residues) = &frame.residues else { return false };
-    let is_polymer: Vec<_> = residues.names.iter().map(residues::is_polymer).collect();
+    let is_polymer = residues::polymers(frame);
     if !is_polymer.contains(&true) {
         return false;
     }
@@ -270,6 +290,13 @@ fn is_complex(frame: &Frame) -> bool {
     chains
         .next()
         .is_some_and(|first| (1..).zip(chains).any(|(count, chain)| count >= MOST_BY_ELEMENT || chain != first))
+}
+
+/// The warning for a frame whose values do not suit the colours of its movie.
+fn unsuited(fault: &str) -> Notice {
+    Notice::Warning(format!(
+        "{fault}: the movie's colours were settled on other frames\nhelp: give `color_range`, which colours all frames anew"
+    ))
 }
 
 /// The place of a whole number in the palette. Numbers from 1 look as the types of those names do.

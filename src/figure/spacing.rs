@@ -40,7 +40,8 @@ struct Nearest([(f64, usize); 2]);
 impl Spacing {
     pub fn of(frame: &Frame, unit: Option<Unit>) -> Self {
         let probes: Vec<_> = sample(frame.spheres.len(), PROBES).collect();
-        let nearest = nearest_neighbours(&frame.spheres, &probes);
+        let places: Vec<_> = probes.iter().map(|&probe| center(&frame.spheres[probe]).as_dvec3()).collect();
+        let nearest = nearest_neighbours(&frame.spheres, &places);
         let distance = |rank: usize| median(nearest.iter().map(|found| found.0[rank].0.sqrt()));
         // The second neighbour closes the gaps of a disordered cloud, unless the particles come in pairs.
         let diameter = distance(0).map(|first| distance(1).map_or(first, |second| second.min(1.5 * first)));
@@ -64,10 +65,12 @@ impl Spacing {
     }
 }
 
-/// The typical distance from one of `particles` to its nearest neighbour of any kind.
-pub(super) fn nearest_to(frame: &Frame, particles: &[u32]) -> Option<f64> {
-    let probes: Vec<_> = sample(particles.len(), PROBES).map(|at| particles[at] as usize).collect();
-    median(nearest_neighbours(&frame.spheres, &probes).iter().map(|found| found.0[0].0.sqrt()))
+/// The typical distance from one of the `particles` of `frame` to the nearest of `others`, even one in the same place.
+pub(super) fn nearest_to(frame: &Frame, particles: &[u32], others: &Frame) -> Option<f64> {
+    // No sphere lies exactly there, as its centre has fewer digits.
+    let beside = |at: usize| center(&frame.spheres[particles[at] as usize]).as_dvec3().map(f64::next_up) + 1e-100;
+    let places: Vec<_> = sample(particles.len(), PROBES).map(beside).collect();
+    median(nearest_neighbours(&others.spheres, &places).iter().map(|found| found.0[0].0.sqrt()))
 }
 
 impl Nearest {
@@ -96,18 +99,17 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     math::median(values).filter(|value| value.is_finite())
 }
 
-/// The neighbours of each probe, exact for the nearer half. It takes one pass and no memory per particle.
-fn nearest_neighbours(spheres: &[[f32; 4]], probes: &[usize]) -> Vec<Nearest> {
+/// The neighbours of the probes at `places`, exact for the nearer half. It takes one pass and no memory per particle.
+fn nearest_neighbours(spheres: &[[f32; 4]], places: &[DVec3]) -> Vec<Nearest> {
     let place = |particle: usize| center(&spheres[particle]).as_dvec3();
-    let places: Vec<_> = probes.iter().map(|&probe| place(probe)).collect();
     let some: Vec<_> = sample(spheres.len(), FIRST_SEARCH).map(|particle| (place(particle), particle)).collect();
     let search_some = |probe: &DVec3| {
         let mut nearest = Nearest::NONE;
         some.iter().for_each(|&(place, particle)| nearest.offer((probe.distance_squared(place), particle)));
         nearest
     };
-    let rough = parallel::each(&places, search_some);
-    if some.len() == spheres.len() || probes.is_empty() {
+    let rough = parallel::each(places, search_some);
+    if some.len() == spheres.len() || places.is_empty() {
         return rough;
     }
 
@@ -129,7 +131,7 @@ fn nearest_neighbours(spheres: &[[f32; 4]], probes: &[usize]) -> Vec<Nearest> {
         }
     }
     let search_run = |run: Range<usize>| {
-        let mut nearest = vec![Nearest::NONE; probes.len()];
+        let mut nearest = vec![Nearest::NONE; places.len()];
         for particle in run {
             let place = place(particle);
             for &probe in &slots[slot(cell(place))] {

@@ -52,7 +52,7 @@ pub(super) fn by_bonds(context: &Context, atoms: &Atoms) -> Result<Vec<bool>> {
     let frame = context.frame;
     let count = context.frame.spheres.len();
     let nonmetals = Kept::Only(parallel::tabulate(count, |at| !atoms.of(at).is_metal));
-    let bonds = bonds::find(context, &nonmetals, &Rule::choose(frame, None, context.spacing()), [true; 3])?;
+    let bonds = bonds::find(context, &nonmetals, &Rule::choose(frame, None, context.spacing(), false), [true; 3])?;
     let both_ways = || {
         let pairs = bonds.iter().flat_map(|bonds| &bonds.pairs).map(|pair| pair.map(|atom| atom as usize));
         pairs.flat_map(|[a, b]| [[a, b], [b, a]])

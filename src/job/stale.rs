@@ -23,9 +23,16 @@ impl FrameFiles<'_> {
     }
 
     /// Names the files within the movie that another one left.
-    pub(super) fn of_other_movies(&self, count: usize) -> Option<Notice> {
-        let is_stale = |frame| frame < count && self.belongs(frame) == Some(false);
-        self.warning(is_stale, "from a run with other settings or data", "render them too, or delete them")
+    pub(super) fn of_other_movies(&self, count: usize) -> Vec<Notice> {
+        let left_by = |is_movie: &dyn Fn(&str) -> bool, reason| {
+            let is_stale = |frame| frame < count && self.movie_of(frame).is_some_and(|movie| is_movie(&movie));
+            self.warning(is_stale, reason, "render them too, or delete them")
+        };
+        let known =
+            left_by(&|movie| !movie.is_empty() && movie != self.movie, "from a run with other settings or data");
+        // A run renews the record of each frame that it finds right, so these are frames that none has looked at.
+        let unknown = left_by(&str::is_empty, "from an earlier release, and perhaps with other settings or data");
+        known.into_iter().chain(unknown).collect()
     }
 
     /// Refuses to encode `frames` if another movie has replaced one.
@@ -38,8 +45,12 @@ impl FrameFiles<'_> {
 
     /// Whether a frame is of this movie, if its record says.
     fn belongs(&self, frame: usize) -> Option<bool> {
-        let record = Record::last_kept(&self.pattern.path(frame)).filter(|record| !record.movie.is_empty())?;
-        Some(record.movie == self.movie)
+        Some(self.movie_of(frame)? == self.movie)
+    }
+
+    /// The movie in the record of a frame. It is empty in version 1.
+    fn movie_of(&self, frame: usize) -> Option<String> {
+        Some(Record::last_kept(&self.pattern.path(frame))?.movie)
     }
 
     fn warning(&self, is_stale: impl Fn(usize) -> bool, reason: &str, help: &str) -> Option<Notice> {

@@ -32,6 +32,9 @@ pub(super) struct Layout {
     floor: Option<[Vector; 3]>,
     /// The most particles that a frame has outside the framing.
     outliers: usize,
+    /// The frames in which the simulation has blown up, and which had no say.
+    #[serde(default)]
+    pub blown_up: Vec<usize>,
 }
 
 /// The measurements of a subject, over one frame or several.
@@ -53,12 +56,22 @@ impl Layout {
         Some(Quad { corner, u, v, material })
     }
 
+    /// What was left outside the framing.
     pub fn note(&self) -> Option<Notice> {
-        let chosen = match self.outliers {
-            0 => return None,
-            1 => "1 particle lies far from the rest, and is left outside the framing".into(),
-            count => format!("{count} particles lie far from the rest, and are left outside the framing"),
+        let particles = match self.outliers {
+            0 => None,
+            1 => Some("1 particle lies far from the rest, and is left outside the framing".to_owned()),
+            count => Some(format!("{count} particles lie far from the rest, and are left outside the framing")),
         };
+        let frames = match self.blown_up[..] {
+            [] => None,
+            [frame] => Some(format!("frame {frame} has blown up, and is left out of the framing and colour range")),
+            [first, ..] => Some(format!(
+                "{} frames from frame {first} on have blown up, and are left out of the framing and colour range",
+                self.blown_up.len()
+            )),
+        };
+        let chosen = particles.into_iter().chain(frames).reduce(|first, second| format!("{first}; {second}"))?;
         Some(Notice::guess(chosen, "--set camera.frame_outliers=true"))
     }
 
@@ -66,7 +79,7 @@ impl Layout {
     pub fn is_left_by(&self, parts: &[Part], scene: &Scene, frame: usize) -> bool {
         let keys = &self.camera.keys;
         let is_placed = keys.from.is_some() || scene.keyframes.iter().any(|key| key.from.or(key.to).is_some());
-        if is_placed || scene.camera.height.is_some() || keys.zoom > 1.0 {
+        if is_placed || scene.camera.height.is_some() || keys.zoom > 1.0 || self.blown_up.contains(&frame) {
             return false;
         }
         let Ok(camera) = self.camera.at(&scene.keyframes, frame) else { return false };
@@ -122,22 +135,21 @@ impl Survey {
         Ok(survey)
     }
 
-    /// Makes room for the `parts` of another frame too.
-    pub fn include(&mut self, parts: &[Part]) {
+    /// Makes room for the `parts` of another frame too, and gives their diagonal.
+    pub fn include(&mut self, parts: &[Part]) -> Option<f64> {
         if self.directions.is_empty() {
-            return;
+            return None;
         }
         let subject = Subject::of_parts(parts).framed_by(&self.camera.keys);
         self.outliers = self.outliers.max(subject.outliers());
         let further = subject.reach(&self.directions);
-        self.reach.iter_mut().zip(further).for_each(|(reach, further)| *reach = reach.max(further));
+        self.reach.iter_mut().zip(&further).for_each(|(reach, further)| *reach = reach.max(*further));
+        diagonal(&further)
     }
 
     pub fn finish(mut self, scene: &Scene) -> Layout {
         let compass = self.camera.compass();
-        let extent = |axis: usize| self.reach.get(2 * axis..2 * axis + 2).map_or(0.0, |ends| ends[0] + ends[1]);
-        let diagonal = DVec3::from_array([0, 1, 2].map(|axis| extent(axis).max(0.0))).length();
-        let size = Some(diagonal).filter(|diagonal| diagonal.is_normal());
+        let size = diagonal(&self.reach);
         let center = size.map_or(DVec3::ZERO, |_| middle([compass.right, compass.up, compass.front], &self.reach));
         let to = self.camera.keys.to.map(DVec3::from);
         let from = self.camera.keys.from.map(DVec3::from);
@@ -167,7 +179,7 @@ impl Survey {
             let under = center.reject_from_normalized(compass.up) + compass.up * height;
             [under - (u + v) / 2.0, u, v].map(Vector::from)
         });
-        Layout { camera: self.camera, floor, outliers: self.outliers }
+        Layout { camera: self.camera, floor, outliers: self.outliers, blown_up: Vec::new() }
     }
 
     fn choose_views(&mut self, scene: &Scene, frames: usize, subject: &Subject) {
@@ -260,6 +272,12 @@ fn side_normals([right, up, backward]: [DVec3; 3], slopes: [f64; 2]) -> [DVec3; 
 
 pub(super) fn both_ways([a, b, c]: [DVec3; 3]) -> [DVec3; 6] {
     [a, -a, b, -b, c, -c]
+}
+
+/// That of the box which `reach` starts with, if it has a size.
+fn diagonal(reach: &[f64]) -> Option<f64> {
+    let extent = |axis: usize| reach.get(2 * axis..2 * axis + 2).map_or(0.0, |ends| ends[0] + ends[1]);
+    Some(DVec3::from_array([0, 1, 2].map(|axis| extent(axis).max(0.0))).length()).filter(|length| length.is_normal())
 }
 
 /// The point midway between the reaches both ways along each of `axes`.

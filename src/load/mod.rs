@@ -55,12 +55,14 @@ pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
     scene.with_overrides(overrides)
 }
 
-/// What to call the picture of `input`: its name without folder or extensions. A number, as in `dump.1000`, stays.
+/// What to call the picture of `input`: its name without folder or format. `dump.1000` and `dump.melt` stay whole.
 pub fn name_of(input: &Path) -> String {
-    let is_gzip = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    let plain = if is_gzip { input.with_extension("") } else { input.to_owned() };
-    let is_numbered = plain.extension().is_some_and(|it| it.as_encoded_bytes().last().is_some_and(u8::is_ascii_digit));
-    let name = if is_numbered { plain.file_name() } else { plain.file_stem() };
+    const FORMATS: &str = "toml xyz extxyz lammpstrj dump pdb ent pqr cif mmcif gro xtc dcd npy csv tsv txt dat";
+    let ends_in = |path: &Path, known: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known));
+    let plain = if ends_in(input, "gz") { input.with_extension("") } else { input.to_owned() };
+    let names_format = formats::mesh::Format::from_extension(&plain).is_some()
+        || FORMATS.split(' ').any(|known| ends_in(&plain, known));
+    let name = if names_format { plain.file_stem() } else { plain.file_name() };
     name.unwrap_or("scene".as_ref()).to_string_lossy().into_owned()
 }
 

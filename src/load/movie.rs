@@ -11,10 +11,10 @@ use crate::{
     Result,
     figure::Fixed,
     scene::KeyError,
-    stage::{Part, Stage},
+    stage::{Part, Shapes, Stage},
 };
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The survey takes as many frames as hold this many shapes together.
 const SURVEYED_SHAPES: usize = 100_000_000;
@@ -22,6 +22,19 @@ const SURVEYED_SHAPES: usize = 100_000_000;
 const FEWEST_FRAMES: usize = 17;
 /// Reading a frame costs as much as this many shapes, however few it has.
 const SHAPES_PER_FRAME: usize = 2_000;
+/// A simulation has blown up if a frame is this many times the typical size, and no more particles explain it.
+const BLOWN_UP: f64 = 20.0;
+/// Then so have the frames of this many times that size.
+const BLOWING_UP: f64 = 4.0;
+/// After a leap by this factor from one frame to the next, no frame is typical.
+const LEAP: f64 = 100.0;
+
+/// How large a surveyed frame is.
+#[derive(Clone, Copy)]
+struct Extent {
+    diagonal: f64,
+    particles: usize,
+}
 
 /// A movie's framing, floor, radii and colour ranges.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,6 +61,17 @@ impl Loader {
 
     /// Settles the layout on the first `frames` of the data, and gives it to the frames.
     pub(crate) fn survey_movie(&mut self, frames: usize) -> Result<MovieLayout> {
+        let (movie, extents) = self.survey_without(frames, Vec::new())?;
+        let blown_up = if self.scene.camera.frame_outliers { Vec::new() } else { blown_up(&extents) };
+        if blown_up.is_empty() { Ok(movie) } else { Ok(self.survey_without(frames, blown_up)?.0) }
+    }
+
+    /// The same without the frames that are `blown_up`. It also gives the extent of each frame that it looks at.
+    fn survey_without(
+        &mut self,
+        frames: usize,
+        blown_up: Vec<usize>,
+    ) -> Result<(MovieLayout, BTreeMap<usize, Extent>)> {
         let last = frames - 1;
         let stage_changes = self.data_frames()? > 1;
         self.models.keeps = stage_changes;
@@ -55,13 +79,17 @@ impl Loader {
         self.has_overflowed = false;
         self.notices.clear();
 
-        let mut seen = BTreeSet::new();
-        let contents = self.first_surveyed(last, &mut seen)?;
+        let mut seen = BTreeSet::from_iter(blown_up.iter().copied());
+        let (first, contents) = self.first_surveyed(last, &mut seen)?;
         let mut survey = self.survey(&contents)?;
+        let mut extents = BTreeMap::new();
+        if stage_changes {
+            extents.extend(include(&mut survey, contents.particles()).map(|extent| (first, extent)));
+        }
         let steps = (SURVEYED_SHAPES / self.size_of(contents.particles())).max(FEWEST_FRAMES) - 1;
         self.unchanging = (!stage_changes).then_some(contents);
         for frame in (0..=steps).map(|step| last * step / steps).filter(|&frame| seen.insert(frame)) {
-            self.survey_frame(frame, &mut survey);
+            extents.extend(self.survey_frame(frame, &mut survey).map(|extent| (frame, extent)));
         }
         for frame in 0..frames {
             if self.files.iter().any(ParticleFile::awaits_match) && seen.insert(frame) {
@@ -72,37 +100,42 @@ impl Loader {
             let blame = |error: KeyError| self.scene.source.blame(error.under(at).under("particles"));
             file.end_survey(seen.len() == frames).map_err(blame)?;
         }
-        let layout = self.layout.insert(survey.finish(&self.scene)).clone();
-        Ok(MovieLayout { frames, layout, figures: self.files.iter().map(|file| file.fixed.clone()).collect() })
+        let mut layout = survey.finish(&self.scene);
+        layout.blown_up = blown_up;
+        self.layout = Some(layout.clone());
+        let figures = self.files.iter().map(|file| file.fixed.clone()).collect();
+        Ok((MovieLayout { frames, layout, figures }, extents))
     }
 
-    /// The frame that chooses the view and the radii: the middle one, unless that is empty or damaged.
-    fn first_surveyed(&mut self, last: usize, seen: &mut BTreeSet<usize>) -> Result<Contents> {
-        let middle = last.div_ceil(2);
+    /// The frame that chooses the view and the radii: the middle one, unless that is empty, damaged or already `seen`.
+    fn first_surveyed(&mut self, last: usize, seen: &mut BTreeSet<usize>) -> Result<(usize, Contents)> {
+        let enough = seen.len() + 3;
+        let middle = (0..=last.div_ceil(2)).rev().find(|frame| !seen.contains(frame)).unwrap_or(last);
         seen.insert(middle);
-        let mut best = self.contents(middle, Purpose::Survey);
+        let mut read = |frame: usize| Ok((frame, self.contents(frame, Purpose::Survey)?));
+        let mut best: Result<_> = read(middle);
         for frame in [last].into_iter().chain(0..last) {
             // What fails at the middle and at both ends is the scene's fault, and not a frame's.
-            if best.as_ref().map_or(seen.len() >= 3, Contents::has_particles) {
+            if best.as_ref().map_or(seen.len() >= enough, |(_, contents)| contents.has_particles()) {
                 break;
             }
             if seen.insert(frame) {
-                best = self.contents(frame, Purpose::Survey).or(best);
+                best = read(frame).or(best);
             }
         }
         best
     }
 
     /// Makes room for what moves in `frame`. A damaged frame fails when it is rendered, and keeps no other from it.
-    fn survey_frame(&mut self, frame: usize, survey: &mut Survey) {
-        let Ok(mut table) = MaterialTable::new(&self.scene.materials, &mut self.pictures) else { return };
+    fn survey_frame(&mut self, frame: usize, survey: &mut Survey) -> Option<Extent> {
+        let mut table = MaterialTable::new(&self.scene.materials, &mut self.pictures).ok()?;
         let mut stage = Stage::default();
         for (file, given) in self.files.iter_mut().zip(&self.scene.particles) {
             if file.frame_count(given).is_ok_and(|count| count > 1) {
                 file.draw(given, frame, Purpose::Survey, &mut table, &mut stage).ok();
             }
         }
-        survey.include(&stage.parts);
+        include(survey, &stage.parts)
     }
 
     /// The work of reading and measuring the frame that gave these `parts`, in shapes.
@@ -110,5 +143,31 @@ impl Loader {
         let drawn = parts.iter().map(|part| part.shapes.count().saturating_mul(part.placements.len()));
         let read = self.files.iter().map(|file| file.size).sum();
         drawn.fold(0, usize::saturating_add).max(read).max(SHAPES_PER_FRAME)
+    }
+}
+
+/// Makes room in `survey` for the `parts` of a frame, and measures them.
+fn include(survey: &mut Survey, parts: &[Part]) -> Option<Extent> {
+    let diagonal = survey.include(parts)?;
+    let clouds = parts.iter().filter(|part| matches!(part.shapes, Shapes::Cloud(_)));
+    Some(Extent { diagonal, particles: clouds.map(|part| part.shapes.count()).sum() })
+}
+
+/// The frames beside which the others would be specks. A steady expansion has none.
+fn blown_up(extents: &BTreeMap<usize, Extent>) -> Vec<usize> {
+    let mut sound: Vec<_> = extents.values().copied().collect();
+    let leap = (2..sound.len()).find(|&at| sound[at].dwarfs(sound[at - 1], LEAP));
+    sound.truncate(leap.unwrap_or(sound.len()));
+    sound.sort_by(|a, b| a.diagonal.total_cmp(&b.diagonal));
+    let Some(&typical) = sound.get(sound.len().saturating_sub(1) / 2) else { return Vec::new() };
+    let beyond = |factor: f64| extents.iter().filter(move |(_, extent)| extent.dwarfs(typical, factor));
+    let has_blown_up = beyond(BLOWN_UP).next().is_some();
+    beyond(BLOWING_UP).filter(|_| has_blown_up).map(|(&frame, _)| frame).collect()
+}
+
+impl Extent {
+    /// Whether it is `factor` times as large as `other`, without many more particles.
+    fn dwarfs(self, other: Self, factor: f64) -> bool {
+        self.diagonal > factor * other.diagonal && self.particles < 2 * other.particles
     }
 }

@@ -7,6 +7,11 @@ use glam::{DVec3, Vec3};
 const SAMPLE: usize = 4096;
 /// At most one particle in this many is an outlier.
 const RARITY: usize = 10;
+/// Of fewer particles than this, one in [`RARITY_AMONG_FEW`] may be, if it lies past [`FARTHEST_BODY`].
+const FEW: usize = 40;
+const RARITY_AMONG_FEW: usize = 4;
+/// Any number of rows may have a code for no data as a coordinate, if it is this many median distances away.
+const FAR_CODE: f64 = 20.0;
 /// The core's radius over that of the bulk. It holds all of any normal distribution.
 const CORE: f64 = 2.5;
 /// Outliers are left out only if the farthest is this many core radii away.
@@ -34,17 +39,16 @@ pub(super) struct Core {
 impl Core {
     /// The core of `cloud`, if that has outliers. One that has none costs a single pass.
     pub fn of(cloud: &[Sphere]) -> Option<Self> {
-        let some: Vec<_> = sample(cloud, SAMPLE).filter(is_finite).collect();
-        if some.len() < RARITY {
-            return None;
-        }
-        let middle = |value: &dyn Fn(&Sphere) -> f32| median(some.iter().map(|sphere| value(sphere).into()));
-        let center = DVec3::new(middle(&|it| it[0])?, middle(&|it| it[1])?, middle(&|it| it[2])?);
-        let typical_radius = middle(&|it| it[3].abs())?;
+        let some = without_missing_data(sample(cloud, SAMPLE).filter(is_finite).collect())?;
+        let center = middle(&some)?;
+        let typical_radius = median(some.iter().map(|sphere| sphere[3].abs().into()))?;
         let distance = |sphere: &Sphere| place(sphere).as_dvec3().distance(center);
         let mut distances: Vec<_> = some.iter().map(distance).collect();
-        let rank = some.len() - 1 - some.len() / RARITY;
-        let bulk = *distances.select_nth_unstable_by(rank, f64::total_cmp).1 + typical_radius;
+        let mut reach_without = |rarity: usize| {
+            *distances.select_nth_unstable_by(some.len() - 1 - some.len() / rarity, f64::total_cmp).1 + typical_radius
+        };
+        let [usual, least] = [RARITY, RARITY_AMONG_FEW].map(&mut reach_without);
+        let bulk = if cloud.len() < FEW && usual > FARTHEST_BODY * least { least } else { usual };
 
         let core = Self { center, radius: CORE * bulk };
         let far = core.outliers(cloud);
@@ -86,6 +90,29 @@ impl Core {
         };
         others.iter().filter(touches).nth(1).is_some()
     }
+}
+
+/// The median along each axis.
+fn middle(spheres: &[Sphere]) -> Option<DVec3> {
+    let along = |axis: usize| median(spheres.iter().map(|sphere| sphere[axis].into()));
+    Some(DVec3::new(along(0)?, along(1)?, along(2)?))
+}
+
+/// `spheres` with each place once and without those that share one far value of a coordinate, if several are left.
+fn without_missing_data(mut spheres: Vec<Sphere>) -> Option<Vec<Sphere>> {
+    spheres.sort_unstable_by_key(|sphere| sphere.map(f32::to_bits));
+    spheres.dedup_by_key(|sphere| place(sphere));
+    let center = middle(&spheres)?;
+    let far = FAR_CODE * median(spheres.iter().map(|sphere| place(sphere).as_dvec3().distance(center)))?;
+    for axis in 0..3 {
+        let is_far = |value: &f32| (f64::from(*value) - center[axis]).abs() > far;
+        let mut values: Vec<_> = spheres.iter().map(|sphere| sphere[axis]).filter(is_far).collect();
+        values.sort_unstable_by(f32::total_cmp);
+        for run in values.chunk_by(|a, b| a == b).filter(|run| run.len() >= NO_DATA_ROWS.max(values.len() / 4)) {
+            spheres.retain(|sphere| sphere[axis] != run[0]);
+        }
+    }
+    (spheres.len() >= RARITY_AMONG_FEW).then_some(spheres)
 }
 
 /// All of `spheres`, or `size` of them at steps of the golden ratio, which no period in a file can follow.

@@ -81,6 +81,8 @@ impl ParticleFile {
         self.fixed = Fixed::default();
         self.check = SelectionCheck::default();
         self.has_drawn = false;
+        self.notices.clear();
+        self.noted.clear();
     }
 
     /// Whether its selections have left nothing of any surveyed frame.
@@ -114,6 +116,7 @@ impl ParticleFile {
         let parts = &mut stage.parts[first_part..];
         if purpose == Purpose::Survey {
             self.fixed.widen(&figure.fixed);
+            figure.notices.retain(|notice| Some(notice) != figure.scale_notice.as_ref());
             self.has_drawn |= parts.iter().any(|part| matches!(part.shapes, Shapes::Cloud(_)));
         }
         let transform = given.transform.affine();

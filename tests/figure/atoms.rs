@@ -115,3 +115,51 @@ fn a_far_particle_changes_no_bond() {
     frame.spheres.insert(0, [1e30, -1e30, 1e30, 0.0]);
     assert_eq!(bonds(&frame, ""), 3 * 59 * 60 * 60);
 }
+
+/// `frame` with the elements that a reader would take from a column of masses.
+fn weighed(frame: Frame, symbols: &str) -> Frame {
+    Frame { elements: labels(symbols), elements_guessed: true, column_names: vec!["mass".into()], ..frame }
+}
+
+#[test]
+fn masses_are_not_daltons_unless_the_particles_lie_as_atoms() {
+    let grid = lattice([4; 3], 1.1);
+    assert_eq!(draw(&weighed(grid.clone(), &"virtual C ".repeat(32)), "").balls().len(), 64);
+    assert_eq!(bonds(&weighed(grid, &format!("Al {}", "H ".repeat(63))), ""), 3 * 3 * 16);
+
+    // A light solvent is dense, and yet no part of the heavy particles.
+    let mut solution = lattice([10; 3], 0.4);
+    solution.spheres.extend(lattice([2; 3], 1.5).spheres);
+    assert_eq!(draw(&weighed(solution, &("virtual ".repeat(1000) + &"C ".repeat(8))), "").balls().len(), 1008);
+
+    // A shell starts exactly on its core.
+    for site in [WATER[3], WATER[0]] {
+        let water = points([WATER[0], WATER[1], WATER[2], site].map(Vec3::from));
+        let radii: Vec<_> = draw(&weighed(water, "O H H virtual"), "").balls().iter().map(|ball| ball.radius).collect();
+        assert_eq!(radii, [1.52, 1.1, 1.1]);
+    }
+}
+
+#[test]
+fn a_bead_that_is_only_named_like_a_site_is_drawn() {
+    let beads = Frame { elements: labels("C virtual C virtual"), ..lattice([4, 1, 1], 3.5) };
+    assert_eq!(draw(&beads, "").balls().len(), 4);
+}
+
+#[test]
+fn alpha_carbons_are_known_by_their_places() {
+    // Two helices side by side, with the radius, rise and turn of an alpha helix, the second a little looser.
+    let place = |at: usize| {
+        let turn = (100.0 * (at % 20) as f32).to_radians();
+        let radius = [2.28, 2.32][at / 20];
+        [radius * turn.cos() + 9.0 * (at / 20) as f32, radius * turn.sin(), 1.5 * (at % 20) as f32]
+    };
+    let places: Vec<_> = (0..40).map(place).collect();
+    for symbol in ["C ", "Ca "] {
+        assert_eq!(bonds(&Frame { in_angstrom: false, ..atoms(&symbol.repeat(40), &places) }, ""), 38);
+    }
+    let drawn = draw(&atoms(&"Ca ".repeat(40), &places), "select.elements = ['C']");
+    assert!(drawn.said().contains("alpha carbons, not calcium"));
+    let metal = Frame { elements: labels(&"Ca ".repeat(40)), ..lattice([2, 2, 10], 3.8) };
+    assert_eq!(draw(&metal, "select.elements = ['Ca']").balls().len(), 40);
+}

@@ -111,3 +111,57 @@ fn a_movie_keeps_its_guesses_even_through_a_file() {
     let hydrogen = Frame { has_numbered_species: true, types: labels("1"), ..row(1) };
     assert_eq!(later(hydrogen, "", &draw(&first, "").figure.fixed).balls()[0].radius, 1.1);
 }
+
+#[test]
+fn masses_flags_and_types_are_no_radii() {
+    let radius =
+        |value: fn(Vec3) -> f32| draw(&with_radii(lattice([8; 3], 1.0), "column_4", value), "").balls()[0].radius;
+    assert_eq!(radius(|place| 1e-6 * (1.0 + place.x)), 0.5);
+    assert_eq!(radius(|place| f32::from(place.x == 0.0)), 0.5);
+    assert_eq!(radius(|place| 1.0 + place.x % 2.0), 0.5);
+    assert_eq!(radius(|_| 0.02), 0.02);
+    assert_eq!(draw(&with_radii(lattice([8; 3], 5.0), "column_4", |_| 2.0), "").balls()[0].radius, 2.0);
+}
+
+#[test]
+fn a_wild_radius_does_not_hide_the_rest_and_a_ground_stays() {
+    let with = |sphere: [f32; 4], style: &str| {
+        let mut frame = Frame { doubtful_radius: None, ..with_radii(lattice([5; 3], 1.0), "", |_| 0.4) };
+        frame.spheres[0] = sphere;
+        let drawn = draw(&frame, style);
+        (drawn.balls()[0].radius, drawn.said().contains("1 wild radius"))
+    };
+    assert_eq!(with([0.0, 0.0, 0.0, 9999.0], ""), (0.4, true));
+    assert_eq!(with([0.0, 0.0, 0.0, 9999.0], "columns.radius = 4"), (9999.0, false));
+    assert_eq!(with([0.0, -1000.4, 0.0, 1000.0], ""), (1000.0, false));
+}
+
+#[test]
+fn many_far_values_are_a_signal_and_one_repeated_is_a_code() {
+    let range = |odd: Vec<f64>| {
+        let noise = (0..=2000).map(|at| f64::from(at) / 16_000.0);
+        draw(&colored_by(noise.chain(odd)), "color_by = 'v'").figure.legend.unwrap().range
+    };
+    let defects: Vec<_> = (16..=48).map(|at| f64::from(at) / 4.0).collect();
+    assert_eq!(range(defects.clone()), [0.0, 12.0]);
+    assert_eq!(range([defects, vec![-32768.0; 100]].concat()), [0.0, 12.0]);
+    for (code, count) in [(-32768.0, 100), (-1.0, 500), (255.0, 300), (65535.0, 5000)] {
+        assert_eq!(range(vec![code; count]), [0.0, 0.125], "{code}");
+    }
+}
+
+#[test]
+fn a_frame_that_outgrows_its_movie_keeps_colours_and_warns() {
+    let style = "color_by = 'v'\nradius = 1";
+    let after = |first: [f64; 3], then: [f64; 3]| {
+        later(colored_by(then.into_iter()), style, &draw(&colored_by(first.into_iter()), style).figure.fixed)
+    };
+    let colors = |drawn: &Drawn| -> Vec<_> { drawn.balls().iter().map(|ball| ball.color).collect() };
+    let fractions = after([0.0, 3.0, 3.0], [0.5, 1.5, 2.5]);
+    let mapped = draw(&colored_by([0.5, 1.5, 2.5].into_iter()), "color_by = 'v'\ncolor_range = [0, 3]");
+    assert_eq!(colors(&fractions), colors(&mapped));
+    assert!(fractions.said().starts_with("warning: `v` is no longer a few whole numbers"));
+    assert!(after([0.0; 3], [0.5, 1.5, 7.5]).said().starts_with("warning: `v` leaves the colour range of -1 to 1"));
+    assert_eq!(after([0.0, 0.5, 8.0], [0.5, 1.5, 7.5]).said(), "");
+    assert_eq!(after([0.0, 3.0, 3.0], [0.0, 1.0, 7.0]).figure.legend.unwrap().classes.len(), 4);
+}

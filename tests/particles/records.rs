@@ -27,6 +27,25 @@ fn ter_parts_unnamed_chains_but_not_waters() {
 }
 
 #[test]
+fn ter_parts_polymers_of_one_name_but_not_their_ligands() {
+    let link = " CA  GLY X   1";
+    let [heme, water] = ["FE   HEM X   2", " O   HOH W   3"];
+    let frame = pdb(&[link, link, link, "TER", heme, "TER", link, link, link, "TER", heme, water]);
+    assert_eq!(names(&frame.chains), "A A A A B B B B W");
+    assert_eq!(names(&frame.subunits), "X X X X X X X X W");
+    // The last glycine is a ligand.
+    assert_eq!(names(&pdb(&[link, link, link, "TER", heme, link]).chains), "X X X X X");
+}
+
+#[test]
+fn masses_and_lengths_in_other_units_tell_no_elements() {
+    let elements =
+        |headings: &str| names(&File::new("a.csv", format!("{headings}\n0,0,0,27\n2,1,1,27\n")).frame(0).elements);
+    assert_eq!(["x,y,z,mass", "x (nm),y (nm),z (nm),mass (g/mol)"].map(elements), ["Al Al"; 2]);
+    assert_eq!(["x,y,z,mass (kg)", "x (m),y (m),z (m),mass"].map(elements), [""; 2]);
+}
+
+#[test]
 fn residue_numbers_in_hybrid_36() {
     let frame = pdb(&[" CA  GLY A9999", " CA  GLY AA000", " CA  GLY AA00Z", " CA  GLY AZZZZ", " CA  GLY Aa000"]);
     assert_eq!(column(&frame, "residue_number"), [9999.0, 10_000.0, 10_035.0, 1_223_055.0, 1_223_056.0]);
@@ -79,7 +98,14 @@ fn sites_and_ligands_by_their_names() {
         ("SWM4", "DOH2", "virtual"),
         ("ALA", "DCA", "virtual"),
         ("LYS", "MNZ1", "virtual"),
+        ("LYS", "MN1", "virtual"),
         ("MN", "MN", "Mn"),
+        ("UNK", "Mo", "Mo"),
+        ("UNK", "MG", "Mg"),
+        ("UNK", "MN1", "Mn"),
+        ("A", "MO12", "Mo"),
+        ("SOL", "LI", "Li"),
+        ("ICE", "XE", "Xe"),
         ("HEM", "OM", "O"),
         ("CPT", "PT1", "Pt"),
         ("LIG", "BRA", "Br"),

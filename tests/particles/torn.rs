@@ -50,7 +50,7 @@ fn dump() {
 
 #[test]
 fn xyz() {
-    for comment in ["", "step 5", "Properties=species:S:1:pos:R:3"] {
+    for comment in ["", "step 5", "Properties=species:S:1:pos:R:3", "Lattice=\"9 0 0 0 9 0 0 0 9\"", "box 9 9 9 t 5"] {
         assert_of_text("a.xyz", |f| {
             [format!("{ATOMS}\n{comment}\n"), rows(|i| format!("Ar {i}.0 {f}.0 0.0\n")), String::new()]
         });

@@ -154,3 +154,24 @@ fn a_large_movie_is_framed_on_more_than_its_ends_and_middle() {
     let camera = Loader::new(scene).unwrap().camera(0).unwrap();
     assert!(fill(in_picture([DVec3::new(4.0, 0.0, 900.0 + 395.0)], &camera, 16.0 / 9.0)) < 1.0);
 }
+
+#[test]
+fn the_note_on_classes_is_about_the_whole_movie() {
+    let said = |lasts: [f64; 3]| {
+        let frame = |last| format!("3\nProperties=pos:R:3:v:R:1\n0 0 0 0\n1 0 0 0\n2 0 0 {last}\n");
+        let folder = Folder::new();
+        let file = folder.write("a.xyz", lasts.map(frame).concat());
+        let mut loader = Loader::new(open(file, &["particles.color_by=v", "particles.radius=1"]).unwrap()).unwrap();
+        (0..3).for_each(|frame| _ = loader.frame(frame).unwrap());
+        loader.take_warnings().concat()
+    };
+    assert_eq!(said([1.0, 1.0, 0.5]), "");
+    assert!(said([1.0, 2.0, 3.0]).starts_with("`v` has only 4 whole values"));
+}
+
+#[test]
+fn a_picture_keeps_any_extension_that_is_no_format() {
+    let names = ["dump.melt", "dump.1000.gz", "run/a.XYZ.gz", "a.b.glb", "a.toml", "cornell"];
+    let expected = ["dump.melt", "dump.1000", "a", "a.b", "a", "cornell"];
+    assert_eq!(names.map(|name| spherule::load::name_of(name.as_ref())), expected);
+}

@@ -38,7 +38,10 @@ fn rows_of_no_data_and_a_far_halo_are_left_outside_and_counted() {
     for (count, strays) in [
         (5000, vec![[-9999.0; 3]]),
         (12, vec![[0.0, 0.0, 9999.0]]),
+        (8, vec![[9999.0; 3]]),
         (5000, vec![[-999.0; 3]; 200]),
+        (1700, vec![[-9999.0; 3]; 600]),
+        (1700, cube(400, 0.0, 40.0).into_iter().map(|[x, y, _]| [x, y, -9999.0]).collect()),
         (5000, cube(300, 0.0, 40.0).into_iter().map(|[x, y, _]| [x, y, -999.0]).collect()),
         (20_000, cube(1000, -1.0, 2.0).into_iter().map(shell).collect()),
     ] {
@@ -82,4 +85,38 @@ fn vapour_in_a_drawn_cell_is_framed_with_it() {
     let file = folder.write("a.xyz", format!("{}\nLattice=\"400 0 0 0 400 0 0 0 400\"\n{rows}", all.len()));
     let (camera, note) = framed(&file, &["particles.cell=true"]);
     assert!(filled(&all, &camera) < 1.0 && note.is_none(), "{note:?}");
+}
+
+/// A frame of a dump whose box is wrapped around `points`.
+fn shrink_wrapped(points: &Points) -> String {
+    let bounds = [0, 1, 2].map(|axis| format!("0 {}\n", points.iter().map(|point| point[axis]).fold(0.0, f64::max)));
+    let rows: String = points.iter().map(|[x, y, z]| format!("{x} {y} {z}\n")).collect();
+    let head = format!("ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS ss ss ss\n", points.len());
+    format!("{head}{}ITEM: ATOMS x y z\n{rows}", bounds.concat())
+}
+
+#[test]
+fn a_box_that_follows_an_escaped_atom_is_not_framed() {
+    let bulk = cube(3000, 0.0, 10.0);
+    let all = [bulk.clone(), vec![[900.0, 5.0, 5.0]]].concat();
+    let (camera, note) = framed(&Folder::new().write("a.dump", shrink_wrapped(&all)), &[]);
+    assert!((0.7..1.0).contains(&filled(&bulk, &camera)) && note.unwrap().starts_with("1 particle"));
+}
+
+#[test]
+fn frames_that_blow_up_are_left_out_and_an_expansion_is_not() {
+    let first = |sides: &[f64], changes: &[&str]| {
+        let folder = Folder::new();
+        let text: String = sides.iter().map(|&side| shrink_wrapped(&cube(300, 0.0, side))).collect();
+        let mut loader = Loader::new(open(folder.write("a.dump", text), changes).unwrap()).unwrap();
+        let shot = loader.frame(0).unwrap();
+        (format!("{shot:?}"), loader.take_warnings().concat().contains("blown up"))
+    };
+    let by_height = ["particles.color_by=z"];
+    let sound = first(&[10.0; 3], &by_height).0;
+    for sides in [&[10.0, 9000.0][..], &[10.0, 10.0, 10.0, 100.0, 1e3], &[10.0, 10.0, 1e4, 1e5, 1e5, 1e6]] {
+        assert!(first(sides, &by_height) == (sound.clone(), true), "{sides:?}");
+        assert!(!first(sides, &["camera.frame_outliers=true"]).1);
+    }
+    assert!(!first(&[1.0, 200.0, 400.0, 600.0, 800.0], &[]).1);
 }

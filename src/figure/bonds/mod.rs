@@ -16,6 +16,7 @@ use glam::{BVec3, DMat3, DVec3, IVec3};
 use molecules::Molecules;
 use pairs::{Point, near_pairs};
 use rayon::prelude::*;
+pub(super) use traces::are_alpha_carbons;
 
 /// How much longer than two covalent radii a bond may be, in ångström.
 const SLACK: f32 = 0.45;
@@ -26,6 +27,8 @@ const NEIGHBOURLY: f32 = 1.25;
 pub(super) enum Rule<'a> {
     /// No others.
     Stated,
+    /// Each and the next in the file, as they are alpha carbons.
+    Trace,
     /// All that are nearer than this.
     Cutoff(f32),
     /// Those of one molecule that are nearer than this.
@@ -42,11 +45,12 @@ pub(super) struct Bonds {
 }
 
 impl<'a> Rule<'a> {
-    pub fn choose(frame: &'a Frame, cutoff: Option<f64>, spacing: Spacing) -> Self {
+    pub fn choose(frame: &'a Frame, cutoff: Option<f64>, spacing: Spacing, is_trace: bool) -> Self {
         match (cutoff, &frame.elements) {
             (Some(0.0), _) => Self::Stated,
             (Some(cutoff), _) => Self::Cutoff(cutoff as f32),
             _ if frame.has_all_bonds => Self::Stated,
+            _ if is_trace => Self::Trace,
             (None, Some(elements)) if spacing.atomic => Self::Covalent(Atoms::new(elements), spacing.angstrom),
             _ if !frame.bonds.is_empty() => Self::Stated,
             (None, Some(elements)) => Self::Covalent(Atoms::new(elements), spacing.in_bonds.unwrap_or(1.0)),
@@ -58,6 +62,7 @@ impl<'a> Rule<'a> {
     pub fn note(&self) -> Option<Notice> {
         let chosen = match self {
             Self::Stated | Self::Cutoff(_) => return None,
+            Self::Trace => "bonds join each alpha carbon to the next".to_owned(),
             Self::Neighbours(cutoff) => format!("bonds join particles nearer than {}", brief((*cutoff).into())),
             Self::Covalent(..) => "bonds are guessed from distances and covalent radii".to_owned(),
         };
@@ -67,7 +72,7 @@ impl<'a> Rule<'a> {
     #[inline]
     fn reach(&self, particle: usize) -> f32 {
         match self {
-            Self::Stated => 0.0,
+            Self::Stated | Self::Trace => 0.0,
             Self::Cutoff(cutoff) | Self::Neighbours(cutoff) => cutoff / 2.0,
             Self::Covalent(atoms, angstrom) => (atoms.of(particle).covalent_radius + SLACK / 2.0) * angstrom,
         }
@@ -106,7 +111,9 @@ pub(super) fn find(context: &Context, kept: &Kept, rule: &Rule, across: [bool; 3
         retain(&mut all, |pair, _| kept.has_both(pair) && molecules.may_join(pair));
     }
     let mut stated = chemistry::without_constraints(frame);
-    if context.style.bond_cutoff.is_none() {
+    if matches!(rule, Rule::Trace) {
+        stated.extend(traces::in_order(frame));
+    } else if context.style.bond_cutoff.is_none() {
         stated.extend(traces::find(frame, kept));
     }
     for bonds in &mut all {
@@ -123,7 +130,7 @@ pub(super) fn find(context: &Context, kept: &Kept, rule: &Rule, across: [bool; 3
 }
 
 fn by_distance(frame: &Frame, kept: &Kept, rule: &Rule, step: IVec3) -> Result<Vec<[u32; 2]>> {
-    if matches!(rule, Rule::Stated) {
+    if matches!(rule, Rule::Stated | Rule::Trace) {
         return Ok(Vec::new());
     }
     let count = frame.spheres.len();

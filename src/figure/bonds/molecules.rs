@@ -27,7 +27,7 @@ impl<'a> Molecules<'a> {
             numbers: MOLECULE_COLUMNS.into_iter().find_map(column),
             residues: frame.residues.as_ref().zip(column(RESIDUE_COLUMN)),
             is_water: context.water(),
-            is_polymer: frame.residues.iter().flat_map(|labels| &labels.names).map(residues::is_polymer).collect(),
+            is_polymer: residues::polymers(frame),
             are_atoms: context.spacing().atomic,
         }
     }

@@ -118,14 +118,15 @@ pub(super) fn guess(name: &[u8], residue: &[u8]) -> &'static str {
 pub(super) fn is_site(name: &[u8], residue: &[u8]) -> bool {
     match name {
         [b'M', b'W', ..] | [b'E' | b'L', b'P', ..] | b"Bq" | b"DUM" | b"DUMM" => true,
-        // GROMACS's dummy masses, such as MN1 and MCB2.
-        [b'M', ..] => {
-            matches!(name, [_, b'C' | b'N', b'H', b'3', ..])
-                || residues::is_water(residue)
-                || residues::is_polymer(residue)
+        [b'M', b'C' | b'N', b'H', b'3', ..] => true,
+        // GROMACS's dummy masses at the start of a protein.
+        b"MN1" | b"MN2" => residue.len() > 2 && residues::is_named_polymer(residue),
+        // Mg, Mo, Li and Xe are atoms in any residue.
+        [b'M' | b'E' | b'L' | b'X', _, ..] if letters(name).len() == 2 && symbol(letters(name)).is_some() => false,
+        // Other dummy masses, such as MCB2, and Drude particles are named after their atoms. Deuterium is DA or DB2.
+        [b'M', ..] | [b'D', b'C' | b'N' | b'O' | b'P' | b'S', ..] => {
+            residues::is_water(residue) || residues::is_named_polymer(residue)
         }
-        // A Drude particle is named after its atom. Deuterium is DA, DB2 and so on.
-        [b'D', b'C' | b'N' | b'O' | b'P' | b'S', ..] => residues::is_water(residue) || residues::is_polymer(residue),
         [b'O', b'M' | b'L', ..] | [b'E' | b'L' | b'V' | b'X', ..] => residues::is_water(residue),
         _ => false,
     }

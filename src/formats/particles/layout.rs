@@ -5,6 +5,7 @@ use super::{
     builder::{Builder, MAX_LENGTH, Rows},
     hints::Hints,
     labels::Label,
+    masses,
     reader::Step,
     units::Unit,
 };
@@ -155,6 +156,7 @@ impl Layout {
         let has_size = fields.iter().any(|field| field.role.is_size());
         let has_radius = fields.iter().any(|field| field.role == Role::Radius);
         let has_colors = (0..3).all(|channel| fields.iter().any(|field| field.role == Role::Color(channel)));
+        let may_be_atoms = masses::may_be_daltons(&fields);
         let mut roles = Vec::new();
         let mut slots = 0..;
         let fields = fields.iter().cloned().map(|mut field| {
@@ -163,7 +165,7 @@ impl Layout {
                 Role::Diameter if has_radius => field.role = Role::None,
                 Role::Color(_) if !has_colors => field.role = Role::None,
                 Role::HexColor if has_colors => field.role = Role::None,
-                Role::Mass if has_size => field.role = Role::None,
+                Role::Mass if has_size || !may_be_atoms => field.role = Role::None,
                 Role::Label(_) | Role::Mass if wanted.skip_labels => field.role = Role::None,
                 role if roles.contains(&role) => field.role = Role::None,
                 role => roles.push(role),

@@ -3,6 +3,8 @@
 use super::{
     Frame, Labels,
     elements::{self, SYMBOLS, UNKNOWN, VIRTUAL},
+    layout::{Field, Role},
+    units::Unit,
 };
 
 /// The standard atomic weights up to uranium.
@@ -19,6 +21,30 @@ const WEIGHTS: [f64; 92] = [
 const HEAVY_HYDROGEN: [(f64, &str); 3] = [(2.014, "D"), (3.024, "H"), (4.032, "H")];
 /// Anything lighter is a virtual site or a Drude particle.
 const LIGHTEST_ATOM: f64 = 0.9;
+/// What a heading may call the dalton.
+const DALTONS: [&str; 7] = ["u", "amu", "da", "dalton", "daltons", "g/mol", "kg/kmol"];
+/// Atoms are placed in no longer unit than this many metres.
+const LONGEST_UNIT: f64 = 1e-9;
+
+/// Whether the headings of `fields` leave it open that these are atoms, weighed in daltons.
+pub(super) fn may_be_daltons(fields: &[Field]) -> bool {
+    fields.iter().all(|field| match field.role {
+        Role::Axis(_) => field.unit.is_none_or(|unit| matches!(unit, Unit::Metres(..=LONGEST_UNIT))),
+        Role::Mass => field
+            .name
+            .split_once(['(', '['])
+            .is_none_or(|(_, unit)| DALTONS.contains(&unit.trim_matches([' ', ')', ']']).to_lowercase().as_str())),
+        _ => true,
+    })
+}
+
+impl Frame {
+    /// Whether its elements are a guess from a column of masses, which may as well be in another unit.
+    pub(crate) fn has_elements_by_mass(&self) -> bool {
+        let is_mass = |name: &String| name.trim_start().get(..4).is_some_and(|it| it.eq_ignore_ascii_case("mass"));
+        self.elements_guessed && self.elements.is_some() && self.column_names.iter().any(is_mass)
+    }
+}
 
 /// The element that weighs `mass` daltons.
 pub(super) fn element(mass: f64) -> &'static str {

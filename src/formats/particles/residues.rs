@@ -1,5 +1,6 @@
 //! What the names of residues mean.
 
+use super::Frame;
 use std::sync::LazyLock;
 
 /// Water, as the Protein Data Bank and the atomistic force fields name it.
@@ -47,4 +48,16 @@ pub(crate) fn is_polymer(residue: impl AsRef<[u8]>) -> bool {
         Set::new(amino_acids.chain(nucleotides))
     });
     NAMES.has(residue.as_ref())
+}
+
+/// The same without `UNK`, which is an unknown amino acid in the archive and any matter at all in a simulation.
+pub(super) fn is_named_polymer(residue: &[u8]) -> bool {
+    is_polymer(residue) && !residue.eq_ignore_ascii_case(b"UNK")
+}
+
+/// For each name of a residue in `frame`, whether it is a link in a polymer. `UNK` is one beside alpha carbons.
+pub(crate) fn polymers(frame: &Frame) -> Vec<bool> {
+    let has_backbone = frame.types.as_ref().is_some_and(|types| types.names.iter().any(|name| name == "CA"));
+    let is_link = |name: &String| if has_backbone { is_polymer(name) } else { is_named_polymer(name.as_bytes()) };
+    frame.residues.iter().flat_map(|residues| &residues.names).map(is_link).collect()
 }

@@ -31,7 +31,14 @@ pub(super) fn count(line: &[u8]) -> Option<u64> {
 pub(super) fn is_atom(line: &[u8]) -> bool {
     let numeric: Vec<bool> = text::words(line).take(4).map(|word| Decimal::Either.number(word).is_some()).collect();
     // Some programs put the lattice after the atoms, as VEC1 to VEC3.
-    matches!(numeric[..], [true, true, true, ..] | [_, true, true, true]) && text::after(line, "VEC").is_none()
+    matches!(numeric[..], [true, true, true, ..] | [_, true, true, true])
+        && text::after(line, "VEC").is_none()
+        && text::words(line).next().is_some_and(|name| !name.contains(&b'='))
+}
+
+/// Whether `line` can be the comment above the first `atom`. It may hold numbers, but is not written as that is.
+fn is_comment(line: &[u8], atom: &[u8]) -> bool {
+    !is_atom(line) || text::words(line).count() != text::words(atom).count()
 }
 
 /// An XYZ file being read.
@@ -51,8 +58,8 @@ impl Reader for Xyz {
             let Some(line) = input.line()?.map(|line| line.text.trim_ascii_end().to_vec()) else { return Ok(false) };
             let mut below = input.peek(1 << 16)?.split(|&byte| byte == b'\n');
             let is_count = text::count(line.trim_ascii_start()).is_some();
-            if !below.next().is_some_and(|comment| is_count || !is_atom(comment)) || !below.next().is_some_and(is_atom)
-            {
+            let starts_frame = |(comment, atom)| is_atom(atom) && (is_count || is_comment(comment, atom));
+            if !below.next().zip(below.next()).is_some_and(starts_frame) {
                 continue;
             }
             if is_count {
