@@ -124,8 +124,7 @@ impl Input {
         let head = input.peek(READ)?;
         foreign::refuse_by_content(head, Some(path)).or_else(|error| {
             // The header of a binary STL or PLY file may say anything.
-            let is_mesh =
-                matches!(mesh::Format::from_content(head, length), Some(mesh::Format::Stl | mesh::Format::Ply));
+            let is_mesh = [mesh::stl::FORMAT, super::ply::FORMAT].iter().any(|format| format.starts(head, length));
             if is_mesh { Ok(()) } else { Err(error.in_file(path)) }
         })?;
         if memchr(b'\n', head).is_none() && memchr(b'\r', head).is_some_and(|at| at + 1 < head.len()) {

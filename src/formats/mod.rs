@@ -3,6 +3,7 @@
 mod array;
 mod detect;
 mod foreign;
+mod format;
 mod gzip;
 mod input;
 pub mod mesh;
@@ -13,7 +14,9 @@ pub mod ply;
 mod source;
 mod text;
 
+pub use detect::detect;
 use detect::extension;
 pub(crate) use detect::refuse_foreign;
-pub use detect::{Format, detect};
 pub(crate) use foreign::broken_link;
+pub use format::Format;
+use format::{Content, Sign};

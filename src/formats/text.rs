@@ -157,3 +157,13 @@ pub(crate) fn after<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
     head.eq_ignore_ascii_case(prefix.as_bytes()).then_some(rest)
 }
+
+/// Whether the first word of `text` is `word`, in any letter case.
+pub(crate) fn starts_with_word(text: &[u8], word: &str) -> bool {
+    words(text).next().is_some_and(|first| first.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether `text` holds `lower_case` in any letter case.
+pub(crate) fn holds(text: &[u8], lower_case: &str) -> bool {
+    memchr::memmem::find(&text.to_ascii_lowercase(), lower_case.as_bytes()).is_some()
+}

@@ -1,11 +1,7 @@
 //! The files that a movie is made from: whether they are those of an earlier run, and whether they stay so.
 
 use super::fingerprint;
-use crate::{
-    Error, Result,
-    formats::{self, Format},
-    load::Loader,
-};
+use crate::{Error, Result, formats, load::Loader};
 use std::{
     fs::{self, File},
     hash::{BuildHasher, RandomState},
@@ -45,7 +41,7 @@ impl Watched {
     /// Nothing, if `path` is no plain file.
     pub(super) fn new(path: &Path) -> Option<Self> {
         let file = path.metadata().ok().filter(fs::Metadata::is_file)?;
-        let counts_frames = matches!(formats::detect(path), Ok(Format::Dcd | Format::Npy));
+        let counts_frames = formats::detect(path).is_ok_and(formats::Format::counts_frames);
         let start = if counts_frames { COUNTING_HEADER.min(file.len()) } else { 0 };
         let checksum = checksum(path, start, file.len()).ok()?;
         Some(Self { path: path.to_owned(), start, length: file.len(), modified: file.modified().ok(), checksum })

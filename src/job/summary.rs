@@ -82,7 +82,7 @@ impl Summary {
             None => (frame.spheres.len() as u64, centers.transformed(&DAffine3::from_translation(frame.origin))),
         };
         Ok(Self {
-            format: trajectory.format().name(),
+            format: trajectory.format_name(),
             frames: trajectory.frame_count()?,
             spheres,
             triangles: 0,
@@ -112,7 +112,7 @@ impl Summary {
         let others =
             [("materials", model.materials.len()), ("cameras", model.cameras.len()), ("lights", model.lights.len())];
         Ok(Self {
-            format: formats::detect(path)?.name(),
+            format: formats::detect(path)?.name,
             frames: 1,
             triangles: model.triangles(),
             others: present(others.map(|(name, count)| (name, count as u64))),

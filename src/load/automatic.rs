@@ -14,7 +14,7 @@ use crate::{
 pub fn automatic(particles: Vec<Particles>, meshes: Vec<Mesh>) -> Result<Scene> {
     let up = match meshes.first() {
         _ if !particles.is_empty() => Axis::Z,
-        Some(Mesh { file, data: None, .. }) => check_file(file).and_then(|()| formats::detect(file))?.up(),
+        Some(Mesh { file, data: None, .. }) => check_file(file).and_then(|()| formats::detect(file))?.up,
         _ => Axis::Y,
     };
     Ok(in_studio(particles, meshes, up))

@@ -101,12 +101,10 @@ impl Models {
 
 fn read_file(file: &Path) -> Result<Model> {
     mesh::read(file).map_err(|error| match formats::detect(file) {
-        Ok(format) if !format.is_mesh() => {
-            Error::new(format!("this is a particle file ({}), not a mesh", format.name()))
-                .with_kind(ErrorKind::Scene)
-                .in_file(file)
-                .help("list it under [[particles]]")
-        }
+        Ok(format) if !format.is_mesh() => Error::new(format!("this is a particle file ({}), not a mesh", format.name))
+            .with_kind(ErrorKind::Scene)
+            .in_file(file)
+            .help("list it under [[particles]]"),
         _ => error,
     })
 }

@@ -49,8 +49,8 @@ pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
     }
     let format = formats::detect(input)?;
     let scene = match format.is_mesh() {
-        true => automatic::in_studio(Vec::new(), vec![Mesh::new(input)], format.up()),
-        false => automatic::in_studio(vec![Particles::new(input)], Vec::new(), format.up()),
+        true => automatic::in_studio(Vec::new(), vec![Mesh::new(input)], format.up),
+        false => automatic::in_studio(vec![Particles::new(input)], Vec::new(), format.up),
     };
     scene.with_overrides(overrides)
 }

@@ -2,18 +2,18 @@
 
 use crate::*;
 use flate2::{Compression, write::GzEncoder};
-use spherule::formats::{Format, detect};
+use spherule::formats::detect;
 use std::io::Write;
 
-const TEXT: [(&str, Format); 6] = [
-    ("water.xyz", Format::Xyz),
-    ("grains.lammpstrj", Format::Lammps),
-    ("peptide.pdb", Format::Pdb),
-    ("peptide.cif", Format::Mmcif),
-    ("ions.gro", Format::Gro),
-    ("beads.csv", Format::Table),
+const TEXT: [(&str, &str); 6] = [
+    ("water.xyz", "XYZ"),
+    ("grains.lammpstrj", "LAMMPS dump"),
+    ("peptide.pdb", "PDB"),
+    ("peptide.cif", "mmCIF"),
+    ("ions.gro", "GRO"),
+    ("beads.csv", "columns"),
 ];
-const BINARY: [(&str, Format); 3] = [("ramp.npy", Format::Npy), ("ramp.xtc", Format::Xtc), ("ramp.dcd", Format::Dcd)];
+const BINARY: [(&str, &str); 3] = [("ramp.npy", "NumPy array"), ("ramp.xtc", "XTC"), ("ramp.dcd", "DCD")];
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
@@ -42,7 +42,7 @@ fn content_decides_the_format() {
     for (name, format) in TEXT.into_iter().chain(BINARY) {
         for misleading in ["a", "a.obj", "a.pdb", "a.xyz", "a.csv.gz"] {
             let file = File::new(misleading, fs::read(sample_path(name)).unwrap());
-            assert_eq!(detect(&file.path), Ok(format), "{name} as {misleading}");
+            assert_eq!(detect(&file.path).map(|found| found.name), Ok(format), "{name} as {misleading}");
         }
     }
     File::new("a.xyz", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").refused("mesh (OBJ)");

@@ -2,19 +2,18 @@
 
 mod chunk;
 pub(crate) mod companions;
-mod format;
+mod declarations;
 mod gltf;
 mod memory;
 pub(crate) mod normals;
 mod obj;
 pub(crate) mod polygon;
-mod stl;
+pub(super) mod stl;
 pub(crate) mod weld;
 
-pub use format::Format;
 pub(crate) use memory::from_memory;
 
-use super::{input::Input, ply};
+use super::{Format, detect::by_extension, input::Input, ply};
 use crate::{
     Error, ErrorKind, Result, parallel,
     stage::{
@@ -27,6 +26,9 @@ use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
+
+/// Every format of meshes. Of two whose signs show, the earlier is taken.
+pub(super) const FORMATS: &[Format] = &[ply::FORMAT, declarations::GLTF, stl::FORMAT, declarations::OBJ];
 
 /// What a mesh file holds, in the file's own axes and unit.
 #[derive(Debug, Clone, Default)]
@@ -47,20 +49,19 @@ pub struct Model {
 
 /// Reads a mesh file. Its content decides the format, and failing that its extension.
 pub fn read(path: &Path) -> Result<Model> {
-    read_as(path, detect(path).map_err(|error| error.in_file(path))?)
-}
-
-/// Reads a mesh file of a known format.
-pub fn read_as(path: &Path, format: Format) -> Result<Model> {
-    let model = match format {
-        Format::Ply => ply::read_mesh(path),
-        Format::Obj => obj::read(path),
-        Format::Stl => stl::read(path),
-        Format::Gltf => gltf::read(path),
+    let read = || {
+        let mut input = Input::text(path)?;
+        let length = input.remaining().unwrap_or(0);
+        let head = input.peek(1 << 14)?;
+        let format = FORMATS.iter().find(|format| format.starts(head, length)).or_else(|| by_extension(path));
+        let Some((format, read)) = format.and_then(|format| Some((format, format.mesh_reader()?))) else {
+            return Err(Error::new("this is not a mesh file of a known format")
+                .with_kind(ErrorKind::Unsupported)
+                .help("export it as glTF, OBJ, PLY or STL"));
+        };
+        checked(read(path)?, &format!("{} file", format.name))
     };
-    model
-        .and_then(|model| checked(model, &format!("{} file", format.name())))
-        .map_err(|error| error.or_kind(ErrorKind::Data).in_file(path))
+    read().map_err(|error| error.or_kind(ErrorKind::Data).in_file(path))
 }
 
 /// Refuses a model with no faces, and warns of those that cannot be drawn. `source` says what it came from.
@@ -93,16 +94,6 @@ fn materials_of(runs: &[(MaterialId, usize)]) -> Materials {
         return Materials::Same(first);
     }
     Materials::Each(runs.iter().flat_map(|&(material, length)| std::iter::repeat_n(material, length)).collect())
-}
-
-fn detect(path: &Path) -> Result<Format> {
-    let mut input = Input::text(path)?;
-    let len = input.remaining().unwrap_or(0);
-    Format::from_content(input.peek(1 << 14)?, len).or_else(|| Format::from_extension(path)).ok_or_else(|| {
-        Error::new("this is not a mesh file of a known format")
-            .with_kind(ErrorKind::Unsupported)
-            .help("export it as glTF, OBJ, PLY or STL")
-    })
 }
 
 /// The material of faces that name none: white under vertex or face colours, and otherwise a light grey.

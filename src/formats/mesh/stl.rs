@@ -3,28 +3,32 @@
 use super::{
     Model,
     chunk::{self, Chunk},
-    format::is_binary_stl,
     plain_material,
     polygon::{self, Triangulator},
 };
 use crate::{
     Error, Result,
     formats::{
+        Content, Format, Sign,
         input::Input,
         source::{self, Source},
         text,
     },
     parallel,
+    scene::Axis,
     stage::{Mesh, Part, Shapes},
 };
 use glam::{DVec3, Vec3};
 use std::path::Path;
 
+pub(in crate::formats) const FORMAT: Format =
+    Format { name: "STL", extensions: &["stl"], up: Axis::Z, sign: Sign::Start(is_stl), content: Content::Mesh(read) };
+
 const HEADER: u64 = 84;
 const FACET: usize = 50;
 const BLOCK_FACETS: usize = 1 << 12;
 
-pub(super) fn read(path: &Path) -> Result<Model> {
+fn read(path: &Path) -> Result<Model> {
     let mut input = Input::text(path)?;
     let len = input.remaining().unwrap_or(0);
     let head = input.peek(1024)?;
@@ -143,4 +147,15 @@ fn parse(chunk: Chunk, origin: DVec3) -> Result<Vec<Vec3>> {
         Some(line) => Err(cut_off("this facet has no `endfacet`").at_line(line)),
         None => Ok(corners),
     }
+}
+
+fn is_stl(head: &[u8], len: u64) -> bool {
+    is_binary_stl(head, len)
+        || text::starts_with_word(head, "solid") && text::holds(head, "facet") && text::holds(head, "vertex")
+}
+
+/// Whether the count in the header of a binary STL file accounts for its length exactly.
+fn is_binary_stl(head: &[u8], len: u64) -> bool {
+    let count = head.get(80..).and_then(<[u8]>::first_chunk).map(|&bytes| u32::from_le_bytes(bytes));
+    count.is_some_and(|count| count > 0 && len == 84 + 50 * u64::from(count))
 }

@@ -1,16 +1,30 @@
 //! DCD trajectories: Fortran records in either byte order.
 
 use super::{
-    Cell, Frame,
+    Cell, Frame, ParticleFormat,
     builder::Builder,
     reader::{Reader, Request, Step, Stop, exactly, find_bytes, pass},
 };
 use crate::{
     Error, Result,
-    formats::input::Input,
+    formats::{Content, Format, Sign, input::Input},
     limits::{BYTES_PER_SPHERE, check_shapes},
+    scene::Axis,
 };
 use glam::DVec3;
+
+pub(super) const FORMAT: Format = Format {
+    name: "DCD",
+    extensions: &[],
+    up: Axis::Z,
+    sign: Sign::Magic(|head| Records::of(head).is_some()),
+    content: Content::Particles(ParticleFormat {
+        is_binary: true,
+        needs_topology: true,
+        counts_frames: true,
+        ..ParticleFormat::new(|input, _| Ok(Box::new(Dcd::open(input)?)))
+    }),
+};
 
 const HEADER_BYTES: u64 = 84;
 const CELL_BYTES: u64 = 48;

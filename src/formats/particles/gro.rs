@@ -1,21 +1,32 @@
 //! GROMACS coordinate files, of one frame or several in a row.
 
 use super::{
-    Cell, Frame, Wanted,
+    Cell, Frame, ParticleFormat, Wanted,
     builder::{Builder, Rows, check_rows, pass_rows, too_many_rows},
     elements,
     labels::Label,
     reader::{Reader, Request, Step, Stop},
+    recognise::below,
 };
 use crate::{
     Result,
     formats::{
+        Content, Format, Sign,
         input::Input,
         text::{self, expected},
     },
+    scene::Axis,
     scene::RESIDUE_COLUMN,
 };
 use glam::DVec3;
+
+pub(super) const FORMAT: Format = Format {
+    name: "GRO",
+    extensions: &["gro"],
+    up: Axis::Z,
+    sign: Sign::Line(is_gro),
+    content: Content::Particles(ParticleFormat::new(|_, _| Ok(Box::new(Gro)))),
+};
 
 /// GROMACS measures in nanometres.
 pub(super) const ANGSTROMS_PER_NM: f64 = 10.0;
@@ -147,4 +158,9 @@ fn cell(line: &[u8]) -> Result<Option<Cell>> {
         _ => return Err(expected("3 or 9 numbers for the box", line)),
     };
     Ok(Cell::of_molecules(edges.map(|edge| DVec3::from(edge) * ANGSTROMS_PER_NM)))
+}
+
+/// Whether `lines` start with a count and an atom.
+fn is_gro(lines: &[&[u8]]) -> bool {
+    super::xyz::count(lines[0]).is_some() && below(lines).next().is_some_and(|line| number_width(line).is_some())
 }

@@ -1,21 +1,36 @@
 //! Text dumps of LAMMPS and LIGGGHTS.
 
 use super::{
-    Cell, Frame,
+    Cell, Frame, ParticleFormat,
     builder::{check_rows, pass_rows, too_many_rows, torn},
     elements::{self, Numbers},
     labels::Label,
     layout::{Field, Layout, Role},
     reader::{Reader, Request, Step, Stop, find_bytes},
+    recognise::below,
 };
 use crate::{
     Error, Notice, Result,
     formats::{
+        Content, Format, Sign,
         input::{Input, Line},
         text::{self, expected},
     },
+    scene::Axis,
 };
 use glam::{DAffine3, DMat3, DVec3};
+
+pub(super) const FORMAT: Format = Format {
+    name: "LAMMPS dump",
+    extensions: &["lammpstrj", "dump"],
+    up: Axis::Z,
+    sign: Sign::Line(is_dump),
+    content: Content::Particles(ParticleFormat {
+        takes_columns: true,
+        id_column: Some("id"),
+        ..ParticleFormat::new(|_, _| Ok(Box::<Dump>::default()))
+    }),
+};
 
 /// The endings of the four kinds of coordinate, best first: wrapped before unwrapped, real before scaled.
 const KINDS: [&str; 4] = ["", "s", "u", "su"];
@@ -233,4 +248,8 @@ fn columns(
         }
     }
     Ok((fields, (to_real != DAffine3::IDENTITY).then_some(to_real)))
+}
+
+fn is_dump(lines: &[&[u8]]) -> bool {
+    item(lines[0]).is_some() && below(lines).any(|line| item(line).is_some())
 }

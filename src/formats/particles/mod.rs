@@ -18,23 +18,40 @@ mod mmcif;
 mod molecule;
 mod npy;
 mod pdb;
+pub(super) mod ply;
 mod psf;
 mod reader;
 pub(super) mod recognise;
 pub(crate) mod residues;
-mod table;
+pub(super) mod table;
 mod topology;
 mod trajectory;
 mod units;
 mod xtc;
-mod xyz;
+pub(super) mod xyz;
 
 pub use elements::SYMBOLS;
 pub(crate) use elements::{UNKNOWN, VIRTUAL, symbol};
 pub use frame::{Assembly, AssemblyUnit, Cell, ColorScale, Column, Frame, Labels, Wanted};
+pub(super) use reader::ParticleFormat;
 pub use trajectory::Trajectory;
 
+use super::Format;
 use crate::{Notice, Result, scene::Particles};
+
+/// Every format of particles. Of two whose signs show at one place, the earlier is taken.
+pub(super) const FORMATS: &[Format] = &[
+    lammps::FORMAT,
+    mmcif::FORMAT,
+    pdb::FORMAT,
+    gro::FORMAT,
+    xyz::FORMAT,
+    npy::FORMAT,
+    xtc::FORMAT,
+    dcd::FORMAT,
+    ply::FORMAT,
+    table::FORMAT,
+];
 
 /// The frames of a `[[particles]]` entry, wherever they come from. The methods are those of [`Trajectory`].
 pub(crate) trait FrameSource: Send {

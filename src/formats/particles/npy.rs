@@ -1,7 +1,7 @@
 //! NumPy arrays: a row or a record for each particle, or a stack of such frames.
 
 use super::{
-    Frame,
+    Frame, ParticleFormat,
     builder::BATCH,
     elements::{self, Numbers},
     headings,
@@ -13,16 +13,31 @@ use super::{
 use crate::{
     Error, Notice, Result,
     formats::{
+        Content, Format, Sign,
         array::dtype::{self, Number},
         input::Input,
         text::{self, expected},
     },
     limits::{BYTES_PER_SPHERE, check_shapes},
+    scene::Axis,
 };
 use std::iter;
 
+pub(super) const FORMAT: Format = Format {
+    name: "NumPy array",
+    extensions: &[],
+    up: Axis::Z,
+    sign: Sign::Magic(|head| head.starts_with(MAGIC)),
+    content: Content::Particles(ParticleFormat {
+        is_binary: true,
+        takes_columns: true,
+        counts_frames: true,
+        ..ParticleFormat::new(|input, hints| Ok(Box::new(Array::open(input, hints)?)))
+    }),
+};
+
 /// How every such file starts.
-pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+const MAGIC: &[u8] = b"\x93NUMPY";
 const MAX_HEADER_BYTES: usize = 1 << 20;
 /// The most unnamed columns. A wider array is more likely a matrix or a picture.
 const MAX_WIDTH: u64 = 16;

@@ -6,6 +6,41 @@ use crate::{
     formats::input::{Input, Mark},
 };
 
+/// How the files of a particle format are read.
+pub(in crate::formats) struct ParticleFormat {
+    pub(super) open: Open,
+    /// Whether its bytes are taken as they are, with no byte order mark or line ends.
+    pub is_binary: bool,
+    /// Whether the key `columns` can say what its columns hold.
+    pub takes_columns: bool,
+    /// Whether the key `merge_models` applies.
+    pub has_models: bool,
+    /// Whether it has only positions, and another file names its atoms.
+    pub needs_topology: bool,
+    /// Whether its header counts its frames.
+    pub counts_frames: bool,
+    /// The column that gives the order of the atoms, if its rows may come in any.
+    pub id_column: Option<&'static str>,
+}
+
+/// Makes the reader of a file, and moves its input to the first frame.
+type Open = fn(&mut Input, &Hints) -> Result<Box<dyn Reader>>;
+
+impl ParticleFormat {
+    /// Text that says itself what it holds.
+    pub(super) const fn new(open: Open) -> Self {
+        Self {
+            open,
+            is_binary: false,
+            takes_columns: false,
+            has_models: false,
+            needs_topology: false,
+            counts_frames: false,
+            id_column: None,
+        }
+    }
+}
+
 /// Reads the frames of one format.
 pub(super) trait Reader: Send {
     /// Reads or passes the frame that starts at the input's place, and stops where the next one starts.

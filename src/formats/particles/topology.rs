@@ -1,10 +1,7 @@
 //! The names and bonds of a trajectory's atoms, from another file.
 
 use super::{Column, Frame, Trajectory, Wanted, psf};
-use crate::{
-    Error, Result,
-    formats::{Format, input::Input},
-};
+use crate::{Error, Result, formats::input::Input};
 use std::path::{Path, PathBuf};
 
 /// Columns that belong to the topology's own moment.
@@ -34,10 +31,10 @@ impl Topology {
         } else {
             let help = "a topology is a PDB, GRO, mmCIF, PSF, XYZ or LAMMPS dump file of the same atoms";
             let mut file = Trajectory::open(path, None).map_err(|error| error.help(help))?;
-            if matches!(file.format(), Format::Xtc | Format::Dcd) {
+            if file.format.needs_topology {
                 return Err(Error::new("this file does not name its atoms").in_file(path).help(help));
             }
-            let id = (file.format() == Format::Lammps).then_some("id");
+            let id = file.format.id_column;
             let mut atoms = file.frame(0, &with_column(wanted, id))?;
             sort_by_column(&mut atoms, id, wanted);
             atoms

@@ -1,20 +1,16 @@
 //! The frames of a particle file, read one at a time.
 
 use super::{
-    Frame, FrameSource, Wanted, dcd, gro,
+    Frame, FrameSource, ParticleFormat, Wanted,
     hints::Hints,
-    lammps, mmcif, npy, pdb,
     reader::{Reader, Request, Step, Stop},
-    table,
     topology::{Topology, with_column},
-    xtc, xyz,
 };
 use crate::{
     Error, ErrorKind, Notice, Result,
     formats::{
         Format, detect,
         input::{Input, Mark},
-        ply,
     },
     scene::Particles,
 };
@@ -24,18 +20,10 @@ use std::path::{Path, PathBuf};
 const MOST_DAMAGED: usize = 16;
 
 /// An open particle file of one frame or many. It holds no atoms, only where the frames seen so far start.
-///
-/// ```no_run
-/// use spherule::formats::particles::{Trajectory, Wanted};
-///
-/// let mut dump = Trajectory::open("melt.lammpstrj.gz".as_ref(), None)?;
-/// let frame = dump.frame(10, &Wanted { columns: vec!["vx".into()], ..Wanted::default() })?;
-/// println!("{} atoms", frame.spheres.len());
-/// # Ok::<(), spherule::Error>(())
-/// ```
 pub struct Trajectory {
     path: PathBuf,
-    format: Format,
+    name: &'static str,
+    pub(super) format: &'static ParticleFormat,
     input: Input,
     reader: Box<dyn Reader>,
     hints: Hints,
@@ -56,12 +44,13 @@ impl Trajectory {
     }
 
     pub(super) fn open_with(path: &Path, topology: Option<&Path>, hints: Hints) -> Result<Self> {
-        let format = detect(path)?;
-        let mut input = if is_binary(format) { Input::binary(path) } else { Input::text(path) }?;
-        let reader =
-            reader(format, &mut input, &hints).map_err(|error| error.or_kind(ErrorKind::Data).in_file(path))?;
+        let found = detect(path)?;
+        let format = particle_format(found, &hints).map_err(|error| error.in_file(path))?;
+        let mut input = if format.is_binary { Input::binary(path) } else { Input::text(path) }?;
+        let reader = (format.open)(&mut input, &hints).map_err(|error| error.or_kind(ErrorKind::Data).in_file(path))?;
         let mut trajectory = Self {
             path: path.to_owned(),
+            name: found.name,
             format,
             starts: vec![input.mark()],
             input,
@@ -73,7 +62,7 @@ impl Trajectory {
             notices: Vec::new(),
             taken: 0,
         };
-        if topology.is_none() && matches!(format, Format::Xtc | Format::Dcd) {
+        if topology.is_none() && format.needs_topology {
             trajectory.warn("its atoms have no names or elements; give a PDB, GRO, mmCIF or PSF file with --topology");
         }
         Ok(trajectory)
@@ -84,9 +73,9 @@ impl Trajectory {
         Self::open_with(&given.file, given.topology.as_deref(), Hints::of(&given.style))
     }
 
-    /// The file's format.
-    pub fn format(&self) -> Format {
-        self.format
+    /// The name of the file's format.
+    pub fn format_name(&self) -> &'static str {
+        self.name
     }
 
     /// The number of whole frames, at least one. The first call passes over the whole file.
@@ -98,7 +87,7 @@ impl Trajectory {
     /// Reads frame `index`, counting from 0. Earlier frames are passed once, without parsing their atoms.
     pub fn frame(&mut self, index: usize, wanted: &Wanted) -> Result<Frame> {
         self.find(index)?;
-        let order = (self.topology.is_some() && self.format == Format::Lammps).then_some("id");
+        let order = self.format.id_column.filter(|_| self.topology.is_some());
         let frame = match self.count {
             Some(count) if index >= count => None,
             _ => self.step(index, Some(&with_column(wanted, order)))?,
@@ -152,7 +141,7 @@ impl Trajectory {
         if index == 0 {
             let error = match cut {
                 Some(error) => error.help("check the count; if the file is still being written or copied, wait"),
-                None => Error::new(format!("this {} file has no atoms", self.format.name())),
+                None => Error::new(format!("this {} file has no atoms", self.name)),
             };
             return Err(error.or_kind(ErrorKind::Data).in_file(&self.path));
         }
@@ -186,9 +175,9 @@ impl Trajectory {
             }
         }
         if is_found {
-            let place = |mark: Mark| if is_binary(self.format) { mark.offset } else { mark.lines + 1 };
+            let place = |mark: Mark| if self.format.is_binary { mark.offset } else { mark.lines + 1 };
             let [from, to] = [start, self.starts[index]].map(place);
-            let unit = if is_binary(self.format) { "bytes" } else { "lines" };
+            let unit = if self.format.is_binary { "bytes" } else { "lines" };
             self.warn(&format!(
                 "a damaged frame in {unit} {from} to {to} is left out; the next whole one is frame {index}"
             ));
@@ -249,42 +238,15 @@ impl FrameSource for Trajectory {
     }
 }
 
-fn is_binary(format: Format) -> bool {
-    matches!(format, Format::Npy | Format::Xtc | Format::Dcd)
-}
-
-/// The reader for `format`, with `input` moved to the first frame.
-fn reader(format: Format, input: &mut Input, hints: &Hints) -> Result<Box<dyn Reader>> {
-    if !hints.columns.is_empty() && !matches!(format, Format::Xyz | Format::Lammps | Format::Table | Format::Npy) {
-        return Err(
-            Error::new(format!("{} says itself what its fields hold", format.name())).help("leave out `columns`")
-        );
-    }
-    if format != Format::Pdb {
-        hints.refuse_merge_models()?;
-    }
-    Ok(match format {
-        Format::Xyz => Box::new(xyz::Xyz),
-        Format::Lammps => Box::<lammps::Dump>::default(),
-        Format::Pdb => Box::new(pdb::Pdb::new(input.path(), hints)),
-        Format::Mmcif => Box::new(mmcif::Mmcif::open(input)?),
-        Format::Gro => Box::new(gro::Gro),
-        Format::Table => Box::new(table::Table::open(input, hints)?),
-        Format::Npy => Box::new(npy::Array::open(input, hints)?),
-        Format::Xtc => Box::new(xtc::Xtc),
-        Format::Dcd => Box::new(dcd::Dcd::open(input)?),
-        Format::PlyPoints | Format::PlyMesh => Box::new(read_ply),
-        Format::Obj | Format::Stl | Format::Gltf => {
-            let error = Error::new(format!("this is a mesh ({}), not a particle file", format.name()));
-            return Err(error.help("list it under [[mesh]]"));
+/// How `format` is read, unless it holds no particles or `hints` do not apply to it.
+fn particle_format(format: &'static Format, hints: &Hints) -> Result<&'static ParticleFormat> {
+    let refuse = |message: String, help: &str| Err(Error::new(message).with_kind(ErrorKind::Scene).help(help));
+    match format.particles() {
+        None => refuse(format!("this is a mesh ({}), not a particle file", format.name), "list it under [[mesh]]"),
+        Some(own) if !own.takes_columns && !hints.columns.is_empty() => {
+            refuse(format!("{} says itself what its fields hold", format.name), "leave out `columns`")
         }
-    })
-}
-
-fn read_ply(input: &mut Input, request: Request<'_>) -> Step<Frame> {
-    match (request.index, request.wanted) {
-        (0, Some(wanted)) => Ok(ply::read_colored_points(input.path(), &wanted.columns, request.hints.color_max)?),
-        (0, None) => Ok(Frame::default()),
-        _ => Err(Stop::End),
+        Some(own) if own.has_models => Ok(own),
+        Some(own) => hints.refuse_merge_models().map(|()| own),
     }
 }

@@ -1,19 +1,32 @@
 //! XTC trajectories: positions on an integer grid, packed as steps from one atom to the next.
 
 use super::{
-    Cell, Frame,
+    Cell, Frame, ParticleFormat,
     builder::Builder,
     gro::ANGSTROMS_PER_NM,
     reader::{Reader, Request, Step, Stop, exactly, find_bytes, pass},
 };
 use crate::{
     Error, Result,
-    formats::input::Input,
+    formats::{Content, Format, Sign, input::Input},
     limits::{BYTES_PER_SPHERE, check_shapes},
     memory,
+    scene::Axis,
 };
 use glam::DVec3;
 use std::array;
+
+pub(super) const FORMAT: Format = Format {
+    name: "XTC",
+    extensions: &[],
+    up: Axis::Z,
+    sign: Sign::Magic(is_xtc),
+    content: Content::Particles(ParticleFormat {
+        is_binary: true,
+        needs_topology: true,
+        ..ParticleFormat::new(|_, _| Ok(Box::new(Xtc)))
+    }),
+};
 
 const MAGIC: u32 = 1995;
 /// Marks a frame whose length in bytes takes 64 bits.

@@ -1,7 +1,7 @@
 //! XYZ and extended XYZ.
 
 use super::{
-    Cell, Frame,
+    Cell, Frame, ParticleFormat,
     builder::{check_rows, pass_rows, too_many_rows, torn},
     elements::{self, Numbers},
     headings,
@@ -12,11 +12,24 @@ use super::{
 use crate::{
     Error, Result,
     formats::{
+        Content, Format, Sign,
         input::{Input, Mark},
         text::{self, expected},
     },
+    scene::Axis,
 };
 use glam::DVec3;
+
+pub(in crate::formats) const FORMAT: Format = Format {
+    name: "XYZ",
+    extensions: &["xyz", "extxyz"],
+    up: Axis::Z,
+    sign: Sign::Line(is_xyz),
+    content: Content::Particles(ParticleFormat {
+        takes_columns: true,
+        ..ParticleFormat::new(|_, _| Ok(Box::new(Xyz)))
+    }),
+};
 
 /// The most columns that `Properties` may declare.
 const MAX_COLUMNS: usize = 100_000;
@@ -243,4 +256,22 @@ fn plain_fields(comment: &str, first: &[&[u8]]) -> (Vec<Field>, Numbers) {
     let extra = |index| Field::by_place(index, is_numeric(index));
     fields.extend((fields.len()..first.len()).map(extra));
     (fields, numbers)
+}
+
+/// Whether `lines` start with a count, a comment and an atom.
+fn is_xyz(lines: &[&[u8]]) -> bool {
+    let [count_line, comment, rest @ ..] = lines else { return false };
+    let Some(atoms) = count(count_line) else { return false };
+    let first = rest.iter().take(100).find(|line| !line.is_empty() && line[0] != b'#').copied().unwrap_or_default();
+    let starts_with_number = |line| text::words(line).next().and_then(text::number).is_some();
+    let words = |line| text::words(line).count();
+    // A laser scan has a count and no comment, and a title may start with a number.
+    let is_scan = starts_with_number(comment) && is_atom(comment) && words(comment) == words(first);
+    let is_title = words(count_line) > 1 && (starts_with_number(first) || is_headings(comment));
+    let is_extended = memchr::memmem::find(&comment.to_ascii_lowercase(), b"properties=").is_some();
+    is_extended || atoms > 0 && is_atom(first) && !is_scan && !is_title || atoms == 0 && count(first).is_some()
+}
+
+fn is_headings(line: &[u8]) -> bool {
+    headings::fields(&text::words(line).map(text::printable).collect::<Vec<_>>(), |_| true).is_some()
 }

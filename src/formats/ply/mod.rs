@@ -11,13 +11,20 @@ mod mesh;
 mod points;
 mod vertices;
 
-pub(crate) use mesh::read_mesh;
 pub(crate) use points::read_colored_points;
 pub use points::read_points;
 
-use super::input::Input;
-use crate::Result;
+use super::{Content, Format, Sign, input::Input, particles, text};
+use crate::{Result, scene::Axis};
 use std::path::Path;
+
+pub(super) const FORMAT: Format = Format {
+    name: "PLY mesh",
+    extensions: &["ply"],
+    up: Axis::Y,
+    sign: Sign::Start(|head, _| text::starts_with_word(head, "ply")),
+    content: Content::Either(mesh::read_mesh, particles::ply::VERTICES),
+};
 
 /// Whether a PLY file is a mesh rather than a point cloud. Only its header is read.
 pub fn has_faces(path: &Path) -> Result<bool> {

@@ -4,19 +4,30 @@ mod entry;
 mod lexer;
 
 use super::{
-    Frame, elements,
+    Frame, ParticleFormat, elements,
     molecule::{Atom, Molecule, key},
     reader::{Reader, Request, Step, Stop},
+    recognise::below,
 };
 use crate::{
     Error, Notice, Result,
     formats::{
+        Content, Format, Sign,
         input::Input,
         text::{self, expected},
     },
+    scene::Axis,
 };
 use entry::{Categories, Category, Entry, number};
 use lexer::{Kind, Lexer, Values};
+
+pub(super) const FORMAT: Format = Format {
+    name: "mmCIF",
+    extensions: &["cif", "mmcif"],
+    up: Axis::Z,
+    sign: Sign::Line(is_cif),
+    content: Content::Particles(ParticleFormat::new(|input, _| Ok(Box::new(Mmcif::open(input)?)))),
+};
 
 /// An mmCIF file being read.
 pub(super) struct Mmcif {
@@ -243,4 +254,10 @@ fn split_tag(tag: &[u8]) -> (String, String) {
     let undotted = || tag.strip_prefix("atom_site_").map(|item| ("atom_site", item));
     let (category, item) = tag.split_once('.').or_else(undotted).unwrap_or_default();
     (category.to_owned(), item.to_owned())
+}
+
+fn is_cif(lines: &[&[u8]]) -> bool {
+    let start = lines[0].trim_ascii_start();
+    let is_block = text::after(start, "data_").is_some() || start.eq_ignore_ascii_case(b"loop_");
+    is_block && below(lines).any(|line| line.trim_ascii_start().starts_with(b"_"))
 }

@@ -5,7 +5,7 @@ mod chains;
 mod remarks;
 
 use super::{
-    Cell, Frame,
+    Cell, Frame, ParticleFormat,
     builder::torn,
     hints::Hints,
     molecule::{self, Molecule},
@@ -14,15 +14,28 @@ use super::{
 use crate::{
     Notice, Result,
     formats::{
+        Content, Format, Sign,
         detect::extension,
         input::{Input, Line, Mark},
         text,
     },
+    scene::Axis,
 };
 use atoms::Dialect;
 use memchr::memmem;
 use remarks::Assemblies;
 use std::path::Path;
+
+pub(super) const FORMAT: Format = Format {
+    name: "PDB",
+    extensions: &["pdb", "ent", "pqr", "pdb1"],
+    up: Axis::Z,
+    sign: Sign::Line(|lines| is_atom(lines[0].trim_ascii_start())),
+    content: Content::Particles(ParticleFormat {
+        has_models: true,
+        ..ParticleFormat::new(|input, hints| Ok(Box::new(Pdb::new(input.path(), hints))))
+    }),
+};
 
 /// The largest gzipped file that is searched to its end for bonds before its first model is given.
 const MAX_SEARCHED: u64 = 16 << 20;

@@ -5,13 +5,28 @@ mod sniff;
 pub(super) mod unnamed;
 
 use super::{
-    Frame,
+    Frame, ParticleFormat,
     elements::{self, Numbers},
     layout::{Decimal, Field, Layout},
     reader::{Reader, Request, Step, Stop},
 };
-use crate::{Error, Notice, formats::input::Input};
+use crate::{
+    Error, Notice,
+    formats::{Content, Format, Sign, input::Input},
+    scene::Axis,
+};
 use cells::{Separator, Splitter, has_cells};
+
+pub(in crate::formats) const FORMAT: Format = Format {
+    name: "columns",
+    extensions: &["csv", "tsv", "txt", "dat"],
+    up: Axis::Z,
+    sign: Sign::None,
+    content: Content::Particles(ParticleFormat {
+        takes_columns: true,
+        ..ParticleFormat::new(|input, hints| Ok(Box::new(Table::open(input, hints)?)))
+    }),
+};
 
 /// A table, whose first row the input has reached.
 pub(super) struct Table {
