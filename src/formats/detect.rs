@@ -30,7 +30,7 @@ pub(super) fn extension(path: &Path) -> String {
     name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1.into()
 }
 
-pub(super) fn by_extension(path: &Path) -> Option<&'static Format> {
+pub(crate) fn by_extension(path: &Path) -> Option<&'static Format> {
     let extension = extension(path);
     Format::all().find(|format| format.extensions.contains(&extension.as_str()))
 }

@@ -16,7 +16,7 @@ mod text;
 
 pub use detect::detect;
 use detect::extension;
-pub(crate) use detect::refuse_foreign;
+pub(crate) use detect::{by_extension, refuse_foreign};
 pub(crate) use foreign::broken_link;
 pub use format::Format;
 use format::{Content, Sign};
