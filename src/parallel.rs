@@ -31,15 +31,37 @@ pub(crate) fn each_with_buffer<I: Send, T: Send>(
     tasks: impl IntoIterator<Item = I>,
     work: impl Fn(I, &mut Vec<u8>) -> T + Sync,
 ) -> Vec<T> {
-    fn spread(count: usize, work: &(dyn Fn(&mut Vec<u8>, usize) + Sync)) {
-        (0..count).into_par_iter().for_each_init(Vec::new, work);
+    let mut slots = Vec::new();
+    for task in tasks {
+        slots.push(Mutex::new((Some(task), None)));
     }
-    let slots: Vec<_> = tasks.into_iter().map(|task| Mutex::new((Some(task), None))).collect();
     spread(slots.len(), &|buffer, at| {
         let mut slot = slots[at].lock().unwrap_or_else(PoisonError::into_inner);
         slot.1 = slot.0.take().map(|task| work(task, buffer));
     });
-    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+    // Plain loops here are far less code than collecting is, and this has a copy for every caller.
+    let mut results = Vec::with_capacity(slots.len());
+    for slot in &mut slots {
+        if let Some(result) = slot.get_mut().ok().and_then(|slot| slot.1.take()) {
+            results.push(result);
+        }
+    }
+    results
+}
+
+fn spread(count: usize, work: &(dyn Fn(&mut Vec<u8>, usize) + Sync)) {
+    (0..count).into_par_iter().for_each_init(Vec::new, work);
+}
+
+/// The results of two pieces of work that may run side by side.
+pub(crate) fn both<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
+    fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+        rayon::join(first, second);
+    }
+    let mut first = (Some(first), None);
+    let mut second = (Some(second), None);
+    join(&mut || first.1 = first.0.take().map(|work| work()), &mut || second.1 = second.0.take().map(|work| work()));
+    first.1.zip(second.1).expect("both have run")
 }
 
 /// The result of `work` on each run of the indices below `count`.

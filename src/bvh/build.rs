@@ -8,7 +8,7 @@ use super::{
     node::{DONE, LEAF, padded},
     sweep,
 };
-use crate::{memory, shapes::Aabb};
+use crate::{memory, parallel, shapes::Aabb};
 use glam::Vec3;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -56,20 +56,24 @@ pub(crate) fn build<const BLOCK: usize>(
     groups: &[Range<u32>],
     bounds: impl Fn(usize) -> Aabb + Sync,
 ) -> Layout {
-    let boxes_of = |mut indices: Vec<u32>| {
-        let mut boxes: Vec<Aabb> = indices.iter().map(|&index| bounds(index as usize)).collect();
-        if !boxes.iter().all(Aabb::is_finite) {
-            (indices, boxes) = indices.into_iter().zip(boxes).filter(|(_, bounds)| bounds.is_finite()).unzip();
+    build_from::<BLOCK>(loose, groups, &|indices| indices.iter().map(|&index| bounds(index as usize)).collect())
+}
+
+/// Not generic over the shapes, so that it is compiled once.
+fn build_from<const BLOCK: usize>(loose: Range<u32>, groups: &[Range<u32>], boxes: cluster::Boxes) -> Layout {
+    let finite = |indices: Vec<u32>| {
+        let boxes = boxes(&indices);
+        if boxes.iter().all(Aabb::is_finite) {
+            return (indices, boxes);
         }
-        (indices, boxes)
+        indices.into_iter().zip(boxes).filter(|(_, bounds)| bounds.is_finite()).unzip()
     };
     let divide = |group: &Range<u32>| {
-        let mut indices = memory::with_capacity(group.len());
-        indices.par_extend(group.clone().into_par_iter().with_min_len(1 << 16));
-        cluster::divide(indices, true, &bounds, &|indices| Subtree::over::<BLOCK>(boxes_of(indices)))
+        let indices = parallel::tabulate(group.len(), |at| group.start + at as u32);
+        cluster::divide(indices, true, boxes, &|indices| Subtree::over::<BLOCK>(finite(indices)))
     };
-    let (loose, _) = boxes_of(loose.collect());
-    assemble(loose, groups.par_iter().map(divide).collect(), BLOCK)
+    let (loose, _) = finite(loose.collect());
+    assemble(loose, parallel::each(groups, divide), BLOCK)
 }
 
 impl Subtree {
@@ -110,8 +114,8 @@ fn assemble(mut loose: Vec<u32>, mut groups: Vec<Vec<Subtree>>, block: usize) ->
     // A top has fewer nodes than branches, or one.
     let most_top_nodes: usize = groups.iter().flatten().map(|subtree| subtree.branches.len()).sum();
     let branches: Vec<Vec<Child>> = groups.iter().map(|subtrees| branches_of(subtrees)).collect();
-    let (tops, (mut nodes, slots)): (Vec<_>, _) = rayon::join(
-        || branches.par_iter().map(|branches| (!branches.is_empty()).then(|| sweep_branches(branches))).collect(),
+    let (tops, (mut nodes, slots)): (Vec<_>, _) = parallel::both(
+        || parallel::each(&branches, |branches| (!branches.is_empty()).then(|| sweep_branches(branches))),
         || concatenate(&loose, groups.into_iter().flatten().collect(), [node_count, most_top_nodes, slot_count]),
     );
     let roots = tops.iter().zip(&branches).map(|(top, branches)| {
@@ -152,7 +156,7 @@ fn concatenate(
         let nodes = free_nodes.split_off_mut(..subtree.nodes.len()).expect(counted);
         (nodes, free_slots.split_off_mut(..subtree.slots.len()).expect(counted), subtree)
     });
-    homes.collect::<Vec<_>>().into_par_iter().for_each(|(nodes, slots, subtree)| {
+    parallel::each(homes, |(nodes, slots, subtree)| {
         slots.copy_from_slice(&subtree.slots);
         nodes.copy_from_slice(&subtree.nodes);
         nodes.iter_mut().flat_map(|node| &mut node.children).for_each(|child| *child = subtree.renumber(*child));

@@ -1,12 +1,14 @@
 //! Divides shapes into compact clusters along a Z-order curve, in parallel from the first step.
 
-use crate::shapes::Aabb;
+use crate::{parallel, shapes::Aabb};
 use glam::Vec3;
-use rayon::prelude::*;
 use std::ops::Range;
 
 /// The most shapes in a cluster. Building its subtree then stays in a core's own cache.
 const CLUSTER: usize = 4096;
+
+/// Gives the boxes of the shapes at some indices.
+pub(super) type Boxes<'a> = &'a (dyn Fn(&[u32]) -> Vec<Aabb> + Sync);
 
 /// Calls `finish` on the indices of each cluster, in parallel, and returns the results in a fixed order.
 ///
@@ -14,34 +16,34 @@ const CLUSTER: usize = 4096;
 pub(super) fn divide<T: Send>(
     mut indices: Vec<u32>,
     sift: bool,
-    bounds: &(impl Fn(usize) -> Aabb + Sync),
-    finish: &(impl Fn(Vec<u32>) -> T + Sync),
+    boxes: Boxes,
+    finish: &(dyn Fn(Vec<u32>) -> T + Sync),
 ) -> Vec<T> {
     let count = indices.len();
     if count <= CLUSTER {
         return vec![finish(indices)];
     }
-    let grid = Grid::over(&indices, sift, bounds);
+    let grid = Grid::over(&indices, sift, boxes);
     // Each chunk is sorted by cell in place; a cluster then collects its cells from all the chunks.
     let chunk = (count / 512).max(grid.cells().next_power_of_two()).max(1 << 14);
-    let starts: Vec<Vec<u32>> = indices.par_chunks_mut(chunk).map(|chunk| grid.sort(chunk, bounds)).collect();
+    let starts: Vec<Vec<u32>> = parallel::each(indices.chunks_mut(chunk), |chunk| grid.sort(chunk, boxes));
     let before = |cell: usize| starts.iter().map(|starts| starts[cell] as usize).sum::<usize>();
 
     let large = grid.cells();
     let mut clusters = merge_cells(0..large, 0, before(large), &before);
     clusters.extend((before(large) < count).then_some(large..large + 1));
-    let each = clusters.into_par_iter().with_max_len(1).map(|cells| {
+    let each = parallel::each(clusters, |cells| {
         let mut members = Vec::with_capacity(before(cells.end) - before(cells.start));
         for (chunk, starts) in indices.chunks(chunk).zip(&starts) {
             members.extend_from_slice(&chunk[starts[cells.start] as usize..starts[cells.end] as usize]);
         }
         if members.len() < count || (sift && cells.start == large) {
-            return divide(members, cells.start != large, bounds, finish);
+            return divide(members, cells.start != large, boxes, finish);
         }
         // Their centres coincide, so any division is as good as another.
-        members.par_chunks(CLUSTER).map(|members| finish(members.to_vec())).collect()
+        parallel::each(members.chunks(CLUSTER), |members| finish(members.to_vec()))
     });
-    each.flatten_iter().collect()
+    each.into_iter().flatten().collect()
 }
 
 /// The largest aligned runs of `cells` that are small enough for a cluster, and the single cells that are not.
@@ -49,14 +51,14 @@ fn merge_cells(
     cells: Range<usize>,
     first: usize,
     end: usize,
-    before: &(impl Fn(usize) -> usize + Sync),
+    before: &(dyn Fn(usize) -> usize + Sync),
 ) -> Vec<Range<usize>> {
     if end - first <= CLUSTER || cells.len() == 1 {
         return (first < end).then_some(cells).into_iter().collect();
     }
     let middle = cells.start + cells.len() / 2;
     let split = before(middle);
-    let (mut low, high) = rayon::join(
+    let (mut low, high) = parallel::both(
         || merge_cells(cells.start..middle, first, split, before),
         || merge_cells(middle..cells.end, split, end, before),
     );
@@ -74,9 +76,9 @@ struct Grid {
 }
 
 impl Grid {
-    fn over(indices: &[u32], sift: bool, bounds: &(impl Fn(usize) -> Aabb + Sync)) -> Self {
+    fn over(indices: &[u32], sift: bool, boxes: Boxes) -> Self {
         // A sample is enough: a centre outside its box falls in the nearest cell.
-        let sample = indices.iter().step_by(indices.len() / 1024).map(|&index| bounds(index as usize));
+        let sample = boxes(&Vec::from_iter(indices.iter().copied().step_by(indices.len() / 1024))).into_iter();
         let centers = sample.filter(Aabb::is_finite).fold(Aabb::EMPTY, |all, one| all.union(Aabb::point(one.center())));
         let mut cell = centers.size();
         let mut codes = [vec![0], vec![0], vec![0]];
@@ -94,19 +96,21 @@ impl Grid {
     }
 
     /// Sorts `indices` by cell, and returns where each cell starts and the last ends.
-    fn sort(&self, indices: &mut [u32], bounds: &impl Fn(usize) -> Aabb) -> Vec<u32> {
+    fn sort(&self, indices: &mut [u32], boxes: Boxes) -> Vec<u32> {
         let large = self.cells();
         let mut starts = vec![0u32; large + 3];
-        let keyed = indices.iter().map(|&index| {
-            let bounds = bounds(index as usize);
+        let mut key = |(&index, bounds): (&u32, Aabb)| {
             let steps = (bounds.center() - self.low) * self.scale;
             let code = |axis: usize| self.codes[axis][(steps[axis] as u32 as usize).min(self.codes[axis].len() - 1)];
             let cell =
                 if bounds.size().max_element() > self.large { large as u16 } else { code(0) | code(1) | code(2) };
             starts[usize::from(cell) + 2] += 1;
             (cell, index)
-        });
-        let keyed: Vec<(u16, u32)> = keyed.collect();
+        };
+        let mut keyed: Vec<(u16, u32)> = Vec::with_capacity(indices.len());
+        for batch in indices.chunks(512) {
+            keyed.extend(batch.iter().zip(boxes(batch)).map(&mut key));
+        }
         starts.iter_mut().fold(0, |sum, count| {
             *count += sum;
             *count

@@ -50,8 +50,10 @@ impl Job<'_> {
         }
         if saved.header.program != header.program {
             let program = &saved.header.program;
-            self.observer
-                .warn(&format!("{} is from {program}, whose noise may differ from this release's", path.display()));
+            self.observer.warn(&format!(
+                "{} is from {program}, whose light and noise may differ from this release's",
+                path.display()
+            ));
         }
         saved.read_into(&mut progressive.film)?;
         progressive.survey();

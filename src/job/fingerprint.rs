@@ -21,6 +21,17 @@ pub(super) fn of_stage(stage: &Stage) -> String {
     Digest::of(|digest| stage.add_to(digest))
 }
 
+/// Whether it has anything that release 0.1.0 lit wrongly. Its frames from then must not stand beside new ones.
+pub(super) fn is_lit_anew(stage: &Stage) -> bool {
+    let is_changed = |material: &Material| match material {
+        Material::Glass { .. } => true,
+        Material::Principled(it) => it.transmission.value > 0.0 || it.culling != Culling::None || it.ior < 1.0,
+        _ => false,
+    };
+    let is_smooth = |part: &Part| matches!(&part.shapes, Shapes::Mesh(mesh) if !mesh.normals.is_empty());
+    stage.materials.iter().any(is_changed) || stage.parts.iter().any(is_smooth)
+}
+
 /// Of everything but the picture's size that decides a sample, given the fingerprint of the stage.
 pub(super) fn of_view(stage: &str, camera: &Camera, settings: &Settings) -> String {
     Digest::of(|digest| {

@@ -39,6 +39,8 @@ pub(super) struct LoadedFrame {
     stage: Option<Stage>,
     pub(super) fingerprint: String,
     legends: Vec<Legend>,
+    /// As [`fingerprint::is_lit_anew`].
+    is_lit_anew: bool,
 }
 
 pub(super) struct FrameReader {
@@ -53,7 +55,12 @@ pub(super) struct FrameReader {
 impl LoadedFrame {
     pub(super) fn new(loader: &mut Loader, frame: usize) -> Result<Self> {
         let shot = loader.frame(frame)?;
-        Ok(Self { fingerprint: fingerprint::of_stage(&shot.stage), stage: Some(shot.stage), legends: shot.legends })
+        Ok(Self {
+            is_lit_anew: fingerprint::is_lit_anew(&shot.stage),
+            fingerprint: fingerprint::of_stage(&shot.stage),
+            stage: Some(shot.stage),
+            legends: shot.legends,
+        })
     }
 }
 
@@ -110,7 +117,8 @@ impl FrameReader {
         let look = Look::new(&scene.image, &loaded.legends);
         let content =
             serde_json::json!([view, scene.image.width, scene.image.height, scene.render.samples, look, self.limits]);
-        let content = fingerprint::of_bytes(content.to_string().as_bytes());
+        let content =
+            fingerprint::of_bytes(format!("{content}{}", if loaded.is_lit_anew { " 2" } else { "" }).as_bytes());
         let record = Record { content, sources, movie: self.identity.movie.clone() };
         if old.is_some_and(|old| old.content == record.content) {
             return record.keep(&path).map(|()| None);

@@ -70,7 +70,7 @@ impl Job<'_> {
                 Some(picture) => picture.write(&progressive.film, &header.look),
                 None => archive::write(&output, &part, &progressive.film),
             };
-            let (written, saved) = rayon::join(write, || self.save_checkpoint(&progressive, &header));
+            let (written, saved) = crate::parallel::both(write, || self.save_checkpoint(&progressive, &header));
             written.and(saved)?;
             picture.iter().for_each(|picture| self.remove_partial(picture, &inputs));
             self.report.rendered = 1;

@@ -1,6 +1,7 @@
 //! Elementary functions as series in lanes, since those of the system differ between machines.
 
 use super::{Float, Vector, Width};
+use crate::math::shared;
 use std::f32::consts::{LN_2, LOG2_E, SQRT_2, TAU};
 
 impl<W: Width> Float<W> {
@@ -25,49 +26,57 @@ impl<W: Width> Float<W> {
     /// The sine and cosine of an angle in whole turns.
     #[inline(always)]
     pub fn sin_cos_turns(self) -> (Self, Self) {
-        let (quarters, quadrant) = (self * 4.0).round();
-        let angle = quarters.mul_add(-0.25, self) * TAU;
-        let square = angle.squared();
-        let sin = angle * square.polynomial([1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0]);
-        let cos = square.polynomial([1.0 / 40320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5, 1.0]);
-        let even = (quadrant & 1).eq(0);
-        let sin_sign = (quadrant & 2) << 30;
-        let cos_sign = ((quadrant + 1) & 2) << 30;
-        ((even.select(sin, cos).bits() ^ sin_sign).as_float(), (even.select(cos, sin).bits() ^ cos_sign).as_float())
+        shared!(W, {
+            let (quarters, quadrant) = (self * 4.0).round();
+            let angle = quarters.mul_add(-0.25, self) * TAU;
+            let square = angle.squared();
+            let sin = angle * square.polynomial([1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0]);
+            let cos = square.polynomial([1.0 / 40320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5, 1.0]);
+            let even = (quadrant & 1).eq(0);
+            let sin_sign = (quadrant & 2) << 30;
+            let cos_sign = ((quadrant + 1) & 2) << 30;
+            ((even.select(sin, cos).bits() ^ sin_sign).as_float(), (even.select(cos, sin).bits() ^ cos_sign).as_float())
+        })
     }
 
     /// The angle of the point (`x`, `self`) in whole turns, from -1/2 to 1/2.
     #[inline(always)]
     pub fn atan2_turns(self, x: Self) -> Self {
-        let low = self.abs().min(x.abs());
-        let high = self.abs().max(x.abs()).max(f32::MIN_POSITIVE);
-        // Past tan(π/8), measure from the diagonal, where the series converges quickly again.
-        let steep = low.gt(high * (SQRT_2 - 1.0));
-        let slope = steep.select(low - high, low) / steep.select(low + high, high);
-        let series = [-1.0 / 15.0, 1.0 / 13.0, -1.0 / 11.0, 1.0 / 9.0, -1.0 / 7.0, 1.0 / 5.0, -1.0 / 3.0, 1.0];
-        let angle = (slope * slope.squared().polynomial(series)).mul_add(1.0 / TAU, x.w().splat(0.125).only(steep));
-        let angle = angle.replace(self.abs().gt(x.abs()), 0.25 - angle);
-        angle.replace(x.lt(0.0), 0.5 - angle).copysign(self)
+        shared!(W, {
+            let low = self.abs().min(x.abs());
+            let high = self.abs().max(x.abs()).max(f32::MIN_POSITIVE);
+            // Past tan(π/8), measure from the diagonal, where the series converges quickly again.
+            let steep = low.gt(high * (SQRT_2 - 1.0));
+            let slope = steep.select(low - high, low) / steep.select(low + high, high);
+            let series = [-1.0 / 15.0, 1.0 / 13.0, -1.0 / 11.0, 1.0 / 9.0, -1.0 / 7.0, 1.0 / 5.0, -1.0 / 3.0, 1.0];
+            let angle = (slope * slope.squared().polynomial(series)).mul_add(1.0 / TAU, x.w().splat(0.125).only(steep));
+            let angle = angle.replace(self.abs().gt(x.abs()), 0.25 - angle);
+            angle.replace(x.lt(0.0), 0.5 - angle).copysign(self)
+        })
     }
 
     /// `e` to this power; 0 below -87.
     #[inline(always)]
     pub fn exp(self) -> Self {
-        let (whole, exponent) = (self.clamp(-87.0, 87.0) * LOG2_E).round();
-        let rest = whole.mul_add(-LN_2, self.clamp(-87.0, 87.0));
-        let series = rest.polynomial([1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0]);
-        (series * ((exponent + 127) << 23).as_float()).only(self.ge(-87.0))
+        shared!(W, {
+            let (whole, exponent) = (self.clamp(-87.0, 87.0) * LOG2_E).round();
+            let rest = whole.mul_add(-LN_2, self.clamp(-87.0, 87.0));
+            let series = rest.polynomial([1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0]);
+            (series * ((exponent + 127) << 23).as_float()).only(self.ge(-87.0))
+        })
     }
 
     /// The natural logarithm of a positive, normal number.
     #[inline(always)]
     pub fn ln(self) -> Self {
-        // Split off a power of two so that the rest lies between √½ and √2.
-        let biased = (self.bits() + (1f32.to_bits() - (SQRT_2 / 2.0).to_bits())) >> 23;
-        let rest = (self.bits() - ((biased - 127) << 23)).as_float();
-        let ratio = (rest - 1.0) / (rest + 1.0);
-        let series = ratio * ratio.squared().polynomial([2.0 / 9.0, 2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0]);
-        (biased - 127).to_float().mul_add(LN_2, series)
+        shared!(W, {
+            // Split off a power of two so that the rest lies between √½ and √2.
+            let biased = (self.bits() + (1f32.to_bits() - (SQRT_2 / 2.0).to_bits())) >> 23;
+            let rest = (self.bits() - ((biased - 127) << 23)).as_float();
+            let ratio = (rest - 1.0) / (rest + 1.0);
+            let series = ratio * ratio.squared().polynomial([2.0 / 9.0, 2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0]);
+            (biased - 127).to_float().mul_add(LN_2, series)
+        })
     }
 }
 
@@ -95,10 +104,12 @@ pub fn disc_point<W: Width>([area, turn]: [Float<W>; 2]) -> (Float<W>, Float<W>)
 /// A uniform point of the unit sphere's cap from z = 1 down to `1 - height`, from two uniform numbers.
 #[inline(always)]
 pub fn sphere_point<W: Width>([area, turn]: [Float<W>; 2], height: Float<W>) -> Vector<W> {
-    // Working with the drop from the pole keeps a narrow cap precise.
-    let drop = area * height;
-    let (x, y) = disc_point([drop * (2.0 - drop), turn]);
-    Vector::new(x, y, 1.0 - drop)
+    shared!(W, {
+        // Working with the drop from the pole keeps a narrow cap precise.
+        let drop = area * height;
+        let (x, y) = disc_point([drop * (2.0 - drop), turn]);
+        Vector::new(x, y, 1.0 - drop)
+    })
 }
 
 #[cfg(test)]

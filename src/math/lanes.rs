@@ -1,6 +1,7 @@
 //! Numbers and truth values in lanes, with the operators of their scalars.
 
 use super::{Width, width::Isa};
+use crate::math::shared;
 use fearless_simd::prelude::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
@@ -211,7 +212,7 @@ impl<W: Width> Float<W> {
 
     #[inline(always)]
     pub fn floor(self) -> Self {
-        Self(self.0.floor())
+        shared!(W, Self(self.0.floor()))
     }
 
     #[inline(always)]
@@ -268,7 +269,7 @@ impl<W: Width> Uint<W> {
 
     #[inline(always)]
     pub fn reverse_bits(self) -> Self {
-        Self(self.0.reverse_bits())
+        shared!(W, Self(self.0.reverse_bits()))
     }
 
     /// The lanes whose highest bit is clear.
@@ -280,21 +281,23 @@ impl<W: Width> Uint<W> {
     /// The lanes of `keep`, moved to the front.
     #[inline(always)]
     pub fn compress(self, keep: Mask<W>) -> Self {
-        Self(self.0.compress(keep.0))
+        shared!(W, Self(self.0.compress(keep.0)))
     }
 
     /// Each lane's entry of `table`. An index past the end gives the last.
     #[inline(always)]
     pub fn gather(self, table: &[u32]) -> Self {
-        let last = table.len().checked_sub(1).expect("the table is not empty");
-        if last == 0 {
-            return self.w().uint(table[0]);
-        }
-        let mut entries = [0; super::MAX_LANES];
-        for (lane, entry) in entries.iter_mut().enumerate().take(W::LANES) {
-            *entry = table[(self.lane(lane) as usize).min(last)];
-        }
-        Self::load(self.w(), &entries)
+        shared!(W, {
+            let last = table.len().checked_sub(1).expect("the table is not empty");
+            if last == 0 {
+                return self.w().uint(table[0]);
+            }
+            let mut entries = [0; super::MAX_LANES];
+            for (lane, entry) in entries.iter_mut().enumerate().take(W::LANES) {
+                *entry = table[(self.lane(lane) as usize).min(last)];
+            }
+            Self::load(self.w(), &entries)
+        })
     }
 
     /// The four numbers that `row` picks from each lane's entry of `table`. An index past the end gives the last.

@@ -39,3 +39,25 @@ macro_rules! kernel {
     };
 }
 pub(crate) use kernel;
+
+/// Lane code that the baseline of x86 compiles once, and not again in each kernel that uses it.
+///
+/// That level emulates much of every operation, and would otherwise be a quarter of the crate's code.
+macro_rules! shared {
+    ($W:ty, $body:expr) => {
+        if <<$W as $crate::math::Width>::Isa as $crate::math::Isa>::FUSES {
+            $body
+        } else {
+            $crate::math::call(
+                #[inline(always)]
+                move || $body,
+            )
+        }
+    };
+}
+pub(crate) use shared;
+
+#[inline(never)]
+pub(crate) fn call<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}

@@ -4,6 +4,7 @@ use super::{
     Float, Mask, Width,
     lanes::{Choice, operators},
 };
+use crate::math::shared;
 use std::ops::{Add, Mul, Neg, Sub};
 
 /// A point, a direction or a colour in each lane.
@@ -23,9 +24,9 @@ pub struct Basis<W: Width> {
 }
 
 operators! {
-    Add<Vector<W>> for Vector<W> => Vector<W>: fn add(a, b) { Vector::new(a.x + b.x, a.y + b.y, a.z + b.z) }
-    Sub<Vector<W>> for Vector<W> => Vector<W>: fn sub(a, b) { Vector::new(a.x - b.x, a.y - b.y, a.z - b.z) }
-    Mul<Vector<W>> for Vector<W> => Vector<W>: fn mul(a, b) { Vector::new(a.x * b.x, a.y * b.y, a.z * b.z) }
+    Add<Vector<W>> for Vector<W> => Vector<W>: fn add(a, b) { shared!(W, Vector::new(a.x + b.x, a.y + b.y, a.z + b.z)) }
+    Sub<Vector<W>> for Vector<W> => Vector<W>: fn sub(a, b) { shared!(W, Vector::new(a.x - b.x, a.y - b.y, a.z - b.z)) }
+    Mul<Vector<W>> for Vector<W> => Vector<W>: fn mul(a, b) { shared!(W, Vector::new(a.x * b.x, a.y * b.y, a.z * b.z)) }
     Mul<Float<W>> for Vector<W> => Vector<W>: fn mul(a, b) { a * Vector::all(b) }
     Mul<f32> for Vector<W> => Vector<W>: fn mul(a, b) { a * a.x.w().splat(b) }
 }
@@ -41,7 +42,7 @@ impl<W: Width> Neg for Vector<W> {
 impl<W: Width> Choice<W> for Vector<W> {
     #[inline(always)]
     fn choose(mask: Mask<W>, yes: Self, no: Self) -> Self {
-        Self::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
+        shared!(W, Self::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z)))
     }
 }
 
@@ -71,29 +72,34 @@ impl<W: Width> Vector<W> {
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> Float<W> {
-        self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z))
+        shared!(W, self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z)))
     }
 
     /// `self · other + term`.
     #[inline(always)]
     pub fn dot_add(self, other: Self, term: Float<W>) -> Float<W> {
-        self.x.mul_add(other.x, self.y.mul_add(other.y, self.z.mul_add(other.z, term)))
+        shared!(W, self.x.mul_add(other.x, self.y.mul_add(other.y, self.z.mul_add(other.z, term))))
     }
 
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
-        Self::new(
-            self.y.mul_add(other.z, -(self.z * other.y)),
-            self.z.mul_add(other.x, -(self.x * other.z)),
-            self.x.mul_add(other.y, -(self.y * other.x)),
+        shared!(
+            W,
+            Self::new(
+                self.y.mul_add(other.z, -(self.z * other.y)),
+                self.z.mul_add(other.x, -(self.x * other.z)),
+                self.x.mul_add(other.y, -(self.y * other.x)),
+            )
         )
     }
 
     /// `self + direction * distance`.
     #[inline(always)]
     pub fn along(self, direction: Self, distance: Float<W>) -> Self {
-        let Self { x, y, z } = direction;
-        Self::new(x.mul_add(distance, self.x), y.mul_add(distance, self.y), z.mul_add(distance, self.z))
+        shared!(W, {
+            let Self { x, y, z } = direction;
+            Self::new(x.mul_add(distance, self.x), y.mul_add(distance, self.y), z.mul_add(distance, self.z))
+        })
     }
 
     /// From `self` at 0 to `other` at 1.
@@ -114,7 +120,7 @@ impl<W: Width> Vector<W> {
 
     #[inline(always)]
     pub fn normalized(self) -> Self {
-        self * (1.0 / self.length())
+        shared!(W, self * (1.0 / self.length()))
     }
 
     /// Takes the rounding errors out of a vector that is nearly of unit length, by a step of Newton's method.
@@ -131,40 +137,42 @@ impl<W: Width> Vector<W> {
 
     #[inline(always)]
     pub fn abs(self) -> Self {
-        Self::new(self.x.abs(), self.y.abs(), self.z.abs())
+        shared!(W, Self::new(self.x.abs(), self.y.abs(), self.z.abs()))
     }
 
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        Self::new(self.x.min(other.x), self.y.min(other.y), self.z.min(other.z))
+        shared!(W, Self::new(self.x.min(other.x), self.y.min(other.y), self.z.min(other.z)))
     }
 
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        Self::new(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z))
+        shared!(W, Self::new(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z)))
     }
 
     #[inline(always)]
     pub fn max_component(self) -> Float<W> {
-        self.x.max(self.y).max(self.z)
+        shared!(W, self.x.max(self.y).max(self.z))
     }
 
     #[inline(always)]
     pub fn min_component(self) -> Float<W> {
-        self.x.min(self.y).min(self.z)
+        shared!(W, self.x.min(self.y).min(self.z))
     }
 
     /// `1 / self`, with a large finite number in place of infinity.
     #[inline(always)]
     pub fn inverse(self) -> Self {
-        let Self { x, y, z } = self.abs().max(Self::all(self.x.w().splat(1e-18)));
-        Self::new(1.0 / x.copysign(self.x), 1.0 / y.copysign(self.y), 1.0 / z.copysign(self.z))
+        shared!(W, {
+            let Self { x, y, z } = self.abs().max(Self::all(self.x.w().splat(1e-18)));
+            Self::new(1.0 / x.copysign(self.x), 1.0 / y.copysign(self.y), 1.0 / z.copysign(self.z))
+        })
     }
 
     /// Zero outside `mask`.
     #[inline(always)]
     pub fn only(self, mask: Mask<W>) -> Self {
-        Self::new(self.x.only(mask), self.y.only(mask), self.z.only(mask))
+        shared!(W, Self::new(self.x.only(mask), self.y.only(mask), self.z.only(mask)))
     }
 
     /// The opposite vector in the lanes of `mask`.
@@ -176,11 +184,13 @@ impl<W: Width> Vector<W> {
     /// The product with a matrix.
     #[inline(always)]
     pub fn transformed(self, matrix: &glam::Mat3) -> Self {
-        let w = self.x.w();
-        let x = Self::splat(w, matrix.x_axis);
-        let y = Self::splat(w, matrix.y_axis);
-        let z = Self::splat(w, matrix.z_axis);
-        (x * self.x).along(y, self.y).along(z, self.z)
+        shared!(W, {
+            let w = self.x.w();
+            let x = Self::splat(w, matrix.x_axis);
+            let y = Self::splat(w, matrix.y_axis);
+            let z = Self::splat(w, matrix.z_axis);
+            (x * self.x).along(y, self.y).along(z, self.z)
+        })
     }
 }
 
@@ -188,22 +198,24 @@ impl<W: Width> Basis<W> {
     /// A basis whose z is the unit `normal`, after Duff and others, "Building an Orthonormal Basis, Revisited".
     #[inline(always)]
     pub fn around(normal: Vector<W>) -> Self {
-        let Vector { x, y, z } = normal;
-        let sign = z.w().splat(1.0).copysign(z);
-        let scale = -1.0 / (sign + z);
-        let mixed = x * y * scale;
-        let signed_x = sign * x;
-        let tangent = Vector::new((signed_x * x).mul_add(scale, 1.0), sign * mixed, -signed_x);
-        Self { tangent, bitangent: Vector::new(mixed, (y * y).mul_add(scale, sign), -y), normal }
+        shared!(W, {
+            let Vector { x, y, z } = normal;
+            let sign = z.w().splat(1.0).copysign(z);
+            let scale = -1.0 / (sign + z);
+            let mixed = x * y * scale;
+            let signed_x = sign * x;
+            let tangent = Vector::new((signed_x * x).mul_add(scale, 1.0), sign * mixed, -signed_x);
+            Self { tangent, bitangent: Vector::new(mixed, (y * y).mul_add(scale, sign), -y), normal }
+        })
     }
 
     #[inline(always)]
     pub fn to_world(self, local: Vector<W>) -> Vector<W> {
-        (self.tangent * local.x).along(self.bitangent, local.y).along(self.normal, local.z)
+        shared!(W, (self.tangent * local.x).along(self.bitangent, local.y).along(self.normal, local.z))
     }
 
     #[inline(always)]
     pub fn to_local(self, world: Vector<W>) -> Vector<W> {
-        Vector::new(self.tangent.dot(world), self.bitangent.dot(world), self.normal.dot(world))
+        shared!(W, Vector::new(self.tangent.dot(world), self.bitangent.dot(world), self.normal.dot(world)))
     }
 }

@@ -13,7 +13,6 @@ use crate::{
         bsdf::{Interaction, cosine_direction},
         lights::{Environment, FAR, Lamps, LightSample, Sky, Sun, mis_weight},
     },
-    world::Filter,
 };
 
 /// What gets one shadow ray from each point.
@@ -71,7 +70,7 @@ impl Wave {
         let together = bounce == 1 && matches!(source, Source::Sun(sun) if sun.is_narrow());
         self.add_unblocked(w, pass, (bounce, number), together.then_some(Beams { rays: 64, waist: 0.0 }));
         if source.has_small_lights() {
-            self.add_light_through_glass(w, pass);
+            self.add_light_through_glass(w, pass, source);
         }
     }
 
@@ -164,7 +163,7 @@ impl Wave {
             &mut self.tracer,
             Query::Any,
             beams,
-            Filter::new(&self.alpha_random, &pass.lens),
+            pass.filter(&self.alpha_random, &shadows.interior),
         );
         let absorbs =
             world.features.uses(MaterialTag::ABSORBS) && pass.renderer.settings.integrator == Integrator::Path;

@@ -7,9 +7,6 @@ use crate::{
     shading::{Dimension, Kind, MaterialTag, lights::mis_weight},
 };
 
-/// A bounce of a greater density than this is as good as a mirror's.
-const SHARP_PDF: f32 = 4.0;
-
 impl Wave {
     /// Cuts each ray short at its first collision in a volume, if it has one.
     pub(super) fn collide<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32) {
@@ -77,8 +74,7 @@ impl Wave {
             for at in w.groups(paths.rays.count) {
                 let material = points.material.uint(at);
                 let is_unlit = MaterialTag::is(material, Kind::Unlit);
-                let pdf = paths.pdf.get(at);
-                let is_seen = is_unlit & (paths.sight.get(at).gt(0.0) | pdf.eq(0.0) | pdf.gt(SHARP_PDF));
+                let is_seen = is_unlit & !paths.sight.get(at).eq(0.0);
                 let throughput = paths.throughput.get(at);
                 paths.radiance.set_where(at, is_seen, paths.radiance.get(at) + throughput * points.color.get(at));
                 paths.throughput.set_where(at, is_seen, Vector::all(w.splat(0.0)));

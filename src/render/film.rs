@@ -1,6 +1,6 @@
 //! The framebuffer: sums of samples, laid out tile by tile.
 
-use crate::{Error, Result, limits, memory};
+use crate::{Error, Result, limits, memory, parallel};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -162,7 +162,7 @@ impl Film {
     /// The linear colour of every pixel in the window, top row first.
     pub fn colors(&self) -> Vec<Vec3> {
         let rows = self.window.y..self.window.y + self.window.height;
-        rows.into_par_iter().flat_map_iter(|y| self.row(y).map(Pixel::color)).collect()
+        parallel::join(parallel::each(rows, |y| self.row(y).map(Pixel::color).collect()))
     }
 
     /// Each tile with its own slice of the sums, in which its pixels lie row by row.

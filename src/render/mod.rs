@@ -7,6 +7,7 @@ mod film;
 mod generate;
 mod layers;
 mod panes;
+mod refraction;
 mod renderer;
 mod scatter;
 mod settings;

@@ -1,21 +1,21 @@
 //! Takes the light of suns and points through clear glass.
 //!
-//! No bounce finds so small a light, so its shadow ray goes straight on, dimmed as by a flat pane. That is right for
-//! windows and level water, and leaves the light behind curved glass unfocused. [`Paths::sun_pdf`] keeps bounces
-//! from counting the same light again.
+//! Bounces seldom find so small a light, so its shadow ray goes straight on, and is dimmed and corrected as for flat
+//! panes. That leaves the light behind curved glass unfocused; a wide sun's is left to the bounces there.
+//! [`Paths::sun_pdf`] keeps bounces from counting the same light again.
 //!
 //! [`Paths::sun_pdf`]: super::wave::Paths::sun_pdf
 
 use super::{
     direct::Source,
+    refraction::Layers,
     renderer::Pass,
     wave::{Shadows, Wave},
 };
 use crate::{
     bvh::{NO_HIT, Query},
-    math::{At, Column, Mask, Vector, Width, kernel},
-    shading::{Points, bsdf::Fresnel, lights::FAR},
-    world::Filter,
+    math::{At, Column, Column3, Float, Mask, Vector, Width, kernel},
+    shading::{Kind, MaterialTag, Points, are_parallel, bsdf::Fresnel, lights::FAR},
 };
 use bytemuck::zeroed_box;
 
@@ -29,8 +29,23 @@ pub(super) struct Panes {
     pub length: Box<Column>,
     /// How much of that is still to go.
     left: Box<Column>,
-    /// How much nearer the glass makes its light appear.
-    shortening: Box<Column>,
+    /// How much of it has been in glass.
+    in_glass: Box<Column>,
+    /// The index of the solids so far; 1 before the first, and 0 once they are not all flat and parallel.
+    ior: Box<Column>,
+    /// 1 if it starts in glass.
+    starts_inside: Box<Column>,
+    /// That of the last face.
+    normal: Box<Column3>,
+    /// The share of light going back along the ray that the faces so far would return.
+    reflectance: Box<Column3>,
+}
+
+/// Whether a small light's way past these points was counted by the shadow ray of the surface that the path came
+/// from, which gave it `sun_pdf`. The camera has no such ray, and sees these lights only in highlights.
+#[inline(always)]
+pub(super) fn is_counted_earlier<W: Width>(points: &Points, at: At<W>, crosses: Mask<W>, sun_pdf: Float<W>) -> Mask<W> {
+    points.is_clear(at) & (crosses | points.is_inner_face(at) | points.is_all_glass(at) & !sun_pdf.eq(0.0))
 }
 
 impl Wave {
@@ -52,9 +67,8 @@ impl Wave {
                     shadows.interior.cross(at, points, crosses);
                 }
                 if let Some(panes) = &mut panes {
-                    // The surface that the path came from has sent its own shadow ray through this glass.
                     let is_small = w.mask(is_sun) | shadows.pdf.get(at).eq(f32::INFINITY);
-                    dropped = dropped | is_small & points.is_clear(at) & (crosses | points.is_inner_face(at));
+                    dropped = dropped | is_small & is_counted_earlier(points, at, crosses, paths.sun_pdf.get(at));
                     panes.length.set(at, (is_small & !dropped).select(distance, w.splat(-1.0)));
                 }
                 shadows.rays.distance.set_where(at, dropped, w.splat(-1.0));
@@ -65,13 +79,15 @@ impl Wave {
     }
 
     /// Sends the shadow rays that were blocked on again, and adds the light of those that meet only clear glass.
-    pub(super) fn add_light_through_glass<W: Width>(&mut self, w: W, pass: &Pass) {
-        let Self { paths, shadows, panes: Some(panes), tracer, alpha_random, .. } = self else { return };
+    pub(super) fn add_light_through_glass<W: Width>(&mut self, w: W, pass: &Pass, source: Source) {
+        let Self { paths, points, shadows, panes: Some(panes), tracer, alpha_random, .. } = self else { return };
         let paths = &mut **paths;
         let shadows = &mut **shadows;
         let panes = &mut *panes;
         let world = pass.renderer.world;
         let count = paths.rays.count;
+        let points = &**points;
+        let is_wide = matches!(source, Source::Sun(sun) if sun.is_wide());
         let mut going = {
             let shadows = &mut *shadows;
             let panes = &mut *panes;
@@ -82,18 +98,29 @@ impl Wave {
                     let blocked = at.within(count) & !shadows.rays.shape.uint(at).eq(NO_HIT) & length.ge(0.0);
                     shadows.rays.distance.set(at, blocked.select(length, w.splat(-1.0)));
                     panes.left.set(at, length);
-                    panes.shortening.set(at, w.splat(0.0));
+                    panes.in_glass.set(at, w.splat(0.0));
+                    panes.ior.set(at, w.splat(1.0));
+                    panes.starts_inside.set(at, w.splat(1.0).only(!shadows.interior.innermost(at).eq(0)));
+                    panes.normal.set(at, Vector::all(w.splat(0.0)));
+                    panes.reflectance.set(at, Vector::all(w.splat(0.0)));
                     going += blocked.count();
                 }
                 going
             })
         };
-        for crossed in 0..=MOST_SURFACES {
+        for _ in 0..=MOST_SURFACES {
             if going == 0 {
                 break;
             }
             self.traced += going as u64;
-            world.trace(w, &mut shadows.rays, tracer, Query::Nearest, None, Filter::new(alpha_random, &pass.lens));
+            world.trace(
+                w,
+                &mut shadows.rays,
+                tracer,
+                Query::Nearest,
+                None,
+                pass.filter(alpha_random, &shadows.interior),
+            );
             world.shade_points(w, &shadows.rays, &mut panes.points, tracer);
             let paths = &mut *paths;
             let shadows = &mut *shadows;
@@ -108,13 +135,20 @@ impl Wave {
                     }
                     let direction = shadows.rays.direction.get(at);
                     let arrives = traced & shadows.rays.shape.uint(at).eq(NO_HIT);
-                    let light = shadows.light.get(at) * panes.segment(pass, at, shadows, arrives, crossed > 0);
-                    // A point seems nearer through glass, as the floor of a pool does.
-                    let nearness = 1.0 / (1.0 - panes.shortening.get(at) / panes.length.get(at));
-                    let arrived = (light * nearness.squared()).only(arrives);
+                    let light = shadows.light.get(at) * panes.segment(pass, at, shadows, traced, arrives);
+                    let mut arrived = light.only(arrives);
+                    if is_wide {
+                        arrived = arrived.only(shadows.interior.is_undeviated(at));
+                    } else if (arrives & panes.ior.get(at).gt(1.0)).any() {
+                        arrived = arrived * panes.correction(pass, at, shadows, points).only(arrives);
+                    }
                     paths.radiance.set(at, paths.radiance.get(at) + arrived);
 
-                    let passes = traced & !arrives & panes.points.is_clear(at) & light.max_component().gt(0.0);
+                    let mut passes = traced & !arrives & panes.points.is_clear(at) & light.max_component().gt(0.0);
+                    if is_wide {
+                        shadows.interior.deviate(at, &panes.points, panes.normal.get(at), passes, passes);
+                        passes = passes & shadows.interior.may_straighten(at);
+                    }
                     let left = (panes.left.get(at) - distance).max(0.0);
                     panes.left.set(at, left);
                     shadows.interior.cross(at, &panes.points, passes);
@@ -132,7 +166,16 @@ impl Wave {
 impl Panes {
     pub fn new(pass: &Pass) -> Self {
         let points = pass.renderer.world.materials.new_points();
-        Self { points, length: zeroed_box(), left: zeroed_box(), shortening: zeroed_box() }
+        Self {
+            points,
+            length: zeroed_box(),
+            left: zeroed_box(),
+            in_glass: zeroed_box(),
+            ior: zeroed_box(),
+            starts_inside: zeroed_box(),
+            normal: zeroed_box(),
+            reflectance: zeroed_box(),
+        }
     }
 
     /// The share of light that is left at the end of each ray, and behind the surface there unless it `arrives`.
@@ -142,31 +185,62 @@ impl Panes {
         pass: &Pass,
         at: At<W>,
         shadows: &Shadows,
+        traced: Mask<W>,
         arrives: Mask<W>,
-        has_crossed: bool,
     ) -> Vector<W> {
         let world = pass.renderer.world;
         let points = &self.points;
-        let direction = shadows.rays.direction.get(at);
         let distance = shadows.rays.distance.get(at);
-        let one = at.w.splat(1.0);
+        let meets = traced & !arrives;
+        let one = Vector::all(at.w.splat(1.0));
         let ior = points.index_of_refraction(at);
+        let normal = points.normal_to_shade(at, world.features.smooth);
         // The straight ray has the direction that light has outside the glass, at the far face as at the near one.
-        let cosine = direction.dot(points.normal_to_shade(at, world.features.smooth)).abs();
+        let cosine = shadows.rays.direction.get(at).dot(normal).abs();
         let fresnel = Fresnel::new(cosine, ior);
         let inside = shadows.interior.innermost(at);
-        let leaves = !arrives & points.is_solid(at) & !points.front(at);
+        let is_solid = meets & points.is_solid(at);
 
-        let bent = distance.replace(leaves, distance * cosine / fresnel.refracted_cosine(ior).max(1e-6));
-        let kept = world.materials.transmittance(inside, bent.only(distance.lt(0.5 * FAR)));
-        let shortening = distance * (1.0 - 1.0 / ior) * cosine.squared();
-        self.shortening.set(at, self.shortening.get(at) + shortening.only(leaves & !inside.eq(0)));
+        let distance = distance.only(traced & distance.lt(0.5 * FAR));
+        let bent = distance * cosine / fresnel.refracted_cosine(ior).max(1e-6);
+        let kept = world.materials.transmittance(inside, distance.replace(is_solid & !points.front(at), bent));
+        self.in_glass.set(at, self.in_glass.get(at) + distance.only(!inside.eq(0)));
 
-        // Light also comes out of a slab after going back and forth between its faces.
-        let echo = (kept * fresnel.reflectance).only(leaves & points.is_all_glass(at) & at.w.mask(has_crossed));
-        let echoes = Vector::all(one) - echo * echo;
-        let echoes = Vector::new(1.0 / echoes.x, 1.0 / echoes.y, 1.0 / echoes.z);
-        let passage = points.transmitted_color(at) * echoes * (1.0 - fresnel.reflectance);
-        kept * arrives.select(Vector::all(one), passage.only(fresnel.reflectance.lt(1.0)))
+        let last = self.normal.get(at);
+        let is_parallel = are_parallel(last, normal) | last.length_squared().eq(0.0);
+        let is_flat = world.is_flat(shadows.rays.shape.uint(at)) & are_parallel(normal, points.normal.get(at));
+        let so_far = self.ior.get(at);
+        self.ior.set_where(at, meets, so_far.replace(is_solid, ior).only(so_far.gt(0.0) & is_parallel & is_flat));
+        self.normal.set_where(at, meets, normal);
+
+        // Light also gets through parallel faces after going back and forth between them.
+        let own = fresnel.reflectance.only(points.is_all_glass(at));
+        let behind = (self.reflectance.get(at) * kept * kept).only(is_parallel);
+        let passage = points.transmitted_color(at) * (1.0 - fresnel.reflectance);
+        let with_returns = passage * (one - behind * own).inverse();
+        self.reflectance.set(at, Vector::all(own) + with_returns * passage * behind);
+        kept * arrives.select(one, with_returns)
+    }
+
+    /// The factor on the light of a ray that has arrived at its lamp, for the way that refraction truly takes.
+    #[inline(always)]
+    fn correction<W: Width>(&self, pass: &Pass, at: At<W>, shadows: &Shadows, lit: &Points) -> Float<W> {
+        let direction = shadows.rays.direction.get(at);
+        let ior = self.ior.get(at);
+        let layers = Layers {
+            direction,
+            length: self.length.get(at),
+            in_glass: self.in_glass.get(at),
+            normal: self.normal.get(at),
+            ior,
+            starts_inside: self.starts_inside.get(at).gt(0.0),
+            ends_inside: !shadows.interior.innermost(at).eq(0),
+        };
+        let (arrival, irradiance) = layers.refract();
+        // The surface was weighed for the straight way. For a diffuse one, only the cosine differs.
+        let normal = lit.normal_to_shade(at, pass.renderer.world.features.smooth);
+        let slant = (arrival.dot(normal) / direction.dot(normal)).clamp(0.0, 1e4);
+        let slant = slant.replace(MaterialTag::is(lit.material.uint(at), Kind::Isotropic), 1.0);
+        (irradiance * slant).max(0.0).replace(ior.le(1.0), 1.0)
     }
 }

@@ -43,6 +43,8 @@ pub(super) struct Pass<'a> {
     pub size: [u32; 2],
     pub planes: Planes,
     pub lens: Lens,
+    /// Whether any ray but the camera's may pass a surface.
+    pub has_cut_outs: bool,
     /// The tags of the solids that the camera is inside, once a worker has looked.
     pub surroundings: OnceLock<Vec<u32>>,
     watch: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
@@ -112,7 +114,18 @@ impl<'a> Renderer<'a> {
         let planes = film.planes();
         let lens = Lens::new(&self.camera, size, &self.world.space, &self.world.obstacles);
         let (surroundings, samples, rays, cancelled) = Default::default();
-        let pass = Pass { renderer: self, size, planes, lens, surroundings, watch, samples, rays, cancelled };
+        let pass = Pass {
+            renderer: self,
+            size,
+            planes,
+            has_cut_outs: self.world.has_cut_outs_for(&lens),
+            lens,
+            surroundings,
+            watch,
+            samples,
+            rays,
+            cancelled,
+        };
         film.tiles().for_each(|(window, sums): (Window, _)| {
             if pass.is_cancelled() {
                 return;

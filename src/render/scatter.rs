@@ -1,9 +1,9 @@
 //! Gives each path its next ray, or ends it.
 
-use super::{renderer::Pass, wave::Wave};
+use super::{panes::is_counted_earlier, renderer::Pass, wave::Wave};
 use crate::{
     math::{Width, kernel},
-    shading::{Dimension, bsdf::Interaction, lights::FAR},
+    shading::{Dimension, Kind, bsdf::Interaction, lights::FAR},
 };
 
 /// From this segment on, dim paths play Russian roulette.
@@ -14,6 +14,9 @@ const DIM: f32 = 0.5;
 const LONG_PATH: u32 = 24;
 const MOST_LATE_SURVIVAL: f32 = 0.95;
 
+/// A bounce of a greater density than this is as good as a mirror's.
+const SHARP_PDF: f32 = 10.0;
+
 impl Wave {
     pub(super) fn scatter<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32) {
         let paths = &mut *self.paths;
@@ -23,6 +26,8 @@ impl Wave {
         let gathers = pass.gathers();
         let tracks_interior = pass.tracks_interior();
         let has_lines_of_sight = pass.has_lines_of_sight();
+        let materials = &pass.renderer.world.materials;
+        let follows_mirrors = materials.has(Kind::Unlit) || materials.has_shells;
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
                 let sampler = paths.sampler(at, bounce);
@@ -50,11 +55,16 @@ impl Wave {
                 if tracks_interior {
                     paths.interior.cross(at, points, crosses);
                     let before = paths.sun_pdf.get(at);
-                    let is_clear = points.is_clear(at);
-                    // The shadow ray was weighted by the cosine outside the glass.
-                    let passed = (before * interaction.cosine_ratio(direction)).max(0.0);
-                    let pdf = next.pdf.replace(is_clear & points.is_inner_face(at), -before);
-                    paths.sun_pdf.set(at, pdf.replace(is_clear & crosses, passed));
+                    let is_counted = is_counted_earlier(points, at, crosses, before);
+                    paths.sun_pdf.set(at, is_counted.select(crosses.select(before, -before), next.pdf));
+                    paths.interior.deviate(
+                        at,
+                        points,
+                        points.normal_to_shade(at, features.smooth),
+                        is_counted,
+                        crosses,
+                    );
+                    paths.interior.forget_deviation(at, !is_counted);
                 }
                 if has_lines_of_sight {
                     let refracts = crosses & points.is_solid(at);
@@ -62,7 +72,9 @@ impl Wave {
                     let change = points.front(at).select(ior, 1.0 / ior).squared();
                     let sight = paths.sight.get(at);
                     let goes_on = crosses & points.transmits(at) | points.is_inner_face(at);
-                    paths.sight.set(at, sight.replace(refracts, sight * change).only(goes_on & alive));
+                    let is_mirrored = w.mask(follows_mirrors) & (next.pdf.gt(SHARP_PDF) | next.pdf.eq(0.0));
+                    let sight = goes_on.select(sight.replace(refracts, sight * change), -sight.abs());
+                    paths.sight.set(at, sight.only((goes_on | is_mirrored) & alive));
                 }
                 *traced += alive.count() as u64;
             }

@@ -136,8 +136,11 @@ impl Pass<'_> {
         }
         for sun in &renderer.suns {
             if sun.has_disc() && renderer.settings.integrator == Integrator::Path {
-                let pdf = if self.shines_through_glass() { &paths.sun_pdf } else { &paths.pdf };
-                radiance = radiance.along(sun.radiance(direction), mis_weight(pdf.get(at), at.w.splat(sun.pdf())));
+                let mut pdf = if self.shines_through_glass() { &paths.sun_pdf } else { &paths.pdf }.get(at);
+                if self.shines_through_glass() && sun.is_wide() {
+                    pdf = pdf.only(paths.interior.is_undeviated(at));
+                }
+                radiance = radiance.along(sun.radiance(direction), mis_weight(pdf, at.w.splat(sun.pdf())));
             }
         }
         radiance

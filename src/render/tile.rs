@@ -43,11 +43,11 @@ impl Task for TileTask<'_> {
             while first < goal {
                 let count = (goal - first).min((WAVE - paths) as u32);
                 wave.runs.push(Run { x, y, key, first, count, offset });
-                first = first + count;
-                paths = paths + count as usize;
+                first += count;
+                paths += count as usize;
                 if paths == WAVE {
-                    samples = samples + WAVE as u64;
-                    rays = rays + wave.run(w, pass, sums);
+                    samples += WAVE as u64;
+                    rays += wave.run(w, pass, sums);
                     paths = 0;
                     if rays >= RAYS_PER_REPORT {
                         pass.report(std::mem::take(&mut samples), std::mem::take(&mut rays));

@@ -36,10 +36,11 @@ pub(super) struct Paths {
     /// As [`BsdfSample::pdf`](crate::shading::bsdf::BsdfSample::pdf), in such a world.
     pub pdf: Column,
     /// The same for the light of suns, with [`Pass::shines_through_glass`]. Behind clear glass it is still that of the
-    /// last other surface, whose shadow ray went through too. It is negative while the path runs back within a slab.
+    /// last other surface, whose shadow ray went through too. It is negative after an odd number of reflections.
     pub sun_pdf: Column,
     /// With [`Pass::has_lines_of_sight`]: 0 unless the path has met nothing but glass, and only passed it or been
-    /// mirrored within. Otherwise it is what undoes the change in radiance that refraction has made.
+    /// mirrored within. Then it is what undoes the change in radiance that refraction has made. It is negative for
+    /// the view in a mirror, where something looks different to the camera than to light.
     pub sight: Column,
     /// With [`Pass::tracks_interior`].
     pub interior: Interior,
@@ -116,6 +117,13 @@ impl Pass<'_> {
         let world = self.renderer.world;
         let has_points = world.lamps.as_ref().is_some_and(|lamps| lamps.has_points);
         world.features.uses(MaterialTag::TRANSMITS) && (has_points || !self.renderer.suns.is_empty())
+    }
+
+    /// What stops rays that are inside the solids of `interior`.
+    pub(super) fn filter<'a>(&'a self, alpha_random: &'a Column, interior: &'a Interior) -> Filter<'a> {
+        let interior =
+            (self.tracks_interior() && self.renderer.settings.integrator == Integrator::Path).then_some(interior);
+        Filter { alpha_random, lens: &self.lens, has_cut_outs: self.has_cut_outs, interior, lines_of_sight: None }
     }
 
     /// Whether paths know which solids they are inside.
@@ -203,9 +211,9 @@ impl Wave {
         let beam = if self.runs.len() <= WAVE / 16 { BEAM } else { BEAM / 2 };
         let beams = (bounce == 1).then(|| Beams { rays: beam, waist: pass.lens.waist() });
         self.draw_alpha_random(w, pass, bounce, None);
-        let Paths { rays, sight, .. } = &mut *self.paths;
-        let mut filter = Filter::new(&self.alpha_random, &pass.lens);
-        if world.features.uses(MaterialTag::CULLED) && sight.0[..rays.count].iter().any(|&bits| bits != 0) {
+        let Paths { rays, sight, interior, .. } = &mut *self.paths;
+        let mut filter = pass.filter(&self.alpha_random, interior);
+        if world.features.uses(MaterialTag::CULLED) && sight.0[..rays.count].iter().any(|&bits| bits << 1 != 0) {
             filter.lines_of_sight = Some(sight);
         }
         world.trace(w, rays, &mut self.tracer, query, beams, filter);

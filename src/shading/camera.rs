@@ -22,7 +22,7 @@ pub(crate) struct Lens {
     /// How far ahead of `start` the far plane lies.
     depth: Option<f32>,
     /// The camera's place, or for parallel rays the way towards it, in homogeneous coordinates.
-    eye: Vec4,
+    pub eye: Vec4,
     radius: f32,
     focus: f32,
 }

@@ -1,7 +1,7 @@
 //! The transmitting solids that a path has entered and not left.
 
 use super::Points;
-use crate::math::{At, Column, Mask, Uint, Width};
+use crate::math::{At, Column, Column3, Mask, Uint, Vector, Width};
 use bytemuck::Zeroable;
 
 /// How many nested or overlapping solids are told apart. Any more count as the outermost of these.
@@ -12,6 +12,17 @@ const REMEMBERED: usize = 3;
 pub(crate) struct Interior {
     count: Column,
     tags: [Column; REMEMBERED],
+    /// The normal of the face by which the path entered a slab; zero outside one, or [`DEVIATED`].
+    entry: Column3,
+}
+
+/// Too short to be parallel to any normal. It marks a path that glass has turned from its direction.
+const DEVIATED: glam::Vec3 = glam::Vec3::new(0.5, 0.0, 0.0);
+
+/// Whether two unit normals are within a quarter of a degree, either way round.
+#[inline(always)]
+pub(crate) fn are_parallel<W: Width>(a: Vector<W>, b: Vector<W>) -> Mask<W> {
+    a.dot(b).abs().gt(0.999_99)
 }
 
 impl Interior {
@@ -19,14 +30,17 @@ impl Interior {
     #[inline(always)]
     pub fn reset<W: Width>(&mut self, at: At<W>, around: &[u32]) {
         self.count.set_uint(at, at.w.uint(around.len() as u32));
+        self.forget_deviation(at, at.w.mask(true));
         for (level, tags) in self.tags.iter_mut().enumerate() {
             tags.set_uint(at, at.w.uint(around.get(level).copied().unwrap_or(0)));
         }
     }
 
+    /// Starts a group of shadow rays inside what the `other` paths are in.
     #[inline(always)]
     pub fn copy<W: Width>(&mut self, at: At<W>, other: &Self) {
         self.count.set_uint(at, other.count.uint(at));
+        self.forget_deviation(at, at.w.mask(true));
         for level in 0..REMEMBERED {
             self.tags[level].set_uint(at, other.tags[level].uint(at));
         }
@@ -59,10 +73,46 @@ impl Interior {
         self.count.set_uint(at, count.replace(leaves, count - 1).replace(enters, count + 1));
     }
 
+    /// Notes how the paths of `meets` are turned by the solid at `points`, which those of `crosses` go through.
+    #[inline(always)]
+    pub fn deviate<W: Width>(
+        &mut self,
+        at: At<W>,
+        points: &Points,
+        normal: Vector<W>,
+        meets: Mask<W>,
+        crosses: Mask<W>,
+    ) {
+        let entry = self.entry.get(at);
+        let deviated = Vector::splat(at.w, DEVIATED);
+        let entered = self.is_undeviated(at).select(normal, deviated);
+        let from_within = are_parallel(entry, normal).select(entry.only(!crosses), deviated);
+        let front = points.front(at);
+        self.entry.set_where(at, meets & points.is_solid(at) & (crosses | !front), front.select(entered, from_within));
+    }
+
+    #[inline(always)]
+    pub fn forget_deviation<W: Width>(&mut self, at: At<W>, mask: Mask<W>) {
+        self.entry.set(at, self.entry.get(at).only(!mask));
+    }
+
+    /// Whether each path has left all the glass that it has met since then by a face parallel to that of its entry.
+    #[inline(always)]
+    pub fn is_undeviated<W: Width>(&self, at: At<W>) -> Mask<W> {
+        self.entry.get(at).length_squared().eq(0.0)
+    }
+
+    /// Whether it may yet do so.
+    #[inline(always)]
+    pub fn may_straighten<W: Width>(&self, at: At<W>) -> Mask<W> {
+        !self.entry.get(at).length_squared().eq(DEVIATED.length_squared())
+    }
+
     /// As [`Column::compact`].
     #[inline(always)]
     pub fn compact<W: Width>(&mut self, from: At<W>, to: At<W>, keep: Mask<W>) {
         self.count.compact(from, to, keep);
+        self.entry.compact(from, to, keep);
         for tags in &mut self.tags {
             tags.compact(from, to, keep);
         }

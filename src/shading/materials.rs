@@ -104,6 +104,10 @@ pub(crate) struct Materials {
     pub bumpy: bool,
     /// Whether any reads the opacities of vertices.
     pub faded: bool,
+    /// Whether any is not opaque.
+    pub has_opacity: bool,
+    /// Whether any has [`Culling::Light`].
+    pub has_shells: bool,
     /// Whether any has a picture.
     pub pictured: bool,
 }
@@ -170,12 +174,13 @@ impl Materials {
         };
         self.bumpy |= maps.normal.is_some();
         let Textured { value: opacity, texture: ref opacity_map } = all.opacity;
-        let is_patchy = all.vertex_opacity || all.culling == Culling::Light;
+        let is_shell = all.culling == Culling::Light;
+        let has_opacity = opacity < all.opacity_cutoff.unwrap_or(1.0) || opacity_map.is_some() || all.vertex_opacity;
         let transmits = all.transmission.value > 0.0 && (all.metallic.value < 1.0 || all.metallic.texture.is_some());
         let traits = [
             (MaterialTag::TEXTURED, textured),
             (MaterialTag::EMITS, all.emission.value.max_element() > 0.0),
-            (MaterialTag::CUT_OUT, opacity < all.opacity_cutoff.unwrap_or(1.0) || opacity_map.is_some() || is_patchy),
+            (MaterialTag::CUT_OUT, has_opacity || is_shell),
             (MaterialTag::TRANSMITS, transmits),
             (MaterialTag::ABSORBS, transmits && all.absorption.max_element() > 0.0 && !all.thin),
             (MaterialTag::CULLED, all.culling != Culling::None),
@@ -183,7 +188,9 @@ impl Materials {
         let tag = self.tags.len() as u32 | MaterialTag::of(kind);
         let tag = traits.iter().filter(|(_, has)| *has).fold(tag, |tag, (bit, _)| tag | bit);
         // A light sample cannot tell how opaque such a surface is, so only bounces find its light.
-        let brightness = if is_patchy { 0.0 } else { all.emission.value.element_sum() / 3.0 };
+        let brightness = if all.vertex_opacity || is_shell { 0.0 } else { all.emission.value.element_sum() / 3.0 };
+        self.has_opacity |= has_opacity;
+        self.has_shells |= is_shell;
         self.faded |= all.vertex_opacity;
         self.kinds |= 1 << kind as u32;
         self.tags.push(tag);

@@ -17,7 +17,7 @@ mod texture;
 mod volume;
 
 pub(crate) use camera::Lens;
-pub(crate) use interior::Interior;
+pub(crate) use interior::{Interior, are_parallel};
 pub(crate) use materials::{Kind, MaterialTag, Materials};
 pub(crate) use points::Points;
 pub(crate) use sampler::{Dimension, Sampler, hashed, pixel_key};

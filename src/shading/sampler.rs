@@ -3,6 +3,7 @@
 //! Pairs are Sobol points, shuffled and scrambled as in Burley, "Practical Hash-based Owen Scrambling".
 
 use super::sobol::{LENS_COLUMNS, PIXEL_COLUMNS, first_pair, later_pair};
+use crate::math::shared;
 use crate::math::{Float, Mask, Uint, Width};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -50,18 +51,20 @@ impl<W: Width> Sampler<W> {
     /// Two numbers in `0..1` that are stratified, together, over the samples of a pixel.
     #[inline(always)]
     pub fn pair(self, dimension: Dimension) -> [Float<W>; 2] {
-        let seed = self.seed(dimension);
-        // The pairs that matter most are six dimensions of one sequence, and so are stratified together too.
-        // Every other pair is the first two dimensions, in an order of its own.
-        let [first, second] = match (dimension, self.bounce) {
-            (Dimension::Direction, 1) => first_pair(self.reversed_index.reverse_bits()),
-            (Dimension::Pixel, _) => later_pair(self.reversed_index.reverse_bits(), &PIXEL_COLUMNS),
-            (Dimension::Lens, _) => later_pair(self.reversed_index.reverse_bits(), &LENS_COLUMNS),
-            _ => first_pair(scramble(self.reversed_index, seed).reverse_bits()),
-        };
-        let x = scramble(first, mix(seed ^ 0x9c8f_2d3b));
-        let y = scramble(second, mix(seed ^ 0x6c50_b47d));
-        [unit(x.reverse_bits()), unit(y.reverse_bits())]
+        shared!(W, {
+            let seed = self.seed(dimension);
+            // The pairs that matter most are six dimensions of one sequence, and so are stratified together too.
+            // Every other pair is the first two dimensions, in an order of its own.
+            let [first, second] = match (dimension, self.bounce) {
+                (Dimension::Direction, 1) => first_pair(self.reversed_index.reverse_bits()),
+                (Dimension::Pixel, _) => later_pair(self.reversed_index.reverse_bits(), &PIXEL_COLUMNS),
+                (Dimension::Lens, _) => later_pair(self.reversed_index.reverse_bits(), &LENS_COLUMNS),
+                _ => first_pair(scramble(self.reversed_index, seed).reverse_bits()),
+            };
+            let x = scramble(first, mix(seed ^ 0x9c8f_2d3b));
+            let y = scramble(second, mix(seed ^ 0x6c50_b47d));
+            [unit(x.reverse_bits()), unit(y.reverse_bits())]
+        })
     }
 
     /// One number in `0..1`, stratified over the samples of a pixel.
@@ -105,10 +108,12 @@ pub(crate) fn hashed<W: Width>(bits: Uint<W>, subject: Uint<W>) -> Float<W> {
 /// Takes the second of two things with the chance `second`, and stretches `random` to be used again.
 #[inline(always)]
 pub(super) fn choose<W: Width>(random: &mut Float<W>, second: Float<W>) -> Mask<W> {
-    let first = 1.0 - second;
-    let taken = random.ge(first);
-    *random = ((*random - first.only(taken)) / taken.select(second, first)).clamp(0.0, 1.0 - f32::EPSILON / 2.0);
-    taken
+    shared!(W, {
+        let first = 1.0 - second;
+        let taken = random.ge(first);
+        *random = ((*random - first.only(taken)) / taken.select(second, first)).clamp(0.0, 1.0 - f32::EPSILON / 2.0);
+        taken
+    })
 }
 
 /// Flips each bit by a hash of the bits below it. The constants are Vegdahl's.
@@ -122,9 +127,11 @@ fn scramble<W: Width>(bits: Uint<W>, seed: Uint<W>) -> Uint<W> {
 /// A hash in which every bit depends on every other. The constants are Wellons's.
 #[inline(always)]
 pub(super) fn mix<W: Width>(bits: Uint<W>) -> Uint<W> {
-    let bits = (bits ^ bits >> 16) * 0x7feb_352d;
-    let bits = (bits ^ bits >> 15) * 0x846c_a68b;
-    bits ^ bits >> 16
+    shared!(W, {
+        let bits = (bits ^ bits >> 16) * 0x7feb_352d;
+        let bits = (bits ^ bits >> 15) * 0x846c_a68b;
+        bits ^ bits >> 16
+    })
 }
 
 #[inline(always)]

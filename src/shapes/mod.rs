@@ -87,6 +87,8 @@ pub(crate) trait Shape: Send + Sync + 'static {
     const SURFACE_FIELDS: usize;
     /// Whether [`Self::distance`] takes rays after [`shear`].
     const SHEARED: bool = false;
+    /// Whether it lies in a plane, and so focuses no light.
+    const IS_FLAT: bool = false;
 
     /// A box around it; one that is not finite if it can never be hit.
     fn bounds(&self) -> Aabb;

@@ -48,6 +48,7 @@ impl Quad {
 impl Shape for Quad {
     type Leaf = Leaf<18>;
     const SURFACE_FIELDS: usize = CENTER;
+    const IS_FLAT: bool = true;
 
     fn bounds(&self) -> Aabb {
         Aabb::around(self.center().as_vec3(), self.half_extent().as_vec3())

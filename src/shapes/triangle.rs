@@ -61,6 +61,7 @@ impl Shape for Triangle {
     type Leaf = Leaf<9>;
     const SURFACE_FIELDS: usize = 9;
     const SHEARED: bool = true;
+    const IS_FLAT: bool = true;
 
     #[inline]
     fn bounds(&self) -> Aabb {

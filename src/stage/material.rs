@@ -112,6 +112,7 @@ pub enum Culling {
     /// The camera sees through it, and it still casts shadows.
     Camera,
     /// Light passes it too. This is for a shell that faces inward, which would leave all that it holds in the dark.
+    /// Only meshes can have it.
     Light,
 }
 

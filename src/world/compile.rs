@@ -16,8 +16,9 @@ use crate::{
         lights::{Lamp, Lamps, Sky},
     },
     shapes::{Aabb, Listed, MovingSphere, Obstacle, Outline, Quad, Shape, ShapeList, Sphere, match_list, per_list},
-    stage::{Bounds, Light, Part, Stage},
+    stage::{Bounds, Light, Mesh, Part, Stage},
 };
+use glam::Vec4;
 use std::mem::take;
 
 impl World {
@@ -84,7 +85,9 @@ impl Geometry {
             set
         }
         totals.features.moving = !pools.moving_spheres.shapes.is_empty();
+        let shell_planes = shell_planes(&pools, totals.materials);
         let mut geometry = Self {
+            shell_planes,
             quads: of_singles(pools.quads, totals, |Quad { corner, u, v }| {
                 Some(Outline::Quad([corner, u, v].map(|it| it.as_vec3())))
             }),
@@ -100,6 +103,25 @@ impl Geometry {
         geometry.vertices = Vertices::new(pools.lists.Mesh.shapes, &mut totals.features);
         geometry
     }
+}
+
+/// The planes of the faces whose material is a cut-out, in a world in which only shells are; none if it is not known.
+fn shell_planes(pools: &Pools, materials: &Materials) -> Option<Vec<Vec4>> {
+    const MOST_TRIANGLES: usize = 1 << 16;
+    let Pool { shapes: mesh, plan } = &pools.lists.Mesh;
+    let is_known = pools.instances.is_empty() && materials.has_shells && !materials.has_opacity;
+    let is_shell = |&index: &u32| {
+        let (attributes, place) = plan.attributes_of(index);
+        materials.tag(attributes.materials.of(place)) & MaterialTag::CUT_OUT != 0
+    };
+    let plane = |index: u32| {
+        let [a, b, c] = Mesh::shape(mesh, index as usize).0;
+        let normal = (b - a).cross(c - a).try_normalize()?;
+        Some(normal.extend(-normal.dot(a)))
+    };
+    let planes =
+        is_known.then(|| Vec::from_iter((0..plan.count).filter(is_shell).filter_map(plane).take(MOST_TRIANGLES)));
+    planes.filter(|planes| (1..MOST_TRIANGLES).contains(&planes.len()))
 }
 
 /// Refuses a stage that is too large, or whose numbers point at nothing.

@@ -15,6 +15,7 @@ mod vertices;
 pub(crate) use trace::{Filter, Tracer};
 
 use crate::{
+    math::{Mask, Uint, Width},
     shading::{
         Materials, Medium, Space,
         lights::{Lamps, Sky},
@@ -69,6 +70,8 @@ struct Geometry {
     giants: Set<Giant>,
     moving_spheres: Set<MovingSphere>,
     lists: PerList<Sets>,
+    /// The planes of the triangles that let light in where the camera is behind them; none if there are too many.
+    shell_planes: Option<Vec<glam::Vec4>>,
     vertices: Option<Vertices>,
     instances: Option<Instances>,
 }
@@ -109,6 +112,14 @@ impl World {
     /// A box around every shape and volume, in the scene's coordinates. It may be larger by a rounding of f32.
     pub fn bounds(&self) -> Bounds {
         self.bounds
+    }
+
+    /// The lanes whose shape is flat.
+    #[inline(always)]
+    pub(crate) fn is_flat<W: Width>(&self, shape: Uint<W>) -> Mask<W> {
+        let mut is_flat = shape.w().mask(false);
+        for_each_set!(self.geometry, set => is_flat = is_flat | set.is_flat(shape));
+        is_flat
     }
 
     /// The number, from 1, of the sphere, quad, mesh or instance that a ray hit; 0 for none.

@@ -12,7 +12,6 @@ use crate::{
     shapes::{Aabb, Obstacle, Outline, Shape},
     stage::Materials,
 };
-use rayon::prelude::*;
 
 /// Up to this many shapes are faster without a tree, each tested against a whole group of rays.
 const FEW: u32 = 24;
@@ -93,7 +92,8 @@ impl<K: Shape> Set<K> {
             run.materials = Materials::Same(0);
             run.colors = Vec::new();
         }
-        let used = materials.par_iter().with_min_len(1 << 16).copied().reduce(|| 0, |all, tag| all | tag);
+        let union = |tags: &[u32]| tags.iter().fold(0, |all, tag| all | tag);
+        let used = union(&parallel::each(materials.chunks(1 << 16), union));
         totals.features.materials |= used;
         let mut lamps = vec![NO_LAMP];
         if used & MaterialTag::EMITS != 0 || plan.prototypes.iter().any(|stored| stored.has_glowing_copy) {

@@ -63,6 +63,12 @@ impl World {
 }
 
 impl<K: Shape> Set<K> {
+    /// The lanes whose shape is in this set, if its kind is flat.
+    #[inline(always)]
+    pub(super) fn is_flat<W: Width>(&self, shape: Uint<W>) -> Mask<W> {
+        (shape - self.bvh.first_number).lt(if K::IS_FLAT { self.sources.len() as u32 } else { 0 })
+    }
+
     /// The slots that a group of rays hit, and which of the rays did hit this set; none if none did.
     #[inline(always)]
     pub(super) fn hits<W: Width>(&self, rays: &Rays, at: At<W>) -> Option<(Uint<W>, Mask<W>)> {

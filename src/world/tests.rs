@@ -43,7 +43,13 @@ impl Task for Probe<'_> {
             rays.distance.0[ray] = FAR.to_bits();
         }
         let lens = Lens::new(&Camera::looking(DVec3::Z, DVec3::ZERO, 30.0), [1, 1], &world.space, &[]);
-        let filter = Filter::new(&alpha_random, &lens);
+        let filter = Filter {
+            alpha_random: &alpha_random,
+            lens: &lens,
+            has_cut_outs: world.has_cut_outs_for(&lens),
+            interior: None,
+            lines_of_sight: None,
+        };
         world.trace(w, &mut rays, &mut tracer, query, beams, filter);
         if let Some(leaving) = leaving {
             let mut points = zeroed_box::<Points>();

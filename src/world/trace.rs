@@ -4,10 +4,10 @@ use super::{World, for_each_set, instances::Inside};
 use crate::{
     bvh::{Beams, NO_HIT, Query, RayQueue, Rays},
     math::{Column, Width, kernel},
-    shading::{Lens, MaterialTag, Points, hashed, lights::FAR},
+    shading::{Interior, Lens, MaterialTag, Points, hashed, lights::FAR},
 };
 use bytemuck::{Zeroable, zeroed_box};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 /// A worker's buffers for tracing one world.
 pub(crate) struct Tracer {
@@ -27,16 +27,14 @@ struct CutOuts {
 #[derive(Clone, Copy)]
 pub(crate) struct Filter<'a> {
     /// Random bits for each ray, in a world with cut-outs.
-    alpha_random: &'a Column,
-    lens: &'a Lens,
+    pub alpha_random: &'a Column,
+    pub lens: &'a Lens,
+    /// As [`World::has_cut_outs_for`].
+    pub has_cut_outs: bool,
+    /// The solids that the rays are inside, if that is known. A ray leaves one however transparent its face is.
+    pub interior: Option<&'a Interior>,
     /// Not zero for the rays that the camera sees along, if there are any.
     pub lines_of_sight: Option<&'a Column>,
-}
-
-impl<'a> Filter<'a> {
-    pub fn new(alpha_random: &'a Column, lens: &'a Lens) -> Self {
-        Self { alpha_random, lens, lines_of_sight: None }
-    }
 }
 
 impl World {
@@ -52,6 +50,13 @@ impl World {
         }
     }
 
+    /// Whether light passes some surface, as seen through `lens`. A shell that faces the camera is merely opaque.
+    pub(crate) fn has_cut_outs_for(&self, lens: &Lens) -> bool {
+        let shows_a_back = |planes: &Vec<Vec4>| planes.iter().any(|plane| plane.dot(lens.eye) <= 0.0);
+        self.features.uses(MaterialTag::CUT_OUT)
+            && (self.materials.has_opacity || self.geometry.shell_planes.as_ref().is_none_or(shows_a_back))
+    }
+
     /// Finds what each ray hits within its distance.
     pub(crate) fn trace<W: Width>(
         &self,
@@ -63,7 +68,7 @@ impl World {
         filter: Filter,
     ) {
         let Tracer { queue, inside, cut_outs } = tracer;
-        let may_pass = self.features.uses(MaterialTag::CUT_OUT) || filter.lines_of_sight.is_some();
+        let may_pass = filter.has_cut_outs || filter.lines_of_sight.is_some();
         let Some(cut_outs) = cut_outs.as_mut().filter(|_| may_pass) else {
             return self.trace_solid(w, rays, (queue, inside.as_deref_mut()), query, beams);
         };
@@ -159,12 +164,18 @@ impl World {
                 let hit = at.within(rays.count) & !shape.eq(NO_HIT);
                 // The distance tells apart the two sides of one sphere.
                 let random = hashed(filter.alpha_random.uint(at), shape + distance.bits());
-                let to_eye = filter.lens.towards_eye(points.point.get(at));
+                let material = points.material.uint(at);
+                let back = !points.front(at);
+                let is_seen = match filter.lines_of_sight {
+                    Some(sight) => !sight.get(at).eq(0.0),
+                    None => w.mask(false),
+                };
+                let to_eye = is_seen.select(-going.direction.get(at), filter.lens.towards_eye(points.point.get(at)));
                 let mut passes = hit & random.ge(self.materials.opacity_at(points, at, to_eye, hit));
-                if let Some(seen) = filter.lines_of_sight {
-                    let is_culled = MaterialTag::has(points.material.uint(at), MaterialTag::CULLED) & !points.front(at);
-                    passes = passes | hit & is_culled & seen.get(at).gt(0.0);
+                if let Some(interior) = filter.interior {
+                    passes = passes & !(back & interior.innermost(at).eq(material));
                 }
+                passes = passes | hit & is_seen & back & MaterialTag::has(material, MaterialTag::CULLED);
                 going.passed.set_uint(at, shape);
                 going.starts[0].set(at, distance);
                 going.starts[1].set_uint(at, distance.bits() - 1);

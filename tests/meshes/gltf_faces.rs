@@ -95,6 +95,27 @@ fn light_gets_into_an_outline_or_a_room() {
 }
 
 #[test]
+fn a_face_that_is_seen_through_does_not_darken_what_it_faces() {
+    let mut cover = SQUARE;
+    cover.reverse();
+    let gltf = file(&[(matte([1.; 4]), &SQUARE, [0.; 3]), (matte([0., 0., 0., 1.]), &cover, [0., 0., 0.05])]);
+    assert_near(seen(&gltf, &[]), [1.; 4]);
+}
+
+#[test]
+fn a_mirror_sees_into_an_outline() {
+    let mut unlit = matte([0., 1., 0., 1.]);
+    unlit["extensions"] = json!({"KHR_materials_unlit": {}});
+    let mut inner = SQUARE;
+    inner.reverse();
+    let behind_camera = [0., 0., 20.];
+    let gltf =
+        file(&[(unlit, &inner, behind_camera), (matte([0., 0., 0., 1.]), walls(2.0).as_flattened(), behind_camera)]);
+    let mirror = "quad=[{corner=[-1,-1,0],u=[2,0,0],v=[0,2,0],material={type='metal',color=1}}]";
+    assert_near(seen(&gltf, &[mirror]), [0., 1., 0., 1.]);
+}
+
+#[test]
 fn vertex_alpha_counts_as_the_alpha_mode_says() {
     let mut gltf = file(&[(matte([0., 0., 0., 0.8]), &SQUARE, [0.; 3])]);
     gltf.primitive()["attributes"]["COLOR_0"] = gltf.floats("VEC4", &[[1., 1., 1., 0.5]; 6]).into();

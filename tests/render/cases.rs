@@ -67,9 +67,9 @@ fn move_rigidly(Shot { stage, camera, .. }: &mut Shot, scale: f64, turn: DQuat, 
             *direction = turn * *direction;
         }
     }
+    camera.up = turn * camera.axes()[1];
     camera.from = place(camera.from);
     camera.to = place(camera.to);
-    camera.up = turn * camera.axes()[1];
     camera.focus_distance = None;
     if let Projection::Orthographic { height } = &mut camera.projection {
         *height *= scale;

@@ -89,16 +89,56 @@ fn a_window_tints_sunlight_along_the_refracted_way() {
 }
 
 #[test]
-fn a_point_passes_a_thick_window_as_a_small_lamp_does() {
-    for (aside, glass) in [(0.0, slab(1.0, 2.0, GLASS)), (2.0, slab(1.0, 1.3, GLASS)), (0.0, slab(-1.0, 2.0, GLASS))] {
-        let point = format!("[[light]]\ntype = 'point'\nposition = [{aside}, 4, 0]\nintensity = 0.7854\n");
+fn a_point_shines_through_flat_glass_as_a_small_lamp_does() {
+    let window = slab(1.0, 2.0, GLASS);
+    let pool = slab(-1.0, 3.0, GLASS);
+    let around_lamp = slab(2.0, 90.0, GLASS);
+    for (aside, glass) in
+        [(0.0, &window), (4.0, &window), (0.0, &pool), (4.0, &pool), (0.0, &around_lamp), (3.0, &around_lamp)]
+    {
+        let point = format!("[[light]]\ntype = 'point'\nposition = [{aside}, 4, 0]\nintensity = 0.2827\n");
         // It reflects nothing, and has the same intensity.
-        let lamp = format!("[[sphere]]\ncenter = [{aside}, 4, 0]\nradius = 0.5\nmaterial = {{ type = 'light' }}\n");
-        let mut truth = load(true, &[BLACK, &level(0.0, 30.0, "{ color = 0.001 }"), &glass, &lamp]);
+        let lamp = format!("[[sphere]]\ncenter = [{aside}, 4, 0]\nradius = 0.3\nmaterial = {{ type = 'light' }}\n");
+        let mut truth = load(true, &[BLACK, &level(0.0, 30.0, "{ color = 0.001 }"), glass, &lamp]);
         truth.shot.camera.from = DVec3::Y * 0.5;
-        truth.samples = 1 << 14;
-        assert_near(on_dark_floor(&[&point, &glass]), mean(&truth.render(Planes::default())) * 1000.0, 0.03);
+        truth.samples = 1 << 15;
+        assert_near(on_dark_floor(&[&point, glass]), mean(&truth.render(Planes::default())) * 1000.0, 0.04);
     }
+}
+
+#[test]
+fn a_wall_under_water_gets_the_refracted_sun() {
+    let wall = "[[quad]]\ncorner = [-0.1, -0.1, 0]\nu = [0.2, 0, 0]\nv = [0, 0.2, 0]\nmaterial = { color = 0.001 }\n";
+    let outer = 70f64.to_radians();
+    let inner = (outer.sin() / 1.5).asin();
+    for angle in [0.0, 10.0] {
+        let sun = format!("{SUN}direction = [0, -1, -{}]\nangle = {angle}\n", outer.tan());
+        let mut loaded = load(true, &[BLACK, wall, &slab(-1.0, 1.0, GLASS), &level(-0.9, 39.0, "{ color = 0 }"), &sun]);
+        loaded.shot.camera.from = DVec3::Z * 0.5;
+        loaded.samples = 1 << 14;
+        let expected = (1.0 - reflectance(70.0)) * outer.cos() * inner.tan();
+        assert_near(mean(&loaded.render(Planes::default())) * 1000.0, expected, 0.04);
+    }
+}
+
+#[test]
+fn double_glazing_passes_what_four_faces_do() {
+    let panes = slab(1.0, 1.1, GLASS) + &slab(1.2, 1.3, CLEAR);
+    let reflected = reflectance(60.0);
+    for angle in [0.0, 6.0] {
+        assert_near(
+            on_dark_floor(&[&sun(60.0, angle), &panes]),
+            0.5 * (1.0 - reflected) / (1.0 + 3.0 * reflected),
+            0.005,
+        );
+    }
+}
+
+#[test]
+fn a_ball_focuses_a_wide_sun_and_not_a_bulb() {
+    assert!(on_dark_floor(&[&sun(0.0, 20.0), &ball(3.0, 2.0, GLASS)]) > 5.0);
+    let bulb = "[[light]]\ntype = 'point'\nposition = [0, 4, 0]\n";
+    assert_near(on_dark_floor(&[bulb, &ball(4.0, 1.0, GLASS)]), 0.96 / 16.0, 0.005);
 }
 
 #[test]
@@ -151,6 +191,8 @@ fn only_glass_that_a_path_is_in_absorbs() {
 
     let solid = "{ color = 1, roughness = 0, transmission = 1, ior = 1.001, tint = 0.8 }";
     expect(load(true, &[BLACK, &lamp, &ball(6.0, 1.0, solid)]), 0.64);
+    let faint = "{ color = 1, roughness = 0, transmission = 1, ior = 1, tint = 0.5, opacity = 0.5 }";
+    expect(load(true, &[BLACK, &lamp, &ball(6.0, 0.5, faint)]), 0.75);
     let nested = [3.0, 2.0, 1.0].map(|radius| ball(4.0, radius, &tinted(1.0 - radius / 10.0))).concat();
     expect(load(true, &[BLACK, &lamp, &nested]), (0.7f64 * 0.8 * 0.9).powi(2));
     let overlapping: String = (0..6).map(|step| ball(3.0 + f64::from(step) * 0.2, 1.0, "'green'")).collect();

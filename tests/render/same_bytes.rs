@@ -21,7 +21,7 @@ const PINNED: [(&str, u64); 8] = [
     ("sharp-sun", 0x99bb_36c0_624c_1b94),
     ("rough-glass", 0x7324_5c8e_8d56_6a63),
     ("emissive-mesh", 0x2b76_e3a0_5fa7_1136),
-    ("glazed", 0xcff9_722f_f1e8_c661),
+    ("glazed", 0x5ee6_5b5b_08b6_7890),
     ("lattice", 0xa3f9_f37e_57f6_1bca),
 ];
 

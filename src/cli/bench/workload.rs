@@ -112,7 +112,8 @@ mod tests {
     #[test]
     fn the_standard_set_changes_only_with_its_version() {
         let Shot { stage, camera, .. } = Loader::new(cover().parse().unwrap()).unwrap().still().unwrap();
-        let cover = format!("{:?}", (camera, stage.spheres, stage.materials));
+        let view = (camera.from, camera.to, camera.up, camera.projection, camera.aperture, camera.focus_distance);
+        let cover = format!("{:?}", (view, stage.spheres, stage.materials));
         let numbers = cover.split([' ', ',', '(', ')']).filter(|word| word.parse::<f64>().is_ok()).collect::<String>();
         let hashes = [numbers, format!("{:?}", gas(40_000))].map(|text| xxh3_64(text.as_bytes()));
         assert_eq!((VERSION, hashes), (1, [14073654416392423678, 7939698937711503141]));

@@ -41,6 +41,8 @@ pub struct Model {
     pub cameras: Vec<Camera>,
     /// Its lights.
     pub lights: Vec<Light>,
+    /// Whether its faces are single-sided and mostly face one way, so that little is seen of it from behind.
+    pub is_one_sided: bool,
     /// The other files that were read for it.
     pub companions: Vec<PathBuf>,
     /// What the user should know, such as the name of a missing texture.

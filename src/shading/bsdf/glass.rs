@@ -1,6 +1,7 @@
 //! A smooth dielectric.
 
 use super::{Bsdf, BsdfSample, Interaction, Kind, Sampler};
+use crate::math::shared;
 use crate::math::{Float, Mask, Vector, Width};
 
 pub(super) struct Glass<W: Width> {
@@ -24,12 +25,14 @@ pub(crate) struct Fresnel<W: Width> {
 impl<W: Width> Fresnel<W> {
     #[inline(always)]
     pub fn new(cosine: Float<W>, eta: Float<W>) -> Self {
-        let cosine = cosine.clamp(1e-9, 1.0);
-        let eta_squared = eta.squared();
-        let through = (eta_squared - cosine.complement_squared()).max(0.0).sqrt();
-        let across = (cosine - through) / (cosine + through);
-        let within = (eta_squared * cosine - through) / (eta_squared * cosine + through);
-        Self { reflectance: (across.squared() + within.squared()) * 0.5, cosine, through }
+        shared!(W, {
+            let cosine = cosine.clamp(1e-9, 1.0);
+            let eta_squared = eta.squared();
+            let through = (eta_squared - cosine.complement_squared()).max(0.0).sqrt();
+            let across = (cosine - through) / (cosine + through);
+            let within = (eta_squared * cosine - through) / (eta_squared * cosine + through);
+            Self { reflectance: (across.squared() + within.squared()) * 0.5, cosine, through }
+        })
     }
 
     /// The cosine of the refracted ray.

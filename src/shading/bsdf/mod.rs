@@ -142,12 +142,6 @@ impl<'a, W: Width> Interaction<'a, W> {
         )
     }
 
-    /// The cosine of `direction` with the shading normal, over that of the ray that arrived.
-    #[inline(always)]
-    pub fn cosine_ratio(&self, direction: Vector<W>) -> Float<W> {
-        (direction.dot(self.normal) / self.incoming.dot(self.normal)).abs()
-    }
-
     #[inline(always)]
     fn color(&self) -> Vector<W> {
         self.points.color.get(self.at)

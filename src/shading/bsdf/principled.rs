@@ -1,6 +1,7 @@
 //! The metallic-roughness model: GGX microfacets that reflect and transmit, over a Lambertian base.
 
 use super::{Bsdf, BsdfSample, Dimension, Interaction, Kind, Sampler, cosine_direction, glass::Fresnel};
+use crate::math::shared;
 use crate::{
     math::{Basis, Float, Mask, Vector, Width, baseline, sphere_point},
     shading::sampler::choose,
@@ -102,38 +103,40 @@ impl<W: Width> Principled<W> {
 
     #[inline(always)]
     fn evaluate_local(&self, direction: Vector<W>) -> (Vector<W>, Float<W>) {
-        let w = self.alpha.w();
-        let reflects = direction.z.gt(0.0);
-        // What a thin sheet transmits is the mirror image of what it reflects.
-        let refracts = !reflects & !self.unbent;
-        let eta = w.splat(1.0).replace(refracts, self.eta);
-        let folded = Vector { z: direction.z.abs(), ..direction };
-        let facet = self.outgoing.along(refracts.select(direction, folded), eta).normalized();
-        let facet = facet.flipped(facet.z.lt(0.0));
-        let cosine = facet.dot(self.outgoing);
-        let far_cosine = facet.dot(direction);
-        let per_far = 1.0 / far_cosine.mul_add(eta, cosine);
-        // From the density of facets to that of directions, times the cosine between facet and ray.
-        let jacobian = w.splat(0.25).replace(refracts, cosine * -far_cosine * (eta * per_far).squared());
-        let density =
-            (self.d(facet) * self.g1_over_cosine(self.outgoing) * jacobian).only(cosine.gt(0.0) & jacobian.gt(0.0));
+        shared!(W, {
+            let w = self.alpha.w();
+            let reflects = direction.z.gt(0.0);
+            // What a thin sheet transmits is the mirror image of what it reflects.
+            let refracts = !reflects & !self.unbent;
+            let eta = w.splat(1.0).replace(refracts, self.eta);
+            let folded = Vector { z: direction.z.abs(), ..direction };
+            let facet = self.outgoing.along(refracts.select(direction, folded), eta).normalized();
+            let facet = facet.flipped(facet.z.lt(0.0));
+            let cosine = facet.dot(self.outgoing);
+            let far_cosine = facet.dot(direction);
+            let per_far = 1.0 / far_cosine.mul_add(eta, cosine);
+            // From the density of facets to that of directions, times the cosine between facet and ray.
+            let jacobian = w.splat(0.25).replace(refracts, cosine * -far_cosine * (eta * per_far).squared());
+            let density =
+                (self.d(facet) * self.g1_over_cosine(self.outgoing) * jacobian).only(cosine.gt(0.0) & jacobian.gt(0.0));
 
-        let (reflectance, passes, pass_chance) = self.split(cosine);
-        let white = Vector::all(w.splat(1.0));
-        let grazing = (1.0 - cosine).max(0.0);
-        let reflected =
-            Vector::all(reflectance).lerp(self.color.lerp(white, grazing.squared().squared() * grazing), self.metallic);
-        let mut facets = reflected.only(reflects);
-        if self.transmission.gt(0.0).any() {
-            let tint = tint_of_one_face(self.color, self.thin);
-            facets = (reflects | passes.eq(0.0)).select(facets, tint * (passes / eta.squared()));
-        }
-        let facets = facets * (density * self.g1_over_cosine(direction) * folded.z);
+            let (reflectance, passes, pass_chance) = self.split(cosine);
+            let white = Vector::all(w.splat(1.0));
+            let grazing = (1.0 - cosine).max(0.0);
+            let reflected = Vector::all(reflectance)
+                .lerp(self.color.lerp(white, grazing.squared().squared() * grazing), self.metallic);
+            let mut facets = reflected.only(reflects);
+            if self.transmission.gt(0.0).any() {
+                let tint = tint_of_one_face(self.color, self.thin);
+                facets = (reflects | passes.eq(0.0)).select(facets, tint * (passes / eta.squared()));
+            }
+            let facets = facets * (density * self.g1_over_cosine(direction) * folded.z);
 
-        let lambert = direction.z.max(0.0) * FRAC_1_PI;
-        let base = self.base * coat_passage(direction.z, self.coat_ior) * lambert;
-        let facet_pdf = density * reflects.select(1.0 - pass_chance, pass_chance);
-        (facets.only(density.gt(0.0)).along(self.color, base), facet_pdf.max(0.0).lerp(lambert, self.base_chance))
+            let lambert = direction.z.max(0.0) * FRAC_1_PI;
+            let base = self.base * coat_passage(direction.z, self.coat_ior) * lambert;
+            let facet_pdf = density * reflects.select(1.0 - pass_chance, pass_chance);
+            (facets.only(density.gt(0.0)).along(self.color, base), facet_pdf.max(0.0).lerp(lambert, self.base_chance))
+        })
     }
 }
 

@@ -3,11 +3,11 @@
 use super::{FAR, LightSample, choose};
 use crate::{
     math::{Float, Uint, Vector, Width},
+    parallel,
     shading::texture::look_up,
     stage::{Picture, Wrap},
 };
 use glam::{DMat3, DQuat, Mat3};
-use rayon::prelude::*;
 use std::{f32::consts::PI, sync::Arc};
 
 pub(crate) struct Environment {
@@ -29,15 +29,14 @@ impl Environment {
         let densities = weights.iter().map(|weight| ((weight / mean) as f32).to_bits()).collect();
         let mut levels = Vec::new();
         for side in (0..side.ilog2()).rev().map(|level| 1 << level) {
-            let squares = (0..side * side).into_par_iter().with_min_len(1 << 12).map(|square| {
+            let squares = parallel::tabulate(side * side, |square| {
                 let first = square / side * 4 * side + square % side * 2;
                 let [a, b, c, d] = [0, 1, 2 * side, 2 * side + 1].map(|step| weights[first + step]);
                 let sum = a + b + c + d;
-                (sum, [(c + d) / sum, b / (a + b), d / (c + d), 0.0].map(|chance| chance as f32))
+                [sum, (c + d) / sum, b / (a + b), d / (c + d)]
             });
-            let (sums, chances) = squares.unzip();
-            weights = sums;
-            levels.insert(0, chances);
+            weights = squares.iter().map(|square| square[0]).collect();
+            levels.insert(0, squares.iter().map(|&[_, a, b, c]| [a as f32, b as f32, c as f32, 0.0]).collect());
         }
         Self { picture, strength, to_world: DMat3::from_quat(rotation).as_mat3(), levels, densities }
     }
@@ -110,7 +109,7 @@ fn cell_weights(picture: &Picture, side: usize) -> Vec<f64> {
         (from.floor() as i64..=to.ceil() as i64).map(move |texel| (texel, share(texel)))
     };
     let columns: Vec<Vec<_>> = (0..side).map(|column| reaching(column, width).collect()).collect();
-    let rows = (0..side).into_par_iter().flat_map_iter(|row| {
+    let rows = parallel::each(0..side, |row| {
         let mut band = vec![0.0; width];
         for (y, share) in reaching(row, height) {
             let first = y.clamp(0, height as i64 - 1) as usize * width;
@@ -119,10 +118,14 @@ fn cell_weights(picture: &Picture, side: usize) -> Vec<f64> {
             }
         }
         let sine = libm::sin((row as f64 + 0.5) / side as f64 * std::f64::consts::PI);
-        columns.iter().map(move |texels| {
-            let light: f64 = texels.iter().map(|(x, share)| band[x.rem_euclid(width as i64) as usize] * share).sum();
-            (light + 1e-30) * sine
-        })
+        columns
+            .iter()
+            .map(move |texels| {
+                let light: f64 =
+                    texels.iter().map(|(x, share)| band[x.rem_euclid(width as i64) as usize] * share).sum();
+                (light + 1e-30) * sine
+            })
+            .collect()
     });
-    rows.collect()
+    parallel::join(rows)
 }

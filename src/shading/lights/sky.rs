@@ -3,11 +3,11 @@
 use super::Environment;
 use crate::{
     math::{Vector, Width},
+    parallel,
     shading::texture::look_up,
     stage::{Background, Mapping, Picture, Rgb, Texels, Wrap},
 };
 use glam::{Mat3, Vec3};
-use rayon::prelude::*;
 use std::sync::Arc;
 
 pub(crate) enum Sky {
@@ -63,10 +63,10 @@ impl Sky {
 /// `picture` with black in place of negative and infinite texels, which lossy compression and half floats leave.
 fn cleaned(mut picture: Arc<Picture>) -> Arc<Picture> {
     let sound = |value: &f32| (0.0..f32::INFINITY).contains(value);
-    if matches!(&picture.texels, Texels::Float(texels) if !texels.par_iter().all(|texel| texel.iter().all(sound)))
+    if matches!(&picture.texels, Texels::Float(texels) if parallel::count(texels.len(), |at| !texels[at].iter().all(sound)) > 0)
         && let Texels::Float(texels) = &mut Arc::make_mut(&mut picture).texels
     {
-        texels.par_iter_mut().for_each(|texel| *texel = texel.map(|value| if sound(&value) { value } else { 0.0 }));
+        parallel::update(texels, |_, texel| *texel = texel.map(|value| if sound(&value) { value } else { 0.0 }));
     }
     picture
 }

@@ -36,6 +36,11 @@ impl Sun {
         self.height < 1.6e-4
     }
 
+    /// Whether it is over five degrees wide, so that bounces find it often enough to give its caustics.
+    pub fn is_wide(&self) -> bool {
+        self.height > 9.5e-4
+    }
+
     pub fn pdf(&self) -> f32 {
         1.0 / (TAU * self.height)
     }

@@ -1,4 +1,4 @@
-//! Finds the single-sided surfaces that face inward around something: an outline, a room, a sky dome.
+//! Finds the single-sided surfaces that face inward around something: an outline, a room, a sky dome, a ceiling.
 //!
 //! A rasteriser lights what they hold as if they were not there. They must let light in to look the same.
 
@@ -49,8 +49,21 @@ impl Facing {
 
     /// Whether it is a large and fairly flat piece of the inward shell `whole`, and so none of the furniture.
     pub fn is_wall_of(&self, whole: &Self) -> bool {
-        let is_flat = self.normal.length() > 0.5 * self.area;
-        whole.is_inward_shell() && is_flat && self.flux_from(whole) < 0.03 * whole.flux_from(whole)
+        whole.is_inward_shell() && self.is_sheet() && self.flux_from(whole) < 0.03 * whole.flux_from(whole)
+    }
+
+    /// Whether it is a large, flat piece of `whole` that faces the rest, as a floor or a lone ceiling does.
+    pub fn is_backdrop_of(&self, whole: &Self) -> bool {
+        let area = whole.area;
+        let towards_rest = -self.flux_from(whole);
+        self.normal.length() > 0.9 * self.area
+            && self.area > 0.03 * area
+            && towards_rest > 1e-4 * self.area * area.sqrt()
+    }
+
+    /// Whether it mostly faces one way, so that little is left of it from the other.
+    pub fn is_sheet(&self) -> bool {
+        self.normal.length() > 0.5 * self.area
     }
 
     /// The flux with the middle of `whole` as the origin; negative if the triangles face that point.

@@ -54,7 +54,7 @@ struct Variant {
 struct Run {
     variant: Variant,
     length: usize,
-    /// Where its first copy stands, if it is single-sided.
+    /// Where its first copy stands.
     facing: Facing,
 }
 
@@ -82,12 +82,14 @@ pub(super) fn read(path: &Path) -> Result<Model> {
     });
     let stated = stated.collect::<Result<Vec<_>>>()?;
     dropped::warning(&document.root, &stated).into_iter().for_each(|warning| companions.warn(warning));
-    let (parts, textures) = rayon::join(
+    let (parts, textures) = parallel::both(
         || parallel::try_each(shown, |shown| part(&document, shown)),
         || Textures::load(&document, &stated, &mut companions),
     );
     let (mut parts, mut runs): (Vec<Part>, Vec<Vec<Run>>) = parts?.into_iter().unzip();
-    let_light_into_shells(&mut runs);
+    let_light_into_shells(&document.root, &mut runs);
+    let is_one_sided = runs.iter().flatten().all(|run| run.variant.culling != Culling::None)
+        && Facing::sum(runs.iter().flatten().map(|run| run.facing)).is_sheet();
     let mut variants: Vec<Variant> = runs.iter().flatten().map(|run| run.variant).collect();
     variants.sort_unstable();
     variants.dedup();
@@ -102,7 +104,7 @@ pub(super) fn read(path: &Path) -> Result<Model> {
         };
         Principled { culling, vertex_opacity, ..surface }.into()
     });
-    let mut model = Model { parts, materials: materials.collect(), ..Model::default() };
+    let mut model = Model { parts, materials: materials.collect(), is_one_sided, ..Model::default() };
     add_cameras_and_lights(&document.root, &placed, &mut model)?;
     companions.report(&mut model);
     Ok(model)
@@ -181,8 +183,7 @@ fn part(document: &Document, shown: Shown) -> Result<(Part, Vec<Run>)> {
         let is_single_sided = primitive.material.is_none_or(|index| document.root.materials[index].is_single_sided());
         let culling = if is_single_sided { Culling::Camera } else { Culling::None };
         let variant = Variant { need: Need::of(primitive), culling, vertex_opacity: !mesh.opacities.is_empty() };
-        let facing =
-            if is_single_sided { Facing::of(&mesh, &shown.placements[0].transform) } else { Facing::default() };
+        let facing = Facing::of(&mesh, &shown.placements[0].transform);
         Ok((Run { variant, length: mesh.triangles.len(), facing }, mesh))
     })?;
     let (runs, meshes): (Vec<Run>, Vec<Mesh>) = read.into_iter().unzip();
@@ -193,13 +194,19 @@ fn part(document: &Document, shown: Shown) -> Result<(Part, Vec<Run>)> {
     Ok((Part { placements: shown.placements, ..Part::new(Shapes::Mesh(all), 0) }, runs))
 }
 
-/// Marks each primitive that is an inward shell, or a wall of one that its mesh or the whole model makes.
-fn let_light_into_shells(parts: &mut [Vec<Run>]) {
-    let of_model = Facing::sum(parts.iter().flatten().map(|run| run.facing));
+/// Marks the single-sided primitives that face inward, alone or as walls of their mesh or of the whole model.
+fn let_light_into_shells(root: &schema::Root, parts: &mut [Vec<Run>]) {
+    let is_single_sided = |run: &&Run| run.variant.culling != Culling::None;
+    let of_all = Facing::sum(parts.iter().flatten().map(|run| run.facing));
+    let of_model = Facing::sum(parts.iter().flatten().filter(is_single_sided).map(|run| run.facing));
     for runs in parts {
-        let of_mesh = Facing::sum(runs.iter().map(|run| run.facing));
-        for Run { variant, facing, .. } in runs {
-            if facing.is_inward_shell() || facing.is_wall_of(&of_mesh) || facing.is_wall_of(&of_model) {
+        let of_mesh = Facing::sum(runs.iter().filter(is_single_sided).map(|run| run.facing));
+        for Run { variant, facing, .. } in runs.iter_mut().filter(|run| run.variant.culling != Culling::None) {
+            // A lamp must stay where light samples can find it.
+            let glows =
+                matches!(variant.need, Need::Stated(index) if root.materials[index].emissive_factor != [0.0; 3]);
+            let is_wall = facing.is_wall_of(&of_mesh) || facing.is_wall_of(&of_model) || facing.is_backdrop_of(&of_all);
+            if facing.is_inward_shell() || is_wall && !glows {
                 variant.culling = Culling::Light;
             }
         }
