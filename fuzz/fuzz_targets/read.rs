@@ -5,28 +5,69 @@
 use spherule::formats::{
     detect, mesh,
     particles::{Frame, Trajectory, Wanted},
+    picture::{self, Encoding},
 };
-use std::{env, fs, path::Path, sync::LazyLock};
-use tempfile::TempDir;
+use spherule::{scene::Scene, stage::Texels};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
 
-static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
+/// `fuzz/run` gives each run a `TMPDIR` of its own.
+static FOLDER: LazyLock<PathBuf> = LazyLock::new(env::temp_dir);
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: use_one_thread(), |bytes: &[u8]| {
     let extension = env::var("FUZZ_EXTENSION").unwrap_or_default();
-    let path = FOLDER.path().join("input").with_extension(&extension);
+    let path = FOLDER.join("fuzzed").with_extension(&extension);
+    // Writing over a file would wait for the disk.
+    fs::remove_file(&path).ok();
     fs::write(&path, bytes).unwrap();
     _ = match extension.as_str() {
         "psf" => read_particles(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/particles/samples/water.xyz"), Some(&path)),
+        "bmp" | "exr" | "hdr" | "jpg" | "pfm" | "png" | "ppm" | "tga" | "webp" => read_picture(&path),
+        "toml" => Scene::parse(&String::from_utf8_lossy(bytes), &path, &[""; 0]).map(drop),
         "mtl" => read_library(),
         _ if detect(&path).is_ok_and(|format| format.is_mesh()) => read_mesh(&path),
         _ => read_particles(&path, None),
     };
 });
 
+/// What an input covers must not depend on how threads meet.
+fn use_one_thread() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+}
+
+/// Nor on the keys of hash maps, which `std` takes from this function in place of the C library's.
+///
+/// # Safety
+/// `buffer` has room for `length` bytes.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, _flags: u32) -> isize {
+    // SAFETY: as the caller promises.
+    unsafe { buffer.write_bytes(0, length) };
+    length as isize
+}
+
+fn read_picture(path: &Path) -> spherule::Result<()> {
+    let picture = picture::read(path, Encoding::Srgb)?;
+    let count = match &picture.texels {
+        Texels::Srgb8(texels) | Texels::Linear8(texels) => texels.len(),
+        Texels::Float(texels) => {
+            assert!(texels.as_flattened().iter().all(|value| value.is_finite() && *value >= 0.0));
+            texels.len()
+        }
+    };
+    assert_eq!(count, picture.width as usize * picture.height as usize);
+    Ok(())
+}
+
 fn read_library() -> spherule::Result<()> {
-    let path = FOLDER.path().join("user.obj");
-    fs::write(&path, "mtllib input.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")?;
-    read_mesh(&path)
+    let path = &FOLDER.join("fuzzed-user.obj");
+    if !path.exists() {
+        fs::write(path, "mtllib fuzzed.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")?;
+    }
+    read_mesh(path)
 }
 
 fn read_mesh(path: &Path) -> spherule::Result<()> {
@@ -54,7 +95,10 @@ fn check(frame: &Frame) {
     assert!(frame.colors.is_empty() || frame.colors.len() == count);
     assert!(frame.bonds.as_flattened().iter().all(|&atom| (atom as usize) < count));
     assert!(frame.cell.is_none_or(|cell| cell.corner.is_finite() && cell.edges.iter().all(|edge| edge.is_finite())));
-    for labels in [&frame.elements, &frame.types, &frame.chains, &frame.residues, &frame.subunits].into_iter().flatten() {
-        assert!(labels.indices.len() == count && labels.indices.iter().all(|&name| (name as usize) < labels.names.len()));
+    for labels in [&frame.elements, &frame.types, &frame.chains, &frame.residues, &frame.subunits].into_iter().flatten()
+    {
+        assert!(
+            labels.indices.len() == count && labels.indices.iter().all(|&name| (name as usize) < labels.names.len())
+        );
     }
 }

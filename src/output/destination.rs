@@ -1,6 +1,6 @@
 //! Places to write to: checked before the work, and replaced all at once after it.
 
-use crate::{Error, Result, limits::amount};
+use crate::{Error, Result};
 use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
@@ -70,7 +70,9 @@ impl Destination {
     }
 
     /// Refuses `count` new files of `bytes` each, if its disk or the limit on a file's size has no room for them.
+    #[cfg(feature = "cli")]
     pub(crate) fn check_room(&self, bytes: u64, count: u64) -> Result<()> {
+        use crate::limits::amount;
         let Kind::File(target) = &self.kind else { return Ok(()) };
         let refuse =
             |reason: String| Err(Error::new(reason).in_file(&self.path).help("make room, or choose another path"));

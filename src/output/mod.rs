@@ -19,6 +19,7 @@ mod look;
 mod png;
 mod thumbnail;
 mod tone;
+#[cfg(feature = "cli")]
 mod video;
 
 pub use checksum::is_own_picture;
@@ -28,6 +29,7 @@ pub use format::Format;
 pub use image::Image;
 pub use look::Look;
 pub use thumbnail::thumbnail;
+#[cfg(feature = "cli")]
 pub(crate) use video::Video;
 
 use crate::{Result, render::Film};
