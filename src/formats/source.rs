@@ -4,7 +4,7 @@ use super::{
     foreign,
     input::{Input, make_room, open_file},
 };
-use crate::{Error, Result, limits, parallel};
+use crate::{Error, ErrorKind, Result, limits, parallel};
 use std::{fs::File, io, ops::Range, path::Path};
 
 /// The content of a file, after any gzip or byte order mark.
@@ -99,5 +99,9 @@ pub(crate) fn read_all(mut input: Input) -> Result<Vec<u8>> {
 
 /// Refuses an input that has ended because its gzip data stops midway.
 pub(crate) fn check_whole(input: &Input) -> Result<()> {
-    if input.is_cut_off() { Err(Error::new("the gzip data is cut off").help("copy the file again")) } else { Ok(()) }
+    if input.is_cut_off() {
+        Err(Error::new("the gzip data is cut off").with_kind(ErrorKind::Data).help("copy the file again"))
+    } else {
+        Ok(())
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::{Destination, Format, Look};
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     formats::picture,
     limits, parallel,
     stage::{Picture, color::linear_to_srgb},
@@ -55,6 +55,7 @@ impl Comparison {
             let first = first.display();
             let second = second.display();
             return Err(Error::new(format!("{first} is {}x{}, and {second} is {width}x{height}", size[0], size[1]))
+                .with_kind(ErrorKind::Data)
                 .help("render both at one size"));
         }
         let pixels = 0..width as usize * height as usize;
@@ -131,7 +132,7 @@ impl Side {
         // A pipe can be compared too, and has no length.
         let length = path.metadata().map_or(0, |metadata| metadata.len());
         limits::check_memory(length, "this file").map_err(|error| error.in_file(path))?;
-        let bytes = std::fs::read(path).map_err(|error| Error::new(error).in_file(path))?;
+        let bytes = std::fs::read(path).map_err(|error| Error::from(error).in_file(path))?;
         let picture = picture::decode_values(&bytes).map_err(|error| error.in_file(path))?;
         Ok(Self { picture, is_radiance: picture::holds_floats(&bytes) })
     }

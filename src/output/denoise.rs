@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "calls into a C library")]
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use glam::Vec3;
 use libloading::Library;
 use std::{
@@ -57,7 +57,9 @@ impl Denoiser {
             let path = named.or(in_conda.filter(|path| path.exists())).unwrap_or(LIBRARY.into());
             let denoiser = Self::load(&path).map_err(|error| {
                 let cause = std::error::Error::source(&error).unwrap_or(&error).to_string();
-                Error::new(format!("denoising needs Intel Open Image Denoise 2: {cause}")).help(HOW_TO_GET_IT)
+                Error::new(format!("denoising needs Intel Open Image Denoise 2: {cause}"))
+                    .with_kind(ErrorKind::Unsupported)
+                    .help(HOW_TO_GET_IT)
             })?;
             denoiser.filter([1, 1], vec![Vec3::ONE], &[Vec3::ONE], &[Vec3::Z])?;
             Ok(denoiser)

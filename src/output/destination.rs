@@ -1,6 +1,6 @@
 //! Places to write to: checked before the work, and replaced all at once after it.
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
@@ -37,9 +37,17 @@ impl Destination {
         });
         match checked {
             Ok(kind) => Ok(Self { path, kind }),
-            Err(error) => Err(Error::new(format!("cannot be written: {error}")).in_file(&path).help(
-                if error.kind() == io::ErrorKind::NotFound { "make its folder first" } else { "choose another path" },
-            )),
+            Err(error) => {
+                let help = if error.kind() == io::ErrorKind::NotFound {
+                    "make its folder first"
+                } else {
+                    "choose another path"
+                };
+                Err(Error::from(error)
+                    .reworded(|cause| format!("cannot be written: {cause}"))
+                    .in_file(&path)
+                    .help(help))
+            }
         }
     }
 
@@ -74,8 +82,12 @@ impl Destination {
     pub(crate) fn check_room(&self, bytes: u64, count: u64) -> Result<()> {
         use crate::limits::amount;
         let Kind::File(target) = &self.kind else { return Ok(()) };
-        let refuse =
-            |reason: String| Err(Error::new(reason).in_file(&self.path).help("make room, or choose another path"));
+        let refuse = |reason: String| {
+            Err(Error::new(reason)
+                .with_kind(ErrorKind::Io)
+                .in_file(&self.path)
+                .help("make room, or choose another path"))
+        };
         let needed = bytes.saturating_mul(count);
         // Some file systems have no size to report.
         let disk = fs4::statvfs(target.with_file_name("")).ok().filter(|disk| disk.total_space() > 0);
@@ -100,7 +112,7 @@ impl Destination {
     pub fn spare(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
         match inputs.iter().find(|input| self.is_file() && Self::is_among(&self.path, &[input])).map(AsRef::as_ref) {
             Some(input) => Err(Error::new(format!("writing it would overwrite the input {}", input.display()))
-                .with_kind(crate::ErrorKind::Io)
+                .with_kind(ErrorKind::Io)
                 .in_file(&self.path)
                 .help("choose another name for the output")),
             None => Ok(()),
@@ -111,7 +123,10 @@ impl Destination {
     pub fn check_apart(outputs: &[&Self], inputs: &[impl AsRef<Path>]) -> Result<()> {
         outputs.iter().enumerate().try_for_each(|(at, output)| {
             if outputs[..at].iter().any(|other| other.kind.collides_with(&output.kind)) {
-                return Err(Error::new("two outputs have this name").in_file(&output.path).help("give each its own"));
+                return Err(Error::new("two outputs have this name")
+                    .with_kind(ErrorKind::Io)
+                    .in_file(&output.path)
+                    .help("give each its own"));
             }
             output.spare(inputs)
         })
@@ -133,7 +148,7 @@ impl Destination {
             }
             Kind::File(_) => self.replace(|temporary| buffered(temporary.as_file_mut())),
         };
-        written.map_err(|error| error.in_file(&self.path))
+        written.map_err(|error| error.or_kind(ErrorKind::Io).in_file(&self.path))
     }
 
     /// Gives it these bytes.
@@ -143,7 +158,9 @@ impl Destination {
 
     /// Puts in its place a temporary file that `fill` has filled.
     pub(super) fn replace(&self, fill: impl FnOnce(&mut NamedTempFile) -> Result<()>) -> Result<()> {
-        let Kind::File(target) = &self.kind else { return Err(Error::new("this must be a plain file")) };
+        let Kind::File(target) = &self.kind else {
+            return Err(Error::new("this must be a plain file").with_kind(ErrorKind::Unsupported));
+        };
         let mut temporary = temporary_beside(target)?;
         if let Ok(old) = fs::metadata(target) {
             // Some network and FAT file systems have no modes to set.

@@ -75,7 +75,9 @@ impl Format {
             Self::Png => png::encode(codes, size, look, out),
             Self::Jpeg => jpeg::encode(codes, size, look.quality, out),
             Self::Ppm | Self::TextPpm => ppm(codes, size, look.bit_depth == 16, self == Self::TextPpm, out),
-            Self::Pfm | Self::Exr => Err(Error::new("this format holds radiance").help("write a .png file")),
+            Self::Pfm | Self::Exr => Err(Error::new("this format holds radiance")
+                .with_kind(ErrorKind::Unsupported)
+                .help("write a .png file")),
         }
     }
 }

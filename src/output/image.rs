@@ -2,7 +2,7 @@
 
 use super::{Look, denoise::Denoiser, tone::Tone};
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     figure::Overlay,
     parallel,
     render::{Film, Pixel, Window},
@@ -26,10 +26,12 @@ impl<'a> Image<'a> {
         };
         if !within(window.x, window.width, held.x, held.width) || !within(window.y, window.height, held.y, held.height)
         {
-            return Err(Error::new("the crop is empty or outside the film"));
+            return Err(Error::new("the crop is empty or outside the film").with_kind(ErrorKind::Scene));
         }
         if look.planes().layers && !film.planes().layers {
-            return Err(Error::new("the film has no layers").help("make it with the planes that the look names"));
+            return Err(Error::new("the film has no layers")
+                .with_kind(ErrorKind::Scene)
+                .help("make it with the planes that the look names"));
         }
         let mut image = Self { film, window, denoised: None };
         if look.denoise {

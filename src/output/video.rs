@@ -1,7 +1,7 @@
 //! MP4 files of H.264, through the user's `ffmpeg`.
 
 use super::{Destination, Look, png};
-use crate::{Error, Result, scene::Transfer};
+use crate::{Error, ErrorKind, Result, scene::Transfer};
 use std::{
     fs::File,
     io::{self, Read},
@@ -33,11 +33,17 @@ impl Video {
 
     pub(crate) fn new(path: &Path, look: &Look) -> Result<Self> {
         if look.transparent {
-            return Err(Error::new("MP4 cannot hold transparency").in_file(path).help("write frame_####.png"));
+            return Err(Error::new("MP4 cannot hold transparency")
+                .with_kind(ErrorKind::Unsupported)
+                .in_file(path)
+                .help("write frame_####.png"));
         }
         let destination = Destination::new(path)?;
         if !destination.is_file() {
-            return Err(Error::new("a video must be a plain file").in_file(path).help("choose another path"));
+            return Err(Error::new("a video must be a plain file")
+                .with_kind(ErrorKind::Unsupported)
+                .in_file(path)
+                .help("choose another path"));
         }
         Ok(Self { destination, transfer: look.transfer, encoder: OnceLock::new() })
     }
@@ -56,7 +62,7 @@ impl Video {
                     ffmpeg.kill()?;
                 }
                 let copied = File::open(frame).and_then(|mut file| io::copy(&mut file, pipe));
-                copied.map(drop).map_err(|error| Error::new(error).in_file(frame))
+                copied.map(drop).map_err(|error| Error::from(error).in_file(frame))
             })
         };
         let encoded = self.destination.replace(|temporary| {
@@ -84,8 +90,11 @@ impl Video {
         let error = match first_failure {
             Some((encoder, error)) => error
                 .reworded(|cause| format!("{encoder} cannot encode {width}x{height} at {fps} frames a second: {cause}"))
+                .with_kind(ErrorKind::Unsupported)
                 .help("change --size or --fps, use another ffmpeg, or write frame_####.png"),
-            None => Error::new("this ffmpeg has no encoder for H.264").help(HOW_TO_GET_IT),
+            None => {
+                Error::new("this ffmpeg has no encoder for H.264").with_kind(ErrorKind::Unsupported).help(HOW_TO_GET_IT)
+            }
         };
         Err(error.in_file(self.destination.path()))
     }
@@ -150,9 +159,12 @@ fn run(command: &mut Command, feed: impl FnOnce(&mut Child, &mut dyn io::Write) 
         return fed;
     }
     let said = listener.join().unwrap_or_default();
-    Err(Error::new(format!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&said).trim())))
+    Err(Error::new(format!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&said).trim()))
+        .with_kind(ErrorKind::Io))
 }
 
 fn cannot_run(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("MP4 needs ffmpeg, which cannot be run: {cause}")).help(HOW_TO_GET_IT)
+    Error::new(format!("MP4 needs ffmpeg, which cannot be run: {cause}"))
+        .with_kind(ErrorKind::Unsupported)
+        .help(HOW_TO_GET_IT)
 }

@@ -120,3 +120,12 @@ fn grey_and_colour_of_each_depth_give_the_values_that_another_reader_finds() {
         }
     }
 }
+
+#[test]
+fn a_damaged_picture_and_an_unknown_one_differ_in_their_kind_of_error() {
+    let kind = |bytes: &[u8]| picture::decode(bytes, Encoding::Linear).err().map(|error| error.kind());
+    for cut_off in [&b"\x89PNG\r\n\x1a\n"[..], b"\xff\xd8\xff", b"RIFF\0\0\0\0WEBP", b"P6 2 2 255 "] {
+        assert_eq!(kind(cut_off), Some(spherule::ErrorKind::Data));
+    }
+    assert_eq!(kind(b"no picture"), Some(spherule::ErrorKind::Unsupported));
+}

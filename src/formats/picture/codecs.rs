@@ -4,7 +4,7 @@
 //! through `image`, which would compile them twice more for itself.
 
 use super::{check_size, damaged, raster::Raster};
-use crate::{Error, Result, formats::foreign};
+use crate::{Error, ErrorKind, Result, formats::foreign};
 use image::{
     ColorType, ImageDecoder, ImageFormat, ImageResult, Limits,
     codecs::{bmp::BmpDecoder, hdr::HdrDecoder, png::PngDecoder, pnm::PnmDecoder, tga::TgaDecoder},
@@ -41,6 +41,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
         _ => {
             foreign::refuse_by_content(bytes, None)?;
             Err(Error::new("this is not a picture of a known format")
+                .with_kind(ErrorKind::Unsupported)
                 .help("save it as PNG, JPEG, WebP, PPM, PFM, BMP, TGA, HDR or EXR"))
         }
     }

@@ -8,7 +8,7 @@ mod repair;
 
 use super::source::read_file;
 use crate::{
-    Error, Result, limits,
+    Error, ErrorKind, Result, limits,
     stage::{Picture, Texels},
 };
 use std::path::Path;
@@ -102,9 +102,12 @@ fn check_sides(width: u64, height: u64) -> Result<()> {
         return Ok(());
     }
     Err(Error::new(format!("a picture of {width}x{height} is empty or too large"))
+        .with_kind(ErrorKind::Limit)
         .help(format!("each side must have from 1 to {} pixels", limits::MAX_SIDE)))
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("the picture cannot be read: {cause}")).help("copy it again, or save it as PNG or EXR")
+    Error::new(format!("the picture cannot be read: {cause}"))
+        .with_kind(ErrorKind::Data)
+        .help("copy it again, or save it as PNG or EXR")
 }
