@@ -101,7 +101,7 @@ impl Node {
 
 /// The places that rays have yet to visit, each with the distance at which it begins.
 ///
-/// Every ray being traced owns a stretch. It starts with eight `DONE`, so a pop can always look eight deep.
+/// Every active ray owns a stretch. It starts with eight `DONE`, so a pop can always look eight deep.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Stacks {

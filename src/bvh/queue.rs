@@ -1,6 +1,6 @@
 //! Walks a tree with many incoherent rays at once.
 //!
-//! One ray's walk is a chain of cache misses and unpredictable branches. Here each ray being traced takes
+//! One ray's walk is a chain of cache misses and unpredictable branches. Here each active ray takes
 //! one step per round, and a round is a few short loops without branches, so the processor overlaps
 //! the steps of different rays. A ray that finishes hands its stack to one that waits.
 
@@ -12,7 +12,7 @@ use crate::math::{At, Column, Column3, Isa, MAX_LANES, Mask, Uint, Vector, WAVE,
 use bytemuck::Zeroable;
 use std::ops::Range;
 
-/// The most rays being traced: enough to hide latency, and few enough that their stacks stay in cache.
+/// The most active rays: enough to hide latency, and few enough that their stacks stay in cache.
 const MOST_ACTIVE: usize = 96;
 
 /// Leaves of more bytes than this are seldom in a core's own cache.
