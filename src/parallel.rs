@@ -1,6 +1,6 @@
 //! Parallel work on tasks and on runs of indices, with results in order.
 //!
-//! All of it passes through one rayon call, because each distinct parallel iterator adds a second to the build.
+//! All of it passes through two rayon calls, because each distinct parallel iterator adds a second to the build.
 
 use crate::{Result, memory};
 use bytemuck::Zeroable;
@@ -15,7 +15,8 @@ pub(crate) const RUN: usize = 1 << 14;
 
 /// The result of `work` on each of a few `tasks`, in their order.
 pub fn each<I: Send, T: Send>(tasks: impl IntoIterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
-    each_with_buffer(tasks, |task, _| work(task))
+    // Each can be stolen by itself, since they may be uneven.
+    in_batches(tasks, 1, |task, _| work(task))
 }
 
 /// As [`each`], for work that can fail. The error is that of the earliest task, not the first to be found.
@@ -31,11 +32,19 @@ pub(crate) fn each_with_buffer<I: Send, T: Send>(
     tasks: impl IntoIterator<Item = I>,
     work: impl Fn(I, &mut Vec<u8>) -> T + Sync,
 ) -> Vec<T> {
+    in_batches(tasks, usize::MAX, work)
+}
+
+fn in_batches<I: Send, T: Send>(
+    tasks: impl IntoIterator<Item = I>,
+    longest_batch: usize,
+    work: impl Fn(I, &mut Vec<u8>) -> T + Sync,
+) -> Vec<T> {
     let mut slots = Vec::new();
     for task in tasks {
         slots.push(Mutex::new((Some(task), None)));
     }
-    spread(slots.len(), &|buffer, at| {
+    spread(slots.len(), longest_batch, &|buffer, at| {
         let mut slot = slots[at].lock().unwrap_or_else(PoisonError::into_inner);
         slot.1 = slot.0.take().map(|task| work(task, buffer));
     });
@@ -49,8 +58,8 @@ pub(crate) fn each_with_buffer<I: Send, T: Send>(
     results
 }
 
-fn spread(count: usize, work: &(dyn Fn(&mut Vec<u8>, usize) + Sync)) {
-    (0..count).into_par_iter().for_each_init(Vec::new, work);
+fn spread(count: usize, longest_batch: usize, work: &(dyn Fn(&mut Vec<u8>, usize) + Sync)) {
+    (0..count).into_par_iter().with_max_len(longest_batch).for_each_init(Vec::new, work);
 }
 
 /// The results of two pieces of work that may run side by side.
