@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod diff;
+pub mod embedded;
 mod export;
 mod info;
 mod manuals;
@@ -13,11 +14,15 @@ mod render;
 mod shell;
 mod signals;
 mod submit;
+mod tracker;
 mod view;
 
 use crate::{Result, output::Destination};
 use clap::{Parser, Subcommand};
-use std::{ffi::OsString, fmt::Display, io::Write, process::ExitCode};
+use std::{ffi::OsString, fmt::Display, io::Write, path::PathBuf, process::ExitCode, sync::OnceLock};
+
+/// What starts the program, if that is not the current executable.
+static LAUNCHER: OnceLock<PathBuf> = OnceLock::new();
 
 /// A fast, reproducible path tracer for spheres, molecules and meshes
 #[derive(Parser)]
@@ -77,6 +82,17 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
         tell(format_args!("error: {error}"));
         ExitCode::FAILURE
     })
+}
+
+/// Runs the program within another, such as Python. `launcher` is the script that does so.
+pub fn run_as(launcher: PathBuf, arguments: Vec<OsString>) -> ExitCode {
+    LAUNCHER.get_or_init(|| launcher);
+    run(arguments)
+}
+
+/// The file that starts this program again.
+fn program() -> std::io::Result<PathBuf> {
+    LAUNCHER.get().map_or_else(std::env::current_exe, std::fs::canonicalize)
 }
 
 fn built_in_scenes() -> String {

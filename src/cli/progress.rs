@@ -1,6 +1,6 @@
 //! How a job is going: a bar on a terminal, and plain lines now and then in a log.
 
-use super::{preview::Preview, signals::Signals, tell, warn};
+use super::{preview::Preview, signals::Signals, tell, tracker::Tracker, warn};
 use crate::{Result, job::Observer, output::Look, render::Film};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::{
@@ -26,14 +26,7 @@ pub struct Progress {
 
 #[derive(Default)]
 struct State {
-    /// When tracing began, and the share that a checkpoint had done by then.
-    start: Option<(Instant, f64)>,
-    /// The share of the current picture that is done.
-    done: f64,
-    rays: u64,
-    frame: Option<usize>,
-    frames_before: usize,
-    frames_left: usize,
+    tracker: Tracker,
     preview: Preview,
     ended: bool,
 }
@@ -59,7 +52,7 @@ impl Progress {
     }
 }
 
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+pub fn lock<T>(state: &Mutex<T>) -> MutexGuard<'_, T> {
     state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -73,7 +66,7 @@ fn show(state: &Mutex<State>, bar: &ProgressBar) {
         if state.ended {
             return;
         }
-        let (share, words) = state.describe(began);
+        let (share, words) = state.tracker.describe(began);
         if bar.is_hidden() {
             tell(words);
             gap = LOG_GAPS[1].min(2 * gap);
@@ -81,40 +74,6 @@ fn show(state: &Mutex<State>, bar: &ProgressBar) {
             bar.set_position((share * BAR_STEPS as f64) as u64);
             bar.set_message(words);
         }
-    }
-}
-
-impl State {
-    /// The share of the whole job that is done, and words for it.
-    fn describe(&self, began: Instant) -> (f64, String) {
-        let Some((start, done_before)) = self.start else {
-            return (0.0, format!("loading and building, {}", clock(began.elapsed().as_secs_f64())));
-        };
-        let done = self.frames_before as f64 + self.done;
-        let left = self.frames_left as f64 + 1.0 - self.done;
-        if left <= 0.0 {
-            return (1.0, "writing".into());
-        }
-        let share = done / (done + left);
-        let seconds = start.elapsed().as_secs_f64();
-        let time_left = if done > done_before { clock(seconds * left / (done - done_before)) } else { "?".into() };
-        let frame = self.frame.map(|frame| format!(", frame {frame}")).unwrap_or_default();
-        (
-            share,
-            format!(
-                "{:.0}%{frame}, {time_left} left, {:.1} Mrays/s",
-                (100.0 * share).floor(),
-                self.rays as f64 / seconds / 1e6
-            ),
-        )
-    }
-}
-
-fn clock(seconds: f64) -> String {
-    match seconds.ceil() as u64 {
-        seconds @ ..60 => format!("{seconds} s"),
-        seconds @ ..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
-        seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
     }
 }
 
@@ -140,9 +99,7 @@ impl Observer for Progress {
     fn progress(&self, done: f64, rays: u64) {
         // No worker waits for another, or for a slow terminal, just to report.
         if let Ok(mut state) = self.state.try_lock() {
-            state.start.get_or_insert_with(|| (Instant::now(), done));
-            state.done = done;
-            state.rays = rays;
+            state.tracker.advance(done, rays);
         }
     }
 
@@ -152,11 +109,7 @@ impl Observer for Progress {
     }
 
     fn frame_begins(&self, frame: usize, left: usize) {
-        let mut state = lock(&self.state);
-        state.frames_before += usize::from(state.frame.is_some());
-        state.frame = Some(frame);
-        state.frames_left = left;
-        state.done = 0.0;
+        lock(&self.state).tracker.begin_frame(frame, left);
     }
 
     fn frame_written(&self, path: &Path, samples: u32) {

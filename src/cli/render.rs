@@ -14,7 +14,7 @@ use crate::{
     scene::Scene,
 };
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
     time::{Duration, Instant},
 };
@@ -82,7 +82,12 @@ impl Args {
 
     /// The output, whether it was named or not.
     pub fn output(&self) -> PathBuf {
-        let name = load::name_of(&self.scene.input.path);
+        self.output_for(&self.scene.input.path)
+    }
+
+    /// What the output would be for another `input`.
+    pub fn output_for(&self, input: &Path) -> PathBuf {
+        let name = load::name_of(input);
         self.output.clone().unwrap_or_else(|| match (self.frames(), self.long.shard) {
             (Some(_), _) => "frame_####.png".into(),
             (None, Some(shard)) => format!("{name}.{}-of-{}.part", shard.index(), shard.count()).into(),
@@ -90,9 +95,14 @@ impl Args {
         })
     }
 
-    /// The scene with every flag applied. A time limit takes the place of its own sample count.
+    /// The scene with every flag applied.
     pub fn open(&self) -> Result<Scene> {
-        self.scene.open(self.long.time.map(|_| format!("render.samples={MAX_SAMPLES}")))
+        self.scene.open(self.samples_under_time_limit())
+    }
+
+    /// The override by which a time limit takes the place of the scene's own sample count.
+    pub fn samples_under_time_limit(&self) -> Option<String> {
+        self.long.time.map(|_| format!("render.samples={MAX_SAMPLES}"))
     }
 
     pub fn options(&self) -> Options {

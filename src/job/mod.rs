@@ -11,6 +11,7 @@ mod frames;
 mod grid;
 mod holes;
 mod identity;
+mod in_memory;
 mod lock;
 mod merge;
 mod movie;

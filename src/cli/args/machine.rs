@@ -20,9 +20,13 @@ pub struct MachineArgs {
 impl MachineArgs {
     /// Starts rayon's global pool. Its own default honours affinity and cgroup quotas.
     pub fn start_threads(&self) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        pool.build_global().map_err(too_many_threads)
+        pool_of(self.threads).build_global().map_err(too_many_threads)
     }
+}
+
+/// A pool of as many threads as `--threads` asks for.
+pub fn pool_of(threads: Option<u16>) -> rayon::ThreadPoolBuilder {
+    rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from))
 }
 
 pub fn too_many_threads(error: rayon::ThreadPoolBuildError) -> Error {

@@ -6,5 +6,5 @@ mod scene;
 pub mod values;
 
 pub use given::Given;
-pub use machine::{MachineArgs, too_many_threads};
+pub use machine::{MachineArgs, pool_of, too_many_threads};
 pub use scene::{InputArgs, SceneArgs};

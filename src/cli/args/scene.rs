@@ -208,12 +208,12 @@ fn list(key: &str, items: impl IntoIterator<Item = toml::Value>) -> Option<Strin
 impl InputArgs {
     /// The scene with `flags` applied, and then these arguments.
     pub fn open_with(&self, flags: impl IntoIterator<Item = String>) -> Result<Scene> {
-        self.open_overridden(flags.into_iter().chain(self.overrides()).collect())
+        let overrides: Vec<_> = flags.into_iter().chain(self.overrides()).collect();
+        self.with_frame_numbered(load::open(&self.path, &overrides)?)
     }
 
     /// A frame that counts from the end gets its number here, as only the files know their length.
-    fn open_overridden(&self, overrides: Vec<String>) -> Result<Scene> {
-        let mut scene = load::open(&self.path, &overrides)?;
+    pub fn with_frame_numbered(&self, mut scene: Scene) -> Result<Scene> {
         if let Some(frame) = self.frame.filter(|&frame| frame < 0 && scene.animation.frame == 0) {
             scene.animation.frame = Frames::index(frame, Loader::new(scene.clone())?.frame_count()?)?;
         }
@@ -233,7 +233,8 @@ impl InputArgs {
 impl SceneArgs {
     /// The scene with `defaults` applied, and then every flag.
     pub fn open(&self, defaults: impl IntoIterator<Item = String>) -> Result<Scene> {
-        self.input.open_overridden(defaults.into_iter().chain(self.overrides()).collect())
+        let overrides: Vec<_> = defaults.into_iter().chain(self.overrides()).collect();
+        self.input.with_frame_numbered(load::open(&self.input.path, &overrides)?)
     }
 
     /// Every flag that was given, in the order in which they apply.

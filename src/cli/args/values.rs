@@ -54,7 +54,7 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
             let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0), ("d", 86400.0)];
             let (_, scale) = units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
             rest = tail;
-            seconds = seconds + amount.trim().parse::<f64>().ok()? * scale;
+            seconds += amount.trim().parse::<f64>().ok()? * scale;
         }
         Some(seconds)
     };

@@ -34,7 +34,7 @@ pub fn write(args: &Args, work: &Work, cpus: u32) -> Result<Vec<u8>> {
     )
     .into_bytes();
     let here = env::current_dir()?;
-    let program = env::current_exe()?;
+    let program = crate::cli::program()?;
     for (name, path) in [("here", &here), ("spherule", &program), ("output", &work.output), ("folder", &work.folder)] {
         script.extend([name.as_bytes(), b"=", &quoted([path]), b"\n"].concat());
     }

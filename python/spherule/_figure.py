@@ -1,0 +1,227 @@
+"""Pictures and movies of data."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self, TypeVar, Unpack
+
+from numpy.typing import ArrayLike
+
+from . import _keywords, _looks, _toml
+from ._arrays import as_array
+from ._data import Description, Frames, Particles, Points, Triangles
+from ._display import Display, display
+from ._errors import Error
+from ._flags import FilePath, Flags
+from ._picture import Picture
+from ._recognise import recognise
+
+_Outcome = TypeVar("_Outcome")
+
+
+@_keywords.documented
+def render(data: Any, output: FilePath | None = None, **flags: Unpack[Flags]) -> Picture:
+    """Renders `data`, as `spherule render` would, and writes a file only if `output` names one.
+
+    `data` is a path, a built-in scene's name, an (N, 3) or (N, 4) array, a mapping or data frame of columns, ASE
+    `Atoms`, an MDAnalysis `Universe` or `AtomGroup`, a `trimesh.Trimesh`, or a sequence of frames.
+
+    Each flag of the command is a keyword. Numbers with commas between them are a tuple, and `set` is a dict.
+    `radius`, `color` and `color_by` also take an array, with an entry for each particle.
+    """
+    return Figure(data, **flags).render(output)
+
+
+@_keywords.documented
+def movie(data: Any, output: FilePath | None = None, **flags: Unpack[Flags]) -> Path:
+    """Renders every frame of `data` to `output`, an .mp4 file or a pattern such as frame_####.png, and returns that.
+
+    `data` is a path, an (F, N, 3) or (F, N, 4) array, a `Universe` or `AtomGroup`, or a sequence of what `render`
+    takes. With `turntable`, one frame is enough. `radius`, `color` and `color_by` may have a row for each frame.
+    """
+    return Figure(data, **flags).movie(output)
+
+
+@_keywords.documented
+class Figure:
+    """A scene of several things, framed and lit for you. It begins with `data`, if that is given.
+
+    There is one method for each table of a scene file, which takes that table's keys and returns the figure.
+    Flags apply after them, as they do to a file.
+    """
+
+    def __init__(self, data: Any = None, **flags: Unpack[Flags]) -> None:
+        _keywords.check(flags)
+        self._flags: dict[str, Any] = dict(flags)
+        self._scene = Description()
+        source = None if data is None else recognise(data)
+        if source is None or isinstance(source, str):
+            self._scene.input = source
+            return
+        own = [key for key in _looks.KEYS if key == "color" or _looks.is_array(key, self._flags.get(key))]
+        keys = {key: self._flags.pop(key, None) for key in own}
+        if isinstance(source, Triangles):
+            self._add_mesh(source, keys)
+        else:
+            self._add_particles(source, keys)
+
+    def particles(self, data: Any, **keys: Any) -> Self:
+        """Adds particles, with the keys of `[[particles]]`. `radius`, `color` and `color_by` also take arrays."""
+        source = recognise(data)
+        return self._add_particles(Points(source.vertices) if isinstance(source, Triangles) else source, keys)
+
+    def mesh(
+        self,
+        vertices: Any,
+        faces: ArrayLike | None = None,
+        *,
+        normals: ArrayLike | None = None,
+        uvs: ArrayLike | None = None,
+        texture: ArrayLike | None = None,
+        **keys: Any,
+    ) -> Self:
+        """Adds a mesh, with the keys of `[[mesh]]`: (N, 3) `vertices` and (M, 3) `faces`, or a path or a `Trimesh`.
+
+        `color` is one colour, or an sRGB row for each vertex or face. `texture` is a picture, which `uvs` place.
+        """
+        if faces is None:
+            source = recognise(vertices)
+        else:
+            source = Triangles(as_array(vertices, "vertices"), as_array(faces, "faces"))
+        if not isinstance(source, str | Triangles):
+            raise Error("this mesh has no faces\nhelp: give vertices and faces, a path or a Trimesh")
+        for name, array in {"normals": normals, "uvs": uvs, "texture": texture}.items():
+            if array is not None and isinstance(source, str):
+                raise _looks.without_data(name)
+            if array is not None:
+                setattr(source, name, as_array(array, name))
+        return self._add_mesh(source, keys)
+
+    def sphere(self, **keys: Any) -> Self:
+        """Adds a `[[sphere]]`. For many, `particles` is faster."""
+        return self._append("sphere", keys)
+
+    def quad(self, **keys: Any) -> Self:
+        """Adds a `[[quad]]`, a parallelogram."""
+        return self._append("quad", keys)
+
+    def box(self, **keys: Any) -> Self:
+        """Adds a `[[box]]`."""
+        return self._append("box", keys)
+
+    def volume(self, **keys: Any) -> Self:
+        """Adds a `[[volume]]` of fog or smoke."""
+        return self._append("volume", keys)
+
+    def light(self, **keys: Any) -> Self:
+        """Adds a `[[light]]`."""
+        return self._append("light", keys)
+
+    def keyframe(self, **keys: Any) -> Self:
+        """Adds a `[[keyframe]]` of the camera. Write `from` as `from_`."""
+        return self._append("keyframe", keys)
+
+    def camera(self, **keys: Any) -> Self:
+        """Sets keys of `[camera]`. Write `from` as `from_`."""
+        return self._set("camera", keys)
+
+    def image(self, **keys: Any) -> Self:
+        """Sets keys of `[image]`."""
+        return self._set("image", keys)
+
+    def settings(self, **keys: Any) -> Self:
+        """Sets keys of `[render]`."""
+        return self._set("render", keys)
+
+    def background(self, **keys: Any) -> Self:
+        """Sets keys of `[background]`."""
+        return self._set("background", keys)
+
+    def animation(self, **keys: Any) -> Self:
+        """Sets keys of `[animation]`."""
+        return self._set("animation", keys)
+
+    def materials(self, **materials: Any) -> Self:
+        """Names materials, each a dict, as `[materials]` does."""
+        return self._set("materials", {_toml.spell(name): material for name, material in materials.items()})
+
+    def floor(self, **keys: Any) -> Self:
+        """Puts a `[floor]` under the subject."""
+        self._scene.overrides.append(f"floor+={_toml.spell(keys)}")
+        return self
+
+    def render(self, output: FilePath | None = None, **flags: Unpack[Flags]) -> Picture:
+        """Renders the picture, as `spherule.render` does. These flags come after the figure's own."""
+        keywords = self._joined(output, flags)
+        request = _keywords.request(keywords)
+        if request.is_movie:
+            raise Error("these keywords ask for a movie\nhelp: call `movie`, or choose one `frame`", "Scene")
+        if keywords.get("shard") is not None:
+            raise Error("a shard is not a picture\nhelp: `Figure(data, shard=...).part()` writes its file", "Scene")
+        return Picture(self._run(request.picture, keywords, is_movie=False))
+
+    def movie(self, output: FilePath | None = None, **flags: Unpack[Flags]) -> Path:
+        """Renders the movie, as `spherule.movie` does. These flags come after the figure's own."""
+        keywords = self._joined(output, flags)
+        if keywords.get("frames") is None and keywords.get("frame") is None:
+            keywords["frames"] = "all"
+        return self._run(_keywords.request(keywords).movie, keywords, is_movie=True)
+
+    def part(self, output: FilePath | None = None, **flags: Unpack[Flags]) -> Path:
+        """Renders one `shard` of the picture to a part file for `spherule merge`, and returns its path."""
+        keywords = self._joined(output, flags)
+        if keywords.get("shard") is None:
+            raise Error("a part needs a shard\nhelp: shard=(0, 4) is the first of four", "Scene")
+        return self._run(_keywords.request(keywords).part, keywords, is_movie=False)
+
+    def _add_particles(self, source: Particles, keys: dict[str, Any]) -> Self:
+        source = _looks.of_particles(source, keys)
+        if isinstance(source, Frames) and keys.get("frame") is not None:
+            source = replace(source, current=None)
+        self._scene.particles.append((source, _toml.assignments(keys)))
+        return self
+
+    def _add_mesh(self, source: str | Triangles, keys: dict[str, Any]) -> Self:
+        source = _looks.of_mesh(source, keys)
+        self._scene.meshes.append((source, _toml.assignments(keys)))
+        return self
+
+    def _append(self, table: str, keys: dict[str, Any]) -> Self:
+        self._scene.overrides.append(f"{table}+={_toml.spell([_unescaped(keys)])}")
+        return self
+
+    def _set(self, table: str, keys: dict[str, Any]) -> Self:
+        self._scene.overrides += _toml.assignments(_unescaped(keys), table)
+        return self
+
+    def _joined(self, output: FilePath | None, flags: Flags) -> dict[str, Any]:
+        """The figure's flags and then `flags`. Both may `set` keys."""
+        _keywords.check(flags)
+        keywords = {"output": output, **self._flags, **flags}
+        for key in _looks.KEYS:
+            if _looks.is_array(key, keywords.get(key)):
+                raise _looks.without_data(key)
+        color = {"particles.color": keywords.pop("color", None)}
+        keywords["set"] = [keys for keys in (color, self._flags.get("set"), flags.get("set")) if keys is not None]
+        return keywords
+
+    def _run(
+        self, work: Callable[[Description, Display], _Outcome], keywords: dict[str, Any], is_movie: bool
+    ) -> _Outcome:
+        words = [*self._scene.overrides, *_keywords.overrides(keywords["set"])]
+        names_frame = keywords.get("frame") is not None or any(word.startswith("animation.frame=") for word in words)
+        particles = []
+        with ExitStack() as stack:
+            for source, keys in self._scene.particles:
+                if isinstance(source, Frames) and source.current and not (is_movie or names_frame):
+                    source = source.current
+                elif isinstance(source, Frames):
+                    stack.enter_context(source.reading())
+                particles.append((source, keys))
+            shown = stack.enter_context(closing(display(bool(keywords.get("quiet")), bool(keywords.get("preview")))))
+            return work(replace(self._scene, particles=particles), shown)
+
+
+def _unescaped(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key.removesuffix("_"): value for key, value in keys.items()}

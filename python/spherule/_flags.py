@@ -1,0 +1,84 @@
+"""The keywords' types, for editors and type checkers. A test holds them to the flags of `spherule render`."""
+
+import datetime
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypedDict
+
+from numpy.typing import ArrayLike
+
+FilePath = str | os.PathLike[str]
+Duration = str | float | datetime.timedelta
+Numbers = str | ArrayLike
+Names = str | int | Sequence[str | int]
+
+
+class Flags(TypedDict, total=False):
+    """The keywords of `render`, `movie` and `Figure`. None leaves one out."""
+
+    preview: bool | None
+    quiet: bool | None
+    stats_json: FilePath | None
+    frame: int | None
+    topology: FilePath | None
+    assembly: str | int | None
+    set: Mapping[str, Any] | str | Sequence[str] | None
+
+    size: Numbers | None
+    crop: Numbers | None
+    samples: int | None
+    max_depth: int | None
+    seed: int | None
+    integrator: Literal["path", "normals", "ao"] | None
+    clamp: float | None
+    exposure: float | None
+    tone_map: Literal["none", "filmic"] | None
+    transfer: Literal["srgb", "gamma2", "linear"] | None
+    bit_depth: Literal[8, 16] | None
+    quality: int | None
+    transparent: bool | None
+    layers: bool | None
+    denoise: bool | None
+
+    view: str | None
+    azimuth: float | None
+    elevation: float | None
+    zoom: float | None
+    projection: Literal["perspective", "orthographic", "angular"] | None
+    up: Numbers | None
+    turntable: int | None
+    background: Numbers | None
+    env: FilePath | None
+    env_rotation: float | None
+    env_strength: float | None
+    floor: bool | None
+
+    style: Literal["spheres", "ball-and-stick", "sticks"] | None
+    color: str | ArrayLike | None
+    color_by: str | ArrayLike | None
+    color_map: str | None
+    color_range: Numbers | None
+    color_bar: bool | None
+    no_color_bar: bool | None
+    radius: float | ArrayLike | None
+    radius_scale: float | None
+    types: Names | None
+    elements: Names | None
+    chains: Names | None
+    hide_water: bool | None
+    cut: Numbers | None
+    cell: bool | None
+    no_cell: bool | None
+    repeat: Numbers | None
+
+    frames: str | range | None
+    fps: float | None
+    checkpoint: FilePath | None
+    checkpoint_every: Duration | None
+    time: Duration | None
+    noise: float | None
+    shard: str | tuple[int, int] | None
+
+    threads: int | None
+    tile: Numbers | None
+    simd: str | None

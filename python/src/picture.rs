@@ -1,0 +1,50 @@
+//! A finished picture.
+
+use crate::worker;
+use pyo3::{prelude::*, types::PyByteArray};
+use spherule::Result;
+use std::{path::PathBuf, sync::Arc};
+
+#[pyclass(frozen, module = "spherule._native")]
+pub struct Rendering {
+    pub rendering: Arc<spherule::Rendering>,
+    pub threads: Option<u16>,
+    #[pyo3(get)]
+    pub samples: u32,
+}
+
+impl Rendering {
+    fn develop<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&spherule::Rendering) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let rendering = self.rendering.clone();
+        worker::run(py, self.threads, move || work(&rendering))
+    }
+}
+
+#[pymethods]
+impl Rendering {
+    #[getter]
+    fn size(&self) -> (u32, u32) {
+        self.rendering.size().into()
+    }
+
+    fn pixels<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        Ok(PyByteArray::new(py, &self.develop(py, spherule::Rendering::pixels)?))
+    }
+
+    fn radiance<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        let radiance = self.develop(py, |rendering| Ok(rendering.radiance()))?;
+        Ok(PyByteArray::new(py, bytemuck::cast_slice(&radiance)))
+    }
+
+    fn png(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        self.develop(py, spherule::Rendering::png)
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        self.develop(py, move |rendering| rendering.save(path))
+    }
+}

@@ -1,0 +1,106 @@
+"""ASE, MDAnalysis and trimesh bring all that their files would."""
+
+from pathlib import Path
+from typing import Any
+
+import ase.build
+import MDAnalysis
+import numpy as np
+import pytest
+import trimesh
+from ase.calculators.singlepoint import SinglePointCalculator
+from PIL import Image
+
+import spherule
+from support import SMALL, SMALL_FLAGS, assert_same, cloud, command, drawn, pixels, python, render
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:MDAnalysis", "ignore::DeprecationWarning")
+
+
+def assert_alike(found: Any, expected: Any) -> None:
+    """For files that round their numbers."""
+    assert np.abs(np.asarray(found, float) - expected).mean() < 0.2
+
+
+def test_no_package_is_imported() -> None:
+    python("""
+        import sys, spherule
+        assert "numpy" not in sys.modules
+        spherule.render({"x": [0, 1], "y": [0, 1], "z": [0, 1]}, size=(8, 8))
+        assert not {"ase", "MDAnalysis", "pandas", "trimesh", "IPython", "PIL"} & set(sys.modules)
+    """)
+
+
+@pytest.mark.parametrize("name", ["element", "force", "tags", "dipole_y"])
+def test_atoms_bring_elements_cell_arrays_and_results(name: str) -> None:
+    atoms = ase.build.bulk("NaCl", "rocksalt", 5.5) * 2
+    atoms.set_tags(range(len(atoms)))
+    atoms.new_array("dipole", cloud(len(atoms), 3))
+    atoms.calc = SinglePointCalculator(atoms, forces=cloud(len(atoms), 3)[::-1])
+    atoms.write("a.extxyz")
+    found = render(atoms, color_by=name, style="ball-and-stick")
+    assert_same(found, drawn("a.extxyz", "--color-by", name, "--style=ball-and-stick"))
+
+
+def test_forces_from_before_a_move_are_left_out() -> None:
+    atoms = ase.build.molecule("H2O")
+    atoms.calc = SinglePointCalculator(atoms, forces=np.eye(3))
+    atoms.positions[0] += 0.1
+    with pytest.raises(spherule.Error, match="force"):
+        render(atoms, color_by="force")
+
+
+@pytest.mark.parametrize("name", ["element", "chain", "residue", "type", "b_factor", "residue_number"])
+def test_a_universe_brings_names_bonds_cell_and_numbers(pdb: Path, name: str) -> None:
+    found = render(MDAnalysis.Universe(pdb), color_by=name, style="ball-and-stick", hide_water=True)
+    assert_same(found, drawn(pdb, "--color-by", name, "--style=ball-and-stick", "--hide-water"))
+
+
+def test_a_group_keeps_its_own_bonds(pdb: Path) -> None:
+    group = MDAnalysis.Universe(pdb).select_atoms("chainID B")
+    assert_same(render(group, style="sticks", cell=False), drawn(pdb, "--chains=B", "--style=sticks", "--no-cell"))
+
+
+def test_elements_are_guessed_from_names_as_in_a_file(pdb: Path) -> None:
+    MDAnalysis.Universe(pdb).atoms.write("a.gro")
+    assert_alike(render(MDAnalysis.Universe("a.gro")), drawn("a.gro"))
+
+
+def test_a_trajectory_is_a_movie_and_is_left_as_it_was(pdb: Path) -> None:
+    start = MDAnalysis.Universe(pdb)
+    with MDAnalysis.Writer("a.dcd", len(start.atoms)) as writer:
+        for _ in range(3):
+            start.atoms[:4].translate([1, 0, 0.5])
+            writer.write(start.atoms)
+    universe = MDAnalysis.Universe(pdb, "a.dcd")
+    universe.trajectory[1]
+    assert_same(render(universe), drawn("a.dcd", "--topology", pdb, "--frame=1"))
+    universe.atoms.translate([0, 1, 0])
+    moved = universe.atoms.positions
+
+    assert_same(render(universe, frame=-1), drawn("a.dcd", "--topology", pdb, "--frame=2"))
+    spherule.movie(universe, "ours_#.png", **SMALL)
+    command("render", "a.dcd", "--topology", pdb, *SMALL_FLAGS, "--frames=..", "-o", "theirs_#.png")
+    for frame in range(3):
+        assert_same(pixels(f"ours_{frame}.png"), pixels(f"theirs_{frame}.png"))
+    assert universe.trajectory.frame == 1
+    assert_same(universe.atoms.positions, moved)
+
+
+def test_a_trimesh_brings_its_colours() -> None:
+    ball = trimesh.creation.icosphere(1)
+    ball.export("plain.ply")
+    assert_alike(render(ball), drawn("plain.ply"))
+    ball.visual.vertex_colors = (cloud(len(ball.vertices), 3) * 12).astype(np.uint8)
+    ball.export("colored.ply")
+    assert_alike(render(ball), drawn("colored.ply"))
+    figure = spherule.Figure(**SMALL).mesh(ball.vertices, ball.faces, color=ball.visual.vertex_colors)
+    assert_same(figure.render(), render(ball))
+
+
+def test_a_trimesh_brings_its_texture() -> None:
+    Image.fromarray((cloud(4, 4, 3) * 12).astype(np.uint8)).save("texture.png")
+    Path("a.mtl").write_text("newmtl a\nKd 1 1 1\nmap_Kd texture.png\n")
+    corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+    Path("a.obj").write_text(f"mtllib a.mtl\nusemtl a\n{corners}f 1/1 2/2 3/3\n")
+    assert np.abs(np.asarray(render(trimesh.load("a.obj")), float) - drawn("a.obj")).mean() < 1
