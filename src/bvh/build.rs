@@ -56,13 +56,13 @@ pub(crate) fn build<const BLOCK: usize>(
     groups: &[Range<u32>],
     bounds: impl Fn(usize) -> Aabb + Sync,
 ) -> Layout {
-    build_from::<BLOCK>(loose, groups, &|indices| indices.iter().map(|&index| bounds(index as usize)).collect())
+    build_from::<BLOCK>(loose, groups, &bounds)
 }
 
 /// Not generic over the shapes, so that it is compiled once.
-fn build_from<const BLOCK: usize>(loose: Range<u32>, groups: &[Range<u32>], boxes: cluster::Boxes) -> Layout {
+fn build_from<const BLOCK: usize>(loose: Range<u32>, groups: &[Range<u32>], boxes: &dyn cluster::Boxes) -> Layout {
     let finite = |indices: Vec<u32>| {
-        let boxes = boxes(&indices);
+        let boxes = boxes.of(&indices);
         if boxes.iter().all(Aabb::is_finite) {
             return (indices, boxes);
         }

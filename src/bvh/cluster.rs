@@ -7,8 +7,23 @@ use std::ops::Range;
 /// The most shapes in a cluster. Building its subtree then stays in a core's own cache.
 const CLUSTER: usize = 4096;
 
-/// Gives the boxes of the shapes at some indices.
-pub(super) type Boxes<'a> = &'a (dyn Fn(&[u32]) -> Vec<Aabb> + Sync);
+/// The loops over the boxes of one kind of shape. All else is compiled once for every kind.
+pub(super) trait Boxes: Sync {
+    fn of(&self, indices: &[u32]) -> Vec<Aabb>;
+
+    /// As [`Grid::sort`].
+    fn sort(&self, grid: &Grid, indices: &mut [u32]) -> Vec<u32>;
+}
+
+impl<F: Fn(usize) -> Aabb + Sync> Boxes for F {
+    fn of(&self, indices: &[u32]) -> Vec<Aabb> {
+        indices.iter().map(|&index| self(index as usize)).collect()
+    }
+
+    fn sort(&self, grid: &Grid, indices: &mut [u32]) -> Vec<u32> {
+        grid.sort(indices, self)
+    }
+}
 
 /// Calls `finish` on the indices of each cluster, in parallel, and returns the results in a fixed order.
 ///
@@ -16,7 +31,7 @@ pub(super) type Boxes<'a> = &'a (dyn Fn(&[u32]) -> Vec<Aabb> + Sync);
 pub(super) fn divide<T: Send>(
     mut indices: Vec<u32>,
     sift: bool,
-    boxes: Boxes,
+    boxes: &dyn Boxes,
     finish: &(dyn Fn(Vec<u32>) -> T + Sync),
 ) -> Vec<T> {
     let count = indices.len();
@@ -26,7 +41,7 @@ pub(super) fn divide<T: Send>(
     let grid = Grid::over(&indices, sift, boxes);
     // Each chunk is sorted by cell in place; a cluster then collects its cells from all the chunks.
     let chunk = (count / 512).max(grid.cells().next_power_of_two()).max(1 << 14);
-    let starts: Vec<Vec<u32>> = parallel::each(indices.chunks_mut(chunk), |chunk| grid.sort(chunk, boxes));
+    let starts: Vec<Vec<u32>> = parallel::each(indices.chunks_mut(chunk), |chunk| boxes.sort(&grid, chunk));
     let before = |cell: usize| starts.iter().map(|starts| starts[cell] as usize).sum::<usize>();
 
     let large = grid.cells();
@@ -67,7 +82,7 @@ fn merge_cells(
 }
 
 /// Cells that are as near to cubes as halving allows, and one more for large shapes.
-struct Grid {
+pub(super) struct Grid {
     low: Vec3,
     scale: Vec3,
     /// For each axis, the bits that a step along it gives a cell's number.
@@ -76,9 +91,9 @@ struct Grid {
 }
 
 impl Grid {
-    fn over(indices: &[u32], sift: bool, boxes: Boxes) -> Self {
+    fn over(indices: &[u32], sift: bool, boxes: &dyn Boxes) -> Self {
         // A sample is enough: a centre outside its box falls in the nearest cell.
-        let sample = boxes(&Vec::from_iter(indices.iter().copied().step_by(indices.len() / 1024))).into_iter();
+        let sample = boxes.of(&Vec::from_iter(indices.iter().copied().step_by(indices.len() / 1024))).into_iter();
         let centers = sample.filter(Aabb::is_finite).fold(Aabb::EMPTY, |all, one| all.union(Aabb::point(one.center())));
         let mut cell = centers.size();
         let mut codes = [vec![0], vec![0], vec![0]];
@@ -96,21 +111,19 @@ impl Grid {
     }
 
     /// Sorts `indices` by cell, and returns where each cell starts and the last ends.
-    fn sort(&self, indices: &mut [u32], boxes: Boxes) -> Vec<u32> {
+    fn sort(&self, indices: &mut [u32], bounds: &impl Fn(usize) -> Aabb) -> Vec<u32> {
         let large = self.cells();
         let mut starts = vec![0u32; large + 3];
-        let mut key = |(&index, bounds): (&u32, Aabb)| {
+        let keyed = indices.iter().map(|&index| {
+            let bounds = bounds(index as usize);
             let steps = (bounds.center() - self.low) * self.scale;
             let code = |axis: usize| self.codes[axis][(steps[axis] as u32 as usize).min(self.codes[axis].len() - 1)];
             let cell =
                 if bounds.size().max_element() > self.large { large as u16 } else { code(0) | code(1) | code(2) };
             starts[usize::from(cell) + 2] += 1;
             (cell, index)
-        };
-        let mut keyed: Vec<(u16, u32)> = Vec::with_capacity(indices.len());
-        for batch in indices.chunks(512) {
-            keyed.extend(batch.iter().zip(boxes(batch)).map(&mut key));
-        }
+        });
+        let keyed: Vec<(u16, u32)> = keyed.collect();
         starts.iter_mut().fold(0, |sum, count| {
             *count += sum;
             *count

@@ -217,7 +217,9 @@ fn shapes_reach(shapes: &Shapes, core: Option<Core>, directions: &[DVec3], radiu
         (Shapes::Cloud(cloud), Some(core)) => {
             range.filter(|&at| !core.misses(&cloud[at])).flat_map(|at| cloud.hull(at)).fold(none, widen)
         }
-        _ => match_list!(shapes, list: L => range.flat_map(|at| L::hull(list, at)).fold(none, widen)),
+        _ => {
+            match_list!(shapes, list: L => range.fold(none, |reach, at| L::hull(list, at).into_iter().fold(reach, widen)))
+        }
     };
     let runs = parallel::map(shapes.count(), of_run);
     runs.into_iter().fold(none, |a, b| std::array::from_fn(|lane| a[lane].max(b[lane])))
