@@ -31,7 +31,7 @@ fn command(py: Python<'_>, program: PathBuf, arguments: Vec<OsString>) -> u8 {
 /// Lets a test see what becomes of a panic, since no input is known to cause one.
 #[pyfunction]
 fn panic_on_a_worker(py: Python<'_>) -> PyResult<()> {
-    worker::run(py, None, || Ok(rayon::join(|| (), || panic!("a test asked for this")).0))
+    worker::run(py, None, || rayon::join(|| Ok(()), || panic!("a test asked for this")).0)
 }
 
 /// The `spherule.Error` for `error`.
