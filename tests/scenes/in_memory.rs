@@ -328,3 +328,25 @@ fn a_watcher_sees_progress_and_can_cancel() {
     };
     assert_eq!(spherule::render_with(scene, stop).unwrap_err().kind(), ErrorKind::Cancelled);
 }
+
+#[test]
+fn finished_frames_are_kept_only_while_the_data_stays() {
+    use spherule::job::{self, Job, Options};
+    let folder = Folder::new();
+    let options = Options { output: folder.0.path().join("frame_#.png"), ..Options::default() };
+    let movie = |moved: f64| {
+        // The framing and the other frames stay, so only the content of frame 1 tells the movies apart.
+        let frame = move |at: usize| {
+            let x = if at == 1 { moved } else { 0.0 };
+            Ok(Points::new([[-5.0, -5.0, -5.0, 1.0], [5.0, 5.0, 5.0, 1.0], [x, 0.0, 0.0, 1.0]]))
+        };
+        let loader = Loader::new(Scene::from(Frames::new(5, frame)).with_overrides(&SMALL).unwrap()).unwrap();
+        let job = Job::new(&options, &(), std::time::Instant::now()).unwrap();
+        let rendered = job.movie(loader, job::Frames::ALL, 30.0).unwrap().rendered;
+        (rendered, std::fs::read(folder.0.path().join("frame_1.png")).unwrap())
+    };
+    let (rendered, first) = movie(1.0);
+    assert_eq!(rendered, 5);
+    assert_eq!(movie(1.0).0, 0);
+    assert!(movie(2.0).1 != first);
+}

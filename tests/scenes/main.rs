@@ -5,6 +5,7 @@ mod books;
 mod built_ins;
 mod errors;
 mod export;
+mod first_release;
 mod framing;
 mod glass;
 mod in_memory;
