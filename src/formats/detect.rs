@@ -66,7 +66,7 @@ fn detect_format(path: &Path) -> Result<&'static Format> {
     let is_table = if memchr::memchr(0, head).is_some() { None } else { recognise::is_surely_table(path) };
     // Tables are often called .xyz.
     let may_be_xyz = is_table.is_none() && text::words(head).next().and_then(text::count).is_some();
-    match (is_table, by_extension(path)) {
+    match (is_table, by_extension(path).filter(|format| !matches!(format.sign, Sign::Magic(_)))) {
         (Some(true), _) | (Some(false), None) => Ok(&table::FORMAT),
         (_, Some(format)) if *format == xyz::FORMAT && !may_be_xyz => Ok(&table::FORMAT),
         (_, Some(format)) => Ok(format),

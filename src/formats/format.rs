@@ -12,7 +12,7 @@ use std::{fmt, path::Path};
 pub struct Format {
     /// What people call it. No two formats have one name.
     pub name: &'static str,
-    /// The extensions, in lower case, that decide where the content shows no format.
+    /// Its extensions, in lower case. They decide where the content shows no format.
     pub(super) extensions: &'static [&'static str],
     /// The axis that is up in most such files. Modelling programs have y; CAD programs, scanners and simulations z.
     pub up: Axis,
@@ -23,7 +23,7 @@ pub struct Format {
 /// What leaves no doubt that a file is in some format. Each gets the file's first 64 KiB, and they are tried in this
 /// order.
 pub(super) enum Sign {
-    /// The first bytes of binary data.
+    /// The first bytes of binary data. A file that lacks them is not in this format, whatever its name.
     Magic(fn(head: &[u8]) -> bool),
     /// The start of text or binary data, and its whole length, or 0 if that is not known.
     Start(fn(head: &[u8], length: u64) -> bool),

@@ -57,11 +57,9 @@ pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
 
 /// What to call the picture of `input`: its name without folder or format. `dump.1000` and `dump.melt` stay whole.
 pub fn name_of(input: &Path) -> String {
-    const FORMATS: &str = "toml xyz extxyz lammpstrj dump pdb ent pqr cif mmcif gro xtc dcd npy csv tsv txt dat";
     let ends_in = |path: &Path, known: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known));
     let plain = if ends_in(input, "gz") { input.with_extension("") } else { input.to_owned() };
-    let names_format =
-        formats::by_extension(&plain).is_some() || FORMATS.split(' ').any(|known| ends_in(&plain, known));
+    let names_format = formats::by_extension(&plain).is_some() || ends_in(&plain, "toml");
     let name = if names_format { plain.file_stem() } else { plain.file_name() };
     name.unwrap_or("scene".as_ref()).to_string_lossy().into_owned()
 }

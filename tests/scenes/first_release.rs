@@ -77,7 +77,8 @@ fn a_stage_of_ones_own() -> Result<()> {
 #[test]
 fn what_a_mesh_file_holds() -> Result<()> {
     let model = formats::mesh::read(&Folder::new().write("a.ply", octahedron()))?;
-    let counts = [model.parts.len(), model.materials.len(), model.cameras.len(), model.lights.len(), model.warnings.len()];
+    let counts =
+        [model.parts.len(), model.materials.len(), model.cameras.len(), model.lights.len(), model.warnings.len()];
     assert_eq!(counts, [1, 1, 0, 0, 0]);
     Ok(())
 }

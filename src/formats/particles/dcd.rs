@@ -15,7 +15,7 @@ use glam::DVec3;
 
 pub(super) const FORMAT: Format = Format {
     name: "DCD",
-    extensions: &[],
+    extensions: &["dcd"],
     up: Axis::Z,
     sign: Sign::Magic(|head| Records::of(head).is_some()),
     content: Content::Particles(ParticleFormat {

@@ -25,7 +25,7 @@ use std::iter;
 
 pub(super) const FORMAT: Format = Format {
     name: "NumPy array",
-    extensions: &[],
+    extensions: &["npy"],
     up: Axis::Z,
     sign: Sign::Magic(|head| head.starts_with(MAGIC)),
     content: Content::Particles(ParticleFormat {

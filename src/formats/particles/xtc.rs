@@ -18,7 +18,7 @@ use std::array;
 
 pub(super) const FORMAT: Format = Format {
     name: "XTC",
-    extensions: &[],
+    extensions: &["xtc"],
     up: Axis::Z,
     sign: Sign::Magic(is_xtc),
     content: Content::Particles(ParticleFormat {
