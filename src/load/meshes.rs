@@ -55,7 +55,8 @@ impl Models {
         self.cameras.clear();
         for (entry, uses) in uses_of_files(scene, table, stage)? {
             let file = &scene.meshes[entry].file;
-            let Model { parts, materials, cameras, lights, .. } = self.read(entry, &scene.meshes[entry])?;
+            let Model { parts, materials, cameras, lights, is_one_sided, .. } =
+                self.read(entry, &scene.meshes[entry])?;
             self.cameras.extend(cameras.iter().map(|camera| placed_camera(camera, &uses.first)));
             for (transform, scale) in &uses.lit {
                 stage.lights.extend(lights.iter().map(|light| placed_light(light, transform, scale.unwrap_or(1.0))));
@@ -64,6 +65,10 @@ impl Models {
                 self.notices.push(Notice::guess("its lights are off", "mesh.lights").in_file(file));
             } else if uses.lit.iter().any(|(_, scale)| scale.is_none()) {
                 self.notices.extend(brightness_note(&lights, &parts).map(|note| note.in_file(file)));
+            }
+            if is_one_sided && uses.copies.keys().any(|look| !look.is_repainted && !look.double_sided) {
+                let chosen = "its faces are single-sided, so it is not seen from behind";
+                self.notices.push(Notice::guess(chosen, "mesh.double_sided").in_file(file));
             }
             let mut first_materials = [0; 2];
             for double_sided in [false, true] {

@@ -2,7 +2,6 @@
 
 mod chunk;
 pub(crate) mod companions;
-mod declarations;
 mod gltf;
 mod memory;
 pub(crate) mod normals;
@@ -28,7 +27,7 @@ use std::{
 };
 
 /// Every format of meshes. Of two whose signs show, the earlier is taken.
-pub(super) const FORMATS: &[Format] = &[ply::FORMAT, declarations::GLTF, stl::FORMAT, declarations::OBJ];
+pub(super) const FORMATS: &[Format] = &[ply::FORMAT, gltf::FORMAT, stl::FORMAT, obj::FORMAT];
 
 /// What a mesh file holds, in the file's own axes and unit.
 #[derive(Debug, Clone, Default)]

@@ -19,7 +19,6 @@ use crate::{
 };
 use glam::DVec3;
 use memchr::memmem;
-use rayon::prelude::*;
 use std::{iter, mem};
 
 /// The largest coordinate or radius; differences of two still fit an f32.
@@ -149,9 +148,9 @@ impl Builder {
         let mut blocks = read()?;
         let mut parsed = Vec::new();
         while blocks.len() > 1 {
-            let ((more, appended), results) = rayon::join(
-                || rayon::join(&mut read, || append(mem::take(&mut parsed))),
-                || blocks.into_par_iter().with_max_len(1).map(&parse).collect::<Vec<_>>(),
+            let ((more, appended), results) = parallel::both(
+                || parallel::both(&mut read, || append(mem::take(&mut parsed))),
+                || parallel::each(blocks, &parse),
             );
             appended?;
             // Collected in order, so the error is the first in the file.

@@ -14,7 +14,10 @@ mod texture;
 
 use super::{Model, companions::Companions, materials_of, plain_surface};
 use crate::{
-    Result, limits, parallel,
+    Result,
+    formats::{Content, Format, Sign, text},
+    limits, parallel,
+    scene::Axis,
     stage::{Bounds, Culling, MaterialId, Mesh, Part, Placement, Principled, Shapes},
 };
 use accessor::Accessor;
@@ -26,6 +29,14 @@ use primitive::Pose;
 use schema::{Primitive, invalid, item};
 use std::{collections::BTreeMap, path::Path};
 use texture::Textures;
+
+pub(super) const FORMAT: Format = Format {
+    name: "glTF",
+    extensions: &["gltf", "glb", "vrm"],
+    up: Axis::Y,
+    sign: Sign::Start(|head, _| is_gltf(head)),
+    content: Content::Mesh(read),
+};
 
 /// A mesh in one pose, and where it stands.
 struct Shown<'a> {
@@ -66,7 +77,7 @@ impl Need {
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<Model> {
+fn read(path: &Path) -> Result<Model> {
     let content = document::content(path)?;
     let mut companions = Companions::beside(path);
     let document = Document::parse(&content, &mut companions)?;
@@ -231,4 +242,9 @@ fn add_cameras_and_lights(root: &schema::Root, placed: &[Placed], model: &mut Mo
         model.lights = lights.iter().filter_map(|(light, world)| nodes::light(light, world)).collect();
     }
     Ok(())
+}
+
+fn is_gltf(head: &[u8]) -> bool {
+    let is_json = text::words(head).next().is_some_and(|word| word[0] == b'{');
+    head.starts_with(b"glTF") || is_json && (text::holds(head, "\"asset\"") || text::holds(head, "\"accessors\""))
 }

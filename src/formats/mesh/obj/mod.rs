@@ -18,15 +18,24 @@ use super::{
 };
 use crate::{
     Result,
-    formats::{input::Input, source},
+    formats::{Content, Format, Sign, input::Input, source, text},
     limits, parallel,
+    scene::Axis,
     stage::{MaterialId, Materials, Mesh, Part, Rgb, Shapes, color},
 };
 use glam::Vec3;
 use statements::{Counts, Piece};
 use std::{collections::BTreeMap, path::Path};
 
-pub(super) fn read(path: &Path) -> Result<Model> {
+pub(super) const FORMAT: Format = Format {
+    name: "OBJ",
+    extensions: &["obj"],
+    up: Axis::Y,
+    sign: Sign::Start(|head, _| is_obj(head)),
+    content: Content::Mesh(read),
+};
+
+fn read(path: &Path) -> Result<Model> {
     let text = source::read_all(Input::text(path)?)?;
     let origin = chunk::origin_of(&text, b"v");
     let chunks = Chunk::cut(&text, |line| !line.ends_with(b"\\"));
@@ -163,4 +172,17 @@ fn assign_materials(pieces: &[Piece]) -> (Vec<&[u8]>, Materials) {
         runs.push((number, end - start));
     }
     (names, super::materials_of(&runs))
+}
+
+/// Whether a vertex comes before any line that OBJ does not have.
+fn is_obj(head: &[u8]) -> bool {
+    for line in head.split(|byte| matches!(byte, b'\n' | b'\r')) {
+        let mut words = text::words(line);
+        match words.next() {
+            Some(b"v") => return words.filter_map(text::number).count() >= 3,
+            None | Some([b'#', ..] | b"mtllib" | b"usemtl" | b"o" | b"g" | b"s" | b"vn" | b"vt") => {}
+            Some(_) => return false,
+        }
+    }
+    false
 }
