@@ -8,7 +8,8 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use scenes::{Group, Shoot, group, hills, porous_metal, stage_of};
 use spherule::{
     glam::{DAffine3, DQuat, DVec3, Vec3, Vec4},
-    output::{Format, Image, Look},
+    internals::output::{Format, Image},
+    output::Look,
     scene::ToneMap,
     stage::{
         Background, ImageTexture, Light, Mapping, Material, Part, Picture, Placement, Principled, Rgb, Shapes, Sphere,
@@ -73,7 +74,13 @@ fn above(count: usize) -> impl Iterator<Item = (DVec3, f64)> {
 
 fn add_spheres(stage: &mut Stage, count: usize, motion: DVec3, material: Material) {
     let material = stage.add_material(material);
-    stage.spheres.extend(above(count).map(|(center, radius)| Sphere { center, radius, motion, material }));
+    stage.spheres.extend(above(count).map(|(center, radius)| Sphere {
+        center,
+        radius,
+        motion,
+        material,
+        _non_exhaustive: (),
+    }));
 }
 
 fn add_lamps(stage: &mut Stage, count: usize) {
@@ -82,7 +89,7 @@ fn add_lamps(stage: &mut Stage, count: usize) {
 
 fn add_bonds(stage: &mut Stage) {
     let ends = above(10_000).map(|(center, _)| [center.as_vec3(), center.as_vec3() + Vec3::splat(0.04)]).collect();
-    stage.parts.push(Part::new(Shapes::Sticks(Sticks { ends, radius: 0.005 }), 0));
+    stage.parts.push(Part::new(Shapes::Sticks(Sticks { ends, radius: 0.005, _non_exhaustive: () }), 0));
 }
 
 fn add_instances(stage: &mut Stage) {
@@ -91,6 +98,7 @@ fn add_instances(stage: &mut Stage) {
         Placement {
             transform: DAffine3::from_scale_rotation_translation(DVec3::splat(radius), turn, center),
             material: None,
+            _non_exhaustive: (),
         }
     };
     let placements = above(10_000).map(copy).collect();

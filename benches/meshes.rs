@@ -1,7 +1,7 @@
 //! Loading a million triangles or points from each format, with `tobj` as a peer.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use spherule::formats::{mesh, ply};
+use spherule::{formats::mesh, internals::formats::ply};
 use std::{fmt::Write, fs, time::Duration};
 
 /// A grid of this many squares along each side has a million triangles.

@@ -3,7 +3,7 @@
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use flate2::{Compression, write::GzEncoder};
 use rand::{RngExt, SeedableRng};
-use spherule::formats::particles::{Trajectory, Wanted};
+use spherule::internals::formats::particles::{Trajectory, Wanted};
 use std::{fs, io::Write};
 
 type Atoms = [[f32; 3]];

@@ -1,4 +1,17 @@
 //! A CPU path tracer for spheres, molecules and meshes that gives the same bytes on any number of threads.
+//!
+//! ```no_run
+//! use spherule::data::Points;
+//!
+//! let points: Vec<[f32; 3]> = vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.5]];
+//! spherule::render(Points::new(points))?.save("points.png")?;
+//! # Ok::<(), spherule::Error>(())
+//! ```
+//!
+//! [`render()`] takes [`data`] in memory, a [`Scene`](scene::Scene) built in code, or one that [`load::open`] has read.
+//! Its steps can also be taken one by one: [`load::Loader`], [`World`], [`render::Renderer`] and [`output::save`].
+
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "the program uses the rest"))]
 
 mod bvh;
 #[cfg(feature = "cli")]
@@ -6,18 +19,20 @@ mod bvh;
 pub mod cli;
 pub mod data;
 mod error;
-pub mod figure;
+mod figure;
 pub mod formats;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 #[cfg(feature = "cli")]
-pub mod job;
-pub mod limits;
+mod job;
+mod limits;
 pub mod load;
 mod math;
 mod memory;
 mod notice;
 pub mod output;
-#[doc(hidden)]
-pub mod parallel;
+mod parallel;
 pub mod render;
 mod rendering;
 pub mod scene;

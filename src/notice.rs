@@ -9,6 +9,7 @@ use std::{fmt, path::Path};
 
 /// Something that the user should be told.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Notice {
     /// Something is wrong with the input, or is left out of the picture.
     Warning(String),

@@ -77,8 +77,7 @@ fn render_scene(scene: Scene, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Syn
 
 impl Rendering {
     /// The picture of a film that was rendered from the files `inputs`.
-    #[doc(hidden)]
-    pub fn new(film: Film, look: Look, notices: Vec<Notice>, inputs: Vec<PathBuf>) -> Self {
+    pub(crate) fn new(film: Film, look: Look, notices: Vec<Notice>, inputs: Vec<PathBuf>) -> Self {
         Self { film, look, notices, inputs }
     }
 

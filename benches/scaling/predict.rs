@@ -6,7 +6,7 @@ use super::{
 };
 use rayon::{ThreadPoolBuilder, prelude::*};
 use spherule::{
-    job::{Job, Options},
+    internals::job::{Job, Options},
     load::{self, Loader},
 };
 use std::time::{Duration, Instant};

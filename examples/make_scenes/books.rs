@@ -46,6 +46,7 @@ fn cover() -> Scene {
             radius: 0.2,
             motion: [0.0; 3],
             material: Some(material),
+            _non_exhaustive: (),
         });
     }
     let lens = Camera::looking([13.0, 2.0, 3.0], [0.0; 3], 20.0);
@@ -81,7 +82,8 @@ fn next_week() -> Scene {
         Sphere::new([400.0, 200.0, 400.0], 100.0, Material::diffuse(planet)),
         Sphere::new([220.0, 280.0, 300.0], 80.0, Material::diffuse(marble)),
     ];
-    let foam = Transform { scale: None, rotate: [0.0, 15.0, 0.0], translate: [-100.0, 270.0, 395.0] }.affine();
+    let foam =
+        Transform { rotate: [0.0, 15.0, 0.0], translate: [-100.0, 270.0, 395.0], ..Transform::default() }.affine();
     let bubbles = (0..1000).map(|_| foam.transform_point3(DVec3::from(random.random::<[f64; 3]>()) * 165.0));
     spheres.extend(bubbles.map(|center| Sphere::new(rounded(center), 10.0, "white")));
     let lamp = Material::light([7.0; 3]);

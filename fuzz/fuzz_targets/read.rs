@@ -2,10 +2,13 @@
 
 #![no_main]
 
-use spherule::formats::{
-    detect, mesh,
-    particles::{Frame, Trajectory, Wanted},
-    picture::{self, Encoding},
+use spherule::{
+    formats::mesh,
+    internals::formats::{
+        detect,
+        particles::{Frame, Trajectory, Wanted},
+        picture::{self, Encoding},
+    },
 };
 use spherule::{scene::Scene, stage::Texels};
 use std::{

@@ -72,6 +72,9 @@ pub(super) fn draw(frame: &Frame, style: &Style, stage: &mut Stage) -> Result<()
     let ends = edges.map(|edge| edge.map(|bits| corner(bits).as_vec3())).collect();
     let radius = style.cell_radius.unwrap_or(EDGE * Bounds::around((0..8).map(corner)).size().length()) as f32;
     let material = stage.add_material(Material::diffuse(style.cell_color.map_or(palette::CELL, Rgb::from)));
-    stage.parts.push(Part { origin: cell.corner, ..Part::new(Shapes::Sticks(Sticks { ends, radius }), material) });
+    stage.parts.push(Part {
+        origin: cell.corner,
+        ..Part::new(Shapes::Sticks(Sticks { ends, radius, _non_exhaustive: () }), material)
+    });
     Ok(())
 }

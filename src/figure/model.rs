@@ -92,13 +92,17 @@ impl Model {
             let pair = self.bonds[end / 2].map(|particle| center(&self.spheres[particle as usize]));
             [pair[end % 2], pair[0].midpoint(pair[1])]
         };
-        let sticks = Sticks { ends: parallel::tabulate(2 * self.bonds.len(), half), radius: bond_radius };
+        let sticks =
+            Sticks { ends: parallel::tabulate(2 * self.bonds.len(), half), radius: bond_radius, _non_exhaustive: () };
         let sticks = (Shapes::Sticks(sticks), self.paint_of(self.bonds.as_flattened()));
         let spheres = self.shows_spheres.then_some((Shapes::Cloud(self.spheres), (self.materials, self.colors)));
         for (shapes, (materials, colors)) in spheres.into_iter().chain([sticks]) {
             if shapes.count() > 0 && !copies.is_empty() {
-                let placements = copies.iter().map(|&transform| Placement { transform, material: None }).collect();
-                parts.push(Part { shapes, origin, materials, colors, placements });
+                let placements = copies
+                    .iter()
+                    .map(|&transform| Placement { transform, material: None, _non_exhaustive: () })
+                    .collect();
+                parts.push(Part { shapes, origin, materials, colors, placements, _non_exhaustive: () });
             }
         }
     }

@@ -79,7 +79,9 @@ fn conditions<'a>(
     selection: Option<&Selection>,
     key: &str,
 ) -> Result<Vec<Condition<'a>>, KeyError> {
-    let Some(Selection { types, elements, residues, chains, ranges }) = selection else { return Ok(Vec::new()) };
+    let Some(Selection { types, elements, residues, chains, ranges, _non_exhaustive: () }) = selection else {
+        return Ok(Vec::new());
+    };
     let lists = Kind::ALL.into_iter().zip([types, elements, residues, chains]).filter(|(_, names)| !names.is_empty());
     let named = lists.map(|(kind, names)| named(context, kind, names).at(&[key, kind.plural()]));
     let within =

@@ -111,7 +111,7 @@ impl Header {
     }
 
     fn planes(&self) -> Planes {
-        Planes { alpha: self.alpha, variance: self.noise.is_some(), layers: self.layers }
+        Planes { alpha: self.alpha, variance: self.noise.is_some(), layers: self.layers, _non_exhaustive: () }
     }
 
     fn blocks(&self, grid: Grid) -> impl Iterator<Item = usize> + use<> {

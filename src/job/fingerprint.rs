@@ -82,13 +82,13 @@ macro_rules! digestible {
 
 digestible! {
     Stage {
-        Stage { materials, spheres, quads, parts, volumes, lights, background, backdrop } =>
+        Stage { materials, spheres, quads, parts, volumes, lights, background, backdrop, _non_exhaustive: () } =>
             [materials, spheres, quads, parts, volumes, lights, background, backdrop],
     }
-    Sphere { Sphere { center, radius, motion, material } => [center, radius, motion, material] }
+    Sphere { Sphere { center, radius, motion, material, _non_exhaustive: () } => [center, radius, motion, material] }
     Quad { Quad { corner, u, v, material } => [corner, u, v, material] }
     Part {
-        Part { shapes, origin, materials, colors, placements } =>
+        Part { shapes, origin, materials, colors, placements, _non_exhaustive: () } =>
             [shapes, origin, bulk(materials.as_slice()), bulk(colors), placements],
     }
     Content<'_> {
@@ -96,7 +96,7 @@ digestible! {
         Content::Number(number) => [number],
         Content::Column(bytes) => [bulk(bytes)],
     }
-    Placement { Placement { transform, material } => [transform, material] }
+    Placement { Placement { transform, material, _non_exhaustive: () } => [transform, material] }
     Volume { Volume { shape, transform, density, color } => [*shape as u32, transform, density, color] }
     Light {
         Light::Sun { direction, irradiance, angle, follows_camera } =>
@@ -121,14 +121,16 @@ digestible! {
     Textured<f32> { Textured { value, texture } => [value, texture] }
     Textured<Rgb> { Textured { value, texture } => [value, texture] }
     Texture {
-        Texture::Image(ImageTexture { picture, transform, wrap: [along_u, along_v], nearest, channel }) =>
+        Texture::Image(ImageTexture {
+            picture, transform, wrap: [along_u, along_v], nearest, channel, _non_exhaustive: (),
+        }) =>
             ["image", picture, transform, *along_u as u32, *along_v as u32, nearest, *channel as u32],
         Texture::Checker { size, colors } => ["checker", size, colors],
         Texture::Noise { size, colors } => ["noise", size, colors],
         Texture::Marble { size, grain, colors } => ["marble", size, grain, colors],
     }
     Camera {
-        Camera { from, to, up, projection, aperture, focus_distance, near, far } =>
+        Camera { from, to, up, projection, aperture, focus_distance, near, far, _non_exhaustive: () } =>
             [from, to, up, projection, aperture, focus_distance, Later("near", Some(*near).filter(|it| *it > 0.0)), Later("far", *far)],
     }
     Projection {
@@ -138,7 +140,7 @@ digestible! {
     }
     FieldOfView { FieldOfView::Vertical(angle) => ["vfov", angle], FieldOfView::Horizontal(angle) => ["hfov", angle] }
     Settings {
-        Settings { max_depth, seed, integrator, antialias, clamp } => [max_depth, seed, integrator, antialias, clamp],
+        Settings { max_depth, seed, integrator, antialias, clamp, _non_exhaustive: () } => [max_depth, seed, integrator, antialias, clamp],
     }
     Integrator {
         Integrator::Path => ["path"],
@@ -165,7 +167,7 @@ macro_rules! digestible_principled {
             Principled {
                 all @ Principled {
                     color, $($name: _,)* ior, thin, absorption, emission, emits_both_sides, opacity, opacity_cutoff,
-                    normal, unlit,
+                    normal, unlit, _non_exhaustive: (),
                     // These follow from `emits_both_sides` and from the meshes.
                     culling: _, vertex_opacity: _,
                 } => [

@@ -34,7 +34,7 @@ pub use frames::Frames;
 pub use grid::Shard;
 pub use merge::{merge, merge_observed};
 pub use plan::Plan;
-pub use summary::{CellSummary, Summary};
+pub use summary::Summary;
 
 use crate::{
     Notice, Result, SimdLevel,

@@ -147,6 +147,7 @@ impl CameraPath {
             focus_distance: is_focused.then_some(focus),
             near: self.keys.near.unwrap_or(0.0),
             far: self.keys.far,
+            _non_exhaustive: (),
         })
     }
 

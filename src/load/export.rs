@@ -9,6 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 /// A scene file, and what must be written beside it.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Export {
     /// The scene file's text.
     pub text: String,

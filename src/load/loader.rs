@@ -45,6 +45,7 @@ pub struct Loader {
 
 /// One frame of a scene.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Shot {
     /// What to compile.
     pub stage: Stage,
@@ -114,7 +115,7 @@ impl Loader {
             scene::Integrator::Normals => Integrator::Normals,
             scene::Integrator::Ao => Integrator::AmbientOcclusion { distance: ao_distance.unwrap_or(f64::INFINITY) },
         };
-        Settings { max_depth, seed, integrator, antialias, clamp: clamp.map(|clamp| clamp as f32) }
+        Settings { max_depth, seed, integrator, antialias, clamp: clamp.map(|clamp| clamp as f32), _non_exhaustive: () }
     }
 
     /// The frame `animation.frame`, framed and coloured by itself. No other frame is parsed.

@@ -101,7 +101,10 @@ impl Pictures {
                     scene::Wrap::Clamp => [Wrap::Clamp; 2],
                 };
                 let channel = channel as usize;
-                (strength as f32, Texture::Image(ImageTexture { picture, transform, wrap, nearest, channel }))
+                (
+                    strength as f32,
+                    Texture::Image(ImageTexture { picture, transform, wrap, nearest, channel, _non_exhaustive: () }),
+                )
             }
             scene::Texture::Checker { size, colors } => (1.0, Texture::Checker { size, colors: colors.map(Rgb::from) }),
             scene::Texture::Noise { size, colors } => (1.0, Texture::Noise { size, colors: colors.map(Rgb::from) }),

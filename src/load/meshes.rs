@@ -121,11 +121,15 @@ fn uses_of_files(scene: &Scene, table: &mut MaterialTable, stage: &mut Stage) ->
     let mut entry = 0;
     KeyError::each("mesh", &scene.meshes, |mesh| {
         let mut id = |material: &Option<_>| material.as_ref().map(|given| table.id(Some(given), stage)).transpose();
-        let own = Placement { transform: mesh.transform.affine(), material: id(&mesh.material)? };
+        let own = Placement { transform: mesh.transform.affine(), material: id(&mesh.material)?, _non_exhaustive: () };
         let mut copies = if mesh.instances.is_empty() { vec![own] } else { Vec::new() };
         KeyError::each("instances", &mesh.instances, |instance| {
             let material = id(&instance.material)?.or(own.material);
-            copies.push(Placement { transform: instance.transform.affine() * own.transform, material });
+            copies.push(Placement {
+                transform: instance.transform.affine() * own.transform,
+                material,
+                _non_exhaustive: (),
+            });
             Ok(())
         })?;
         let place = *places.entry((&mesh.file, mesh.data.as_ref().map(Arc::as_ptr))).or_insert_with(|| {
@@ -173,6 +177,7 @@ fn with_look(mut part: Part, look: Look, copies: &[Placement], first_material: M
             None => inner.material.map(|material| material + first_material),
             given => given.filter(|_| given != new_material),
         },
+        _non_exhaustive: (),
     };
     part.placements =
         copies.iter().flat_map(|outer| part.placements.iter().map(|inner| placed(outer, inner))).collect();

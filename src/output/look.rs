@@ -33,6 +33,9 @@ pub struct Look {
     pub quality: u8,
     /// Drawn over integer formats.
     pub legends: Vec<Legend>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 impl Look {
@@ -49,12 +52,13 @@ impl Look {
             bit_depth: image.bit_depth,
             quality: image.quality,
             legends: legends.to_vec(),
+            _non_exhaustive: (),
         }
     }
 
     /// What a film must record for it.
     pub fn planes(&self) -> Planes {
-        Planes { alpha: self.transparent, variance: false, layers: self.layers || self.denoise }
+        Planes { alpha: self.transparent, variance: false, layers: self.layers || self.denoise, _non_exhaustive: () }
     }
 
     /// Its crop, as a film takes it.

@@ -7,13 +7,13 @@
 //! # }
 //! ```
 
-mod checksum;
+pub(crate) mod checksum;
 mod compare;
 mod denoise;
 mod destination;
 mod exr;
-mod format;
-mod image;
+pub(crate) mod format;
+pub(crate) mod image;
 mod jpeg;
 mod look;
 mod png;
@@ -22,13 +22,14 @@ mod tone;
 #[cfg(feature = "cli")]
 mod video;
 
-pub use checksum::is_own_picture;
-pub use compare::{Comparison, Difference};
-pub use destination::Destination;
-pub use format::Format;
-pub use image::Image;
+pub use crate::figure::Legend;
+pub(crate) use checksum::is_own_picture;
+pub(crate) use compare::{Comparison, Difference};
+pub(crate) use destination::Destination;
+pub(crate) use format::Format;
+pub(crate) use image::Image;
 pub use look::Look;
-pub use thumbnail::thumbnail;
+pub(crate) use thumbnail::thumbnail;
 #[cfg(feature = "cli")]
 pub(crate) use video::Video;
 
@@ -37,7 +38,7 @@ use std::path::Path;
 
 /// A picture file that is known to be writable, in a format that can hold what a look asks for.
 #[derive(Debug, Clone)]
-pub struct PictureFile {
+pub(crate) struct PictureFile {
     destination: Destination,
     format: Format,
 }

@@ -19,6 +19,7 @@ pub struct Window {
 
 /// The piece of the picture that a worker takes at a time. It never changes the result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tile {
     /// Rectangles of this width and height.
     Size(u32, u32),
@@ -35,6 +36,8 @@ pub struct Planes {
     pub variance: bool,
     /// Depth, normal, albedo and id at the first hit.
     pub layers: bool,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 /// The sums of the samples taken so far in a window of a picture.
@@ -248,6 +251,7 @@ impl<'a> Pixel<'a> {
 
 /// What a pixel's camera rays hit first.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Layers {
     /// The mean shading normal, in the scene's axes and facing the camera; a miss adds zero.
     pub normal: Vec3,

@@ -28,6 +28,7 @@ pub struct Renderer<'a> {
 
 /// How much one call has done so far.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
 pub struct Progress {
     /// Samples added, over all pixels.
     pub samples: u64,

@@ -13,10 +13,13 @@ pub struct Settings {
     pub antialias: bool,
     /// Scales down any sample whose largest channel is above this. It removes fireflies, and energy with them.
     pub clamp: Option<f32>,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 /// What a sample measures. A ray that hits nothing gives the background in all of them.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Integrator {
     /// Radiance.
     Path,
@@ -31,6 +34,6 @@ pub enum Integrator {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { max_depth: 50, seed: 0, integrator: Integrator::Path, antialias: true, clamp: None }
+        Self { max_depth: 50, seed: 0, integrator: Integrator::Path, antialias: true, clamp: None, _non_exhaustive: () }
     }
 }

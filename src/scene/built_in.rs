@@ -4,6 +4,7 @@ use std::path::Path;
 
 /// A scene that needs no file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BuiltIn {
     /// What to call it by.
     pub name: &'static str,

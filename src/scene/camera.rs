@@ -67,11 +67,15 @@ pub struct Camera {
     /// Starts from this camera of the glTF files, counting from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file_camera: Option<u32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// How directions map to pixels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Projection {
     /// Straight lines stay straight.
     #[default]
@@ -85,6 +89,7 @@ pub enum Projection {
 /// The direction that is up.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Up {
     /// Any direction.
     Vector(Vector),
@@ -112,6 +117,7 @@ pub enum Axis {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum View {
     ThreeQuarter,
     Isometric,
@@ -140,6 +146,9 @@ pub struct Animation {
     /// Degrees that the camera circles the subject during a movie; 360 makes a loop.
     #[serde(skip_serializing_if = "is_default")]
     pub turntable: f64,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// Keys of the camera at one frame. Each changes evenly between the keyframes that have it.
@@ -165,6 +174,9 @@ pub struct Keyframe {
     /// The distance of the sharp plane.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub focus_distance: Option<f64>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 impl Camera {
@@ -199,13 +211,15 @@ impl Default for Camera {
             far: None,
             frame_outliers: false,
             file_camera: None,
+            _non_exhaustive: (),
         }
     }
 }
 
 impl From<stage::Camera> for Camera {
     fn from(camera: stage::Camera) -> Self {
-        let stage::Camera { from, to, up, projection, aperture, focus_distance, near, far } = camera;
+        let stage::Camera { from, to, up, projection, aperture, focus_distance, near, far, _non_exhaustive: () } =
+            camera;
         let near = (near > 0.0).then_some(near);
         let from = Some(from.into());
         let to = Some(to.into());

@@ -8,6 +8,7 @@ use std::{f64::consts::PI, path::PathBuf};
 /// The light from far away.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Background {
     /// `bottom + (top - bottom) * (direction.y + 1) / 2`.
     Gradient {
@@ -62,6 +63,7 @@ pub enum Background {
 /// How directions map to a background picture.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Mapping {
     /// Longitude and latitude.
     #[default]
@@ -73,6 +75,7 @@ pub enum Mapping {
 /// A light with no surface.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Light {
     /// A disc at infinity.
     Sun {

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 /// How a surface scatters and emits light.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Material {
     /// Lambertian, on both sides.
     Diffuse {
@@ -88,6 +89,9 @@ macro_rules! define_principled {
             /// An image of tangent-space normals, with green towards its top. Its `strength` scales their tilt.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub normal: Option<Texture>,
+            #[doc(hidden)]
+            #[serde(skip)]
+            pub _non_exhaustive: (),
         }
 
         impl Default for Principled {
@@ -104,6 +108,7 @@ macro_rules! define_principled {
                     opacity: Amount::Number(1.0),
                     opacity_cutoff: None,
                     normal: None,
+                    _non_exhaustive: (),
                 }
             }
         }
@@ -122,6 +127,7 @@ with_parameters!(define_principled);
 /// A material, or the name of one in `[materials]`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum MaterialRef {
     /// The material itself.
     Inline(Material),
@@ -132,6 +138,7 @@ pub enum MaterialRef {
 /// A colour or a texture.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Paint {
     /// The same everywhere.
     Color(Color),
@@ -142,6 +149,7 @@ pub enum Paint {
 /// A number from 0 to 1, or a texture.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Amount {
     /// The same everywhere.
     Number(#[schemars(range(min = 0, max = 1))] f64),
@@ -152,6 +160,7 @@ pub enum Amount {
 /// A colour that varies over a surface.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Texture {
     /// A picture, laid out by the surface's UVs.
     Image {
@@ -216,6 +225,7 @@ pub enum Texture {
 /// What lies past the edge of a picture.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Wrap {
     /// The picture again.
     #[default]
@@ -230,6 +240,7 @@ pub enum Wrap {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Channel {
     #[default]
     Red,

@@ -5,7 +5,7 @@
 mod built_in;
 mod camera;
 mod color;
-mod fault;
+pub(crate) mod fault;
 mod lighting;
 mod material;
 mod settings;
@@ -18,8 +18,7 @@ pub(crate) use built_in::{BUILT_IN_FOLDER, built_in_picture};
 pub use built_in::{BUILT_INS, BuiltIn};
 pub use camera::{Animation, Axis, Camera, Keyframe, Projection, Up, View};
 pub use color::Color;
-pub use fault::KeyError;
-pub(crate) use fault::suggest;
+pub(crate) use fault::{KeyError, suggest};
 pub use lighting::{Background, Light, Mapping};
 pub use material::{Amount, Channel, Material, MaterialRef, Paint, Principled, Texture, Wrap};
 pub use settings::{Image, Integrator, Render, ToneMap, Transfer};
@@ -82,6 +81,7 @@ pub struct Scene {
     #[serde(rename = "sphere", skip_serializing_if = "Vec::is_empty")]
     pub spheres: Vec<Sphere>,
     /// The text that it was read from, for errors to quote.
+    #[doc(hidden)]
     #[serde(skip)]
     pub source: Source,
 }

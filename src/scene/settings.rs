@@ -42,11 +42,15 @@ pub struct Image {
     /// The quality of a JPEG file.
     #[schemars(range(min = 1, max = 100))]
     pub quality: u8,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// A curve from radiance to codes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Transfer {
     /// What displays expect.
     #[default]
@@ -60,6 +64,7 @@ pub enum Transfer {
 /// A way to bring radiance above 1 into range.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum ToneMap {
     /// It clips.
     #[default]
@@ -96,11 +101,15 @@ pub struct Render {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub ao_distance: Option<f64>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// What a sample measures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Integrator {
     /// Radiance.
     #[default]
@@ -126,6 +135,7 @@ impl Default for Image {
             denoise: false,
             bit_depth: 8,
             quality: 92,
+            _non_exhaustive: (),
         }
     }
 }
@@ -141,6 +151,7 @@ impl Default for Render {
             antialias: true,
             clamp: None,
             ao_distance: None,
+            _non_exhaustive: (),
         }
     }
 }

@@ -36,6 +36,9 @@ pub struct Sphere {
     pub motion: Vector,
     /// What it is made of; by default diffuse grey.
     pub material: Option<MaterialRef>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// A parallelogram whose front faces `cross(u, v)`.
@@ -50,6 +53,9 @@ pub struct Quad {
     pub v: Vector,
     /// What it is made of; by default diffuse grey.
     pub material: Option<MaterialRef>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// A box of six quads that face outward.
@@ -65,6 +71,9 @@ pub struct Cuboid {
     pub transform: Transform,
     /// What it is made of; by default diffuse grey.
     pub material: Option<MaterialRef>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// Fog or smoke of even density, in a sphere (`center` and `radius`) or a box (`min` and `max`).
@@ -90,6 +99,9 @@ pub struct Volume {
     /// The share of light that a collision scatters.
     #[serde(default = "Color::white")]
     pub color: Color,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// An OBJ, PLY, STL or glTF file.
@@ -121,6 +133,9 @@ pub struct Mesh {
     /// Draws one copy for each entry, in place of the one. Copies cost next to no memory.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub instances: Vec<Instance>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// A particle or molecule file, and how it is drawn.
@@ -144,6 +159,9 @@ pub struct Particles {
     /// How they are drawn.
     #[serde(flatten)]
     pub style: Style,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// One copy of a mesh.
@@ -155,6 +173,9 @@ pub struct Instance {
     pub transform: Transform,
     /// Replaces the mesh's material.
     pub material: Option<MaterialRef>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// A plane under the subject, square to the camera's `up`.
@@ -165,6 +186,9 @@ pub struct Floor {
     pub height: Option<f64>,
     /// What it is made of; by default diffuse light grey.
     pub material: Option<MaterialRef>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// Scales, then rotates, then translates, all about the origin.
@@ -180,11 +204,15 @@ pub struct Transform {
     /// How far it moves.
     #[serde(skip_serializing_if = "is_default")]
     pub translate: Vector,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// A change of size.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Scale {
     /// The same along every axis.
     Even(f64),
@@ -195,21 +223,21 @@ pub enum Scale {
 impl Sphere {
     /// A sphere at rest.
     pub fn new(center: Vector, radius: f64, material: impl Into<MaterialRef>) -> Self {
-        Self { center, radius, motion: [0.0; 3], material: Some(material.into()) }
+        Self { center, radius, motion: [0.0; 3], material: Some(material.into()), _non_exhaustive: () }
     }
 }
 
 impl Quad {
     /// The parallelogram with edges `u` and `v` from `corner`.
     pub fn new(corner: Vector, u: Vector, v: Vector, material: impl Into<MaterialRef>) -> Self {
-        Self { corner, u, v, material: Some(material.into()) }
+        Self { corner, u, v, material: Some(material.into()), _non_exhaustive: () }
     }
 }
 
 impl Cuboid {
     /// A box along the axes.
     pub fn new(min: Vector, max: Vector, material: impl Into<MaterialRef>) -> Self {
-        Self { min, max, transform: Transform::default(), material: Some(material.into()) }
+        Self { min, max, transform: Transform::default(), material: Some(material.into()), _non_exhaustive: () }
     }
 }
 
@@ -220,7 +248,13 @@ impl ShapeEntry for Sphere {
 
     fn add_to(&self, stage: &mut Stage, material: MaterialId) {
         let Self { center, radius, motion, .. } = *self;
-        stage.spheres.push(stage::Sphere { center: center.into(), radius, motion: motion.into(), material });
+        stage.spheres.push(stage::Sphere {
+            center: center.into(),
+            radius,
+            motion: motion.into(),
+            material,
+            _non_exhaustive: (),
+        });
     }
 }
 
@@ -269,7 +303,7 @@ impl Volume {
         let center = Some(center);
         let radius = Some(radius);
         let transform = Transform::default();
-        Self { center, radius, min: None, max: None, transform, density, color: color.into() }
+        Self { center, radius, min: None, max: None, transform, density, color: color.into(), _non_exhaustive: () }
     }
 }
 

@@ -111,11 +111,15 @@ pub struct Style {
     /// What differs for the atoms of each kind of residue.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub residues: BTreeMap<String, Override>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// What stands for atoms and bonds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Representation {
     /// Spheres of full size.
     #[default]
@@ -160,11 +164,15 @@ pub struct Columns {
     /// The chemical symbol or atomic number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub element: Option<Name>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// A unit in which atoms are placed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Unit {
     /// Ångström.
     Angstrom,
@@ -181,6 +189,7 @@ pub enum Unit {
 /// Colours for numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum ColorMap {
     /// Purple, green, yellow.
     #[default]
@@ -221,11 +230,15 @@ pub struct Selection {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[schemars(with = "BTreeMap<String, [super::Limit; 2]>")]
     pub ranges: BTreeMap<String, [f64; 2]>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// A plane. Particles whose centres lie on the side that `normal` points to are left out.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Cut {
     /// Points to the side that is cut away.
     pub normal: [f64; 3],
@@ -251,12 +264,22 @@ pub struct Override {
     /// Their material.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub material: Option<MaterialRef>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _non_exhaustive: (),
 }
 
 /// A name in a file, which may be written as a whole number.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[schemars(extend("type" = ["string", "integer"]))]
 pub struct Name(pub String);
+
+impl Cut {
+    /// The plane through the middle of the particles.
+    pub fn new(normal: [f64; 3]) -> Self {
+        Self { normal, point: None }
+    }
+}
 
 impl Unit {
     /// The length of an ångström in this unit.

@@ -19,6 +19,8 @@ pub struct Sticks {
     pub ends: Vec<[Vec3; 2]>,
     /// Their radius.
     pub radius: f32,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -123,7 +125,7 @@ impl ShapeList for Sticks {
     }
 
     fn contents(&self) -> Vec<Content<'_>> {
-        let Self { ends, radius } = self;
+        let Self { ends, radius, _non_exhaustive: () } = self;
         vec![Content::Name("sticks"), Content::Column(bytemuck::cast_slice(ends)), Content::Number(*radius)]
     }
 

@@ -19,6 +19,8 @@ pub struct Mesh {
     pub colors: Vec<Vec3>,
     /// From 0 to 1, for materials with [`vertex_opacity`](crate::stage::Principled::vertex_opacity).
     pub opacities: Vec<f32>,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Mesh {
@@ -74,7 +76,7 @@ impl ShapeList for Mesh {
 
     fn contents(&self) -> Vec<Content<'_>> {
         use {Content::Column, bytemuck::cast_slice as bytes};
-        let Self { positions, triangles, normals, uvs, colors, opacities } = self;
+        let Self { positions, triangles, normals, uvs, colors, opacities, _non_exhaustive: () } = self;
         let columns = [bytes(positions), bytes(triangles), bytes(normals), bytes(uvs), bytes(colors)].map(Column);
         let later = (!opacities.is_empty()).then(|| [Content::Name("opacities"), Column(bytes(opacities))]);
         [Content::Name("mesh")].into_iter().chain(columns).chain(later.into_iter().flatten()).collect()

@@ -21,10 +21,13 @@ pub struct Camera {
     pub near: f64,
     /// Nor what is farther than this.
     pub far: Option<f64>,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 /// How directions map to pixels.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Projection {
     /// Straight lines stay straight.
     Perspective(FieldOfView),
@@ -39,6 +42,7 @@ pub enum Projection {
 
 /// The angle across one side of the picture, in degrees. The other follows from the picture's shape.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum FieldOfView {
     /// From bottom to top.
     Vertical(f64),
@@ -50,7 +54,17 @@ impl Camera {
     /// A pinhole camera with y up and a vertical field of `vfov` degrees.
     pub fn looking(from: DVec3, to: DVec3, vfov: f64) -> Self {
         let projection = Projection::Perspective(FieldOfView::Vertical(vfov));
-        Self { from, to, up: DVec3::Y, projection, aperture: 0.0, focus_distance: None, near: 0.0, far: None }
+        Self {
+            from,
+            to,
+            up: DVec3::Y,
+            projection,
+            aperture: 0.0,
+            focus_distance: None,
+            near: 0.0,
+            far: None,
+            _non_exhaustive: (),
+        }
     }
 
     /// The unit vectors to the right, upward and forward.

@@ -14,6 +14,8 @@ pub struct Sphere {
     pub motion: DVec3,
     /// What it is made of.
     pub material: MaterialId,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 /// A parallelogram whose front faces `u × v`.
@@ -42,10 +44,13 @@ pub struct Part {
     pub colors: Vec<[u8; 3]>,
     /// One for each copy.
     pub placements: Vec<Placement>,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 /// The materials of a part's shapes.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum Materials {
     /// One for all.
     Same(MaterialId),
@@ -60,6 +65,8 @@ pub struct Placement {
     pub transform: DAffine3,
     /// Replaces the part's materials in this copy.
     pub material: Option<MaterialId>,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 /// A region of fog or smoke that scatters alike in all directions.
@@ -77,6 +84,7 @@ pub struct Volume {
 
 /// The unit shapes of volumes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum VolumeShape {
     /// Radius 1 around the origin.
     Sphere,
@@ -87,7 +95,7 @@ pub enum VolumeShape {
 impl Sphere {
     /// A sphere at rest.
     pub fn new(center: DVec3, radius: f64, material: MaterialId) -> Self {
-        Self { center, radius, motion: DVec3::ZERO, material }
+        Self { center, radius, motion: DVec3::ZERO, material, _non_exhaustive: () }
     }
 
     /// A box around it while the shutter is open.
@@ -115,7 +123,7 @@ impl Part {
     pub fn new(shapes: Shapes, material: MaterialId) -> Self {
         let materials = Materials::Same(material);
         let placements = vec![Placement::default()];
-        Self { shapes, origin: DVec3::ZERO, materials, colors: Vec::new(), placements }
+        Self { shapes, origin: DVec3::ZERO, materials, colors: Vec::new(), placements, _non_exhaustive: () }
     }
 
     /// A box around all its copies.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 /// A light with no shape.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Light {
     /// A disc at infinity.
     Sun {
@@ -46,6 +47,7 @@ pub enum Light {
 
 /// The radiance of rays that hit nothing.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum Background {
     /// The same in all directions.
     Color(Rgb),
@@ -71,6 +73,7 @@ pub enum Background {
 
 /// How directions map to a background picture.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Mapping {
     /// Longitude and latitude. Unrotated, the top row is at +y, the middle at -z, and +x is right of it.
     Equirectangular {

@@ -13,6 +13,7 @@ pub type MaterialId = u32;
 
 /// How a surface scatters and emits light. Vertex, face and particle colours multiply its `color`.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum Material {
     /// Lambertian, on both sides.
     Diffuse {
@@ -72,6 +73,8 @@ macro_rules! define_principled {
             pub culling: Culling,
             /// Whether it is seen in its `color` whatever the light. To other surfaces it is matte.
             pub unlit: bool,
+            #[doc(hidden)]
+            pub _non_exhaustive: (),
         }
 
         impl Default for Principled {
@@ -90,6 +93,7 @@ macro_rules! define_principled {
                     vertex_opacity: false,
                     culling: Culling::None,
                     unlit: false,
+                    _non_exhaustive: (),
                 }
             }
         }
@@ -105,6 +109,7 @@ with_parameters!(define_principled);
 
 /// What becomes of a face that turns its back to the camera.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[non_exhaustive]
 pub enum Culling {
     /// It is seen.
     #[default]
@@ -127,6 +132,7 @@ pub struct Textured<T> {
 
 /// A colour that varies over a surface. Where a number is wanted, a pattern gives its red.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum Texture {
     /// A picture, laid out by the surface's UVs.
     Image(ImageTexture),
@@ -168,10 +174,13 @@ pub struct ImageTexture {
     pub nearest: bool,
     /// Which of red, green, blue and alpha is read where a number is wanted.
     pub channel: usize,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 /// What lies past the edge of a picture.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Wrap {
     /// The picture again.
     Repeat,
@@ -209,6 +218,13 @@ impl<T> From<T> for Textured<T> {
 impl ImageTexture {
     /// The picture as it is: repeated and blended.
     pub fn new(picture: Arc<Picture>) -> Self {
-        Self { picture, transform: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2], nearest: false, channel: 0 }
+        Self {
+            picture,
+            transform: Affine2::IDENTITY,
+            wrap: [Wrap::Repeat; 2],
+            nearest: false,
+            channel: 0,
+            _non_exhaustive: (),
+        }
     }
 }

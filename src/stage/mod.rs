@@ -40,6 +40,8 @@ pub struct Stage {
     pub background: Background,
     /// What the camera sees in place of the background, which still lights the scene.
     pub backdrop: Option<Rgb>,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Stage {

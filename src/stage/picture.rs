@@ -17,6 +17,7 @@ pub struct Picture {
 
 /// RGBA texels. Alpha is always linear and straight.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum Texels {
     /// Colours on the sRGB curve, kept as bytes so that four times as many stay in cache.
     Srgb8(Vec<[u8; 4]>),

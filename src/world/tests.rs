@@ -121,7 +121,7 @@ fn brute_force(stage: &Stage, (origin, direction): Line) -> Option<f64> {
                 let [a, b, c] = corners.map(|corner| DVec3::from(mesh.positions[corner as usize]));
                 flat(line, a, b - a, c - a, |u, v| u + v <= 1.0)
             })),
-            Shapes::Sticks(Sticks { ends, radius }) => {
+            Shapes::Sticks(Sticks { ends, radius, _non_exhaustive: () }) => {
                 for [from, to] in ends.iter().map(|ends| ends.map(DVec3::from)) {
                     let axis = (to - from).normalize();
                     let radius = f64::from(*radius);
@@ -164,6 +164,7 @@ fn clutter(random: &mut Pcg32, middle: DVec3, unit: f64) -> Stage {
             1 => Shapes::Sticks(Sticks {
                 ends: points.iter().map(|point| [*point, near(*point) + 0.01]).collect(),
                 radius: 0.01,
+                _non_exhaustive: (),
             }),
             _ => Shapes::Mesh(Mesh {
                 positions: points.iter().flat_map(|point| [*point, near(*point), near(*point)]).collect(),
@@ -178,7 +179,7 @@ fn clutter(random: &mut Pcg32, middle: DVec3, unit: f64) -> Stage {
             let turn = DQuat::from_scaled_axis(in_cube(random) * 3.0);
             let transform =
                 DAffine3::from_scale_rotation_translation(scale * unit, turn, middle + in_cube(random) * unit);
-            Placement { transform, material: None }
+            Placement { transform, material: None, _non_exhaustive: () }
         });
         stage.parts.push(Part { placements: placements.collect(), ..Part::new(shapes, 0) });
     }
@@ -244,11 +245,11 @@ proptest! {
             stage.spheres.push(stage::Sphere::new(speck, unit * 1e-9, 0));
             let [a, b, c] = [(); 3].map(|()| direction(random));
             let transform = DAffine3::from_scale_rotation_translation(DVec3::splat(unit), DQuat::from_scaled_axis(c), middle);
-            let part = |shapes, transform| Part { placements: vec![Placement { transform, material: None }], ..Part::new(shapes, 0) };
+            let part = |shapes, transform| Part { placements: vec![Placement { transform, material: None, _non_exhaustive: () }], ..Part::new(shapes, 0) };
             match kind {
                 0 | 1 => stage.spheres.push(stage::Sphere::new(middle, unit, 0)),
                 2 => stage.quads.push(stage::Quad { corner: middle - (a + b) * unit, u: a * 2.0 * unit, v: b * 2.0 * unit, material: 0 }),
-                3 => stage.parts.push(part(Shapes::Sticks(Sticks { ends: vec![[a.as_vec3(), -a.as_vec3()]], radius: 0.2 }), transform)),
+                3 => stage.parts.push(part(Shapes::Sticks(Sticks { ends: vec![[a.as_vec3(), -a.as_vec3()]], radius: 0.2, _non_exhaustive: () }), transform)),
                 4 => stage.parts.push(part(Shapes::Cloud(vec![[0.0, 0.0, 0.0, 1.0]]), transform * DAffine3::from_scale(DVec3::new(1.0, 0.1, 3.0)))),
                 _ => {
                     let mesh = Mesh { positions: [a, b, -a - b].map(|at| at.as_vec3()).into(), triangles: vec![[0, 1, 2]], ..Mesh::default() };
@@ -313,7 +314,8 @@ fn garbage_is_never_hit_and_hides_nothing() {
         triangles: vec![[0, 1, 2], [1, 2, 3]],
         ..Mesh::default()
     };
-    let flattened = Placement { transform: DAffine3::from_scale(DVec3::new(1.0, 0.0, 1.0)), material: None };
+    let flattened =
+        Placement { transform: DAffine3::from_scale(DVec3::new(1.0, 0.0, 1.0)), material: None, _non_exhaustive: () };
     let flat = Part { placements: vec![flattened], ..Part::new(Shapes::Cloud(vec![[0.0, 0.0, 0.0, 1.0]]), 0) };
     let parts = vec![Part::new(Shapes::Cloud(cloud), 0), Part::new(Shapes::Mesh(mesh), 0), flat];
     let world = World::compile(Stage { parts, ..empty_stage() }).unwrap();

@@ -232,7 +232,7 @@ fn a_png_is_our_own_only_until_something_changes_it() {
     let folder = Folder::with(GLOW);
     let is_own = |bytes: &[u8]| {
         folder.write("copy.png", bytes);
-        spherule::output::is_own_picture(&folder.path("copy.png"))
+        spherule::internals::output::is_own_picture(&folder.path("copy.png"))
     };
     let ours = folder.render("a.png", "");
     let other = folder.render("b.png", "--exposure 1");
@@ -242,7 +242,7 @@ fn a_png_is_our_own_only_until_something_changes_it() {
     let edited = [&other[..tail(&other)], &ours[tail(&ours)..]].concat();
     assert!(image::load_from_memory(&edited).is_ok() && !is_own(&edited));
     assert!(!is_own(&ours[..ours.len() - 1]) && !is_own(b"") && !is_own(&folder.render("a.jpg", "")));
-    assert!(!spherule::output::is_own_picture(&folder.path("absent.png")));
+    assert!(!spherule::internals::output::is_own_picture(&folder.path("absent.png")));
 }
 
 #[test]

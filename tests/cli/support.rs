@@ -1,8 +1,8 @@
 //! A folder to run the program in.
 
 use spherule::{
-    formats::picture::{self, Encoding},
     glam::Vec4,
+    internals::formats::picture::{self, Encoding},
 };
 use std::{
     fs,

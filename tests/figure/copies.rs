@@ -1,7 +1,7 @@
 use super::*;
 use spherule::{
-    formats::particles::{Assembly, AssemblyUnit},
     glam::DAffine3,
+    internals::formats::particles::{Assembly, AssemblyUnit},
 };
 
 /// Chain A turned four ways about z, and chain B once; chain C is left out.

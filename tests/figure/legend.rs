@@ -1,6 +1,6 @@
 use spherule::{
-    figure::{Legend, Overlay},
     glam::Vec4,
+    internals::figure::{Legend, Overlay},
     scene::ColorMap,
     stage::color::from_srgb8,
 };

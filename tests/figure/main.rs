@@ -12,10 +12,12 @@ mod sizes;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use spherule::{
-    figure::{self, Figure, Fixed},
-    formats::particles::{Cell, Column, Frame, Labels},
     glam::{DVec3, Vec3},
-    scene::KeyError,
+    internals::{
+        figure::{self, Figure, Fixed},
+        formats::particles::{Cell, Column, Frame, Labels},
+        scene::KeyError,
+    },
     stage::{Material, Part, Rgb, Shapes, Stage},
 };
 

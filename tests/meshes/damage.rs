@@ -4,8 +4,8 @@ use crate::{gltf, mtl, obj, pictures, ply, stl, support::*};
 use exr::prelude::{Blocks, Compression, Vec2};
 use rand::{RngExt, SeedableRng};
 use spherule::{
-    formats::{
-        mesh::Model,
+    formats::mesh::Model,
+    internals::formats::{
         picture::{self, Encoding},
         ply::read_points,
     },

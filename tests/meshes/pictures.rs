@@ -5,8 +5,8 @@ use exr::prelude::{
 };
 use image::{ImageFormat, Rgb, RgbImage};
 use spherule::{
-    formats::picture::{self, Encoding},
     glam::Vec4,
+    internals::formats::picture::{self, Encoding},
     stage::{Picture, Texels},
 };
 

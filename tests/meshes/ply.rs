@@ -1,7 +1,7 @@
 use crate::support::*;
 use spherule::{
-    formats::{particles::Frame, ply},
     glam::{DVec3, Vec3},
+    internals::formats::{particles::Frame, ply},
     stage::color,
 };
 

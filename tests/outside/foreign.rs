@@ -97,6 +97,6 @@ fn a_placeholder_is_named_where_another_file_refers_to_it() {
 fn a_link_that_git_annex_has_not_filled_is_named() {
     let folder = Folder::with(SCENE);
     std::os::unix::fs::symlink(".git/annex/objects/a/b/SHA256E-s12--ab.xtc", folder.path("a.xtc")).unwrap();
-    let error = spherule::formats::detect(&folder.path("a.xtc")).unwrap_err();
+    let error = spherule::internals::formats::detect(&folder.path("a.xtc")).unwrap_err();
     assert!(error.to_string().contains("git annex get"), "{error}");
 }

@@ -3,7 +3,7 @@
 use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, Layer, LayerAttributes, WritableImage, f16};
 use image::{Rgb, RgbImage};
 use spherule::{
-    formats::picture::{self, Encoding},
+    internals::formats::picture::{self, Encoding},
     stage::Picture,
 };
 

@@ -12,8 +12,8 @@ mod xyz;
 
 use spherule::{
     Error, Result,
-    formats::particles::{Frame, Labels, Trajectory, Wanted},
     glam::DVec3,
+    internals::formats::particles::{Frame, Labels, Trajectory, Wanted},
     scene::Particles,
 };
 use std::{

@@ -2,7 +2,7 @@
 
 use crate::*;
 use flate2::{Compression, write::GzEncoder};
-use spherule::formats::detect;
+use spherule::internals::formats::detect;
 use std::io::Write;
 
 const TEXT: [(&str, &str); 6] = [

@@ -134,7 +134,8 @@ fn first_hits(material: Material, shapes: Shapes, transforms: &[DAffine3]) -> Fi
     let stage = &mut loaded.shot.stage;
     let own = stage.add_material(Material::default());
     let material = Some(stage.add_material(material));
-    let placements = transforms.iter().map(|&transform| Placement { transform, material }).collect();
+    let placements =
+        transforms.iter().map(|&transform| Placement { transform, material, _non_exhaustive: () }).collect();
     stage.parts.push(Part { placements, ..Part::new(shapes, own) });
     loaded.render(Planes { alpha: true, layers: true, ..Planes::default() })
 }

@@ -111,6 +111,7 @@ fn a_clear_decal_opens_no_hole_in_what_it_lies_on() {
     let placements = [0.0, 9.0].map(|x| Placement {
         transform: DAffine3::from_translation(DVec3::X * x) * DAffine3::from_scale(DVec3::splat(0.7)),
         material: None,
+        _non_exhaustive: (),
     });
     for material in [veil.into(), Material::diffuse(Vec3::ZERO)] {
         loaded = with(loaded, plate(1.0, 0.3, 20_001), material);

@@ -2,8 +2,8 @@
 
 use crate::{Loaded, scenes_in};
 use spherule::{
-    formats::picture::{self, Encoding},
     glam::Vec3,
+    internals::formats::picture::{self, Encoding},
     render::Planes,
     stage::color::luminance,
 };

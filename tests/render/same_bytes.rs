@@ -11,7 +11,7 @@ use std::{ops::ControlFlow, path::Path};
 
 const SIZE: [u32; 2] = [45, 30];
 const SAMPLES: u32 = 19;
-const PLANES: Planes = Planes { alpha: false, variance: true, layers: true };
+const PLANES: Planes = Planes { alpha: false, variance: true, layers: true, _non_exhaustive: () };
 
 /// Changing how a sample is computed changes these. Within a release, nothing may.
 const PINNED: [(&str, u64); 8] = [
@@ -41,13 +41,18 @@ fn load(name: &str) -> Loaded {
             .unwrap(),
     );
     let cloud = (0..27_000).map(|at| [at % 30, at / 30 % 30, at / 900, 1].map(|step| step as f32 * 0.7)).collect();
-    let sticks = Shapes::Sticks(Sticks { ends: vec![[Vec3::ZERO, Vec3::Y], [Vec3::Y, Vec3::X]], radius: 0.2 });
+    let sticks = Shapes::Sticks(Sticks {
+        ends: vec![[Vec3::ZERO, Vec3::Y], [Vec3::Y, Vec3::X]],
+        radius: 0.2,
+        _non_exhaustive: (),
+    });
     let placements = (0..40).map(f64::from).map(|at| {
         let scale = DVec3::new(1.0, 3.0, 2.0);
         let place = DVec3::new(at, 21.0, 30.0 - at / 2.0);
         Placement {
             transform: DAffine3::from_scale_rotation_translation(scale, DQuat::from_rotation_x(at), place),
             material: None,
+            _non_exhaustive: (),
         }
     });
     loaded.shot.stage.parts =

@@ -118,7 +118,8 @@ fn under(shapes: Shapes, material: Material, transforms: &[DAffine3], repainted:
         with(load(false, &[BLACK, FLOOR]), shapes, if repainted { Material::default() } else { material.clone() });
     let stage = &mut loaded.shot.stage;
     let material = repainted.then(|| stage.add_material(material));
-    stage.parts[0].placements = transforms.iter().map(|&transform| Placement { transform, material }).collect();
+    stage.parts[0].placements =
+        transforms.iter().map(|&transform| Placement { transform, material, _non_exhaustive: () }).collect();
     loaded.settings.max_depth = 2;
     let film = loaded.render(Planes::default());
     let mean = mean(&film);
@@ -131,7 +132,7 @@ fn instances_light_by_their_outline_near_and_far() {
     // An uneven scale keeps spheres and capsules instanced. From below, these are ellipses of 1 by 2.
     let shapes = [
         Shapes::Cloud(vec![[0.0, 0.0, 0.0, 1.0]]),
-        Shapes::Sticks(Sticks { ends: vec![[Vec3::ZERO; 2]], radius: 1.0 }),
+        Shapes::Sticks(Sticks { ends: vec![[Vec3::ZERO; 2]], radius: 1.0, _non_exhaustive: () }),
     ];
     for (shapes, repainted) in shapes.into_iter().zip([false, true]) {
         let small = DAffine3::from_translation(DVec3::Y * 3.0) * DAffine3::from_scale(DVec3::new(-0.01, 0.005, 0.02));
@@ -157,7 +158,8 @@ fn millions_of_instanced_triangles_light_with_little_noise() {
 #[test]
 fn glowing_sticks_and_cut_outs_are_sampled() {
     let raised = [DAffine3::from_translation(DVec3::Y * 3.0)];
-    let stick = Shapes::Sticks(Sticks { ends: vec![[Vec3::X * -0.02, Vec3::X * 0.02]], radius: 0.01 });
+    let stick =
+        Shapes::Sticks(Sticks { ends: vec![[Vec3::X * -0.02, Vec3::X * 0.02]], radius: 0.01, _non_exhaustive: () });
     let (found, noise) = under(stick, Material::Light { emission: Rgb::ONE.into() }, &raised, false);
     let outline = 0.04 * 0.02 + std::f64::consts::PI * 1e-4;
     assert!(

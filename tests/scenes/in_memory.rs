@@ -331,7 +331,7 @@ fn a_watcher_sees_progress_and_can_cancel() {
 
 #[test]
 fn finished_frames_are_kept_only_while_the_data_stays() {
-    use spherule::job::{self, Job, Options};
+    use spherule::internals::job::{self, Job, Options};
     let folder = Folder::new();
     let options = Options { output: folder.0.path().join("frame_#.png"), ..Options::default() };
     let movie = |moved: f64| {

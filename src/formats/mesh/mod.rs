@@ -31,6 +31,7 @@ pub(super) const FORMATS: &[Format] = &[ply::FORMAT, gltf::FORMAT, stl::FORMAT, 
 
 /// What a mesh file holds, in the file's own axes and unit.
 #[derive(Debug, Clone, Default)]
+#[non_exhaustive]
 pub struct Model {
     /// Its meshes and where their copies stand. Their material numbers index `materials`.
     pub parts: Vec<Part>,

@@ -78,6 +78,7 @@ fn read_vertices(table: &Table) -> Result<(Mesh, DVec3)> {
         uvs: column(uv.is_some(), element.count),
         colors: column(palette.is_some(), element.count),
         opacities: column(alpha.is_some(), element.count),
+        _non_exhaustive: (),
     };
     let mut rest = (
         &mut mesh.positions[..],
@@ -120,5 +121,6 @@ fn with_corner_uvs(mesh: &Mesh, uvs: Vec<[f32; 2]>) -> Result<Mesh> {
         uvs,
         colors: gather(&mesh.colors, corners),
         opacities: Vec::new(),
+        _non_exhaustive: (),
     })
 }

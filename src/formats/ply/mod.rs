@@ -12,7 +12,6 @@ mod points;
 mod vertices;
 
 pub(crate) use points::read_colored_points;
-pub use points::read_points;
 
 use super::{Content, Format, Sign, input::Input, particles, text};
 use crate::{Result, scene::Axis};

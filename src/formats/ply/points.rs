@@ -17,11 +17,7 @@ use std::{collections::BTreeSet, path::Path};
 /// Reads the vertices of a PLY file as particles, with those of `columns` that it has, in any letter case.
 ///
 /// A point whose x, y and z are all NaN is left out: that is how scanners mark a ray that met nothing.
-pub fn read_points(path: &Path, columns: &[String]) -> Result<Frame> {
-    read_colored_points(path, columns, None)
-}
-
-/// The same, with `white` as the value of a full channel if it is known.
+/// `white` is the value of a full channel, if it is known.
 pub(crate) fn read_colored_points(path: &Path, columns: &[String], white: Option<f64>) -> Result<Frame> {
     Document::open(path).and_then(|document| read(&document, columns, white)).map_err(|error| error.in_file(path))
 }

@@ -154,7 +154,8 @@ fn shown<'a>(document: &'a Document, placed: &[Placed], companions: &mut Compani
         // A skin's joints place the mesh, and its node does not.
         let anchor = skin.as_ref().map(|(anchor, _)| DAffine3::from_translation(*anchor));
         let transforms = nodes.iter().flat_map(|(copies, world)| copies.transforms(anchor.unwrap_or(*world)));
-        let placements: Vec<_> = transforms.map(|transform| Placement { transform, material: None }).collect();
+        let placements: Vec<_> =
+            transforms.map(|transform| Placement { transform, material: None, _non_exhaustive: () }).collect();
         let weights = weights.map_or(&mesh.weights[..], bytemuck::cast_slice);
         let pose = Pose { weights, joints: skin.map(|(_, joints)| joints).unwrap_or_default() };
         if !primitives.is_empty() && !placements.is_empty() {

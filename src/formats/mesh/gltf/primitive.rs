@@ -64,6 +64,7 @@ pub(super) fn read(document: &Document, primitive: &Primitive, pose: &Pose) -> R
         colors: vertices.column(attributes, "COLOR_0", 3, |it| Rgb::from(it.map(finite)).clamp(Rgb::ZERO, Rgb::ONE))?,
         opacities: Vec::new(),
         triangles,
+        _non_exhaustive: (),
     };
     let has_alpha = attributes.get("COLOR_0").is_some_and(|&index| document.root.accessors[index].kind == "VEC4");
     if has_alpha && material.is_some_and(Material::has_opacity) {

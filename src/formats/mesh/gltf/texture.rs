@@ -98,6 +98,13 @@ impl<'a> Textures<'a> {
         let transform =
             flip * Affine2::from_scale_angle_translation(scale, -given.rotation, given.offset.into()) * flip;
         let nearest = sampler.is_some_and(|it| it.mag_filter == NEAREST);
-        transform.is_finite().then_some(Texture::Image(ImageTexture { picture, transform, wrap, nearest, channel }))
+        transform.is_finite().then_some(Texture::Image(ImageTexture {
+            picture,
+            transform,
+            wrap,
+            nearest,
+            channel,
+            _non_exhaustive: (),
+        }))
     }
 }
