@@ -16,7 +16,7 @@ fn each_failure_has_its_kind() {
     let points = folder.write("good.csv", "x,y,z\n0,0,0\n");
     let ids: String = (0..20).map(|at| format!("{at} {at}.5 0.{at}1 1.{at}3\n")).collect();
     let texture = "[[sphere]]\ncenter = [0, 0, 0]\nradius = 1\nmaterial = { type = 'diffuse', color = { type = 'image', file = 'bad.png' } }";
-    folder.write("bad.png", "no picture");
+    folder.write("bad.png", b"\x89PNG\r\n\x1a\n\0\0");
     let cases: [(&Path, &[&str], ErrorKind); 17] = [
         (&points.with_file_name("none.xyz"), &[], ErrorKind::NotFound),
         ("covre".as_ref(), &[], ErrorKind::NotFound),
