@@ -55,7 +55,7 @@ fn move_rigidly(Shot { stage, camera, .. }: &mut Shot, scale: f64, turn: DQuat, 
     let place = |point: DVec3| turn * (point + shift) * scale;
     for sphere in &mut stage.spheres {
         sphere.center = place(sphere.center);
-        sphere.radius = sphere.radius * scale;
+        sphere.radius *= scale;
     }
     for quad in &mut stage.quads {
         quad.corner = place(quad.corner);

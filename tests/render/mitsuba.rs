@@ -26,8 +26,8 @@ fn pictures_agree_with_mitsuba() {
             let variance = (pixel.mean_square().unwrap() - found * found).max(0.0);
             let deviation = (variance / f64::from(pixel.samples()) + variance / REFERENCE_SAMPLES).sqrt();
             outliers += u32::from((found - wanted).abs() > 4.0 * deviation + 0.005 * wanted + 1e-4);
-            ours = ours + pixel.color();
-            theirs = theirs + expected;
+            ours += pixel.color();
+            theirs += expected;
         }
         assert!(outliers <= 3, "{path:?} has {outliers} pixels more than four deviations off");
         assert!((ours / theirs).abs_diff_eq(Vec3::ONE, 0.004), "{path:?} has {} of the light", ours / theirs);
