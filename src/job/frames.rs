@@ -35,6 +35,7 @@ impl Frames {
     pub const ALL: Self = Self { first: 0, last: -1, step: 1 };
 
     /// This frame alone.
+    #[cfg(feature = "internals")]
     pub fn only(frame: usize) -> Self {
         Self::at(frame.try_into().unwrap_or(i64::MAX))
     }

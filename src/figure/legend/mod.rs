@@ -55,6 +55,7 @@ impl Overlay {
     }
 
     /// Whether it leaves every pixel alone.
+    #[cfg(feature = "internals")]
     pub fn is_empty(&self) -> bool {
         self.panels.is_empty()
     }
