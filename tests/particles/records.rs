@@ -151,3 +151,16 @@ fn sorting_by_a_large_id_takes_the_colours_along() {
     assert_positions(&frame, &[[1.0, 0.0, 0.0], [2.0, 0.0, 0.0]]);
     assert_eq!(frame.colors, [[255, 0, 0], [0, 0, 255]]);
 }
+
+#[test]
+fn a_cell_after_several_models_is_warned_of() {
+    let head =
+        ["Cartn_x", "Cartn_y", "Cartn_z", "pdbx_PDB_model_num"].map(|item| format!("_atom_site.{item}\n")).concat();
+    let cell = ["length_a", "length_b", "length_c", "angle_alpha", "angle_beta", "angle_gamma"];
+    for (end, warnings) in [(cell.map(|item| format!("_cell.{item} 90\n")).concat(), 1), ("_other.item 1\n".into(), 0)]
+    {
+        let file = File::new("a.cif", format!("data_a\nloop_\n{head}0 0 0 1\n5 0 0 2\n#\n{end}"));
+        let mut models = file.open();
+        assert_eq!((models.frame_count(), models.take_notices().len()), (Ok(2), warnings));
+    }
+}

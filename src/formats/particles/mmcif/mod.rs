@@ -131,6 +131,10 @@ impl Reader for Mmcif {
             }
             if self.entry.is_none() {
                 read_categories(&mut lexer, input, &mut self.categories, true)?;
+            } else if has_late_categories(&mut lexer, input) {
+                let warning = "the cell, bonds or assemblies after the last model are not read\n\
+                               help: move them above `_atom_site`";
+                request.notices.push(Notice::Warning(warning.into()));
             }
             self.models = Some(request.index + 1);
         }
@@ -198,6 +202,14 @@ impl Sites {
         molecule
             .add(&atom, |column| number(if column == 0 { atom.sequence[0] } else { row.get(self.values[column - 1]) }))
     }
+}
+
+/// Whether the rest of the entry has something that the models before it should have been given.
+fn has_late_categories(lexer: &mut Lexer, input: &mut Input) -> bool {
+    let mut late = Categories::default();
+    read_categories(lexer, input, &mut late, true).ok();
+    let entry = late.interpret(&mut Vec::new());
+    entry.cell.is_some() || !entry.links.is_empty() || !entry.assemblies.is_empty()
 }
 
 /// Reads categories up to the values of `atom_site`, whose items it returns, or to the end of the entry.
