@@ -34,12 +34,6 @@ impl Frames {
     /// Every frame.
     pub const ALL: Self = Self { first: 0, last: -1, step: 1 };
 
-    /// This frame alone.
-    #[cfg(feature = "internals")]
-    pub fn only(frame: usize) -> Self {
-        Self::at(frame.try_into().unwrap_or(i64::MAX))
-    }
-
     /// This frame alone, counting from the end if it is negative.
     pub fn at(frame: i64) -> Self {
         Self { first: frame, last: frame, step: 1 }

@@ -54,12 +54,6 @@ impl Overlay {
         Self { panels: distinct.map_while(place).collect() }
     }
 
-    /// Whether it leaves every pixel alone.
-    #[cfg(feature = "internals")]
-    pub fn is_empty(&self) -> bool {
-        self.panels.is_empty()
-    }
-
     /// Lays it over the pixel at `x`, `y` from the top left, which is linear RGBA with premultiplied alpha.
     #[inline]
     pub fn blend(&self, x: u32, y: u32, pixel: &mut Vec4) {
