@@ -60,6 +60,7 @@ fn read_picture(path: &Path) -> spherule::Result<()> {
             assert!(texels.as_flattened().iter().all(|value| value.is_finite() && *value >= 0.0));
             texels.len()
         }
+        _ => panic!("count this kind of texel too"),
     };
     assert_eq!(count, picture.width as usize * picture.height as usize);
     Ok(())

@@ -176,11 +176,16 @@ fn glowing_sticks_and_cut_outs_are_sampled() {
 
 #[test]
 fn a_wild_texel_makes_no_light() {
-    for texel in [f32::INFINITY, f32::NAN, 1e4] {
+    for texel in [f32::INFINITY, f32::NAN, 1e4, f32::MAX] {
         let picture = Picture { width: 2, height: 1, texels: Texels::Float(vec![[texel; 4], [0.5; 4]]) };
         let texture = Some(Texture::Image(ImageTexture::new(Arc::new(picture))));
         let wild = Material::Diffuse { color: Textured { value: Rgb::ONE, texture } };
-        let found = mean(&with(load(true, &[WHITE]), plate(1.0, 0.0, 1), wild).render(Planes::default()));
-        assert!((0.0..=1.001).contains(&found), "{found}");
+        let scene = with(load(true, &[WHITE]), plate(1.0, 0.0, 1), wild);
+        if texel.is_finite() {
+            let found = mean(&scene.render(Planes::default()));
+            assert!((0.0..=1.001).contains(&found), "{found}");
+        } else {
+            assert!(World::compile(scene.shot.stage).is_err_and(|error| error.to_string().contains("texel 0")));
+        }
     }
 }
