@@ -1,7 +1,6 @@
 """Data in the form that the compiled half reads. Its meaning and its checks are the library's."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -44,8 +43,7 @@ class Frames:
     read: Callable[[int], Points]
     # The frame to draw when none is asked for, if that is not the first.
     current: Points | None = None
-    # Entered while frames are read.
-    reading: Callable[[], AbstractContextManager[None]] = nullcontext
+    current_index: int = 0
 
 
 # A path, a path for each frame, or data in memory.

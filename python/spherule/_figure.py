@@ -1,7 +1,8 @@
 """Pictures and movies of data."""
 
+import copy
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar, Unpack
@@ -18,6 +19,7 @@ from ._picture import Picture
 from ._recognise import recognise
 
 _Outcome = TypeVar("_Outcome")
+_Source = TypeVar("_Source")
 
 
 @_keywords.documented
@@ -30,7 +32,7 @@ def render(data: Any, output: FilePath | None = None, **flags: Unpack[Flags]) ->
     Each flag of the command is a keyword. Numbers with commas between them are a tuple, and `set` is a dict.
     `radius`, `color` and `color_by` also take an array, with an entry for each particle.
     """
-    return Figure(data, **flags).render(output)
+    return _Passing(data, **flags).render(output)
 
 
 @_keywords.documented
@@ -40,7 +42,7 @@ def movie(data: Any, output: FilePath | None = None, **flags: Unpack[Flags]) -> 
     `data` is a path, an (F, N, 3) or (F, N, 4) array, a `Universe` or `AtomGroup`, or a sequence of what `render`
     takes. With `turntable`, one frame is enough. `radius`, `color` and `color_by` may have a row for each frame.
     """
-    return Figure(data, **flags).movie(output)
+    return _Passing(data, **flags).movie(output)
 
 
 @_keywords.documented
@@ -179,13 +181,21 @@ class Figure:
         source = _looks.of_particles(source, keys)
         if isinstance(source, Frames) and keys.get("frame") is not None:
             source = replace(source, current=None)
+        if isinstance(source, Frames):
+            source = replace(source, current=self._kept(source.current))
+        elif not _looks.is_stack(source):
+            source = self._kept(source)
         self._scene.particles.append((source, _toml.assignments(keys)))
         return self
 
     def _add_mesh(self, source: str | Triangles, keys: dict[str, Any]) -> Self:
         source = _looks.of_mesh(source, keys)
-        self._scene.meshes.append((source, _toml.assignments(keys)))
+        self._scene.meshes.append((self._kept(source), _toml.assignments(keys)))
         return self
+
+    def _kept(self, source: _Source) -> _Source:
+        """A copy, because the caller may fill the same array again before the figure is drawn."""
+        return copy.deepcopy(source)
 
     def _append(self, table: str, keys: dict[str, Any]) -> Self:
         self._scene.overrides.append(f"{table}+={_toml.spell([_unescaped(keys)])}")
@@ -212,15 +222,24 @@ class Figure:
         words = [*self._scene.overrides, *_keywords.overrides(keywords["set"])]
         names_frame = keywords.get("frame") is not None or any(word.startswith("animation.frame=") for word in words)
         particles = []
-        with ExitStack() as stack:
-            for source, keys in self._scene.particles:
-                if isinstance(source, Frames) and source.current and not (is_movie or names_frame):
-                    source = source.current
-                elif isinstance(source, Frames):
-                    stack.enter_context(source.reading())
-                particles.append((source, keys))
-            shown = stack.enter_context(closing(display(bool(keywords.get("quiet")), bool(keywords.get("preview")))))
+        for source, keys in self._scene.particles:
+            if isinstance(source, Frames) and source.current and not (is_movie or names_frame):
+                source = source.current
+            particles.append((source, keys))
+        with closing(display(bool(keywords.get("quiet")), bool(keywords.get("preview")))) as shown:
             return work(replace(self._scene, particles=particles), shown)
+
+
+class _Passing(Figure):
+    """A figure that is drawn at once, and so needs no copy of its data."""
+
+    def __init__(self, data: Any, **flags: Unpack[Flags]) -> None:
+        if data is None:
+            raise Error("the data is None\nhelp: give a path, an array, columns, Atoms, a Universe or a Trimesh")
+        super().__init__(data, **flags)
+
+    def _kept(self, source: _Source) -> _Source:
+        return source
 
 
 def _unescaped(keys: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """`radius`, `color` and `color_by` as arrays, which join the data in place of a key."""
 
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +23,12 @@ def is_array(key: str, value: Any) -> bool:
     return key != "color" or len(value) != 3 or not all(isinstance(item, int | float | np.number) for item in value)
 
 
+def is_stack(source: Particles) -> bool:
+    """Whether `source` is one array of several frames."""
+    array = source.array if isinstance(source, Points) else None
+    return array is not None and array.ndim == (2 if array.dtype.names else 3)
+
+
 def of_particles(source: Particles, keys: dict[str, Any]) -> Particles:
     """Moves the arrays of `keys` into `source`, and leaves the keys that show them."""
     arrays = {key: as_array(value, key) for key, value in keys.items() if is_array(key, value)}
@@ -41,18 +47,22 @@ def of_particles(source: Particles, keys: dict[str, Any]) -> Particles:
 
     if isinstance(source, Points):
         stack = source.array
-        if stack is None or stack.ndim != (2 if stack.dtype.names else 3):
+        if stack is None or not is_stack(source):
             return _with_arrays(source, arrays)
         source = Frames(len(stack), lambda index: Points(stack[index]))
     return _with_arrays_in_frames(source, arrays)
 
 
 def of_mesh(source: str | Triangles, keys: dict[str, Any]) -> str | Triangles:
-    """Moves `color` from `keys` into `source` if it is an array, and otherwise makes it a material."""
+    """Moves `color` from `keys` into `source` if it is an array, and otherwise into the material."""
     color = keys.pop("color", None)
     if not is_array("color", color):
         if color is not None:
-            keys.setdefault("material", {"type": "diffuse", "color": color})
+            material = keys.get("material")
+            material = {"type": "diffuse"} if material is None else material
+            if not isinstance(material, Mapping) or "color" in material:
+                raise Error("both color and material colour this mesh\nhelp: give the colour in the material", "Scene")
+            keys["material"] = {**material, "color": color}
         return source
     if isinstance(source, str):
         raise without_data("color")
@@ -78,12 +88,11 @@ def _with_arrays_in_frames(frames: Frames, arrays: dict[str, Array]) -> Frames:
         if len(arrays[key]) != frames.count:
             raise Error(f"{key} has {len(arrays[key])} frames, and the data has {frames.count}")
 
-    def read(index: int) -> Points:
-        own = {key: array[index] if key in changing else array for key, array in arrays.items()}
-        return _with_arrays(frames.read(index), own)
+    def joined(points: Points, index: int) -> Points:
+        return _with_arrays(points, {key: array[index] if key in changing else array for key, array in arrays.items()})
 
-    current = None if changing or frames.current is None else _with_arrays(frames.current, arrays)
-    return replace(frames, read=read, current=current)
+    current = frames.current and joined(frames.current, frames.current_index)
+    return replace(frames, read=lambda index: joined(frames.read(index), index), current=current)
 
 
 def _with_arrays(points: Points, arrays: dict[str, Array]) -> Points:

@@ -1,5 +1,6 @@
 """MDAnalysis's groups of atoms, and their trajectory."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,6 +23,8 @@ _NUMBERS = {
     "masses": "mass",
     "ids": "id",
 }
+# A trajectory is at one frame at a time, and threads may share it.
+_SEEKING = threading.RLock()
 
 
 def frames(group: Any) -> Frames:
@@ -29,28 +32,34 @@ def frames(group: Any) -> Frames:
     trajectory = getattr(group.universe, "trajectory", None)
     if trajectory is None:
         raise Error("this Universe has no coordinates\nhelp: give it a trajectory, or a structure file")
-    topology = _topology(group)
-    current = _frame(group, topology)
+    with _SEEKING:
+        topology = _topology(group)
+        current, current_index = _frame(group, topology), trajectory.ts.frame
     if len(trajectory) == 1:
         return Frames(1, lambda _: current, current)
     is_updating = hasattr(group, "update_selection")
 
     def read(index: int) -> Points:
+        with _SEEKING, _visiting(trajectory, index):
+            return _frame(group, _topology(group) if is_updating else topology)
+
+    return Frames(len(trajectory), read, current, current_index)
+
+
+@contextmanager
+def _visiting(trajectory: Any, index: int) -> Iterator[None]:
+    """Goes to a frame, and then back."""
+    before = trajectory.ts.copy()
+    try:
         trajectory[index]
-        return _frame(group, _topology(group) if is_updating else topology)
-
-    @contextmanager
-    def reading() -> Iterator[None]:
-        before = trajectory.ts.copy()
-        try:
-            yield
-        finally:
-            trajectory[before.frame]
-            # Seeking reads the frame anew, which undoes what the user had changed in it.
-            trajectory.ts.positions = before.positions
-            trajectory.ts.dimensions = before.dimensions
-
-    return Frames(len(trajectory), read, current, reading)
+        yield
+    finally:
+        trajectory[before.frame]
+        # Seeking reads the frame anew, which undoes what the user had changed in it.
+        trajectory.ts.dimensions = before.dimensions
+        for name in ("positions", "velocities", "forces"):
+            if getattr(before, f"has_{name}"):
+                setattr(trajectory.ts, name, getattr(before, name))
 
 
 def _frame(group: Any, topology: Points) -> Points:

@@ -24,6 +24,11 @@ def recognise(data: Any) -> Particles | Triangles:
         return _ase.points(data)
     if _is_a(data, "MDAnalysis", "Universe", "GroupBase", "Residue", "Segment"):
         return _mdanalysis.frames(data.atoms)
+    if _is_a(data, "MDAnalysis", "ProtoReader", "FrameIteratorBase", "Timestep"):
+        raise Error(
+            "a trajectory alone does not say what its atoms are\n"
+            "help: give the Universe or an AtomGroup, and choose among its frames with `frame` or `frames`"
+        )
     if _is_a(data, "trimesh", "Scene"):
         return _trimesh.triangles(data.to_mesh())
     if _is_a(data, "trimesh", "Trimesh"):
@@ -37,8 +42,8 @@ def recognise(data: Any) -> Particles | Triangles:
         return Points(as_array(data, "the data frame")) if is_unnamed else _table(data)
     if _is_a(data, "polars", "DataFrame"):
         return _table(data.to_dict())
-    if isinstance(data, np.ndarray) and data.dtype.hasobject and data.dtype.names:
-        return _table({name: data[name] for name in data.dtype.names})
+    if isinstance(data, np.ndarray) and any(data.dtype[name].base.kind in "OmM" for name in data.dtype.names or ()):
+        return _table({name: data[name] for name in data.dtype.names or ()})
     if hasattr(data, "__array__") and not _holds_frames(data):
         return Points(as_array(data, "the data"))
     if not np.iterable(data):

@@ -64,6 +64,34 @@ def test_a_figure_joins_files_arrays_and_meshes(pdb: Path) -> None:
     assert_same(figure.render(), drawn(pdb, *more))
 
 
+def test_a_figure_keeps_an_array_as_it_was_given() -> None:
+    xyz, radii, corners = cloud(), np.full(200, 0.5), 20 * np.eye(3)
+    figure = spherule.Figure(**SMALL).particles(xyz, radius=radii).mesh(corners, [[0, 1, 2]])
+    before = figure.render()
+    xyz[:100], radii[:], corners[0] = 0, 2, -5
+    assert_same(figure.render(), before)
+
+
+def test_the_colour_of_a_mesh_joins_its_material() -> None:
+    def triangle(**keys: Any) -> spherule.Picture:
+        return spherule.Figure(**SMALL).mesh(np.eye(3), [[0, 1, 2]], **keys).render()
+
+    assert_same(triangle(color="red", material={"metallic": 1}), triangle(material={"metallic": 1, "color": "red"}))
+    with pytest.raises(spherule.Error, match="both color and material"):
+        triangle(color="red", material={"color": "blue"})
+
+
+def test_none_is_no_data() -> None:
+    with pytest.raises(spherule.Error, match="None"):
+        render(None)
+
+
+def test_records_may_hold_dates() -> None:
+    records = np.zeros(200, [("x", float), ("y", float), ("z", float), ("when", "M8[s]")])
+    records["x"], records["y"], records["z"] = cloud().T
+    assert_same(render(records, color="red"), render(cloud(), color="red"))
+
+
 def test_a_face_past_the_vertices_is_refused() -> None:
     with pytest.raises(spherule.Error, match="3"):
         spherule.Figure(**SMALL).mesh(np.eye(3), [[0, 1, 3]]).render()

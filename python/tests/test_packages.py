@@ -1,5 +1,6 @@
 """ASE, MDAnalysis and trimesh bring all that their files would."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -66,13 +67,49 @@ def test_elements_are_guessed_from_names_as_in_a_file(pdb: Path) -> None:
     assert_alike(render(MDAnalysis.Universe("a.gro")), drawn("a.gro"))
 
 
-def test_a_trajectory_is_a_movie_and_is_left_as_it_was(pdb: Path) -> None:
+@pytest.fixture
+def universe(pdb: Path) -> Any:
+    """Three frames, which a.dcd holds too."""
     start = MDAnalysis.Universe(pdb)
     with MDAnalysis.Writer("a.dcd", len(start.atoms)) as writer:
         for _ in range(3):
             start.atoms[:4].translate([1, 0, 0.5])
             writer.write(start.atoms)
-    universe = MDAnalysis.Universe(pdb, "a.dcd")
+    return MDAnalysis.Universe(pdb, "a.dcd")
+
+
+def test_threads_that_share_a_universe_each_get_their_frame(universe: Any) -> None:
+    expected = [render(universe, frame=frame) for frame in range(3)]
+    with ThreadPoolExecutor(6) as pool:
+        for turn, found in enumerate(pool.map(lambda turn: render(universe, frame=turn % 3), range(24))):
+            assert_same(found, expected[turn % 3])
+    assert universe.trajectory.frame == 0
+
+
+def test_arrays_for_each_frame_follow_the_current_one(universe: Any) -> None:
+    radii = np.outer([0.3, 0.6, 0.9], np.ones(len(universe.atoms)))
+    universe.trajectory[2]
+    assert_same(render(universe, radius=radii), render(universe, radius=radii[2]))
+
+
+def test_changed_velocities_outlast_a_visit_to_another_frame(universe: Any) -> None:
+    universe.trajectory.ts.has_velocities = True
+    with MDAnalysis.Writer("a.trr", len(universe.atoms)) as writer:
+        for _ in range(2):
+            writer.write(universe.atoms)
+    universe.load_new("a.trr")
+    universe.atoms.velocities = velocities = cloud(len(universe.atoms), 3)
+    render(universe, frame=1)
+    assert_same(universe.atoms.velocities, velocities)
+
+
+def test_a_trajectory_without_its_atoms_is_refused(universe: Any) -> None:
+    for frames in (universe.trajectory, universe.trajectory[::2]):
+        with pytest.raises(spherule.Error, match="give the Universe"):
+            render(frames)
+
+
+def test_a_trajectory_is_a_movie_and_is_left_as_it_was(pdb: Path, universe: Any) -> None:
     universe.trajectory[1]
     assert_same(render(universe), drawn("a.dcd", "--topology", pdb, "--frame=1"))
     universe.atoms.translate([0, 1, 0])
