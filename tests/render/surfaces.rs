@@ -1,7 +1,7 @@
 //! Coarse smooth meshes, faces that lie back to back, cut planes and glowing instances.
 
 use crate::{
-    Loaded,
+    Loaded, World,
     closed_forms::{BLACK, FLOOR, SUN, WHITE, expect, load},
     hard_cases::{level, plate, with},
     mean,
