@@ -1,17 +1,12 @@
 //! A file as a stream of lines or bytes, whether it is gzipped or not.
 
-use super::{
-    foreign,
-    gzip::{self, Gzip},
-    mesh,
-};
+use super::{foreign, mesh, stream::Stream};
 use crate::{Error, ErrorKind, Result, limits};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter, memrchr};
 use std::{
     fmt,
     fs::File,
-    io::{self, Read, Seek, SeekFrom},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
@@ -25,10 +20,7 @@ const READ: usize = 1 << 16;
 /// A file being read. Memory holds only the part near the current place.
 pub(crate) struct Input {
     path: PathBuf,
-    reader: Box<dyn Read + Send>,
-    /// The file and its length, if its bytes are the stream's bytes. What a simulation adds later is not read.
-    plain: Option<(File, u64)>,
-    is_text: bool,
+    stream: Stream,
     /// Whether lines end in a lone carriage return.
     returns_only: bool,
     buffer: Vec<u8>,
@@ -140,26 +132,10 @@ impl Input {
     }
 
     fn open(path: &Path, is_text: bool) -> Result<Self> {
-        let mut file = open_file(path)?;
-        let open = || -> io::Result<_> {
-            let mut magic = Vec::new();
-            (&file).take(3).read_to_end(&mut magic)?;
-            file.rewind()?;
-            let gzipped = magic.starts_with(gzip::MAGIC);
-            let recoded = is_text && encoding_rs::Encoding::for_bom(&magic).is_some();
-            let plain = if gzipped || recoded { None } else { Some((file.try_clone()?, file.metadata()?.len())) };
-            let mut reader: Box<dyn Read + Send> = if gzipped { Box::new(Gzip::new(file)) } else { Box::new(file) };
-            if is_text && plain.is_none() {
-                reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader));
-            }
-            Ok((reader, plain))
-        };
-        let (reader, plain) = open().map_err(|error| Error::from(error).in_file(path))?;
+        let stream = Stream::new(open_file(path)?, is_text).map_err(|error| Error::from(error).in_file(path))?;
         Ok(Self {
             path: path.to_owned(),
-            reader,
-            plain,
-            is_text,
+            stream,
             returns_only: false,
             buffer: Vec::new(),
             start: 0,
@@ -187,7 +163,7 @@ impl Input {
 
     /// The bytes after the current place; unknown in a compressed file.
     pub fn remaining(&self) -> Option<u64> {
-        self.plain.as_ref().map(|(_, length)| length.saturating_sub(self.place.offset))
+        self.stream.length().map(|length| length.saturating_sub(self.place.offset))
     }
 
     /// Whether reading has reached the end of gzip data that stops midway.
@@ -195,24 +171,19 @@ impl Input {
         self.cut_off && self.start == self.end
     }
 
-    /// Goes to `mark`, and says whether the file reaches that far. A step back over the last line is free;
-    /// a longer one starts a compressed file again.
+    /// Goes to `mark`, and says whether the file reaches that far. A long step back starts UTF-16 text again.
     pub fn seek(&mut self, mark: Mark) -> Result<bool> {
         let first = self.place.offset - self.start as u64;
-        if (first..=first + self.end as u64).contains(&mark.offset) {
+        let last = first + self.end as u64;
+        if (first..=last).contains(&mark.offset) {
             self.start = (mark.offset - first) as usize;
-        } else if let Some((file, length)) = &mut self.plain {
-            file.seek(SeekFrom::Start(mark.offset.min(*length)))?;
-            self.start = 0;
-            self.end = 0;
-            self.ended = false;
-            if mark.offset > *length {
-                self.place.offset = *length;
-                return Ok(false);
-            }
         } else {
-            if mark.offset < first {
-                *self = Self { returns_only: self.returns_only, ..Self::open(&self.path, self.is_text)? };
+            if let Some(offset) = self.stream.approach(mark.offset, last)? {
+                self.place.offset = offset;
+                self.start = 0;
+                self.end = 0;
+                self.ended = false;
+                self.cut_off = false;
             }
             while self.place.offset < mark.offset {
                 let wanted = (mark.offset - self.place.offset).min(BLOCK as u64);
@@ -338,7 +309,7 @@ impl Input {
             make_room(&mut self.buffer, self.end + room)?;
             self.buffer.resize(self.buffer.len().max(self.end + room), 0);
             let fresh = &mut self.buffer[self.end..self.end + room];
-            match self.reader.read(fresh) {
+            match self.stream.read(fresh) {
                 Ok(length) => {
                     if self.returns_only {
                         end_lines_at_returns(&mut fresh[..length]);

@@ -5,6 +5,7 @@ pub(crate) mod detect;
 mod foreign;
 pub(crate) mod format;
 mod gzip;
+mod inflate;
 mod input;
 pub mod mesh;
 mod origin;
@@ -12,6 +13,7 @@ pub(crate) mod particles;
 pub(crate) mod picture;
 pub(crate) mod ply;
 mod source;
+mod stream;
 mod text;
 
 pub(crate) use detect::detect;

@@ -156,3 +156,31 @@ fn large_frames_are_the_same_on_any_number_of_threads() {
 fn an_endless_line_is_refused() {
     File::new("a.gro.gz", gzip(&[b'a'; 1 << 20]).repeat(100)).refused("longer than the limit");
 }
+
+#[test]
+fn a_long_gzip_gives_its_frames_in_any_order() {
+    let text = long_dump(40, 5000);
+    let marked = format!("\u{feff}{text}");
+    let members = [text.as_bytes().chunks(700_001).flat_map(gzip).collect(), vec![0; 99]].concat();
+    for bytes in [gzip(text.as_bytes()), gzip(marked.as_bytes()), members, marked.into_bytes()] {
+        let file = File::new("dump", bytes);
+        let mut dump = file.open();
+        assert_eq!(dump.frame_count().unwrap(), 40);
+        for index in (0..40).map(|step| step * 17 % 40) {
+            let frame = dump.frame(index, &Wanted::default()).unwrap();
+            let last = frame.origin + spherule::glam::Vec3::from_slice(&frame.spheres[4999]).as_dvec3();
+            assert_eq!(last, DVec3::new(4999.0, index as f64, 0.5));
+        }
+        assert_eq!(dump.take_notices(), []);
+    }
+}
+
+#[test]
+fn going_back_in_a_gzip_does_not_start_it_again() {
+    let file = File::new("dump", gzip(long_dump(40, 5000).as_bytes()));
+    let mut dump = file.open();
+    assert_eq!(dump.frame_count().unwrap(), 40);
+    fs::File::options().write(true).open(&file.path).unwrap().write_all(&[0xff; 1000]).unwrap();
+    assert_eq!(dump.frame(20, &Wanted::default()).unwrap().spheres.len(), 5000);
+    assert!(dump.frame(0, &Wanted::default()).unwrap_err().to_string().contains("corrupt"));
+}

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The keys of `[[particles]]` that decide how its file is read.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Hints {
     /// The heading or number of the column for some roles.
     pub columns: Vec<(Role, String)>,

@@ -60,6 +60,12 @@ pub(crate) trait FrameSource: Send {
     fn take_notices(&mut self) -> Vec<Notice>;
 }
 
+/// Whether two tables take their frames from one file in the same way.
+pub(crate) fn are_read_alike(a: &Particles, b: &Particles) -> bool {
+    let source = |given: &Particles| (given.file.clone(), given.topology.clone(), hints::Hints::of(&given.style));
+    a.data.is_none() && b.data.is_none() && source(a) == source(b)
+}
+
 /// Opens the file or the data of `given`, to be read as its keys say.
 pub(crate) fn open(given: &Particles) -> Result<Box<dyn FrameSource>> {
     Ok(match &given.data {

@@ -99,8 +99,22 @@ pub(super) fn with_column(wanted: &Wanted, name: Option<&str>) -> Wanted {
 fn sort_by_column(frame: &mut Frame, name: Option<&str>, wanted: &Wanted) {
     let is_key = |column: &&Column| name.is_some_and(|name| column.name.eq_ignore_ascii_case(name));
     let Some(Column { values: keys, .. }) = frame.columns.iter().find(is_key) else { return };
-    let mut order: Vec<u32> = (0..keys.len() as u32).collect();
-    order.sort_by(|&a, &b| keys[a as usize].total_cmp(&keys[b as usize]));
+    let order = order_of_run(keys).unwrap_or_else(|| {
+        let mut rows: Vec<_> = keys.iter().copied().zip(0..).collect();
+        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+        rows.into_iter().map(|(_, row)| row).collect()
+    });
     frame.columns.retain(|column| wanted.has_column(&column.name));
     frame.take_rows(&order);
+}
+
+/// The rows in the order of their `keys`, if those are consecutive numbers, as ids mostly are.
+fn order_of_run(keys: &[f64]) -> Option<Vec<u32>> {
+    let first = keys.iter().copied().fold(f64::INFINITY, f64::min);
+    let mut order = vec![u32::MAX; keys.len()];
+    for (row, key) in (0..).zip(keys) {
+        let rank = Some((key - first) as u32).filter(|&rank| f64::from(rank) == key - first)?;
+        *order.get_mut(rank as usize)? = row;
+    }
+    (!order.contains(&u32::MAX)).then_some(order)
 }
