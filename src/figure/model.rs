@@ -81,6 +81,24 @@ impl Model {
         Self { spheres: parallel::tabulate(ends.len(), place), materials, colors, bonds, shows_spheres: false }
     }
 
+    /// One model of `models` that all come from one.
+    pub fn joined(models: Vec<Self>) -> Option<Self> {
+        let count = models.iter().map(|model| model.spheres.len()).sum::<usize>();
+        let mut models = models.into_iter();
+        let mut all = models.next()?;
+        all.spheres.reserve_exact(count - all.spheres.len());
+        for model in models {
+            let first = all.spheres.len() as u32;
+            all.bonds.extend(model.bonds.iter().map(|pair| pair.map(|particle| first + particle)));
+            all.spheres.extend(model.spheres);
+            all.colors.extend(model.colors);
+            if let (Materials::Each(all), Materials::Each(more)) = (&mut all.materials, model.materials) {
+                all.extend(more);
+            }
+        }
+        Some(all)
+    }
+
     /// A box around the centres.
     pub fn bounds(&self) -> Bounds {
         Kept::All.bounds(self.spheres.len(), |at| Bounds::around([center(&self.spheres[at]).as_dvec3()]))

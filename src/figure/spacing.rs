@@ -1,6 +1,6 @@
 //! How far apart particles are, and so how large to draw them.
 
-use super::{data::center, elements::Atoms};
+use super::{bonds::hash_cell, data::center, elements::Atoms};
 use crate::{formats::particles::Frame, math, parallel, scene::Unit, stage::Bounds};
 use glam::{DVec3, I64Vec3};
 use serde::{Deserialize, Serialize};
@@ -117,10 +117,7 @@ fn nearest_neighbours(spheres: &[[f32; 4]], places: &[DVec3]) -> Vec<Nearest> {
     let reach = median(rough.iter().map(|found| found.0[1].0.sqrt())).unwrap_or(f64::INFINITY);
     let cells_per_length = 0.5 / reach;
     let cell = |place: DVec3| (place * cells_per_length).as_i64vec3();
-    let slot = |cell: I64Vec3| {
-        let mix = |hash: u64, at: i64| (hash ^ at as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (cell.to_array().into_iter().fold(0, mix) >> (64 - SLOT_BITS)) as usize
-    };
+    let slot = |cell: I64Vec3| (hash_cell(cell) >> (64 - SLOT_BITS)) as usize;
     let mut slots = vec![Vec::new(); 1 << SLOT_BITS];
     for (probe, &place) in places.iter().enumerate() {
         for corner in Bounds::around([place]).widened(reach).corners() {

@@ -100,3 +100,17 @@ fn runaway_bonds_are_refused() {
     assert!(refused.starts_with("bond_cutoff: a particle would have more than 100 bonds"), "{refused}");
     assert!(refusal(&points(vec![Vec3::ONE; 100_000]), BALLS).starts_with("style:"));
 }
+
+#[test]
+fn far_particles_change_no_bond() {
+    let eighths = |sphere: [f32; 4]| (Vec3::from_slice(&sphere) * 8.0).round() / 8.0;
+    let near = Frame { cell: cube(16.0), ..points(gas(400, 16.0, 8).spheres.into_iter().map(eighths)) };
+    let style = format!("{BALLS}bond_cutoff = 1.7\nrepeat = [2, 2, 1]");
+    let supercell = points(draw(&near, &style).balls().iter().map(|ball| ball.center.as_vec3()));
+    let expected = brute_force(&supercell, |_, _| 1.7);
+    for far in [1e3, 1e7, 1e12, 1e30] {
+        let mut frame = near.clone();
+        frame.spheres.extend([[0.0, 0.0, far, 0.0], [-far, -far, -far, 0.0]]);
+        assert_eq!(middles(&draw(&frame, &style)), expected, "{far}");
+    }
+}

@@ -86,3 +86,38 @@ fn impossible_copies_are_refused() {
     assert!(refusal(&boxed, "repeat = [0, 1, 1]").starts_with("repeat: 0 copies"));
     assert!(refusal(&boxed, "repeat = [4000000000, 4000000000, 9]").contains("there can be 1 to 1000000"));
 }
+
+#[test]
+fn many_cut_copies_share_what_is_left_of_them() {
+    let types = labels(&"1 2 3 ".repeat(500));
+    let frame = Frame { cell: cube(8.0), origin: DVec3::splat(4.0), types, ..gas(1500, 8.0, 3) };
+    let style = "repeat = [9, 9, 4]\ncell = false\nstyle = 'ball-and-stick'\nbond_cutoff = 0.6";
+    let all = draw(&frame, style);
+    let point = DVec3::new(36.1, 35.9, 16.3);
+    for (normal, most) in [(DVec3::new(1.0, 1.0, 1.0), 0.1), (DVec3::new(0.17, 0.31, 1.0), 0.75)] {
+        let cut = draw(&frame, &format!("{style}\ncut = [{{ normal = {normal}, point = {point} }}]"));
+        // Whatever is within the tolerance of the plane may go either way.
+        let height = |place: DVec3| normal.normalize().dot(place - point);
+        let sums = |places: &mut dyn Iterator<Item = ([DVec3; 2], Rgb)>, is_cut: bool| {
+            let clear = places.filter(|(ends, _)| ends.iter().all(|&end| !(-1e-3..1e-3).contains(&height(end))));
+            let kept = clear.filter(|(ends, _)| is_cut || ends.iter().all(|&end| height(end) < 0.0));
+            kept.fold((0, DVec3::ZERO), |(count, sum), (ends, color)| (count + 1, sum + ends[0] * color.as_dvec3()))
+        };
+        let of_balls =
+            |drawn: &Drawn, is_cut| sums(&mut drawn.balls().iter().map(|it| ([it.center; 2], it.color)), is_cut);
+        let of_bonds = |drawn: &Drawn, is_cut| {
+            sums(
+                &mut drawn.sticks().into_iter().map(|([end, middle], color)| ([end, 2.0 * middle - end], color)),
+                is_cut,
+            )
+        };
+        for (left, expected) in
+            [(of_balls(&cut, true), of_balls(&all, false)), (of_bonds(&cut, true), of_bonds(&all, false))]
+        {
+            assert!(left.0 == expected.0 && left.1.distance(expected.1) < 0.1, "{left:?} is not {expected:?}");
+        }
+        let crossed =
+            all.stage.parts[0].placements.iter().filter(|copy| height(copy.transform.translation + 4.0).abs() < 4.0);
+        assert!((stored(&cut) as f64) < most * (crossed.count() * stored(&all)) as f64 / 2.0, "{}", stored(&cut));
+    }
+}

@@ -2,6 +2,7 @@
 
 mod chemistry;
 mod molecules;
+mod occupancy;
 mod pairs;
 mod traces;
 
@@ -10,12 +11,14 @@ use crate::{
     Notice, Result,
     formats::particles::{Cell, Frame},
     parallel,
-    stage::Bounds,
 };
 use glam::{BVec3, DMat3, DVec3, IVec3};
 use molecules::Molecules;
+use occupancy::Occupancy;
+pub(super) use occupancy::hash_cell;
 use pairs::{Point, near_pairs};
 use rayon::prelude::*;
+use std::cell::OnceCell;
 pub(super) use traces::are_alpha_carbons;
 
 /// How much longer than two covalent radii a bond may be, in ångström.
@@ -69,6 +72,16 @@ impl<'a> Rule<'a> {
         Some(Notice::guess(chosen, "`bond_cutoff`"))
     }
 
+    /// The length of the longest bond that it could make.
+    fn longest(&self) -> f32 {
+        match self {
+            Self::Covalent(atoms, angstrom) => {
+                (2.0 * atoms.kinds.iter().map(|kind| kind.covalent_radius).fold(0.0, f32::max) + SLACK) * angstrom
+            }
+            _ => 2.0 * self.reach(0),
+        }
+    }
+
     #[inline]
     fn reach(&self, particle: usize) -> f32 {
         match self {
@@ -100,8 +113,9 @@ pub(super) fn find(context: &Context, kept: &Kept, rule: &Rule, across: [bool; 3
     let shows_metal =
         |atoms: &Atoms| parallel::count(frame.spheres.len(), |at| kept.has(at) && atoms.of(at).is_metal) > 0;
     let searched = if matches!(rule, Rule::Covalent(atoms, _) if shows_metal(atoms)) { &Kept::All } else { kept };
+    let occupancy = OnceCell::new();
     let mut all: Vec<_> = steps
-        .map(|step| Ok(Bonds { step, pairs: by_distance(frame, searched, rule, step)? }))
+        .map(|step| Ok(Bonds { step, pairs: by_distance(frame, searched, rule, step, &occupancy)? }))
         .collect::<Result<_>>()?;
     if let Rule::Covalent(atoms, angstrom) = rule {
         chemistry::part_non_bonds(&mut all, frame, atoms, *angstrom);
@@ -129,7 +143,13 @@ pub(super) fn find(context: &Context, kept: &Kept, rule: &Rule, across: [bool; 3
     Ok(all)
 }
 
-fn by_distance(frame: &Frame, kept: &Kept, rule: &Rule, step: IVec3) -> Result<Vec<[u32; 2]>> {
+fn by_distance(
+    frame: &Frame,
+    kept: &Kept,
+    rule: &Rule,
+    step: IVec3,
+    occupancy: &OnceCell<Occupancy>,
+) -> Result<Vec<[u32; 2]>> {
     if matches!(rule, Rule::Stated | Rule::Trace) {
         return Ok(Vec::new());
     }
@@ -141,16 +161,16 @@ fn by_distance(frame: &Frame, kept: &Kept, rule: &Rule, step: IVec3) -> Result<V
         }));
     };
 
-    // Only particles that reach into the other copy's box take part. The image's are numbered from `count`.
+    // Only particles near some of the other copy's take part. The image's are numbered from `count`.
+    let occupancy = occupancy.get_or_init(|| {
+        Occupancy::new(count, 1.01 * f64::from(rule.longest()), &|at| kept.has(at).then(|| place(at).as_dvec3()))
+    });
     let shift = shift(&cell, step);
-    let reached = |at: usize| Bounds::around([place(at).as_dvec3()]).widened(rule.reach(at).into());
-    let whole = kept.bounds(count, reached);
     let points = parallel::gather(2 * count, |number| {
         let (at, moved, towards) =
             if number < count { (number, DVec3::ZERO, shift) } else { (number - count, shift, -shift) };
-        let own = reached(at);
-        let reaches = own.max.cmpge(whole.min + towards).all() && own.min.cmple(whole.max + towards).all();
-        (reaches && kept.has(at)).then(|| Point::new(number, place(at) + moved.as_vec3(), rule.reach(at)))
+        let takes_part = kept.has(at) && occupancy.may_have(place(at).as_dvec3() - towards);
+        takes_part.then(|| Point::new(number, place(at) + moved.as_vec3(), rule.reach(at)))
     });
     let count = count as u32;
     Ok(near_pairs(points)?.into_iter().filter(|&[a, b]| a < count && b >= count).map(|[a, b]| [a, b - count]).collect())

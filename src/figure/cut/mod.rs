@@ -1,16 +1,14 @@
-//! Cuts with planes. Copies that a plane passes through get particles of their own; the rest stay instances.
+//! Cuts with planes. The copies that no plane passes through stay instances.
 
-use super::{
-    Fixed,
-    data::center,
-    error::AtKey,
-    model::{Kept, Model, Piece},
-};
+mod crossed;
+
+use super::{Fixed, error::AtKey, model::Piece};
 use crate::{
-    Error, Result, limits, parallel,
+    Error, Result,
     scene::{Cut, KeyError},
     stage::Bounds,
 };
+use crossed::Way;
 use glam::{DAffine3, DVec3};
 
 /// Particles this share of the figure's size in front of a plane stay, so that rounding does not fray a lattice plane.
@@ -49,18 +47,23 @@ pub(super) fn apply(
         [min.into(), max.into()]
     });
     let whole = Bounds { min: min.into(), max: max.into() };
+    let tolerance = TOLERANCE * whole.size().length();
     let plane = |(at, cut): (usize, &Cut)| {
         let no_direction =
             || Error::new("the normal of a cut has no direction").help("point it to the side to cut away");
         let normal =
             DVec3::from(cut.normal).try_normalize().ok_or_else(no_direction).at(&["cut", &at.to_string(), "normal"])?;
-        let limit = normal.dot(cut.point.map_or(whole.center(), DVec3::from)) + TOLERANCE * whole.size().length();
+        let limit = normal.dot(cut.point.map_or(whole.center(), DVec3::from)) + tolerance;
         Ok(Plane { normal, limit })
     };
     let planes: Vec<_> = cuts.iter().enumerate().map(plane).collect::<Result<_, KeyError>>()?;
     let mut left = Vec::new();
-    for piece in pieces {
-        left.extend(cut_piece(piece, origin, &planes).at(&["cut"])?);
+    for Piece { model, copies } in pieces {
+        let way = |copy: DAffine3| {
+            let to_scene = copy * DAffine3::from_translation(origin);
+            Way { planes: planes.iter().map(|plane| plane.before(&to_scene)).collect(), copies: vec![copy] }
+        };
+        left.extend(crossed::cut(model, copies.into_iter().map(way).collect(), origin, tolerance / 1e3).at(&["cut"])?);
     }
     left.retain(|piece| !piece.model.spheres.is_empty() && !piece.copies.is_empty());
     if strict && left.is_empty() {
@@ -69,38 +72,6 @@ pub(super) fn apply(
         return Err(Error::new("the cuts leave no particles").help(help)).at(&["cut"]);
     }
     Ok(left)
-}
-
-fn cut_piece(Piece { model, copies }: Piece, origin: DVec3, planes: &[Plane]) -> Result<Vec<Piece>> {
-    let corners = model.bounds().corners();
-    let mut whole = Vec::new();
-    let mut crossed = Vec::new();
-    for copy in copies {
-        let to_scene = copy * DAffine3::from_translation(origin);
-        let planes: Vec<_> = planes.iter().map(|plane| plane.before(&to_scene)).collect();
-        if corners.iter().all(|&corner| planes.iter().all(|plane| plane.keeps(corner))) {
-            whole.push(copy);
-        } else if planes.iter().all(|plane| corners.iter().any(|&corner| plane.keeps(corner))) {
-            crossed.push((copy, planes));
-        }
-    }
-    let shapes = (model.spheres.len() + 2 * model.bonds.len()) * crossed.len();
-    limits::check_shapes(shapes as u64, limits::BYTES_PER_SPHERE, "shapes in the copies that are cut")?;
-
-    let trim = |mut model: Model, (copy, planes): (DAffine3, Vec<Plane>)| {
-        let is_kept = |at: usize| planes.iter().all(|plane| plane.keeps(center(&model.spheres[at]).as_dvec3()));
-        let kept = Kept::Only(parallel::tabulate(model.spheres.len(), is_kept));
-        model.retain(&kept);
-        Piece { model, copies: vec![copy] }
-    };
-    // If no copy needs the whole model, the last one is cut in place.
-    let last = crossed.pop_if(|_| whole.is_empty());
-    let mut pieces = parallel::each(crossed, |copy| trim(model.clone(), copy));
-    pieces.push(match last {
-        Some(copy) => trim(model, copy),
-        None => Piece { model, copies: whole },
-    });
-    Ok(pieces)
 }
 
 impl Plane {
