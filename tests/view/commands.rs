@@ -4,7 +4,7 @@ use crate::{
     client::Viewer,
     run_copied,
     support::{Folder, SCENE, trajectory},
-    view,
+    view, write_triangle,
 };
 use serde_json::json;
 
@@ -67,19 +67,9 @@ fn framed_views_are_copied_with_their_light_floor_and_colour_bar() {
 #[test]
 fn a_rolled_camera_of_a_gltf_file_is_copied() {
     let folder = Folder::with(SCENE);
-    let corners: [f32; 9] = [-1.0, -1.0, 0.0, 1.0, -1.0, 0.0, 0.0, 1.0, 0.0];
-    folder.write("corners.bin", corners.map(f32::to_le_bytes).as_flattened());
-    let model = json!({
-        "asset": { "version": "2.0" },
-        "buffers": [{ "uri": "corners.bin", "byteLength": 36 }],
-        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
-        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
-        "cameras": [{ "type": "perspective", "perspective": { "yfov": 0.8, "znear": 0.1 } }],
-        "nodes": [{ "mesh": 0 }, { "camera": 0, "translation": [0, 0, 4], "rotation": [0, 0, 0.28, 0.96] }],
-        "scenes": [{ "nodes": [0, 1] }],
-    });
-    folder.write("model.gltf", model.to_string());
+    let node = json!({ "camera": 0, "translation": [0, 0, 4], "rotation": [0, 0, 0.28, 0.96] });
+    let cameras = json!([{ "type": "perspective", "perspective": { "yfov": 0.8, "znear": 0.1 } }]);
+    write_triangle(&folder, "model.gltf", node, ("cameras", cameras));
     let viewer = check_before_and_after_moves(&folder, "model.gltf --samples 3 --floor --set camera.file_camera=0");
     assert!(!viewer.command().contains("near"), "the file's plane would cut the model away on zooming in");
 }

@@ -3,7 +3,7 @@
 use crate::{
     client::Viewer,
     support::{Folder, text, trajectory},
-    view,
+    view, write_triangle,
 };
 use serde_json::json;
 
@@ -18,19 +18,9 @@ mesh = [{ file = 'lamp.gltf' }]
 fn doubtful_scene() -> Folder {
     let folder = Folder::with(SCENE);
     folder.write("run.xyz", format!("{}3\n\nO 0 0 0\n", trajectory(3)));
-    let corners: [f32; 9] = [-1.0, -1.0, 0.0, 1.0, -1.0, 0.0, 0.0, 1.0, 0.0];
-    folder.write("corners.bin", corners.map(f32::to_le_bytes).as_flattened());
-    let model = json!({
-        "asset": { "version": "2.0" },
-        "buffers": [{ "uri": "corners.bin", "byteLength": 36 }],
-        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
-        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
-        "extensions": { "KHR_lights_punctual": { "lights": [{ "type": "point" }] } },
-        "nodes": [{ "mesh": 0 }, { "extensions": { "KHR_lights_punctual": { "light": 0 } } }],
-        "scenes": [{ "nodes": [0, 1] }],
-    });
-    folder.write("lamp.gltf", model.to_string());
+    let lamp = json!({ "extensions": { "KHR_lights_punctual": { "light": 0 } } });
+    let lights = json!({ "KHR_lights_punctual": { "lights": [{ "type": "point" }] } });
+    write_triangle(&folder, "lamp.gltf", lamp, ("extensions", lights));
     folder
 }
 
