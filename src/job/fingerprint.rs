@@ -10,7 +10,7 @@ use crate::{
 };
 use bytemuck::Pod;
 use glam::{Affine2, DAffine3, DQuat, DVec3, Vec3};
-use std::{collections::HashMap, sync::Arc};
+use std::sync::{Arc, Weak};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 pub(super) fn of_bytes(bytes: &[u8]) -> String {
@@ -18,7 +18,37 @@ pub(super) fn of_bytes(bytes: &[u8]) -> String {
 }
 
 pub(super) fn of_stage(stage: &Stage) -> String {
-    Digest::of(|digest| stage.add_to(digest))
+    Stages::default().of(stage)
+}
+
+/// Takes the fingerprints of a movie's stages, and hashes only once what they have in common.
+#[derive(Default)]
+pub(super) struct Stages {
+    pictures: PerPicture<u128>,
+    shared: Option<(Weak<SharedStage>, String)>,
+}
+
+impl Stages {
+    pub(super) fn of(&mut self, stage: &Stage) -> String {
+        let shared = stage.shared.as_ref().filter(|_| shares_shapes(stage)).map(|shared| self.of_shared(shared));
+        Digest::of(|digest| {
+            std::mem::swap(&mut digest.pictures, &mut self.pictures);
+            stage.add_to(digest);
+            shared.inspect(|shared| shared.add_to(digest));
+            std::mem::swap(&mut digest.pictures, &mut self.pictures);
+        })
+    }
+
+    fn of_shared(&mut self, shared: &Arc<SharedStage>) -> String {
+        let known = self.shared.take().filter(|(known, _)| known.as_ptr() == Arc::as_ptr(shared));
+        let known = known.unwrap_or_else(|| (Arc::downgrade(shared), self.of(shared.stage())));
+        self.shared.insert(known).1.clone()
+    }
+}
+
+/// Whether some of its shapes are on a shared stage, so that its fingerprint is not that of the whole.
+pub(super) fn shares_shapes(stage: &Stage) -> bool {
+    stage.shared.as_ref().is_some_and(|shared| !shared.stage().materials.is_empty())
 }
 
 /// Whether it has anything that release 0.1.0 lit wrongly. Its frames from then must not stand beside new ones.
@@ -44,8 +74,7 @@ pub(super) fn of_view(stage: &str, camera: &Camera, settings: &Settings) -> Stri
 #[derive(Default)]
 struct Digest {
     hash: Xxh3Default,
-    /// Many materials may share one large picture.
-    pictures: HashMap<*const Picture, u128>,
+    pictures: PerPicture<u128>,
 }
 
 trait Digestible {
@@ -82,7 +111,7 @@ macro_rules! digestible {
 
 digestible! {
     Stage {
-        Stage { materials, spheres, quads, parts, volumes, lights, background, backdrop, _non_exhaustive: () } =>
+        Stage { materials, spheres, quads, parts, volumes, lights, background, backdrop, shared: _, _non_exhaustive: () } =>
             [materials, spheres, quads, parts, volumes, lights, background, backdrop],
     }
     Sphere { Sphere { center, radius, motion, material, _non_exhaustive: () } => [center, radius, motion, material] }
@@ -243,7 +272,7 @@ impl<T: Digestible> Digestible for Option<T> {
 
 impl Digestible for Arc<Picture> {
     fn add_to(&self, digest: &mut Digest) {
-        let texels = *digest.pictures.entry(Arc::as_ptr(self)).or_insert_with(|| match &self.texels {
+        let texels = digest.pictures.get(self, |picture| match &picture.texels {
             Texels::Srgb8(texels) => bulk(texels),
             Texels::Linear8(texels) => !bulk(texels),
             Texels::Float(texels) => bulk(texels),

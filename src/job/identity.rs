@@ -37,6 +37,7 @@ pub(super) struct Identity {
     /// The fingerprint of that and of the files. While it stays, a finished frame need not even be read.
     sources: String,
     settled: Settled,
+    pub(super) stages: fingerprint::Stages,
     /// The stage of all frames, if only the camera moves.
     pub(super) unchanging: Option<LoadedFrame>,
 }
@@ -110,14 +111,15 @@ impl Run {
     fn identify(&self, loader: &mut Loader, layout: MovieLayout) -> Result<Identity> {
         let last = layout.frames - 1;
         // A damaged frame fails when it is rendered, and keeps no other from it.
-        let loaded = LoadedFrame::new(loader, last)
-            .or_else(|error| (0..last).rev().take(2).find_map(|it| LoadedFrame::new(loader, it).ok()).ok_or(error))?;
+        let mut stages = fingerprint::Stages::default();
+        let mut load = |frame| LoadedFrame::new(loader, frame, &mut stages);
+        let loaded = load(last).or_else(|error| (0..last).rev().take(2).find_map(|it| load(it).ok()).ok_or(error))?;
         // With both stamps, a file that changed while it was read never passes for the new file.
         let files = fingerprint::of_bytes((self.files_before.clone() + &sources::stamp(loader)).as_bytes());
         let settled = Settled { files, stage: loaded.fingerprint.clone(), layout };
         let movie = self.movie_of(&settled);
         let sources = fingerprint::of_bytes(format!("{movie} {}", settled.files).as_bytes());
-        Ok(Identity { movie, sources, settled, unchanging: (!loader.stage_changes()?).then_some(loaded) })
+        Ok(Identity { movie, sources, settled, stages, unchanging: (!loader.stage_changes()?).then_some(loaded) })
     }
 }
 

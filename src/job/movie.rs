@@ -136,7 +136,13 @@ impl Job<'_> {
             default_names::check(&path, &state.inputs)?;
         }
         let mut progressive = ProgressiveFilm::new(&state.scene, self.options, Shard::WHOLE)?;
-        let header = Header::new(&progressive, work.view, Some(frame), work.look);
+        let header_of = |view| Header::new(&progressive, view, Some(frame), work.look.clone());
+        let mut header = header_of(work.view);
+        if let Some(older) = work.whole_view.map(header_of)
+            && self.open_checkpoint()?.is_some_and(|saved| saved.header.other_film_than(&older).is_none())
+        {
+            header = older;
+        }
         self.check_checkpoint_room(&header)?;
         self.resume(&mut progressive, &header)?;
         self.lap(|report| &mut report.load_s);

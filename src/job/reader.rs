@@ -15,6 +15,9 @@ use std::{
     time::Duration,
 };
 
+/// Begins the content in the record of a frame with a shared stage. Without it, that is of the whole stage.
+const SHARED: &str = "shared ";
+
 /// What the reader found out about one frame.
 pub(super) struct Delivery {
     /// The frame to render, unless it is finished.
@@ -31,6 +34,8 @@ pub(super) struct Work {
     pub(super) look: Look,
     /// The fingerprint of the stage, the camera and the settings.
     pub(super) view: String,
+    /// The same with nothing shared, as an older checkpoint of the frame has it.
+    pub(super) whole_view: Option<String>,
     pub(super) record: Record,
 }
 
@@ -41,6 +46,7 @@ pub(super) struct LoadedFrame {
     legends: Vec<Legend>,
     /// As [`fingerprint::is_lit_anew`].
     is_lit_anew: bool,
+    shares_shapes: bool,
 }
 
 pub(super) struct FrameReader {
@@ -53,11 +59,12 @@ pub(super) struct FrameReader {
 }
 
 impl LoadedFrame {
-    pub(super) fn new(loader: &mut Loader, frame: usize) -> Result<Self> {
+    pub(super) fn new(loader: &mut Loader, frame: usize, stages: &mut fingerprint::Stages) -> Result<Self> {
         let shot = loader.frame(frame)?;
         Ok(Self {
             is_lit_anew: fingerprint::is_lit_anew(&shot.stage),
-            fingerprint: fingerprint::of_stage(&shot.stage),
+            shares_shapes: fingerprint::shares_shapes(&shot.stage),
+            fingerprint: stages.of(&shot.stage),
             stage: Some(shot.stage),
             legends: shot.legends,
         })
@@ -104,7 +111,7 @@ impl FrameReader {
         let loaded = match &mut self.identity.unchanging {
             Some(unchanging) => unchanging,
             None => &mut {
-                let loaded = LoadedFrame::new(&mut self.loader, frame);
+                let loaded = LoadedFrame::new(&mut self.loader, frame, &mut self.identity.stages);
                 // A rewritten file also explains why the frame could not be read.
                 self.trajectories.iter().try_for_each(Watched::check)?;
                 loaded?
@@ -112,17 +119,34 @@ impl FrameReader {
         };
         let camera = self.loader.camera(frame)?;
         let settings = self.loader.settings();
+        let mut whole = None;
+        if loaded.shares_shapes && (is_forced || old.as_ref().is_some_and(|old| !old.content.starts_with(SHARED))) {
+            let stage = self.loader.whole_stage(frame)?;
+            let view = fingerprint::of_view(&self.identity.stages.of(&stage), &camera, &settings);
+            whole = Some((view, fingerprint::is_lit_anew(&stage)));
+        }
         let scene = self.loader.scene();
         let view = fingerprint::of_view(&loaded.fingerprint, &camera, &settings);
         let look = Look::new(&scene.image, &loaded.legends);
+        let content_of = |view: &str, is_lit_anew: bool| {
+            let content = serde_json::json!([
+                view,
+                scene.image.width,
+                scene.image.height,
+                scene.render.samples,
+                look,
+                self.limits
+            ]);
+            fingerprint::of_bytes(format!("{content}{}", if is_lit_anew { " 2" } else { "" }).as_bytes())
+        };
         let content =
-            serde_json::json!([view, scene.image.width, scene.image.height, scene.render.samples, look, self.limits]);
-        let content =
-            fingerprint::of_bytes(format!("{content}{}", if loaded.is_lit_anew { " 2" } else { "" }).as_bytes());
+            format!("{}{}", if loaded.shares_shapes { SHARED } else { "" }, content_of(&view, loaded.is_lit_anew));
+        let whole_content = whole.as_ref().map(|(view, is_lit_anew)| content_of(view, *is_lit_anew));
         let record = Record { content, sources, movie: self.identity.movie.clone() };
-        if old.is_some_and(|old| old.content == record.content) {
+        if old.is_some_and(|old| old.content == record.content || Some(old.content) == whole_content) {
             return record.keep(&path).map(|()| None);
         }
-        Ok(Some(Work { stage: loaded.stage.take(), camera, settings, look, view, record }))
+        let whole_view = whole.map(|(view, _)| view);
+        Ok(Some(Work { stage: loaded.stage.take(), camera, settings, look, view, whole_view, record }))
     }
 }

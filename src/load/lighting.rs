@@ -14,10 +14,14 @@ const STUDIO_BOTTOM: f32 = 0.25;
 const STUDIO_TOP: f32 = 0.75;
 const STUDIO_KEY: f32 = 1.6;
 
-/// Adds all light that comes from no surface.
-pub(super) fn add(scene: &Scene, pictures: &mut Pictures, stage: &mut Stage) -> Result<(), KeyError> {
-    let compass = Compass::new(scene.camera.up.into());
+/// Adds the scene's suns, points and spots.
+pub(super) fn add_lights(scene: &Scene, stage: &mut Stage) {
     stage.lights.extend(scene.lights.iter().map(light));
+}
+
+/// Adds the background and backdrop, and the studio's key light.
+pub(super) fn add_background(scene: &Scene, pictures: &mut Pictures, stage: &mut Stage) -> Result<(), KeyError> {
+    let compass = Compass::new(scene.camera.up.into());
     stage.backdrop = scene.image.backdrop.map(Rgb::from);
     stage.background = match scene.background {
         scene::Background::Gradient { bottom, top } => {

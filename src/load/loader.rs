@@ -6,7 +6,8 @@ use super::{
     lighting,
     materials::{MaterialTable, Pictures},
     meshes::Models,
-    particles::{ParticleFile, Purpose},
+    particles::{ParticleFile, Purpose, Sources},
+    resting::Resting,
     shapes,
 };
 use crate::{
@@ -34,8 +35,11 @@ pub struct Loader {
     pub(super) layout: Option<Layout>,
     /// What the survey built, if all frames share it and none has taken it yet.
     pub(super) unchanging: Option<Contents>,
+    /// What stood still in the last frame of a movie whose stage changes.
+    pub(super) resting: Option<Resting>,
     /// Whether light passes through any material read so far.
     has_glass: bool,
+    has_given_still: bool,
     /// Whether a frame was found to leave the picture.
     pub(super) has_overflowed: bool,
     /// What there is to say of the framing.
@@ -57,14 +61,38 @@ pub struct Shot {
 
 /// A stage before its floor and its light.
 pub(super) struct Contents {
-    stage: Stage,
+    pub stage: Stage,
     /// The first of the stage's parts that comes from a particle file.
     first_particles: usize,
-    legends: Vec<Legend>,
-    floor_material: u32,
+    /// Each with the number of its `[[particles]]` table.
+    pub legends: Vec<(usize, Legend)>,
+    /// None if there is no floor, or it is on another stage.
+    floor_material: Option<u32>,
+}
+
+/// Which of a scene's contents are wanted. A list says of each `[[particles]]` table whether it is at rest.
+#[derive(Clone, Copy)]
+pub(super) enum Extract<'a> {
+    All,
+    Resting(&'a [bool]),
+    Moving(&'a [bool]),
+}
+
+impl Extract<'_> {
+    fn has_table(self, table: usize) -> bool {
+        match self {
+            Self::All => true,
+            Self::Resting(rests) => rests[table],
+            Self::Moving(rests) => !rests[table],
+        }
+    }
 }
 
 impl Contents {
+    pub fn lay_floor(&mut self, layout: &Layout) {
+        self.stage.quads.extend(self.floor_material.and_then(|material| layout.floor(material)));
+    }
+
     pub fn particles(&self) -> &[Part] {
         &self.stage.parts[self.first_particles..]
     }
@@ -79,11 +107,12 @@ impl Loader {
     pub fn new(scene: Scene) -> Result<Self> {
         scene.validate()?;
         let mut files = Vec::new();
+        let mut sources = Sources::default();
         let find = |mesh: &scene::Mesh| if mesh.data.is_some() { Ok(()) } else { check_file(&mesh.file) };
         KeyError::each("mesh", &scene.meshes, |mesh| find(mesh).map_err(|error| KeyError::new(&["file"], error)))
             .and_then(|()| {
                 KeyError::each("particles", &scene.particles, |given| {
-                    ParticleFile::open(given).map(|it| files.push(it))
+                    ParticleFile::open(given, &mut sources).map(|it| files.push(it))
                 })
             })
             .map_err(|error| scene.source.blame(error))?;
@@ -94,7 +123,9 @@ impl Loader {
             pictures: Pictures::default(),
             layout: None,
             unchanging: None,
+            resting: None,
             has_glass: false,
+            has_given_still: false,
             has_overflowed: false,
             notices: Vec::new(),
             told: BTreeSet::new(),
@@ -125,7 +156,12 @@ impl Loader {
 
     /// What [`Self::still`] gives when `animation.frame` is `frame`.
     pub fn still_at(&mut self, frame: usize) -> Result<Shot> {
-        let contents = self.contents(frame, Purpose::Still)?;
+        // Whoever asks for a second frame is likely to ask for more.
+        let is_again = std::mem::replace(&mut self.has_given_still, true);
+        if is_again {
+            self.keep_what_is_read(true);
+        }
+        let contents = self.contents(frame, Purpose::Still, Extract::All)?;
         if frame > 0 && self.files.iter().zip(&self.scene.particles).all(|(file, given)| file.lacks(given, frame)) {
             self.check_frame(frame)?;
         }
@@ -134,10 +170,16 @@ impl Loader {
     }
 
     /// A frame of the movie. Framing, radii and colour range are the same for all, whichever is asked for first.
+    ///
+    /// If much stands still while particles move, it is in [`Stage::shared`], and so is read and compiled only once.
     pub fn frame(&mut self, frame: usize) -> Result<Shot> {
         self.check_frame(frame)?;
         let layout = self.movie_layout()?;
-        let contents = self.unchanging.take().map_or_else(|| self.contents(frame, Purpose::Movie), Ok)?;
+        let contents = match self.unchanging.take() {
+            Some(contents) => contents,
+            None if self.stage_changes()? => self.sharing_contents(frame, &layout)?,
+            None => self.contents(frame, Purpose::Movie, Extract::All)?,
+        };
         if !self.has_overflowed && self.stage_changes()? && layout.is_left_by(contents.particles(), &self.scene, frame)
         {
             self.has_overflowed = true;
@@ -147,6 +189,13 @@ impl Loader {
             )));
         }
         self.finish(contents, &layout, frame)
+    }
+
+    /// The stage of [`Self::frame`] with nothing shared, as the fingerprints in older records and checkpoints have it.
+    pub(crate) fn whole_stage(&mut self, frame: usize) -> Result<Stage> {
+        let layout = self.movie_layout()?;
+        let contents = self.contents(frame, Purpose::Movie, Extract::All)?;
+        Ok(self.finish(contents, &layout, frame)?.stage)
     }
 
     /// The camera of a frame of the movie. After the first frame or camera, it reads nothing.
@@ -207,6 +256,12 @@ impl Loader {
         files.try_fold(1, |longest, (file, given)| Ok(file.frame_count(given)?.max(longest)))
     }
 
+    /// Whether meshes, and the frames of particles that are at rest, are kept for the next stage.
+    pub(super) fn keep_what_is_read(&mut self, keeps: bool) {
+        self.models.keeps = keeps;
+        self.files.iter_mut().for_each(|file| file.keeps = keeps);
+    }
+
     fn check_frame(&mut self, frame: usize) -> Result<()> {
         let error = match self.frame_count()? {
             count if frame < count => return Ok(()),
@@ -231,24 +286,30 @@ impl Loader {
             .map_err(|error| self.scene.source.blame(error))
     }
 
-    pub(super) fn contents(&mut self, frame: usize, purpose: Purpose) -> Result<Contents> {
+    pub(super) fn contents(&mut self, frame: usize, purpose: Purpose, extract: Extract) -> Result<Contents> {
         let Self { scene, files, models, pictures, has_glass, .. } = self;
         let mut build = || {
             let mut stage = Stage::default();
             let mut table = MaterialTable::new(&scene.materials, pictures)?;
-            shapes::add(scene, &mut table, &mut stage)?;
-            models.add(scene, &mut table, &mut stage)?;
+            let has_scenery = !matches!(extract, Extract::Moving(_));
+            if has_scenery {
+                shapes::add(scene, &mut table, &mut stage)?;
+                models.add(scene, &mut table, &mut stage)?;
+                lighting::add_lights(scene, &mut stage);
+            }
             let first_particles = stage.parts.len();
             let mut legends = Vec::new();
-            for (at, (file, given)) in files.iter_mut().zip(&scene.particles).enumerate() {
+            let tables = files.iter_mut().zip(&scene.particles).enumerate();
+            for (at, (file, given)) in tables.filter(|(at, _)| extract.has_table(*at)) {
                 let locate = |error: KeyError| error.under(at).under("particles");
-                legends.extend(file.draw(given, frame, purpose, &mut table, &mut stage).map_err(locate)?);
+                let legend = file.draw(given, frame, purpose, &mut table, &mut stage).map_err(locate)?;
+                legends.extend(legend.map(|legend| (at, legend)));
                 *has_glass |= names_glass(given, &mut table);
             }
-            let mut floor_material = 0;
-            if let Some(floor) = &scene.floor {
+            let mut floor_material = None;
+            if let Some(floor) = scene.floor.as_ref().filter(|_| has_scenery) {
                 let material = floor.material.clone().unwrap_or_else(|| Material::diffuse(Color::grey(0.8)).into());
-                floor_material = table.id(Some(&material), &mut stage).map_err(|error| error.under("floor"))?;
+                floor_material = Some(table.id(Some(&material), &mut stage).map_err(|error| error.under("floor"))?);
             }
             *has_glass |= stage.materials.iter().any(transmits);
             Ok(Contents { stage, first_particles, legends, floor_material })
@@ -256,13 +317,14 @@ impl Loader {
         build().map_err(|error| scene.source.blame(error))
     }
 
-    fn finish(&mut self, contents: Contents, layout: &Layout, frame: usize) -> Result<Shot> {
-        let Contents { mut stage, legends, floor_material, .. } = contents;
-        stage.quads.extend(layout.floor(floor_material));
+    fn finish(&mut self, mut contents: Contents, layout: &Layout, frame: usize) -> Result<Shot> {
+        contents.lay_floor(layout);
+        let mut stage = contents.stage;
+        let legends = contents.legends.into_iter().map(|(_, legend)| legend).collect();
         self.notices.extend(layout.note());
         let blame = |error| self.scene.source.blame(error);
         let camera = layout.camera.at(&self.scene.keyframes, frame).map_err(blame)?;
-        lighting::add(&self.scene, &mut self.pictures, &mut stage).map_err(blame)?;
+        lighting::add_background(&self.scene, &mut self.pictures, &mut stage).map_err(blame)?;
         Ok(Shot { stage, camera, legends })
     }
 }

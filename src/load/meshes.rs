@@ -85,6 +85,11 @@ impl Models {
         Ok(())
     }
 
+    /// Lets go of the models that it has kept.
+    pub fn forget(&mut self) {
+        self.kept.clear();
+    }
+
     fn read(&mut self, entry: usize, given: &Mesh) -> Result<Model, KeyError> {
         if let Some(model) = self.kept.get(&entry) {
             return Ok(model.clone());

@@ -11,6 +11,8 @@ mod meshes;
 mod movie;
 mod outliers;
 mod particles;
+mod reach;
+mod resting;
 mod selection_check;
 mod shapes;
 mod subject;

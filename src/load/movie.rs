@@ -3,7 +3,7 @@
 use super::{
     Loader,
     framing::{Layout, Survey},
-    loader::Contents,
+    loader::{Contents, Extract},
     materials::MaterialTable,
     particles::{ParticleFile, Purpose},
 };
@@ -54,7 +54,8 @@ impl Loader {
 
     /// Gives the frames a layout that an earlier run settled.
     pub(crate) fn set_movie_layout(&mut self, movie: MovieLayout) {
-        self.models.keeps = true;
+        self.keep_what_is_read(true);
+        self.resting = None;
         self.files.iter_mut().zip(movie.figures).for_each(|(file, fixed)| file.fixed = fixed);
         self.layout = Some(movie.layout);
     }
@@ -74,7 +75,8 @@ impl Loader {
     ) -> Result<(MovieLayout, BTreeMap<usize, Extent>)> {
         let last = frames - 1;
         let stage_changes = self.data_frames()? > 1;
-        self.models.keeps = stage_changes;
+        self.keep_what_is_read(stage_changes);
+        self.resting = None;
         self.files.iter_mut().for_each(ParticleFile::begin_survey);
         self.has_overflowed = false;
         self.notices.clear();
@@ -112,7 +114,7 @@ impl Loader {
         let enough = seen.len() + 3;
         let middle = (0..=last.div_ceil(2)).rev().find(|frame| !seen.contains(frame)).unwrap_or(last);
         seen.insert(middle);
-        let mut read = |frame: usize| Ok((frame, self.contents(frame, Purpose::Survey)?));
+        let mut read = |frame: usize| Ok((frame, self.contents(frame, Purpose::Survey, Extract::All)?));
         let mut best: Result<_> = read(middle);
         for frame in [last].into_iter().chain(0..last) {
             // What fails at the middle and at both ends is the scene's fault, and not a frame's.

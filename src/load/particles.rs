@@ -8,14 +8,30 @@ use crate::{
     scene::{KeyError, Particles},
     stage::{Shapes, Stage},
 };
-use std::{collections::BTreeSet, mem::take};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem::take,
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+type Source = Arc<Mutex<Box<dyn FrameSource>>>;
+
+/// The files that tables have opened. One that is pinned to a frame shares its reader, which knows where frames start,
+/// with the others. Those that move each have their own, so that none has to go back.
+#[derive(Default)]
+pub(super) struct Sources<'a> {
+    /// With a table that says how it is read, and whether any that moves has it.
+    open: BTreeMap<&'a Path, Vec<(&'a Particles, bool, Source)>>,
+}
 
 /// One `[[particles]]` table's file or data, kept open from frame to frame.
 pub(super) struct ParticleFile {
-    trajectory: Box<dyn FrameSource>,
+    source: Source,
     frames: Option<usize>,
-    /// The frame that the table names, which a movie reads once.
-    pinned: Option<Frame>,
+    /// Whether the frame at which it rests is kept for the next stage.
+    pub keeps: bool,
+    kept: Option<Frame>,
     /// The radii, colours and range that the surveyed frames have settled.
     pub fixed: Fixed,
     check: SelectionCheck,
@@ -39,16 +55,32 @@ pub(super) enum Purpose {
     Movie,
 }
 
+impl<'a> Sources<'a> {
+    fn open(&mut self, given: &'a Particles) -> Result<Source> {
+        let moves = given.frame.is_none();
+        let open = self.open.entry(&given.file).or_default();
+        let mut free = open.iter_mut().filter(|(_, is_taken, _)| !(moves && *is_taken));
+        if let Some((_, is_taken, source)) = free.find(|(other, ..)| particles::are_read_alike(given, other)) {
+            *is_taken |= moves;
+            return Ok(source.clone());
+        }
+        let source = Arc::new(Mutex::new(particles::open(given)?));
+        open.push((given, moves, source.clone()));
+        Ok(source)
+    }
+}
+
 impl ParticleFile {
-    pub fn open(given: &Particles) -> Result<Self, KeyError> {
+    pub fn open<'a>(given: &'a Particles, sources: &mut Sources<'a>) -> Result<Self, KeyError> {
         for file in given.files() {
             let key = if Some(file) == given.topology.as_ref() && *file != given.file { "topology" } else { "file" };
             check_file(file).map_err(|error| KeyError::new(&[key], error))?;
         }
         Ok(Self {
-            trajectory: particles::open(given).map_err(|error| of_source(given, error))?,
+            source: sources.open(given).map_err(|error| of_source(given, error))?,
             frames: None,
-            pinned: None,
+            keeps: false,
+            kept: None,
             fixed: Fixed::default(),
             check: SelectionCheck::default(),
             has_drawn: false,
@@ -63,7 +95,10 @@ impl ParticleFile {
         Ok(match (given.frame, self.frames) {
             (Some(_), _) => 1,
             (None, Some(count)) => count,
-            (None, None) => *self.frames.insert(self.trajectory.frame_count()?),
+            (None, None) => {
+                let count = self.source().frame_count()?;
+                *self.frames.insert(count)
+            }
         })
     }
 
@@ -72,8 +107,19 @@ impl ParticleFile {
         given.frame.is_some() || self.frames.is_some_and(|count| frame >= count)
     }
 
+    /// Whether it was found to show the same in `frame` as in all later ones.
+    pub fn rests(&self, given: &Particles, frame: usize) -> bool {
+        self.lacks(given, frame.max(1))
+    }
+
+    /// Lets go of the frame that it has kept.
+    pub fn forget(&mut self) {
+        self.kept = None;
+    }
+
     pub fn take_notices(&mut self) -> Vec<Notice> {
-        [self.trajectory.take_notices(), take(&mut self.notices)].concat()
+        let of_source = self.source().take_notices();
+        [of_source, take(&mut self.notices)].concat()
     }
 
     /// Forgets what an earlier survey found.
@@ -105,7 +151,7 @@ impl ParticleFile {
         table: &mut MaterialTable,
         stage: &mut Stage,
     ) -> Result<Option<Legend>, KeyError> {
-        let frame = self.read(given, index, purpose).map_err(|error| of_source(given, error))?;
+        let frame = self.read_or_reuse(given, index).map_err(|error| of_source(given, error))?;
         self.size = frame.spheres.len();
         let first_part = stage.parts.len();
         let mut figure = match purpose {
@@ -165,18 +211,32 @@ impl ParticleFile {
         }
     }
 
-    fn read(&mut self, given: &Particles, index: usize, purpose: Purpose) -> Result<Frame> {
+    fn source(&self) -> MutexGuard<'_, Box<dyn FrameSource>> {
+        self.source.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read_or_reuse(&mut self, given: &Particles, index: usize) -> Result<Frame> {
+        if let Some(frame) = self.kept.as_ref().filter(|_| self.rests(given, index)) {
+            return Ok(frame.clone());
+        }
+        let frame = self.read(given, index)?;
+        if self.keeps && self.rests(given, index) {
+            self.kept = Some(frame.clone());
+        }
+        Ok(frame)
+    }
+
+    fn read(&mut self, given: &Particles, index: usize) -> Result<Frame> {
         let wanted = Wanted { columns: given.style.columns(), ..Wanted::default() };
         if let Some(pinned) = given.frame {
-            let frame = self.pinned.take().map_or_else(|| self.trajectory.frame(pinned, &wanted), Ok)?;
-            self.pinned = (purpose == Purpose::Movie).then(|| frame.clone());
-            return Ok(frame);
+            return self.source().frame(pinned, &wanted);
         }
         // Counting frames passes over the whole file, so it waits until a frame turns out to be missing.
         let held = |count: usize| index.min(count.saturating_sub(1));
-        match self.trajectory.frame(self.frames.map_or(index, held), &wanted) {
+        let read = self.source().frame(self.frames.map_or(index, held), &wanted);
+        match read {
             Err(error) if index > 0 && self.frames.is_none() => match self.frame_count(given) {
-                Ok(count) if index >= count => self.trajectory.frame(held(count), &wanted),
+                Ok(count) if index >= count => self.source().frame(held(count), &wanted),
                 _ => Err(error),
             },
             read => read,

@@ -3,25 +3,20 @@
 use super::{
     framing::both_ways,
     outliers::{self, Core},
+    reach,
 };
-use crate::shapes::{ShapeList, match_list};
 use crate::{
     parallel, scene,
     stage::{Bounds, Part, Quad, Shapes, Sphere, Stage, Volume},
 };
-use glam::{DVec3, Vec3};
-use std::ops::Range;
+use glam::DVec3;
 
-/// Past this many shapes over all copies of a part, the box around it stands in for it.
-const MOST_COPIED_SHAPES: usize = 30_000_000;
 /// Scenery is at least this many times the size of the subject.
 const SCENERY_SIZE: f64 = 4.0;
 /// At most this many shapes are scenery.
 const MOST_SCENERY: usize = 4;
 /// Outliers are left out only if they make the subject this many times larger.
 const OUTLIER_GROWTH: f64 = 2.0;
-/// Directions are measured this many at a time, which the compiler keeps in lanes.
-const LANES: usize = 8;
 
 /// A stage without its scenery: a huge ground under the rest, or a huge dome or fog around it.
 pub(super) struct Subject<'a> {
@@ -111,7 +106,7 @@ impl<'a> Subject<'a> {
     }
 
     fn bounds(&self, radius_scale: f32) -> Bounds {
-        box_within(&self.measure(&both_ways(DVec3::AXES), radius_scale))
+        reach::box_within(&self.measure(&both_ways(DVec3::AXES), radius_scale))
     }
 
     /// As [`Self::reach`], with the radii in parts multiplied by `radius_scale`.
@@ -122,7 +117,7 @@ impl<'a> Subject<'a> {
         let start: Vec<f64> = directions.iter().map(of_singles).collect();
         let parts = self.parts.iter().zip(&self.cores);
         let counted = parts.filter(|(part, _)| radius_scale > 0.0 || !matches!(part.shapes, Shapes::Sticks(_)));
-        parallel::each(counted, |(part, &core)| part_reach(part, core, directions, radius_scale))
+        parallel::each(counted, |(part, &core)| reach::of_part(part, core, directions, radius_scale))
             .into_iter()
             .fold(start, greatest)
     }
@@ -144,7 +139,7 @@ impl Single<'_> {
                 sphere.center.dot(direction) + along(sphere.motion) + sphere.radius.abs() * direction.length()
             }
             Self::Quad(quad) => quad.corner.dot(direction) + along(quad.u) + along(quad.v),
-            Self::Volume(_) => box_reach(&self.bounds(), direction),
+            Self::Volume(_) => reach::of_box(&self.bounds(), direction),
         }
     }
 
@@ -154,7 +149,7 @@ impl Single<'_> {
         if !rest.is_finite() || own.size().length() < SCENERY_SIZE * size {
             return false;
         }
-        let is_ground = (-box_reach(rest, -up) - size..=rest.center().dot(up)).contains(&self.reach(up));
+        let is_ground = (-reach::of_box(rest, -up) - size..=rest.center().dot(up)).contains(&self.reach(up));
         let is_hollow = matches!(self, Self::Volume(_)) || matches!(self, Self::Sphere(sphere) if sphere.radius < 0.0);
         is_ground || (is_hollow && own.union(*rest) == own)
     }
@@ -162,65 +157,4 @@ impl Single<'_> {
 
 fn cloud_of(part: &Part) -> Option<&[[f32; 4]]> {
     if let Shapes::Cloud(cloud) = &part.shapes { Some(cloud) } else { None }
-}
-
-/// The box that reaches so far both ways along each axis.
-fn box_within(reach: &[f64]) -> Bounds {
-    Bounds { min: -DVec3::new(reach[1], reach[3], reach[5]), max: DVec3::new(reach[0], reach[2], reach[4]) }
-}
-
-fn box_reach(bounds: &Bounds, direction: DVec3) -> f64 {
-    (bounds.min * direction).max(bounds.max * direction).element_sum()
-}
-
-fn part_reach(part: &Part, core: Option<Core>, directions: &[DVec3], radius_scale: f32) -> Vec<f64> {
-    // The shapes stay where they are; each copy turns the directions into their axes.
-    let turned =
-        part.placements.iter().flat_map(|copy| directions.iter().map(|&d| copy.transform.matrix3.transpose() * d));
-    let turned: Vec<DVec3> = turned.collect();
-    let copies = part.placements.len();
-    let local: Vec<f64> = if copies > 1 && copies.saturating_mul(part.shapes.count()) > MOST_COPIED_SHAPES {
-        let bounds = match core {
-            Some(_) => box_within(&shapes_reach(&part.shapes, core, &both_ways(DVec3::AXES), 1.0).map(f64::from)),
-            None => part.shapes.bounds(),
-        };
-        let bounds = Some(bounds).filter(Bounds::is_finite);
-        turned.iter().map(|&d| bounds.map_or(f64::NEG_INFINITY, |bounds| box_reach(&bounds, d))).collect()
-    } else {
-        parallel::each(turned.chunks(LANES), |some| shapes_reach(&part.shapes, core, some, radius_scale).map(f64::from))
-            .into_flattened()
-    };
-    let mut reach = vec![f64::NEG_INFINITY; directions.len()];
-    for (copy, local) in part.placements.iter().zip(local.chunks(directions.len().max(1))) {
-        let origin = copy.transform.transform_point3(part.origin);
-        for ((reach, &direction), local) in reach.iter_mut().zip(directions).zip(local) {
-            *reach = reach.max(origin.dot(direction) + local);
-        }
-    }
-    reach
-}
-
-/// The reach along up to [`LANES`] directions.
-fn shapes_reach(shapes: &Shapes, core: Option<Core>, directions: &[DVec3], radius_scale: f32) -> [f32; LANES] {
-    let direction = |lane: usize| directions.get(lane).copied().unwrap_or_default();
-    let [x, y, z] = [0, 1, 2].map(|axis| std::array::from_fn::<_, LANES, _>(|lane| direction(lane)[axis] as f32));
-    let length: [f32; LANES] = std::array::from_fn(|lane| direction(lane).length() as f32 * radius_scale);
-    let widen = |reach: [f32; LANES], (center, radius): (Vec3, f32)| {
-        std::array::from_fn(|i| {
-            let ball = center.x * x[i] + center.y * y[i] + center.z * z[i] + radius.abs() * length[i];
-            // Adding `0 * ball` makes infinity NaN, so both lose the comparison.
-            if ball + 0.0 * ball > reach[i] { ball } else { reach[i] }
-        })
-    };
-    let none = [f32::NEG_INFINITY; LANES];
-    let of_run = |range: Range<usize>| match (shapes, core) {
-        (Shapes::Cloud(cloud), Some(core)) => {
-            range.filter(|&at| !core.misses(&cloud[at])).flat_map(|at| cloud.hull(at)).fold(none, widen)
-        }
-        _ => {
-            match_list!(shapes, list: L => range.fold(none, |reach, at| L::hull(list, at).into_iter().fold(reach, widen)))
-        }
-    };
-    let runs = parallel::map(shapes.count(), of_run);
-    runs.into_iter().fold(none, |a, b| std::array::from_fn(|lane| a[lane].max(b[lane])))
 }

@@ -28,7 +28,14 @@ impl Pass<'_> {
     pub(super) fn sources(&self) -> impl Iterator<Item = (Source<'_>, u32)> {
         let world = self.renderer.world;
         let map = if let Sky::Environment(map) = &world.sky { Some(Source::Environment(map)) } else { None };
-        world.lamps.iter().map(Source::Lamps).chain(map).chain(self.renderer.suns.iter().map(Source::Sun)).zip(0..)
+        world
+            .lamps
+            .as_deref()
+            .into_iter()
+            .map(Source::Lamps)
+            .chain(map)
+            .chain(self.renderer.suns.iter().map(Source::Sun))
+            .zip(0..)
     }
 }
 

@@ -6,6 +6,7 @@ use crate::math::Bounds;
 use glam::DVec3;
 
 /// Something that holds shapes, in the world's coordinates.
+#[derive(Clone)]
 pub(crate) enum Obstacle {
     Box(Bounds),
     /// The surface of a sphere: its centre and radius.

@@ -1,16 +1,17 @@
 //! What the materials and lights of a stage that was built in code must satisfy, as those of a scene file do.
 
-use super::{Background, ImageTexture, Light, Mapping, Material, Picture, Principled, Rgb, Stage, Texels, Texture};
+use super::{
+    Background, ImageTexture, Light, Mapping, Material, PerPicture, Picture, Principled, Rgb, Stage, Texels, Texture,
+};
 use crate::{Error, ErrorKind, Result, parallel};
 use glam::DVec3;
-use std::{collections::BTreeSet, fmt::Display, ops::RangeBounds, sync::Arc};
+use std::{fmt::Display, ops::RangeBounds, sync::Arc};
 
 impl Stage {
     /// Refuses values that no scene could give, and names the field. Shapes are not looked at.
-    pub(crate) fn check_values(&self) -> Result<()> {
-        let mut pictures = Pictures::default();
+    pub(crate) fn check_values(&self, pictures: &mut CheckedPictures) -> Result<()> {
         for (at, material) in self.materials.iter().enumerate() {
-            under(format_args!("materials[{at}]"), check_material(material, &mut pictures))?;
+            under(format_args!("materials[{at}]"), check_material(material, pictures))?;
         }
         for (at, light) in self.lights.iter().enumerate() {
             under(format_args!("lights[{at}]"), check_light(light))?;
@@ -19,21 +20,18 @@ impl Stage {
             let checked = not_negative("density", volume.density).and(color("color", volume.color));
             under(format_args!("volumes[{at}]"), checked)?;
         }
-        under("background", check_background(&self.background, &mut pictures))?;
+        under("background", check_background(&self.background, pictures))?;
         self.backdrop.map_or(Ok(()), |backdrop| color("backdrop", backdrop))
     }
 }
 
 /// The pictures that have been checked, since many materials may share one.
-#[derive(Default)]
-struct Pictures(BTreeSet<*const Picture>);
+#[derive(Clone, Default)]
+pub(crate) struct CheckedPictures(PerPicture<Result<()>>);
 
-impl Pictures {
+impl CheckedPictures {
     fn check(&mut self, picture: &Arc<Picture>) -> Result<()> {
-        if !self.0.insert(Arc::as_ptr(picture)) {
-            return Ok(());
-        }
-        check_picture(picture).map_err(|error| error.reworded(|message| format!("picture: {message}")))
+        self.0.get(picture, check_picture).map_err(|error| error.reworded(|message| format!("picture: {message}")))
     }
 }
 
@@ -54,7 +52,7 @@ fn check_picture(Picture { width, height, texels }: &Picture) -> Result<()> {
     }
 }
 
-fn check_material(material: &Material, pictures: &mut Pictures) -> Result<()> {
+fn check_material(material: &Material, pictures: &mut CheckedPictures) -> Result<()> {
     let (name, paint) = match material {
         Material::Diffuse { color } => ("color", color),
         Material::Metal { color, fuzz } => not_negative("fuzz", *fuzz).map(|()| ("color", color))?,
@@ -65,7 +63,7 @@ fn check_material(material: &Material, pictures: &mut Pictures) -> Result<()> {
     color(name, paint.value).and_then(|()| check_texture(name, &paint.texture, pictures))
 }
 
-fn check_principled(material: &Principled, pictures: &mut Pictures) -> Result<()> {
+fn check_principled(material: &Principled, pictures: &mut CheckedPictures) -> Result<()> {
     for parameter in material.parameters() {
         parameter.channels.iter().try_for_each(|&value| within(parameter.name, value, 0.0..=1.0, "from 0 to 1"))?;
         check_texture(parameter.name, parameter.texture, pictures)?;
@@ -88,7 +86,7 @@ fn check_absorption(absorption: Rgb) -> Result<()> {
     absorption.to_array().into_iter().try_for_each(|value| within("absorption", value, 0.0.., "zero or more"))
 }
 
-fn check_texture(name: &str, texture: &Option<Texture>, pictures: &mut Pictures) -> Result<()> {
+fn check_texture(name: &str, texture: &Option<Texture>, pictures: &mut CheckedPictures) -> Result<()> {
     let pattern = |size: f64, [first, second]: [Rgb; 2]| {
         positive("size", size).and(color("colors", first)).and(color("colors", second))
     };
@@ -127,7 +125,7 @@ fn check_light(light: &Light) -> Result<()> {
     }
 }
 
-fn check_background(background: &Background, pictures: &mut Pictures) -> Result<()> {
+fn check_background(background: &Background, pictures: &mut CheckedPictures) -> Result<()> {
     match background {
         Background::Color(radiance) => color("color", *radiance),
         Background::Gradient { bottom, top, up } => {

@@ -12,14 +12,18 @@ mod picture;
 pub use crate::{
     math::Bounds,
     shapes::{Shapes, types::*},
+    world::SharedStage,
 };
 pub use camera::{Camera, FieldOfView, Projection};
+pub(crate) use check::CheckedPictures;
 pub use color::Rgb;
 pub use geometry::{Materials, Part, Placement, Quad, Sphere, Volume, VolumeShape};
 pub use light::{Background, Light, Mapping};
 pub use material::{Culling, ImageTexture, Material, MaterialId, Principled, Texture, Textured, Wrap};
 pub(crate) use parameters::{Parameter, with_parameters};
+pub(crate) use picture::PerPicture;
 pub use picture::{Picture, Texels};
+use std::sync::Arc;
 
 /// Everything that light can meet. Lengths are in the user's own unit.
 #[derive(Debug, Clone, Default)]
@@ -40,6 +44,8 @@ pub struct Stage {
     pub background: Background,
     /// What the camera sees in place of the background, which still lights the scene.
     pub backdrop: Option<Rgb>,
+    /// More shapes and lights, which other stages have too: what stands still in a movie.
+    pub shared: Option<Arc<SharedStage>>,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
@@ -51,12 +57,31 @@ impl Stage {
         (self.materials.len() - 1) as MaterialId
     }
 
+    /// Puts `others` before its materials. Its shapes keep theirs.
+    pub(crate) fn prepend_materials(&mut self, others: &[Material]) {
+        if others.is_empty() {
+            return;
+        }
+        self.materials.splice(..0, others.iter().cloned());
+        let shift = |material: &mut MaterialId| *material += others.len() as MaterialId;
+        self.spheres.iter_mut().for_each(|sphere| shift(&mut sphere.material));
+        self.quads.iter_mut().for_each(|quad| shift(&mut quad.material));
+        for part in &mut self.parts {
+            match &mut part.materials {
+                Materials::Same(material) => shift(material),
+                Materials::Each(materials) => crate::parallel::update(materials, |_, material| shift(material)),
+            }
+            part.placements.iter_mut().flat_map(|copy| &mut copy.material).for_each(shift);
+        }
+    }
+
     /// A box around every shape and volume.
     pub fn bounds(&self) -> Bounds {
         let spheres = self.spheres.iter().map(Sphere::bounds);
         let quads = self.quads.iter().map(Quad::bounds);
         let parts = self.parts.iter().map(Part::bounds);
         let volumes = self.volumes.iter().map(Volume::bounds);
-        spheres.chain(quads).chain(parts).chain(volumes).fold(Bounds::EMPTY, Bounds::union)
+        let shared = self.shared.iter().map(|shared| shared.stage().bounds());
+        spheres.chain(quads).chain(parts).chain(volumes).chain(shared).fold(Bounds::EMPTY, Bounds::union)
     }
 }

@@ -3,6 +3,10 @@
 use super::color::SRGB_TO_LINEAR;
 use crate::{Error, ErrorKind, Result, limits::MAX_SIDE};
 use glam::Vec4;
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Weak},
+};
 
 /// A decoded image of at least one texel.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,6 +29,26 @@ pub enum Texels {
     Linear8(Vec<[u8; 4]>),
     /// Linear values of any range.
     Float(Vec<[f32; 4]>),
+}
+
+/// What a pass over each picture's texels found, since many materials and frames may share one.
+#[derive(Clone)]
+pub(crate) struct PerPicture<T> {
+    /// By address, which the weak pointer keeps from passing to another picture.
+    found: BTreeMap<usize, (Weak<Picture>, T)>,
+}
+
+impl<T> Default for PerPicture<T> {
+    fn default() -> Self {
+        Self { found: BTreeMap::new() }
+    }
+}
+
+impl<T: Clone> PerPicture<T> {
+    pub fn get(&mut self, picture: &Arc<Picture>, find: impl FnOnce(&Picture) -> T) -> T {
+        let entry = self.found.entry(Arc::as_ptr(picture).addr());
+        entry.or_insert_with(|| (Arc::downgrade(picture), find(picture))).1.clone()
+    }
 }
 
 impl Picture {

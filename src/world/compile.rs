@@ -5,59 +5,86 @@ use super::{
     emitters::Emitters,
     instances::Instances,
     pools::{Pool, Pools},
-    scale,
+    scale::{self, Choice},
     set::{Set, Totals},
     vertices::Vertices,
 };
 use crate::{
     Error, ErrorKind, Result, limits, parallel,
     shading::{
-        MaterialTag, Materials, Medium,
+        MaterialTag, Materials, Medium, Space,
         lights::{Lamp, Lamps, Sky},
     },
     shapes::{Aabb, Listed, MovingSphere, Obstacle, Outline, Quad, Shape, ShapeList, Sphere, match_list, per_list},
-    stage::{Bounds, Light, Mesh, Part, Stage},
+    stage::{Bounds, CheckedPictures, Light, Mesh, Part, SharedStage, Stage},
 };
 use glam::Vec4;
-use std::mem::take;
+use std::{mem::take, sync::Arc};
+
+/// The geometries of a world and what they add up to, as one stage after another is compiled.
+#[derive(Clone)]
+pub(super) struct Assembly {
+    geometries: Vec<Arc<Geometry>>,
+    features: Features,
+    emitters: Arc<Emitters>,
+    next_number: u32,
+    next_object: u32,
+    bounds: Aabb,
+    obstacles: Vec<Obstacle>,
+}
 
 impl World {
     /// Builds the trees on the current rayon pool, consuming the stage's bulk data as it goes.
     pub fn compile(mut stage: Stage) -> Result<Self> {
-        check(&stage).map_err(|error| error.or_kind(ErrorKind::Scene))?;
-        stage.check_values()?;
-        let (space, typical) = scale::choose(&stage).map_err(|error| error.or_kind(ErrorKind::Limit))?;
+        let shared = stage.shared.take();
+        let shared = shared.as_deref();
+        check(&stage, shared.map(SharedStage::stage))?;
+        match shared {
+            Some(shared) => shared.check_values(&stage),
+            None => stage.check_values(&mut CheckedPictures::default()),
+        }?;
+        let choice = scale::choose(&stage);
+        let base = shared.map(|shared| shared.compiled(choice)).transpose()?;
+        let space = base.as_ref().map(|base| base.space).or(choice.map(|it| it.space)).unwrap_or(scale::UNCHANGED);
+        let mut suns = Vec::new();
+        if let Some(shared) = shared.map(SharedStage::stage) {
+            stage.prepend_materials(&shared.materials);
+            stage.volumes.splice(..0, shared.volumes.iter().copied());
+            suns.clone_from(&shared.lights);
+        }
+        suns.extend(&stage.lights);
+        suns.retain(|light| matches!(light, Light::Sun { .. }));
+
         let mut materials = Materials::new(&stage.materials, &space);
         let media = stage
             .volumes
             .iter()
             .map(|volume| Medium::new(volume, materials.add_isotropic(volume.color, &space), &space));
         let media: Vec<Medium> = media.flatten().collect();
-        let pools = Pools::gather(&mut stage, &materials, &space, typical);
-
-        let mut emitters = Emitters::default();
-        emitters.lamps.extend(stage.lights.iter().filter_map(|light| Lamp::point(light, &space)));
-        let volumes = stage.volumes.iter().map(|volume| volume.bounds().transformed(&space.transform()));
-        let obstacles = volumes.filter(Bounds::is_finite).map(Obstacle::Box).collect();
-        let features = Features { pictured: materials.pictured, faded: materials.faded, ..Features::default() };
-        let mut totals =
-            Totals { materials: &materials, features, emitters, next_number: 0, bounds: Aabb::EMPTY, obstacles };
-        let geometry = Geometry::build(pools, &mut totals);
-        let Totals { mut features, emitters, next_number: first_medium, bounds, obstacles, .. } = totals;
+        let mut assembly = base.as_ref().map_or_else(Assembly::default, |base| base.assembly.clone());
+        assembly.add(&mut stage, &materials, &space, choice)?;
+        let lamps = match base.filter(|base| Arc::ptr_eq(&base.assembly.emitters, &assembly.emitters)) {
+            Some(base) => base.lamps.clone(),
+            None => assembly.lamps(&materials),
+        };
+        let Assembly { geometries, mut features, next_number: first_medium, bounds, mut obstacles, .. } = assembly;
         features.materials |= media.iter().fold(0, |all, medium| all | medium.material);
         features.smooth |= materials.bumpy;
 
-        let lamps = Lamps::new(&emitters.lamps, emitters.prototype_lamps, &materials);
+        let volumes = stage.volumes.iter().map(|volume| volume.bounds().transformed(&space.transform()));
+        obstacles.splice(..0, volumes.filter(Bounds::is_finite).map(Obstacle::Box));
         let bounds = Bounds::from(bounds).transformed(&space.transform().inverse());
         let bounds = stage.volumes.iter().map(|volume| volume.bounds()).fold(bounds, Bounds::union);
-        let suns = stage.lights.into_iter().filter(|light| matches!(light, Light::Sun { .. })).collect();
-        let sky = Sky::new(stage.background);
+        let sky = match shared {
+            Some(shared) => shared.sky(stage.background),
+            None => Sky::new(stage.background),
+        };
         let backdrop = stage.backdrop;
         Ok(Self {
             space,
             bounds,
             obstacles,
-            geometry,
+            geometries,
             materials,
             media,
             first_medium,
@@ -70,8 +97,66 @@ impl World {
     }
 }
 
+impl Default for Assembly {
+    fn default() -> Self {
+        Self {
+            geometries: Vec::new(),
+            features: Features::default(),
+            emitters: Arc::default(),
+            next_number: 0,
+            next_object: 1,
+            bounds: Aabb::EMPTY,
+            obstacles: Vec::new(),
+        }
+    }
+}
+
+impl Assembly {
+    /// Adds the shapes and lamps of `stage`, whose own `choice` of space need not be `space`.
+    pub fn add(
+        &mut self,
+        stage: &mut Stage,
+        materials: &Materials,
+        space: &Space,
+        choice: Option<Choice>,
+    ) -> Result<()> {
+        let typical = choice.map_or(1.0, |choice| choice.typical);
+        if choice.is_some() {
+            scale::check_range(stage, space, typical)?;
+        }
+        let points: Vec<_> = stage.lights.iter().filter_map(|light| Lamp::point(light, space)).collect();
+        let pools = Pools::gather(stage, materials, space, typical, &mut self.next_object);
+        // The lamps so far stay shared unless more come.
+        let has_lamps = self.geometries.is_empty() || !points.is_empty() || pools.may_glow(materials);
+        let mut emitters = if has_lamps { Arc::unwrap_or_clone(take(&mut self.emitters)) } else { Emitters::default() };
+        emitters.lamps.extend(points);
+
+        let features = Features { materials: 0, pictured: materials.pictured, faded: materials.faded, ..self.features };
+        let obstacles = take(&mut self.obstacles);
+        let mut totals =
+            Totals { materials, features, emitters, next_number: self.next_number, bounds: self.bounds, obstacles };
+        let instances = self.geometries.iter().flat_map(|geometry| &geometry.instances);
+        let geometry = Geometry::build(pools, &mut totals, instances.map(Instances::count).sum());
+        if totals.next_number > self.next_number {
+            self.geometries.push(Arc::new(geometry));
+        }
+        if has_lamps {
+            self.emitters = Arc::new(totals.emitters);
+        }
+        self.features = Features { materials: totals.features.materials | self.features.materials, ..totals.features };
+        self.next_number = totals.next_number;
+        self.bounds = totals.bounds;
+        self.obstacles = totals.obstacles;
+        Ok(())
+    }
+
+    pub fn lamps(&self, materials: &Materials) -> Option<Arc<Lamps>> {
+        Lamps::new(&self.emitters.lamps, self.emitters.prototype_lamps.clone(), materials).map(Arc::new)
+    }
+}
+
 impl Geometry {
-    fn build(mut pools: Pools, totals: &mut Totals) -> Self {
+    fn build(mut pools: Pools, totals: &mut Totals, first_instance: u32) -> Self {
         fn of_singles<K: Shape + Copy>(
             pool: Pool<Vec<K>>,
             totals: &mut Totals,
@@ -84,7 +169,7 @@ impl Geometry {
             L::release(shapes);
             set
         }
-        totals.features.moving = !pools.moving_spheres.shapes.is_empty();
+        totals.features.moving |= !pools.moving_spheres.shapes.is_empty();
         let shell_planes = shell_planes(&pools, totals.materials);
         let mut geometry = Self {
             shell_planes,
@@ -99,7 +184,10 @@ impl Geometry {
             vertices: None,
             instances: None,
         };
-        geometry.instances = Instances::new(&pools.instances, &geometry, totals);
+        geometry.instances = Instances::new(&pools.instances, first_instance, &geometry, totals);
+        if !totals.features.uses(MaterialTag::CUT_OUT) {
+            geometry.shell_planes = Some(Vec::new());
+        }
         geometry.vertices = Vertices::new(pools.lists.Mesh.shapes, &mut totals.features);
         geometry
     }
@@ -124,8 +212,8 @@ fn shell_planes(pools: &Pools, materials: &Materials) -> Option<Vec<Vec4>> {
     planes.filter(|planes| (1..MOST_TRIANGLES).contains(&planes.len()))
 }
 
-/// Refuses a stage that is too large, or whose numbers point at nothing.
-fn check(stage: &Stage) -> Result<()> {
+/// Refuses a stage whose numbers point at nothing, or that is too large by itself or with the one that it shares.
+pub(super) fn check(stage: &Stage, shared: Option<&Stage>) -> Result<()> {
     let mut count = (stage.spheres.len() + stage.quads.len()) as u64;
     let mut bytes = 0;
     for part in &stage.parts {
@@ -135,7 +223,7 @@ fn check(stage: &Stage) -> Result<()> {
         count += (part.shapes.count() + part.placements.len()) as u64;
         bytes += part.shapes.count() as u64 * each;
     }
-    limits::check_shapes(count, bytes / count.max(1), "shapes")?;
+    limits::check_shapes(count, bytes / count.max(1), "shapes").map_err(|error| error.or_kind(ErrorKind::Scene))?;
 
     let singles =
         stage.spheres.iter().map(|sphere| sphere.material).chain(stage.quads.iter().map(|quad| quad.material));
@@ -147,11 +235,16 @@ fn check(stage: &Stage) -> Result<()> {
             "a shape has material {material}, and the stage has {}",
             stage.materials.len()
         ))
+        .with_kind(ErrorKind::Scene)
         .help("use the numbers that `Stage::add_material` returns"));
     }
-    let suns = stage.lights.iter().filter(|light| matches!(light, Light::Sun { .. })).count();
+    let both = || shared.into_iter().chain([stage]);
+    let suns = both().flat_map(|stage| &stage.lights).filter(|light| matches!(light, Light::Sun { .. })).count();
+    let materials = both().map(|stage| stage.materials.len() + stage.volumes.len()).sum();
+    let stored = |stage: &Stage| stage.parts.iter().map(|part| part.shapes.count()).sum::<usize>();
     for (count, limit, what) in [
-        (stage.materials.len() + stage.volumes.len(), MaterialTag::INDEX as usize, "materials"),
+        (both().map(stored).sum(), limits::MAX_SHAPES as usize, "shapes"),
+        (materials, MaterialTag::INDEX as usize, "materials"),
         (suns, limits::MAX_SUNS, "suns"),
     ] {
         if count > limit {

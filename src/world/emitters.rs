@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 const MOST_LAMPS: usize = 1 << 22;
 
 /// The lamps found so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Emitters {
     pub lamps: Vec<Lamp>,
     pub prototype_lamps: PrototypeLamps,

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     bvh::{self, Bvh, NO_HIT, Node, Query, RayQueue, Rays, Root, Visits},
-    math::{At, Column, Float, ROUNDING, Uint, Vector, Width, kernel},
+    math::{At, Column, Float, Mask, ROUNDING, Uint, Vector, Width, kernel},
     shading::{
         Points,
         lights::{FAR, NO_LAMP},
@@ -46,8 +46,10 @@ struct Placed {
 pub(super) struct Instances {
     nodes: Vec<Node>,
     root: Root,
-    /// By leaf, and then one that changes nothing, which the index [`NO_HIT`] gathers.
+    /// By leaf, and then one that changes nothing, which [`NO_HIT`] and the instances of another geometry gather.
     placed: Vec<Placed>,
+    /// Added to a leaf, this gives the instance's number in the world.
+    first_number: u32,
 }
 
 /// Rays in the spaces of instances.
@@ -77,7 +79,7 @@ impl Placed {
 }
 
 impl Instances {
-    pub fn new(instances: &[Instance], geometry: &Geometry, totals: &mut Totals) -> Option<Self> {
+    pub fn new(instances: &[Instance], first_number: u32, geometry: &Geometry, totals: &mut Totals) -> Option<Self> {
         let root_of = |Instance { prototype, .. }: &Instance| {
             let mut root = None;
             for_each_list!(L => if prototype.kind == L::KIND {
@@ -112,11 +114,29 @@ impl Instances {
             material: 0,
             object: 0,
         };
-        Some(Self { nodes: layout.nodes, root, placed: placed.chain([Placed::new(&none, 0, NO_LAMP)]).collect() })
+        let placed = placed.chain([Placed::new(&none, 0, NO_LAMP)]).collect();
+        Some(Self { nodes: layout.nodes, root, placed, first_number })
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> u32 {
+        self.placed.len() as u32 - 1
+    }
+
+    /// The lanes of `instances` that are among these.
+    #[inline(always)]
+    fn has<W: Width>(&self, instances: Uint<W>) -> Mask<W> {
+        (instances - self.first_number).lt(self.count())
+    }
+
+    #[inline(always)]
+    fn gather<W: Width>(&self, instances: Uint<W>, row: impl Fn(&Placed) -> [f32; 4]) -> [Float<W>; 4] {
+        (instances - self.first_number).gather_row(&self.placed, row)
     }
 
     pub fn object(&self, instance: u32) -> Option<u32> {
-        self.placed.get(instance as usize).map(|placed| placed.object)
+        let leaf = instance.wrapping_sub(self.first_number);
+        (leaf < self.count()).then(|| self.placed[leaf as usize].object)
     }
 
     /// Traces `rays` against the instances, after all else.
@@ -148,7 +168,7 @@ impl Instances {
         for (ray, instance) in visits.iter() {
             local.push_copy(rays, ray);
             local.shape.0[local.count - 1] = NO_HIT;
-            local.instance.0[local.count - 1] = instance as u32;
+            local.instance.0[local.count - 1] = self.first_number + instance as u32;
         }
         if local.count == 0 {
             return;
@@ -160,7 +180,7 @@ impl Instances {
         {
             // Hits are ranked in the world's own distances, so the order of visits cannot matter.
             let distance = inside.rays.distance.one(index) / inside.stretch.one(index);
-            let found = (distance, inside.rays.shape.0[index], instance as u32);
+            let found = (distance, inside.rays.shape.0[index], self.first_number + instance as u32);
             if found < (rays.distance.one(ray), rays.shape.0[ray], rays.instance.0[ray]) {
                 rays.distance.0[ray] = distance.to_bits();
                 rays.shape.0[ray] = found.1;
@@ -181,7 +201,7 @@ impl Instances {
         let own_queue = &mut *queue;
         kernel!(w, {
             for at in w.groups(entering.count) {
-                let roots = entering.instance.uint(at).gather_row(&self.placed, root)[0].bits();
+                let roots = self.gather(entering.instance.uint(at), root)[0].bits();
                 own_queue.push(entering, at, roots, at.within(entering.count) & !roots.eq(NO_HIT));
             }
         });
@@ -194,7 +214,7 @@ impl Instances {
             for at in w.groups(rays.count) {
                 let (matrix, position) = self.rows(rays.instance.uint(at), |placed| &placed.to_local);
                 let direction = apply(&matrix, rays.direction.get(at));
-                let length = direction.length().replace(rays.instance.uint(at).eq(NO_HIT), 1.0);
+                let length = direction.length().replace(!self.has(rays.instance.uint(at)), 1.0);
                 rays.origin.set(at, apply(&matrix, rays.origin.get(at) - position));
                 rays.direction.set(at, direction * (1.0 / length));
                 rays.distance.set(at, (rays.distance.get(at) * length * reach).min(FAR));
@@ -219,7 +239,7 @@ impl Instances {
 
     #[inline(always)]
     fn take_group_outside<W: Width>(&self, at: At<W>, instances: Uint<W>, points: &mut Points, smooth: bool) {
-        let mine = !instances.eq(NO_HIT);
+        let mine = self.has(instances);
         if !mine.any() {
             return;
         }
@@ -235,7 +255,7 @@ impl Instances {
         points.point.set_where(at, mine, position + offset);
         points.normal.set_where(at, mine, normal * thickness);
         points.error_bound.set_where(at, mine, error_bound.mul_add(thickness, error.copysign(error_bound)));
-        points.material.set_uint_where(at, !material.bits().eq(0), material.bits());
+        points.material.set_uint_where(at, mine & !material.bits().eq(0), material.bits());
         points.lamp.set_uint_where(at, mine, lamp.bits());
         if smooth {
             points.bulge.set_where(at, mine, points.bulge.get(at) * thickness);
@@ -257,10 +277,9 @@ impl Instances {
         instances: Uint<W>,
         matrix: impl Fn(&Placed) -> &[[f32; 4]; 3],
     ) -> ([Vector<W>; 3], Vector<W>) {
-        let (first, x): (_, Float<W>) =
-            Vector::from_row(instances.gather_row(&self.placed, |placed| matrix(placed)[0]));
-        let (second, y) = Vector::from_row(instances.gather_row(&self.placed, |placed| matrix(placed)[1]));
-        let (third, z) = Vector::from_row(instances.gather_row(&self.placed, |placed| matrix(placed)[2]));
+        let (first, x) = Vector::from_row(self.gather(instances, |placed| matrix(placed)[0]));
+        let (second, y) = Vector::from_row(self.gather(instances, |placed| matrix(placed)[1]));
+        let (third, z) = Vector::from_row(self.gather(instances, |placed| matrix(placed)[2]));
         ([first, second, third], Vector::new(x, y, z))
     }
 }

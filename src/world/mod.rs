@@ -6,12 +6,14 @@ mod instances;
 mod pools;
 mod scale;
 mod set;
+mod shared;
 mod surfaces;
 #[cfg(test)]
 mod tests;
 mod trace;
 mod vertices;
 
+pub use shared::SharedStage;
 pub(crate) use trace::{Filter, Tracer};
 
 use crate::{
@@ -25,6 +27,7 @@ use crate::{
 };
 use instances::Instances;
 use set::Set;
+use std::sync::Arc;
 use vertices::Vertices;
 
 /// A stage compiled for tracing: f32 lanes in trees. It depends on neither camera nor settings.
@@ -33,12 +36,13 @@ pub struct World {
     bounds: Bounds,
     /// Between them, they hold every shape and volume.
     pub(crate) obstacles: Vec<Obstacle>,
-    geometry: Geometry,
+    /// That of a shared stage comes first. Shapes and instances are numbered on from one to the next.
+    geometries: Vec<Arc<Geometry>>,
     pub(crate) materials: Materials,
     pub(crate) media: Vec<Medium>,
     /// A collision in a medium counts as a hit on the shape with this number plus the medium's.
     pub(crate) first_medium: u32,
-    pub(crate) lamps: Option<Lamps>,
+    pub(crate) lamps: Option<Arc<Lamps>>,
     pub(crate) suns: Vec<Light>,
     pub(crate) sky: Sky,
     pub(crate) backdrop: Option<Rgb>,
@@ -118,17 +122,18 @@ impl World {
     #[inline(always)]
     pub(crate) fn is_flat<W: Width>(&self, shape: Uint<W>) -> Mask<W> {
         let mut is_flat = shape.w().mask(false);
-        for_each_set!(self.geometry, set => is_flat = is_flat | set.is_flat(shape));
+        for geometry in &self.geometries {
+            for_each_set!(geometry, set => is_flat = is_flat | set.is_flat(shape));
+        }
         is_flat
     }
 
     /// The number, from 1, of the sphere, quad, mesh or instance that a ray hit; 0 for none.
     pub(crate) fn object(&self, shape: u32, instance: u32) -> u32 {
-        if let Some(object) = self.geometry.instances.as_ref().and_then(|instances| instances.object(instance)) {
-            return object;
+        let mut object = self.geometries.iter().find_map(|geometry| geometry.instances.as_ref()?.object(instance));
+        for geometry in &self.geometries {
+            for_each_set!(geometry, set => object = object.or_else(|| set.object(shape)));
         }
-        let mut object = None;
-        for_each_set!(self.geometry, set => object = object.or_else(|| set.object(shape)));
         object.unwrap_or(0)
     }
 }

@@ -103,8 +103,14 @@ impl<T> Pool<Vec<T>> {
 }
 
 impl Pools {
-    /// `typical` is the size of a small shape, in the scene's unit.
-    pub fn gather(stage: &mut stage::Stage, materials: &MaterialTable, space: &Space, typical: f64) -> Self {
+    /// `typical` is the size of a small shape, in the scene's unit. Objects are numbered on from `next_object`.
+    pub fn gather(
+        stage: &mut stage::Stage,
+        materials: &MaterialTable,
+        space: &Space,
+        typical: f64,
+        next_object: &mut u32,
+    ) -> Self {
         let mut pools = Self {
             quads: Pool::default(),
             giants: Pool::default(),
@@ -113,7 +119,7 @@ impl Pools {
             instances: Vec::new(),
         };
         let mut prototypes = Vec::new();
-        let mut object = 1 + (stage.spheres.len() + stage.quads.len()) as u32;
+        let mut object = next_object.wrapping_add((stage.spheres.len() + stage.quads.len()) as u32);
         let mut budgets = [COPIED, COPIED_LAMPS];
 
         for mut part in std::mem::take(&mut stage.parts).into_iter().filter(|part| part.shapes.count() > 0) {
@@ -140,7 +146,7 @@ impl Pools {
                 object = object.wrapping_add(placements.len() as u32);
             }
         }
-        pools.add_single_shapes(stage, materials, space, typical);
+        pools.add_single_shapes(stage, materials, space, typical, std::mem::replace(next_object, object));
         let close = |plan: &mut Plan| plan.standing = plan.count;
         [&mut pools.quads.plan, &mut pools.giants.plan, &mut pools.moving_spheres.plan].into_iter().for_each(close);
         for_each_list!(L => close(&mut L::of_mut(&mut pools.lists).plan));
@@ -150,10 +156,26 @@ impl Pools {
         pools
     }
 
-    fn add_single_shapes(&mut self, stage: &stage::Stage, materials: &MaterialTable, space: &Space, typical: f64) {
+    /// Whether any shape or instance has a material that glows.
+    pub fn may_glow(&self, materials: &MaterialTable) -> bool {
+        let glows = |tag: u32| tag & MaterialTag::EMITS != 0;
+        let mut plans = vec![&self.quads.plan, &self.giants.plan, &self.moving_spheres.plan];
+        for_each_list!(L => plans.push(&L::of(&self.lists).plan));
+        let mut ids = plans.into_iter().flat_map(|plan| &plan.attributes).flat_map(|run| run.materials.as_slice());
+        self.instances.iter().any(|instance| glows(instance.material)) || ids.any(|&id| glows(materials.tag(id)))
+    }
+
+    fn add_single_shapes(
+        &mut self,
+        stage: &stage::Stage,
+        materials: &MaterialTable,
+        space: &Space,
+        typical: f64,
+        first_object: u32,
+    ) {
         let mut spheres = Vec::new();
         let typical = typical * space.scale;
-        for (sphere, object) in stage.spheres.iter().zip(1..) {
+        for (sphere, object) in stage.spheres.iter().zip(first_object..) {
             let center = space.point(sphere.center);
             let radius = sphere.radius * space.scale;
             let size = 2.0 * radius.abs();
@@ -174,7 +196,7 @@ impl Pools {
             }
         }
         self.lists.Cloud.push_by_size(spheres, typical);
-        let quads = stage.quads.iter().zip(1 + stage.spheres.len() as u32..).map(|(quad, object)| {
+        let quads = stage.quads.iter().zip(first_object + stage.spheres.len() as u32..).map(|(quad, object)| {
             let mut corner = space.point(quad.corner);
             let u = quad.u * space.scale;
             let v = quad.v * space.scale;

@@ -1,19 +1,44 @@
 //! Chooses the origin and the unit in which f32 is most precise for a stage's small shapes.
 
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     math::median,
     shading::Space,
     shapes::Aabb,
-    stage::{Bounds, Material, MaterialId, Part, Shapes, Stage},
+    stage::{Bounds, Material, MaterialId, Part, Quad, Shapes, Sphere, Stage},
 };
 use glam::{DAffine3, DVec3};
 
 /// About how many shapes of each list are looked at.
 const SAMPLES: usize = 1024;
 
-/// The world's space, and the size of a typical small shape in the scene's unit.
-pub(super) fn choose(stage: &Stage) -> Result<(Space, f64)> {
+/// The space of a stage in which nothing has a size.
+pub(super) const UNCHANGED: Space = Space { origin: DVec3::ZERO, scale: 1.0 };
+
+/// The space that suits some shapes.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub space: Space,
+    /// The size of a typical small shape, in the scene's unit.
+    pub typical: f64,
+    /// How far from the small shapes an origin serves about as well.
+    leeway: f64,
+}
+
+impl Choice {
+    /// A space for these shapes and those that chose `other`. It changes only if those are the smaller ones, and then
+    /// in steps so large that it stays the same while they move about.
+    pub fn beside(self, other: Option<Self>) -> Space {
+        let Some(other) = other.filter(|other| other.typical < self.typical) else { return self.space };
+        let step = libm::scalbn(4.0, libm::ilogb(other.leeway));
+        let origin = self.space.origin + ((other.space.origin - self.space.origin) / step).round() * step;
+        let is_in_range = libm::ilogb(other.typical * self.space.scale) >= -24;
+        Space { origin, scale: if is_in_range { self.space.scale } else { other.space.scale } }
+    }
+}
+
+/// Nothing, if nothing on `stage` has a size.
+pub(super) fn choose(stage: &Stage) -> Option<Choice> {
     let glows = |material: MaterialId| matches!(stage.materials[material as usize], Material::Light { .. });
     let spheres = stage.spheres.iter().map(|sphere| (sphere.bounds(), glows(sphere.material)));
     let singles: Vec<_> = spheres.chain(stage.quads.iter().map(|quad| (quad.bounds(), glows(quad.material)))).collect();
@@ -27,9 +52,7 @@ pub(super) fn choose(stage: &Stage) -> Result<(Space, f64)> {
         boxes.extend(sampled().map(|single| single.0));
     }
     let holds_zero = boxes.iter().any(|bounds| anchor(bounds).length() <= 1e-3 * bounds.size().max_element());
-    let Some(typical) = keep_small(&mut boxes) else {
-        return Ok((Space { origin: DVec3::ZERO, scale: 1.0 }, 1.0));
-    };
+    let typical = keep_small(&mut boxes)?;
 
     let anchors: Vec<DVec3> = boxes.iter().map(anchor).collect();
     let middle =
@@ -42,16 +65,22 @@ pub(super) fn choose(stage: &Stage) -> Result<(Space, f64)> {
     let near =
         largest.into_iter().chain([zero]).find(|(origin, limit)| (origin - middle).abs().max_element() <= *limit);
     let space = Space { origin: near.map_or(middle, |near| near.0), scale: scale_for(typical) };
+    Some(Choice { space, typical, leeway: (8.0 * spread).max(1024.0 * typical) })
+}
 
+/// Refuses a sphere or quad that f32 cannot hold in `space`.
+pub(super) fn check_range(stage: &Stage, space: &Space, typical: f64) -> Result<()> {
+    let mut singles = stage.spheres.iter().map(Sphere::bounds).chain(stage.quads.iter().map(Quad::bounds));
     let reach = |bounds: &Bounds| space.point(bounds.min).abs().max(space.point(bounds.max).abs()).max_element();
-    match singles.iter().find(|(bounds, _)| bounds.is_finite() && reach(bounds) >= 0.99 * f64::from(Aabb::RANGE)) {
-        Some((bounds, _)) => Err(Error::new(format!(
+    match singles.find(|bounds| bounds.is_finite() && reach(bounds) >= 0.99 * f64::from(Aabb::RANGE)) {
+        Some(bounds) => Err(Error::new(format!(
             "a shape {:e} across and {:e} from the origin cannot be traced with others of size {typical:e}",
             bounds.size().max_element(),
             bounds.center().length()
         ))
+        .with_kind(ErrorKind::Limit)
         .help("keep all shapes within 1e14 times the size of the small ones")),
-        None => Ok((space, typical)),
+        None => Ok(()),
     }
 }
 

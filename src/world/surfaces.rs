@@ -1,6 +1,6 @@
 //! From hits to the points, normals and materials there.
 
-use super::{Features, Tracer, World, for_each_set, instances::Inside, set::Set};
+use super::{Features, Geometry, Tracer, World, for_each_set, instances::Inside, set::Set};
 use crate::{
     bvh::Rays,
     math::{At, Mask, Uint, Vector, Width, kernel},
@@ -22,8 +22,26 @@ impl World {
         }
     }
 
-    pub(super) fn find_surfaces<W: Width>(&self, w: W, rays: &Rays, points: &mut Points, inside: Option<&mut Inside>) {
-        let geometry = &self.geometry;
+    pub(super) fn find_surfaces<W: Width>(
+        &self,
+        w: W,
+        rays: &Rays,
+        points: &mut Points,
+        mut inside: Option<&mut Inside>,
+    ) {
+        for geometry in &self.geometries {
+            self.find_surfaces_in(w, geometry, rays, points, inside.as_deref_mut());
+        }
+    }
+
+    fn find_surfaces_in<W: Width>(
+        &self,
+        w: W,
+        geometry: &Geometry,
+        rays: &Rays,
+        points: &mut Points,
+        inside: Option<&mut Inside>,
+    ) {
         let features = &self.features;
         let mut local = rays;
         if let Some((instances, inside)) = geometry.instances.as_ref().zip(inside) {

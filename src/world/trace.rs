@@ -53,8 +53,9 @@ impl World {
     /// Whether light passes some surface, as seen through `lens`. A shell that faces the camera is merely opaque.
     pub(crate) fn has_cut_outs_for(&self, lens: &Lens) -> bool {
         let shows_a_back = |planes: &Vec<Vec4>| planes.iter().any(|plane| plane.dot(lens.eye) <= 0.0);
+        let mut shells = self.geometries.iter().map(|geometry| geometry.shell_planes.as_ref());
         self.features.uses(MaterialTag::CUT_OUT)
-            && (self.materials.has_opacity || self.geometry.shell_planes.as_ref().is_none_or(shows_a_back))
+            && (self.materials.has_opacity || shells.any(|planes| planes.is_none_or(shows_a_back)))
     }
 
     /// Finds what each ray hits within its distance.
@@ -144,10 +145,15 @@ impl World {
         beams: Option<Beams>,
     ) {
         rays.shape.0[..rays.count].fill(NO_HIT);
-        for_each_set!(self.geometry, set => set.bvh.trace(w, rays, queue, query, beams));
-        if let Some((instances, inside)) = self.geometry.instances.as_ref().zip(inside) {
-            rays.instance.0[..rays.count].fill(NO_HIT);
-            instances.trace(w, &self.geometry, rays, (queue, inside), query);
+        for geometry in &self.geometries {
+            for_each_set!(geometry, set => set.bvh.trace(w, rays, queue, query, beams));
+        }
+        let Some(inside) = inside else { return };
+        rays.instance.0[..rays.count].fill(NO_HIT);
+        for geometry in &self.geometries {
+            if let Some(instances) = &geometry.instances {
+                instances.trace(w, geometry, rays, (queue, inside), query);
+            }
         }
     }
 

@@ -113,3 +113,22 @@ fn the_floor_lies_under_placed_copies_and_leaves_the_framing_alone() {
     let points = copies.flat_map(|copy| OCTAHEDRON.map(|point| copy.transform.transform_point3(point.into())));
     assert!((0.91..0.93).contains(&fill(in_picture(points, &bare.camera, 16.0 / 9.0))));
 }
+
+#[test]
+fn instances_are_framed_as_their_copies_written_out() {
+    let folder = Folder::new();
+    let file = folder.write("a.ply", crate::octahedron());
+    let instance = |at: u32| {
+        let [x, y, z] = [7, 11, 13].map(|step| at * step % 23);
+        format!("{{translate=[{x},{y},{z}],rotate=[{},{},0],scale=[1,{},0.5]}}", at * 37, at * 53, 1 + at % 9)
+    };
+    let instances = format!("mesh.instances=[{}]", Vec::from_iter((0..300).map(instance)).join(","));
+    let scene = open(file, &[&instances, "animation.turntable=360"]).unwrap();
+    let shot = still(scene);
+    let copies = shot.stage.parts[0].placements.iter();
+    let points: Vec<_> =
+        copies.flat_map(|copy| OCTAHEDRON.map(|it| copy.transform.transform_point3(it.into()).to_array())).collect();
+    let faces: Vec<_> = (0..300).flat_map(|copy| OCTAHEDRON_FACES.map(|face| face.map(|at| 6 * copy + at))).collect();
+    let whole = still(open(folder.write("all.ply", ply(&points, 0.0, &faces)), &["animation.turntable=360"]).unwrap());
+    assert!(shot.camera.from.distance(whole.camera.from) + shot.camera.to.distance(whole.camera.to) < 1e-3);
+}

@@ -13,6 +13,7 @@ mod kinds;
 mod movies;
 mod outliers;
 mod overrides;
+mod resting;
 mod staging;
 
 use spherule::{

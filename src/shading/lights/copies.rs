@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// The glowing shapes of all prototypes, each in its prototype's space and relative to the middle of their bounds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PrototypeLamps {
     pub(super) lamps: Vec<Lamp>,
     /// An alias table: the chance of keeping each entry, the bits of the other's index, and the shares of both.

@@ -10,6 +10,7 @@ use crate::{
 use glam::{Mat3, Vec3};
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub(crate) enum Sky {
     /// The colour at the horizon, and what is added towards `up`.
     Gradient {
@@ -22,7 +23,7 @@ pub(crate) enum Sky {
         strength: f32,
     },
     /// The only one that is worth shadow rays.
-    Environment(Environment),
+    Environment(Arc<Environment>),
 }
 
 impl Sky {
@@ -35,7 +36,7 @@ impl Sky {
             Background::Image { picture, mapping, strength } => match (cleaned(picture), mapping) {
                 (picture, Mapping::Planar) => Self::Photograph { picture, strength },
                 (picture, Mapping::Equirectangular { rotation }) => {
-                    Self::Environment(Environment::new(picture, rotation, strength))
+                    Self::Environment(Arc::new(Environment::new(picture, rotation, strength)))
                 }
             },
         }
