@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write the four race scenes into a folder: make_scenes.py FOLDER [--seed N].
+"""Write the race's scenes into a folder: make_scenes.py FOLDER [--seed N].
 
 Another seed gives scenes of the same kind with other geometry and views.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scene_io import Array, Table, Vector
+from scene_io import Array, Table, Vector, write_pfm
 
 Shape = tuple[str, Table]
 
@@ -168,13 +168,123 @@ def mesh(folder: Path, rng: np.random.Generator) -> None:
     )
 
 
+def turned(rng: np.random.Generator) -> Array:
+    """A rotation that leaves no axis near where it was."""
+    turn: Array = np.eye(3)
+    for axis, angle in enumerate(np.radians(rng.uniform(25, 55, 3))):
+        c, s = np.cos(angle), np.sin(angle)
+        turn = turn @ np.roll(np.array([[1, 0, 0], [0, c, -s], [0, s, c]]), axis, (0, 1))
+    return turn
+
+
+def cloud(folder: Path, name: str, rows: Array, color: Sequence[float], eye: Vector, **tables: Table) -> None:
+    write_ply(folder / f"{name}.ply", ["x", "y", "z", "radius"], rows)
+    write_scene(
+        folder / f"{name}.toml",
+        [("particles", {"file": f"{name}.ply", "material": diffuse(*color)})],
+        camera={"from": eye, "to": [0, 0, 0], "vfov": 26},
+        background={"type": "color", "color": [1, 1, 1]},
+        **tables,
+    )
+
+
+def protein(folder: Path, rng: np.random.Generator) -> None:
+    """About 10,000 atoms that overlap as those of a protein do, each many pixels wide."""
+    sites = (np.indices((19, 19, 19)).reshape(3, -1).T - 9) * 5.2
+    lumps = np.sin(sites @ rng.normal(0, 0.09, (3, 6)) + rng.uniform(0, 6, 6)).sum(1)
+    steps = rng.normal(size=(len(sites), 8, 3))
+    residues = np.cumsum(1.5 * steps / np.linalg.norm(steps, axis=2, keepdims=True), 1) + sites[:, None]
+    atoms = residues[np.linalg.norm(sites, axis=1) < 34 + 3 * lumps].reshape(-1, 3) @ turned(rng)
+    cloud(
+        folder,
+        "protein",
+        np.c_[atoms, rng.choice([1.7, 1.7, 1.55, 1.52], len(atoms))],
+        (0.8, 0.45, 0.15),
+        [100, 70, 150],
+        image={"width": 960, "height": 540},
+        render={"samples": 32, "max_depth": 8},
+    )
+
+
+def galaxy(folder: Path, rng: np.random.Generator) -> None:
+    """Half a million bodies of many sizes, in clumps with dense cores."""
+    clumps = rng.normal(0, 14, (40, 3)) * [1.6, 0.6, 1]
+    which, way = rng.integers(40, size=500_000), rng.normal(size=(500_000, 3))
+    reach = rng.uniform(0.5, 3, 40)[which] / np.sqrt(rng.uniform(0, 0.99, 500_000) ** (-2 / 3) - 1)
+    bodies = clumps[which] + way * (reach / np.linalg.norm(way, axis=1))[:, None]
+    cloud(
+        folder,
+        "galaxy",
+        np.c_[bodies, rng.lognormal(np.log(0.06), 0.5, 500_000)],
+        (0.3, 0.5, 0.8),
+        [60, 50, 110],
+        image={"width": 640, "height": 360},
+        render={"samples": 32, "max_depth": 8},
+    )
+
+
+def pipe_bundle() -> tuple[Array, Array]:
+    """The vertices and faces of 64 pipes along x, as CAD programs export them: in long, thin triangles."""
+    angle = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+    centers = (np.indices((8, 8)).reshape(2, -1).T - 3.5) * 0.3
+    rings = centers[:, None] + 0.08 * np.c_[np.cos(angle), np.sin(angle)]
+    vertices = np.stack([np.dstack([np.full((64, 32), end), rings]) for end in (-5, 5)], 2).reshape(-1, 3)
+    i: Array = np.arange(len(vertices)).reshape(64, 32, 2)
+    j = np.roll(i, -1, 1)
+    faces = np.stack([i[..., 0], j[..., 0], j[..., 1], i[..., 0], j[..., 1], i[..., 1]], 2).reshape(-1, 3)
+    return vertices, faces
+
+
+def pipes(folder: Path, rng: np.random.Generator) -> None:
+    """A bundle of pipes that follows no axis."""
+    vertices, faces = pipe_bundle()
+    write_ply(folder / "pipes.ply", "xyz", vertices @ turned(rng), faces)
+    write_scene(
+        folder / "pipes.toml",
+        [("mesh", {"file": "pipes.ply", "smooth": False, "material": diffuse(0.55, 0.35, 0.2)})],
+        image={"width": 240, "height": 135},
+        render={"samples": 16, "max_depth": 4},
+        camera={"from": [9, 7, 13], "to": [0, 0, 0], "vfov": 30},
+        background={"type": "color", "color": [1, 1, 1]},
+    )
+
+
+def outdoors(folder: Path, rng: np.random.Generator) -> None:
+    """Blocks and balls under a sky map in which a few texels of sun give most of the light."""
+    down, around = (np.indices((512, 1024)) + 0.5) * np.pi / 512
+    height = np.cos(down)[..., None]
+    trees = 0.12 + 0.05 * np.sin(around[..., None] * rng.integers(3, 40, 5) + rng.uniform(0, 6, 5)).sum(
+        2, keepdims=True
+    )
+    sky = np.where(height > trees, np.array([0.25, 0.4, 0.8]) + np.exp(-4 * np.abs(height)) * 0.8, [0.05, 0.07, 0.02])
+    at = rng.uniform(0.7, 1.1), rng.uniform(3.6, 4.4)
+    off = np.hypot(down - at[0], (around - at[1]) * np.sin(at[0]))[..., None]
+    sky += (30_000 * np.exp(-((off / 0.007) ** 2)) + 3 * np.exp(-off / 0.1)) * [1, 0.9, 0.75]
+    write_pfm(folder / "outdoors.pfm", sky)
+    objects = [quad([-30, 0, -30], [0, 0, 60], [60, 0, 0], diffuse(0.2, 0.2, 0.2))]
+    for x, z in np.ndindex(3, 3):
+        color, place = diffuse(*rng.uniform(0.1, 0.4, 3)), np.array([x - 1, 0, z - 1]) * 1.6
+        if (x + z) % 2:
+            objects.append(sphere(place + np.array([0, 0.45, 0]), 0.45, color))
+        else:
+            objects += block(place, [0.7, 0.7, 0.7], rng.uniform(0, 90), color)
+    write_scene(
+        folder / "outdoors.toml",
+        objects,
+        image={"width": 640, "height": 360},
+        render={"samples": 64, "max_depth": 8},
+        camera={"from": [2, 8, 7], "to": [0, 0, 0], "vfov": 28},
+        background={"type": "image", "file": "outdoors.pfm"},
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    for make in (cover, cornell, particles, mesh):
+    for make in (cover, cornell, particles, mesh, protein, galaxy, pipes, outdoors):
         make(args.folder, np.random.default_rng(args.seed))
 
 

@@ -120,11 +120,26 @@ def add_light(item: Table) -> None:
     add_shape(scene_io.light_backing(item))
 
 
+def readable(picture: Path) -> Path:
+    """Blender reads no PFM, so it gets an EXR copy."""
+    if picture.suffix != ".pfm":
+        return picture
+    copy = picture.with_suffix(".exr")
+    OpenImageIO.ImageBuf(scene_io.read_pfm(picture).copy()).write(str(copy))
+    return copy
+
+
 def new_world(background: Table) -> bpy.types.World:
     world = bpy.data.worlds.new("world")
     tree = world.node_tree
     tree.nodes.clear()
-    if background["type"] == "gradient":
+    if background["type"] == "image":
+        direction = add_node(tree, "TexCoord").outputs["Generated"]
+        upright = add_node(tree, "Mapping", Vector=direction, Rotation=(np.pi / 2, 0, -np.pi / 2))
+        picture = add_node(tree, "TexEnvironment", Vector=upright.outputs[0])
+        picture.image = bpy.data.images.load(str(readable(background["file"])))
+        color = picture.outputs[0]
+    elif background["type"] == "gradient":
         direction = add_node(tree, "TexCoord").outputs["Generated"]
         blend = add_node(tree, "VectorMath", Vector=add_node(tree, "SeparateXYZ", Vector=direction).outputs["Y"])
         blend.operation = "MULTIPLY_ADD"
@@ -134,7 +149,8 @@ def new_world(background: Table) -> bpy.types.World:
     else:
         color = [*background["color"], 1]
     add_node(tree, "OutputWorld", Surface=add_node(tree, "Background", Color=color).outputs[0])
-    world.cycles.sampling_method = "NONE"  # Shadow rays to a smooth sky cost more time than they save.
+    # Shadow rays to a smooth sky cost more time than they save.
+    world.cycles.sampling_method = "AUTOMATIC" if background["type"] == "image" else "NONE"
     return world
 
 

@@ -86,6 +86,9 @@ def shape(item: Table) -> Any:
 
 
 def environment(background: Table) -> Table:
+    if background["type"] == "image":
+        behind = mi.ScalarTransform4f().rotate([0, 1, 0], 180)  # Its maps have their middle at +z.
+        return {"sky": {"type": "envmap", "filename": str(background["file"]), "to_world": behind}}
     if background["type"] == "gradient":
         pixels = scene_io.gradient_map(background, np.linspace(0, np.pi, 32))
         return {"sky": {"type": "envmap", "bitmap": mi.Bitmap(pixels)}}

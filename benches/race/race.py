@@ -11,6 +11,7 @@ Each ratio says how many times better spherule is than the peer:
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,11 +21,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scene_io import Array
+from scene_io import Array, read_pfm
 
 HERE = Path(__file__).resolve().parent
 PEERS_HOME = Path(os.environ.get("RACE_HOME", Path.home() / ".cache/spherule-race"))
-SCENES = ["cover", "cornell", "particles", "mesh"]
+SCENES = ["cover", "cornell", "particles", "mesh", "protein", "galaxy", "pipes", "outdoors"]
+# The drivers of the others take no sky map.
+ONLY_FOR = {"outdoors": ["mitsuba", "cycles"]}
 # Above this the two drew different pictures, and no ratio counts. Only embree has the same fuzzy metal.
 BIAS_LIMITS = {"embree": 0.015, "mitsuba": 0.03, "ospray": 0.03, "cycles": 0.03}
 RATIOS = ["speed", "noise", "start"]
@@ -39,12 +42,6 @@ class Run(NamedTuple):
 class Summary(NamedTuple):
     costs: dict[str, float]
     regions: Array
-
-
-def read_pfm(path: Path) -> Array:
-    _, size, _, pixels = path.read_bytes().split(b"\n", 3)
-    width, height = map(int, size.split())
-    return np.frombuffer(pixels, "<f4").reshape(height, width, 3).astype(float)
 
 
 def render(name: str, scene: Path, options: list[str], binary: Path) -> Run:
@@ -66,7 +63,7 @@ def render(name: str, scene: Path, options: list[str], binary: Path) -> Run:
             *options,
         ]
         times = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()[-1])
-    return Run(times.get("load_s", 0) + times["build_s"], times["render_s"], read_pfm(out))
+    return Run(times.get("load_s", 0) + times["build_s"], times["render_s"], read_pfm(out).astype(float))
 
 
 def summary(runs: list[Run]) -> Summary:
@@ -96,6 +93,8 @@ def main() -> None:
     parser.add_argument(
         "--need", nargs="+", default=[], type=need, metavar="RATIO=X", help="fail below this, as in speed=3"
     )
+    parser.add_argument("--simd", default="auto", help="the instruction set, for spherule alone")
+    parser.add_argument("--sky", type=Path, help="a map to use in outdoors")
     for name in ("--threads", "--samples", "--size"):
         parser.add_argument(name)
     args = parser.parse_args()
@@ -112,17 +111,22 @@ def main() -> None:
     short = False
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([sys.executable, "-B", HERE / "make_scenes.py", folder, "--seed", str(args.variant)], check=True)
+        if args.sky:
+            sky = Path(shutil.copy(args.sky, Path(folder, f"sky{args.sky.suffix}")))
+            outdoors = Path(folder, "outdoors.toml")
+            outdoors.write_text(outdoors.read_text().replace("outdoors.pfm", sky.name))
         for scene in args.scenes:
-            runs: dict[str, list[Run]] = {name: [] for name in ("spherule", *args.peers)}
+            peers = [peer for peer in args.peers if peer in ONLY_FOR.get(scene, args.peers)]
+            if not peers:
+                print(f"{scene:9} needs {' or '.join(ONLY_FOR[scene])}", flush=True)
+                continue
+            runs: dict[str, list[Run]] = {name: [] for name in ("spherule", *peers)}
             for seed in range(args.rounds):
                 for name, done in runs.items():
-                    done.append(
-                        render(
-                            name, Path(folder, f"{scene}.toml"), [*options, "--seed", str(seed)], args.binary.resolve()
-                        )
-                    )
+                    words = [*options, "--seed", str(seed), *(["--simd", args.simd] if name == "spherule" else [])]
+                    done.append(render(name, Path(folder, f"{scene}.toml"), words, args.binary.resolve()))
             ours = summary(runs["spherule"])
-            for peer in args.peers:
+            for peer in peers:
                 theirs = summary(runs[peer])
                 ratios = {key: theirs.costs[key] / max(ours.costs[key], 1e-12) for key in RATIOS}
                 bias = np.max(np.abs(ours.regions - theirs.regions) / (theirs.regions + 0.02))

@@ -1,4 +1,4 @@
-"""What the race's scripts share: the drivers' command line, scene and PLY reading, PFM writing."""
+"""What the race's scripts share: the drivers' command line, and reading scenes, PLY and PFM."""
 
 import argparse
 import json
@@ -46,6 +46,8 @@ def read_scene(args: argparse.Namespace) -> Table:
     for item in scene["objects"]:
         if item["type"] == "file":
             item["file"] = args.scene.parent / item["file"]
+    if "file" in scene["background"]:
+        scene["background"]["file"] = args.scene.parent / scene["background"]["file"]
     return scene
 
 
@@ -89,6 +91,13 @@ def gradient_map(background: Table, polar_angles: Array) -> Array:
     t = 0.5 * (np.cos(polar_angles) + 1)[:, None, None]
     column: Array = (1 - t) * background["bottom"] + t * background["top"]
     return np.repeat(column, 2 * len(polar_angles), axis=1).astype(np.float32)
+
+
+def read_pfm(path: Path) -> Array:
+    """Little-endian linear RGB, with its top row first."""
+    _, size, _, pixels = path.read_bytes().split(b"\n", 3)
+    width, height = map(int, size.split())
+    return np.frombuffer(pixels, "<f4").reshape(height, width, 3)[::-1]
 
 
 def write_pfm(path: Path, image: Array) -> None:
