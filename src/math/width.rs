@@ -1,6 +1,6 @@
 //! How many lanes run together, and the few operations that `fearless_simd` lacks.
 
-use super::{At, Float, Mask, Uint, WAVE};
+use super::{At, Float, Kernel, Mask, Uint, WAVE};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, prelude::*, u32x8};
 
@@ -16,6 +16,12 @@ pub struct Row(pub [f32; 8]);
 pub trait Isa: Simd {
     /// Whether a fused multiply-add is one instruction.
     const FUSES: bool = true;
+
+    /// Runs `work` in the function that `K` has for this instruction set. A baseline needs none.
+    #[inline(always)]
+    fn enter<K: Kernel>(self, work: impl FnOnce()) {
+        self.vectorize(work);
+    }
 
     /// Starts loading `value` into the cache, where the instruction set has a way to ask.
     #[inline(always)]
@@ -167,6 +173,11 @@ pub mod x86 {
 
     impl Isa for Avx2 {
         #[inline(always)]
+        fn enter<K: Kernel>(self, work: impl FnOnce()) {
+            K::avx2(self, work);
+        }
+
+        #[inline(always)]
         fn prefetch<T>(self, value: &T) {
             for line in 0..size_of::<T>().div_ceil(64) {
                 prefetch_line(self, std::ptr::from_ref(value).cast::<i8>().wrapping_add(64 * line));
@@ -185,6 +196,11 @@ pub mod x86 {
     }
 
     impl Isa for Avx512 {
+        #[inline(always)]
+        fn enter<K: Kernel>(self, work: impl FnOnce()) {
+            K::avx512(self, work);
+        }
+
         #[inline(always)]
         fn prefetch<T>(self, value: &T) {
             narrowed(self).prefetch(value);
