@@ -4,7 +4,7 @@
 //! by the cone, and each shape that it reaches is tested against all the rays, in lanes.
 
 use super::{
-    Beams, Bvh, Query, RayQueue, Rays, Root,
+    Beams, Bvh, Query, RayQueue, Rays, Root, Walker,
     node::{DONE, LEAF, SLACK, Slabs},
 };
 use crate::{
@@ -77,12 +77,12 @@ impl<W: Width> Cone<W> {
 impl<K: Shape> Bvh<K> {
     /// Traces run after run until beams stop paying, and returns the first ray that it left alone.
     ///
-    /// The rays of a run that was given up before that wait in `queue`.
+    /// The rays of a run that was given up before that have entered `walker`.
     pub(super) fn trace_beams<W: Width>(
         &self,
         w: W,
         rays: &mut Rays,
-        queue: &mut RayQueue,
+        walker: &mut Walker,
         root: &Root,
         query: Query,
         beams: Beams,
@@ -90,12 +90,12 @@ impl<K: Shape> Bvh<K> {
         let mut failures = 0;
         for (tried, start) in (0..rays.count).step_by(beams.rays).enumerate() {
             let run = start..rays.count.min(start + beams.rays);
-            if self.trace_beam(w, rays, queue, (root, query), run.clone(), beams.waist).is_none() {
+            if self.trace_beam(w, rays, &mut walker.queue, (root, query), run.clone(), beams.waist).is_none() {
                 failures += 1;
                 if failures > 1 + tried / 4 {
                     return start;
                 }
-                queue.push_all(w, rays, run, root);
+                Self::enter(w, walker, (rays, run), root);
             }
         }
         rays.count
@@ -114,7 +114,7 @@ impl<K: Shape> Bvh<K> {
         kernel!(w, {
             let eight = w.eight();
             let cone = Cone::around(eight, w, rays, &run, waist)?;
-            let order_shift = cone.slabs.order_shift().lane(0);
+            let order_shift = cone.slabs.order_shift();
             let mut reach = farthest(w, rays, &run);
             let mut top = queue.beam_top;
             let mut target = root.node;
@@ -131,7 +131,7 @@ impl<K: Shape> Bvh<K> {
                     if hit.any() {
                         budget = budget.checked_sub(hit.count() * run.len().div_ceil(W::LANES) * SHAPE_COST)?;
                         for at in run.clone().step_by(W::LANES).map(|index| w.at(index)) {
-                            self.test_group(rays, at, hit.lanes().map(|lane| leaf * 8 + lane), query);
+                            self.test_group(rays, at, (leaf, hit.lanes()), query);
                         }
                         reach = farthest(w, rays, &run);
                     }

@@ -18,6 +18,8 @@ pub(crate) struct Layout {
     pub nodes: Vec<Node>,
     /// The index of the shape in each slot, or [`VACANT`]. A leaf is a block of slots.
     pub slots: Vec<u32>,
+    /// For each slot, the first that holds its shape; they rise within a leaf. Empty if no shape has several.
+    pub homes: Vec<u32>,
     /// How many of the first slots hold shapes that are in no tree.
     pub loose: usize,
     /// The tree of each group, unless it has no shape that can be hit.
@@ -128,7 +130,7 @@ fn assemble(mut loose: Vec<u32>, mut groups: Vec<Vec<Subtree>>, block: usize) ->
     if slot_count > 1 << 24 {
         memory::release_freed();
     }
-    Layout { nodes, slots, loose: loose_count, roots }
+    Layout { nodes, slots, homes: Vec::new(), loose: loose_count, roots }
 }
 
 fn branches_of(subtrees: &[Subtree]) -> Vec<Child> {

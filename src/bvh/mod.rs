@@ -2,11 +2,16 @@
 
 mod beam;
 mod build;
+mod callback;
 mod cluster;
 mod collapse;
+mod leaves;
 mod node;
 mod queue;
 mod rays;
+mod rows;
+mod split;
+mod stream;
 mod sweep;
 mod trees;
 
@@ -14,6 +19,9 @@ pub(crate) use build::{Layout, Root, build};
 pub(crate) use node::Node;
 pub(crate) use queue::{RayQueue, Visits};
 pub(crate) use rays::{Beams, NO_HIT, Query, Rays};
+pub(crate) use rows::RayRows;
+pub(crate) use split::build_shapes;
+pub(crate) use stream::{Leaves, Trees, Walker};
 pub(crate) use trees::Bvh;
 
 /// In a list of slots, one that holds no shape.

@@ -57,8 +57,11 @@ impl<W: Width> Slabs<W> {
     pub fn enter(&self, center: Vector<W>, half: Vector<W>, reach: Float<W>) -> (Float<W>, Mask<W>) {
         let middle = multiply_add(center, self.inverse, self.offset);
         let inverse = self.inverse.abs();
-        let near = multiply_add(-half, inverse, middle).max_component().max(0.0) * (1.0 - SLACK);
-        (near, near.le(reach.min(multiply_add(half, inverse, middle).min_component())))
+        let Vector { x, y, z } = multiply_add(-half, inverse, middle);
+        let near = x.bits().signed_max(y.bits()).signed_max(z.bits().signed_max(x.w().uint(32))) - 32;
+        let Vector { x, y, z } = multiply_add(half, inverse, middle);
+        let far = x.bits().signed_min(y.bits()).signed_min(z.bits().signed_min(reach.bits()));
+        (near.as_float(), near.signed_le(far))
     }
 }
 
@@ -85,6 +88,28 @@ impl Node {
             self.half_extent[axis].0[slot] = half[axis];
         }
         self.children[slot] = target;
+    }
+
+    /// The slots in the low bits of the lanes, from the nearest to `point` to the farthest.
+    #[inline(always)]
+    pub(super) fn order_from<S: Isa>(&self, eight: Eight<S>, point: Vec3) -> Uint<Eight<S>> {
+        let (center, half) = self.boxes(eight);
+        let to_center = center - Vector::splat(eight, point);
+        let to_box = (to_center.abs() - half).max(Vector::all(eight.splat(0.0)));
+        // Of the boxes around the point, the one that it lies deepest in comes first.
+        let away = to_center.length_squared().mul_add_roughly(eight.splat(0.01), to_box.length_squared());
+        (away.bits() & !7 | eight.lane_numbers()).sorted()
+    }
+
+    /// The centre and half the extent of one box, in every lane.
+    #[inline(always)]
+    pub(super) fn one_box<W: Width>(&self, w: W, slot: usize) -> (Vector<W>, Vector<W>) {
+        let [x, y, z] = &self.center;
+        let [a, b, c] = &self.half_extent;
+        (
+            Vector::new(w.splat(x.0[slot]), w.splat(y.0[slot]), w.splat(z.0[slot])),
+            Vector::new(w.splat(a.0[slot]), w.splat(b.0[slot]), w.splat(c.0[slot])),
+        )
     }
 
     /// The centres and half extents of the eight boxes.
@@ -126,11 +151,11 @@ impl Stacks {
         &mut self,
         top: u16,
         node: &Node,
-        order_shift: u32,
+        order_shift: Uint<Eight<S>>,
         (near, hit): (Float<Eight<S>>, Mask<Eight<S>>),
     ) -> u32 {
         let eight = near.w();
-        let order = Uint::load(eight, &node.order) >> eight.uint(order_shift);
+        let order = Uint::load(eight, &node.order) >> order_shift;
         // A miss is marked by the sign bit, so that one permutation orders distances and misses alike.
         let near = hit.select(near.bits(), eight.uint(u32::MAX)).permute(order);
         let hit = near.top_bit_clear();

@@ -5,35 +5,47 @@
 //! the steps of different rays. A ray that finishes hands its stack to one that waits.
 
 use super::{
-    Node, Rays, Root,
-    node::{DONE, LEAF, Slabs, Stacks},
+    RayRows, Trees,
+    node::{DONE, LEAF, Stacks},
 };
-use crate::math::{At, Column, Column3, Isa, MAX_LANES, Mask, Uint, Vector, WAVE, Width, kernel};
+use crate::math::{Column, MAX_LANES, Mask, Uint, WAVE, Width, kernel};
 use bytemuck::Zeroable;
-use std::ops::Range;
 
 /// The most active rays: enough to hide latency, and few enough that their stacks stay in cache.
 const MOST_ACTIVE: usize = 96;
 
-/// Leaves of more bytes than this are seldom in a core's own cache.
-const CACHE: usize = 1 << 20;
+/// Rays and what each visits. A group of lanes follows the last.
+#[derive(Clone, Copy)]
+pub(crate) struct Visits<'a> {
+    /// Modulo [`WAVE`], the rays.
+    pub(super) keys: &'a [u32],
+    pub(super) targets: &'a [u32],
+    pub(super) count: usize,
+}
 
-/// Rays and what each visits next.
+impl Visits<'_> {
+    /// Each ray and the number of the node or leaf that it visits.
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = (usize, usize)> {
+        let visits = self.keys[..self.count].iter().zip(&self.targets[..self.count]);
+        visits.map(|(&key, &target)| (ray_of(key), (target & !LEAF) as usize))
+    }
+}
+
+/// Active rays and what each visits next.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Visits {
+struct Active {
     /// The ray in the low half, and the top of its stack in the high.
     states: [u32; 256 + MAX_LANES],
     targets: [u32; 256 + MAX_LANES],
     count: usize,
 }
 
-impl Visits {
-    /// Each ray and the number of the node or leaf that it visits.
+impl Active {
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.count.min(MOST_ACTIVE))
-            .map(|index| (ray_of(self.states[index]), (self.targets[index] & !LEAF) as usize))
+    fn visits(&self) -> Visits<'_> {
+        Visits { keys: &self.states, targets: &self.targets, count: self.count }
     }
 
     #[inline(always)]
@@ -54,17 +66,15 @@ fn ray_of(state: u32) -> usize {
 #[derive(Zeroable)]
 #[repr(C)]
 pub(crate) struct RayQueue {
-    inverse: Column3,
-    offset: Column3,
-    order_shift: Column,
+    pub(super) rows: RayRows,
     waiting_rays: Column,
     waiting_roots: Column,
     waiting: usize,
-    at_node: Visits,
-    at_leaf: Visits,
-    popped: Visits,
+    at_node: Active,
+    at_leaf: Active,
+    popped: Active,
     /// The states of the stacks that no ray is using.
-    idle: Visits,
+    idle: Active,
     /// The top of the stack that beams use.
     pub(super) beam_top: u16,
     pub(super) stacks: Stacks,
@@ -82,66 +92,37 @@ impl RayQueue {
         }
     }
 
-    /// Lets the rays of `keep` wait to walk the trees under `roots`.
+    /// Lets the rays of `keep`, which have their rows, wait to walk the trees under `roots`.
     #[inline(always)]
-    pub fn push<W: Width>(&mut self, rays: &Rays, at: At<W>, roots: Uint<W>, keep: Mask<W>) {
-        self.push_slabs(Slabs::new(rays.origin.get(at), rays.direction.get(at)), at, roots, keep);
-    }
-
-    #[inline(always)]
-    fn push_slabs<W: Width>(&mut self, slabs: Slabs<W>, at: At<W>, roots: Uint<W>, keep: Mask<W>) {
-        self.inverse.set(at, slabs.inverse);
-        self.offset.set(at, slabs.offset);
-        self.order_shift.set_uint(at, slabs.order_shift());
-        let end = at.w.at(self.waiting);
-        self.waiting_rays.pack(end, at.indices(), keep);
+    pub(super) fn wait<W: Width>(&mut self, rays: Uint<W>, roots: Uint<W>, keep: Mask<W>) {
+        let end = rays.w().at(self.waiting);
+        self.waiting_rays.pack(end, rays, keep);
         self.waiting_roots.pack(end, roots, keep);
         self.waiting += keep.count();
     }
 
-    /// Lets those of the rays in `range` that reach the box of `root` wait to walk its tree.
-    pub fn push_all<W: Width>(&mut self, w: W, rays: &Rays, range: Range<usize>, root: &Root) {
-        kernel!(w, {
-            let center = Vector::splat(w, root.center);
-            let half = Vector::splat(w, root.half);
-            for at in range.step_by(W::LANES).map(|index| w.at(index)) {
-                let slabs = Slabs::new(rays.origin.get(at), rays.direction.get(at));
-                let (_, hit) = slabs.enter(center, half, rays.distance.get(at));
-                self.push_slabs(slabs, at, w.uint(root.node), hit & at.within(rays.count));
-            }
-        });
+    #[inline]
+    pub(super) fn wait_one(&mut self, ray: u32, root: u32) {
+        self.waiting_rays.0[self.waiting] = ray;
+        self.waiting_roots.0[self.waiting] = root;
+        self.waiting += 1;
     }
 
-    /// Walks every waiting ray to its end. The `leaves` are only prefetched.
+    /// Walks the waiting rays: `to_end`, or else until the last has started.
     #[inline(always)]
-    pub fn traverse<W: Width, L>(
+    pub(super) fn walk<W: Width>(
         &mut self,
         w: W,
-        (nodes, leaves): (&[Node], &[L]),
-        rays: &mut Rays,
-        mut visit_leaves: impl FnMut(&Visits, &mut Rays),
+        trees: Trees,
+        to_end: bool,
+        mut visit_leaves: impl FnMut(Visits, &mut RayRows),
     ) {
         let mut started = 0;
-        let cold = size_of_val(leaves) > CACHE;
-        while started < self.waiting || self.at_node.count + self.at_leaf.count > 0 {
+        while started < self.waiting || to_end && self.at_node.count + self.at_leaf.count > 0 {
             started = self.start_waiting(w, started);
-            if cold {
-                let visits = &self.at_leaf;
-                kernel!(
-                    w,
-                    visits.iter().filter_map(|(_, leaf)| leaves.get(leaf)).for_each(|leaf| w.isa().prefetch(leaf))
-                );
-            }
-            self.visit_nodes(w, nodes, rays);
-            visit_leaves(&self.at_leaf, rays);
-            self.advance(w, rays);
-            if cold {
-                let visits = &self.at_node;
-                kernel!(
-                    w,
-                    visits.iter().filter_map(|(_, node)| nodes.get(node)).for_each(|node| w.isa().prefetch(node))
-                );
-            }
+            self.visit_nodes(w, trees);
+            visit_leaves(self.at_leaf.visits(), &mut self.rows);
+            self.advance(w, trees);
         }
         self.waiting = 0;
     }
@@ -164,26 +145,37 @@ impl RayQueue {
     }
 
     #[inline(never)]
-    fn advance<W: Width>(&mut self, w: W, rays: &Rays) {
+    fn advance<W: Width>(&mut self, w: W, trees: Trees) {
         kernel!(w, {
-            self.pop(w, rays);
+            self.pop(w);
             self.sort_visits(w);
+            if trees.is_cold {
+                self.at_node.visits().iter().for_each(|(_, node)| trees.prefetch_node(w.isa(), node));
+                self.at_leaf
+                    .visits()
+                    .iter()
+                    .skip(self.at_node.count)
+                    .for_each(|(_, leaf)| trees.prefetch_leaf(w.isa(), leaf));
+            }
         });
     }
 
     #[inline(never)]
-    fn visit_nodes<W: Width>(&mut self, w: W, nodes: &[Node], rays: &Rays) {
+    fn visit_nodes<W: Width>(&mut self, w: W, trees: Trees) {
+        let cold_leaves = if trees.is_cold { self.at_leaf.count } else { 0 };
         let eight = w.eight();
         kernel!(w, {
             for index in 0..self.at_node.count.min(MOST_ACTIVE) {
+                // Spread over this loop, the leaves' cache misses overlap with its work.
+                if index < cold_leaves {
+                    trees.prefetch_leaf(w.isa(), (self.at_leaf.targets[index] & !LEAF) as usize);
+                }
                 let state = self.at_node.states[index];
-                let node = &nodes[self.at_node.targets[index] as usize];
-                let ray = ray_of(state);
-                let inverse = Vector::splat(eight, self.inverse.one(ray));
-                let offset = Vector::splat(eight, self.offset.one(ray));
+                let node = &trees.nodes[self.at_node.targets[index] as usize];
+                let (slabs, reach, order_shift) = self.rows.one_slabs(eight, ray_of(state));
                 let (center, half) = node.boxes(eight);
-                let hits = Slabs { inverse, offset }.enter(center, half, eight.splat(rays.distance.one(ray)));
-                let pushed = self.stacks.push((state >> 16) as u16, node, self.order_shift.0[ray], hits);
+                let pushed =
+                    self.stacks.push((state >> 16) as u16, node, order_shift, slabs.enter(center, half, reach));
                 self.at_node.states[index] = state.wrapping_add(pushed << 16);
             }
         });
@@ -191,13 +183,13 @@ impl RayQueue {
 
     /// Takes each ray's next target off its stack.
     #[inline(always)]
-    fn pop<W: Width>(&mut self, w: W, rays: &Rays) {
+    fn pop<W: Width>(&mut self, w: W) {
         let mut count = 0;
         for visits in [&self.at_leaf, &self.at_node] {
             let length = visits.count.min(MOST_ACTIVE);
             for index in 0..length {
                 let state = visits.states[index];
-                let (top, target) = self.stacks.pop(w.eight(), (state >> 16) as u16, rays.distance.one(ray_of(state)));
+                let (top, target) = self.stacks.pop(w.eight(), (state >> 16) as u16, self.rows.reach(ray_of(state)));
                 self.popped.states[count + index] = u32::from(top) << 16 | state & 0xffff;
                 self.popped.targets[count + index] = target;
             }

@@ -1,7 +1,8 @@
 //! A wave of rays and what each has hit.
 
+use super::rows::Line;
 use crate::{
-    math::{At, Column, Column3, Vector, Width},
+    math::{At, Column, Column3, Width},
     shapes::{Ray, Shape, shear},
 };
 use bytemuck::Zeroable;
@@ -29,7 +30,7 @@ pub(crate) struct Rays {
     pub starts: [Column; 2],
     /// As [`Ray::time`], in a world where something moves.
     pub time: Column,
-    pub(super) axis: Column,
+    axis: Column,
     sheared_origin: Column3,
     shear: Column3,
 }
@@ -110,24 +111,14 @@ impl Rays {
         }
     }
 
-    #[inline(always)]
-    fn columns_for<K: Shape>(&self) -> (&Column3, &Column3) {
-        if K::SHEARED { (&self.sheared_origin, &self.shear) } else { (&self.origin, &self.direction) }
-    }
-
     /// A group of rays, as `K` takes them.
     #[inline(always)]
-    pub(super) fn group_for<K: Shape, W: Width>(&self, at: At<W>) -> Ray<W> {
-        let (origin, direction) = self.columns_for::<K>();
-        Ray { origin: origin.get(at), direction: direction.get(at), ..self.get(at) }
-    }
-
-    /// One ray in every lane, as `K` takes it.
-    #[inline(always)]
-    pub(super) fn one_for<K: Shape, W: Width>(&self, w: W, ray: usize) -> Ray<W> {
-        let (origin, direction) = self.columns_for::<K>();
-        let origin = Vector::splat(w, origin.one(ray));
-        let direction = Vector::splat(w, direction.one(ray));
-        Ray { origin, direction, start: w.splat(0.0), time: w.splat(self.time.one(ray)) }
+    pub(super) fn lines<K: Shape, W: Width>(&self, at: At<W>) -> Line<W> {
+        let mut ray = self.get(at);
+        if K::SHEARED {
+            ray.origin = self.sheared_origin.get(at);
+            ray.direction = self.shear.get(at);
+        }
+        Line { ray, axis: self.axis.uint(at) }
     }
 }

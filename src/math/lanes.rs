@@ -263,6 +263,26 @@ impl<W: Width> Uint<W> {
     }
 
     #[inline(always)]
+    pub fn max(self, other: impl Operand<W, Self>) -> Self {
+        Self(self.0.max(other.lanes(self.w()).0))
+    }
+
+    #[inline(always)]
+    pub fn signed_min(self, other: Self) -> Self {
+        Self(self.0.cast_signed().min(other.0.cast_signed()).cast_unsigned())
+    }
+
+    #[inline(always)]
+    pub fn signed_max(self, other: Self) -> Self {
+        Self(self.0.cast_signed().max(other.0.cast_signed()).cast_unsigned())
+    }
+
+    #[inline(always)]
+    pub fn signed_le(self, other: Self) -> Mask<W> {
+        Mask(self.0.cast_signed().simd_le(other.0.cast_signed()))
+    }
+
+    #[inline(always)]
     pub fn smallest(self) -> u32 {
         self.0.reduce_min()
     }
@@ -341,7 +361,7 @@ impl<W: Width> Mask<W> {
 
     /// The numbers of the true lanes.
     #[inline(always)]
-    pub fn lanes(self) -> impl Iterator<Item = usize> {
+    pub fn lanes(self) -> impl Iterator<Item = usize> + Clone {
         let mut bits = self.bits();
         std::iter::from_fn(move || {
             let lane = (bits != 0).then_some(bits.trailing_zeros() as usize);

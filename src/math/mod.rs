@@ -10,6 +10,7 @@ mod kernel;
 mod lanes;
 mod level;
 mod median;
+mod table;
 mod vector;
 mod width;
 
@@ -22,6 +23,7 @@ pub use level::SimdLevel;
 pub(crate) use level::Task;
 pub(crate) use level::baseline;
 pub(crate) use median::median;
+pub(crate) use table::Table;
 pub(crate) use vector::{Basis, Vector};
 pub(crate) use width::{Eight, Isa, MAX_LANES, Row, Width};
 

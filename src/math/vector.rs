@@ -93,6 +93,23 @@ impl<W: Width> Vector<W> {
         )
     }
 
+    /// As [`Self::cross`], but right to a rounding or two even if the two are nearly parallel.
+    #[inline(always)]
+    pub fn precise_cross(self, other: Self) -> Self {
+        shared!(W, {
+            let ahead = Self::new(self.z, self.x, self.y);
+            let behind = Self::new(other.y, other.z, other.x);
+            let product = ahead * behind;
+            // A fused multiply-add gives exactly what rounding took from each product.
+            let lost = Self::new(
+                ahead.x.mul_add(behind.x, -product.x),
+                ahead.y.mul_add(behind.y, -product.y),
+                ahead.z.mul_add(behind.z, -product.z),
+            );
+            self.cross(other) - lost
+        })
+    }
+
     /// `self + direction * distance`.
     #[inline(always)]
     pub fn along(self, direction: Self, distance: Float<W>) -> Self {

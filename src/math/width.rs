@@ -23,9 +23,18 @@ pub trait Isa: Simd {
         self.vectorize(work);
     }
 
-    /// Starts loading `value` into the cache, where the instruction set has a way to ask.
+    /// Starts loading a line into the cache, where the instruction set has a way to ask.
     #[inline(always)]
-    fn prefetch<T>(self, _value: &T) {}
+    fn prefetch(self, _address: *const u8) {}
+
+    /// The even lanes and the odd lanes of the low halves of the two, beside those of the high halves.
+    #[inline(always)]
+    fn deinterleave_halves(first: f32x8<Self>, second: f32x8<Self>) -> (f32x8<Self>, f32x8<Self>) {
+        let (first, second) = (first.split(), second.split());
+        let low = first.0.deinterleave(second.0);
+        let high = first.1.deinterleave(second.1);
+        (low.0.combine(high.0), low.1.combine(high.1))
+    }
 
     /// Lane `i` of the result is lane `order[i] % 8` of `values`.
     #[inline(always)]
@@ -46,8 +55,11 @@ pub trait Width: Copy + Send + Sync + 'static {
     fn new(isa: Self::Isa) -> Self;
     fn isa(self) -> Self::Isa;
 
-    /// The rows `first..first + LANES / 4`, end to end.
-    fn join_rows(self, row: &impl Fn(usize) -> [f32; 4], first: usize) -> Self::F;
+    /// Four vectors from a row of four numbers for each lane.
+    fn transpose(self, row: impl Fn(usize) -> [f32; 4]) -> [Float<Self>; 4];
+
+    /// Eight vectors from a row of eight numbers for each lane.
+    fn transpose_eights<'a>(self, row: impl Fn(usize) -> &'a [f32; 8]) -> [Float<Self>; 8];
 
     /// Entry `index % 16` of two rows.
     fn look_up(self, rows: [&Row; 2], index: Uint<Self>) -> Float<Self>;
@@ -90,17 +102,6 @@ pub trait Width: Copy + Send + Sync + 'static {
     fn groups(self, length: usize) -> impl Iterator<Item = At<Self>> {
         (0..length.min(WAVE).div_ceil(Self::LANES)).map(move |group| self.at(group * Self::LANES))
     }
-
-    /// Four vectors from a row of four numbers for each lane.
-    #[inline(always)]
-    fn transpose(self, row: impl Fn(usize) -> [f32; 4]) -> [Float<Self>; 4] {
-        let quarter = Self::LANES / 4;
-        let (xz_low, yw_low) = self.join_rows(&row, 0).deinterleave(self.join_rows(&row, quarter));
-        let (xz_high, yw_high) = self.join_rows(&row, 2 * quarter).deinterleave(self.join_rows(&row, 3 * quarter));
-        let (x, z) = xz_low.deinterleave(xz_high);
-        let (y, w) = yw_low.deinterleave(yw_high);
-        [Float(x), Float(y), Float(z), Float(w)]
-    }
 }
 
 /// Eight lanes: one register with AVX2, and two `f32x4` with NEON and SSE.
@@ -126,8 +127,27 @@ impl<S: Isa> Width for Eight<S> {
     }
 
     #[inline(always)]
-    fn join_rows(self, row: &impl Fn(usize) -> [f32; 4], first: usize) -> f32x8<S> {
-        f32x4::load_array(self.0, row(first)).combine(f32x4::load_array(self.0, row(first + 1)))
+    fn transpose(self, row: impl Fn(usize) -> [f32; 4]) -> [Float<Self>; 4] {
+        let mut parts = [self.splat(0.0).0; 4];
+        for (lane, part) in parts.iter_mut().enumerate() {
+            *part = self.join(row(lane), row(lane + 4));
+        }
+        // Shuffles are cheapest within the halves.
+        let [a, b, c, d] = deal(parts, S::deinterleave_halves);
+        [Float(a), Float(b), Float(c), Float(d)]
+    }
+
+    #[inline(always)]
+    fn transpose_eights<'a>(self, row: impl Fn(usize) -> &'a [f32; 8]) -> [Float<Self>; 8] {
+        let [a, b, c, d] = self.transpose(
+            #[inline(always)]
+            |lane| row(lane).as_chunks().0[0],
+        );
+        let [e, f, g, h] = self.transpose(
+            #[inline(always)]
+            |lane| row(lane).as_chunks().0[1],
+        );
+        [a, b, c, d, e, f, g, h]
     }
 
     #[inline(always)]
@@ -138,7 +158,24 @@ impl<S: Isa> Width for Eight<S> {
     }
 }
 
+/// Deals the numbers of `parts` out in turn, like cards.
+#[inline(always)]
+fn deal<F: Copy, const N: usize>(mut parts: [F; N], deinterleave: impl Fn(F, F) -> (F, F)) -> [F; N] {
+    for _ in 0..N.ilog2() {
+        let before = parts;
+        for pair in 0..N / 2 {
+            (parts[pair], parts[pair + N / 2]) = deinterleave(before[2 * pair], before[2 * pair + 1]);
+        }
+    }
+    parts
+}
+
 impl<S: Isa> Eight<S> {
+    #[inline(always)]
+    fn join(self, low: [f32; 4], high: [f32; 4]) -> f32x8<S> {
+        f32x4::load_array(self.0, low).combine(f32x4::load_array(self.0, high))
+    }
+
     #[inline(always)]
     pub fn row(self, row: &Row) -> Float<Self> {
         Float::load(self, &row.0)
@@ -150,6 +187,17 @@ impl<S: Isa> Uint<Eight<S>> {
     #[inline(always)]
     pub fn permute(self, order: Self) -> Self {
         Self(S::permute(self.0, order.0))
+    }
+
+    /// The lanes in rising order, by a bitonic network.
+    #[inline(always)]
+    pub fn sorted(mut self) -> Self {
+        let lanes = self.w().lane_numbers();
+        for (partner, higher) in [(1, 1), (3, 2), (1, 1), (7, 4), (2, 2), (1, 1)] {
+            let other = self.permute(lanes ^ partner);
+            self = (lanes & higher).eq(0).select(self.min(other), self.max(other));
+        }
+        self
     }
 }
 
@@ -164,7 +212,8 @@ pub mod x86 {
     use super::*;
     use fearless_simd::{Avx2, Avx512, Sse2, f32x16, i32x16, kernel, mask32x16, u32x16};
     use std::arch::x86_64::{
-        __m256i, __m512i, _MM_HINT_T0, _mm_prefetch, _mm256_permutevar8x32_epi32, _mm512_permutexvar_epi32,
+        __m256, __m256i, __m512i, _MM_HINT_T0, _mm_prefetch, _mm256_permutevar8x32_epi32, _mm256_shuffle_ps,
+        _mm512_permutexvar_epi32,
     };
 
     impl Isa for Sse2 {
@@ -178,15 +227,19 @@ pub mod x86 {
         }
 
         #[inline(always)]
-        fn prefetch<T>(self, value: &T) {
-            for line in 0..size_of::<T>().div_ceil(64) {
-                prefetch_line(self, std::ptr::from_ref(value).cast::<i8>().wrapping_add(64 * line));
-            }
+        fn prefetch(self, address: *const u8) {
+            prefetch_line(self, address.cast());
         }
 
         #[inline(always)]
         fn permute(values: u32x8<Self>, order: u32x8<Self>) -> u32x8<Self> {
             permute_8(values.simd, values.into(), order.into()).simd_into(values.simd)
+        }
+
+        #[inline(always)]
+        fn deinterleave_halves(first: f32x8<Self>, second: f32x8<Self>) -> (f32x8<Self>, f32x8<Self>) {
+            let [even, odd] = shuffle_halves(first.simd, first.into(), second.into());
+            (even.simd_into(first.simd), odd.simd_into(first.simd))
         }
     }
 
@@ -202,8 +255,8 @@ pub mod x86 {
         }
 
         #[inline(always)]
-        fn prefetch<T>(self, value: &T) {
-            narrowed(self).prefetch(value);
+        fn prefetch(self, address: *const u8) {
+            narrowed(self).prefetch(address);
         }
 
         #[inline(always)]
@@ -216,6 +269,13 @@ pub mod x86 {
         #[inline(always)]
         fn permute_8(_avx2: Avx2, values: __m256i, order: __m256i) -> __m256i {
             _mm256_permutevar8x32_epi32(values, order)
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        fn shuffle_halves(_avx2: Avx2, first: __m256, second: __m256) -> [__m256; 2] {
+            [_mm256_shuffle_ps::<0x88>(first, second), _mm256_shuffle_ps::<0xdd>(first, second)]
         }
     );
 
@@ -256,8 +316,23 @@ pub mod x86 {
         }
 
         #[inline(always)]
-        fn join_rows(self, row: &impl Fn(usize) -> [f32; 4], first: usize) -> Self::F {
-            self.eight().join_rows(row, first).combine(self.eight().join_rows(row, first + 2))
+        fn transpose(self, row: impl Fn(usize) -> [f32; 4]) -> [Float<Self>; 4] {
+            let eight = self.eight();
+            let mut parts = [self.splat(0.0).0; 4];
+            for (lane, part) in (0..).step_by(4).zip(&mut parts) {
+                *part = eight.join(row(lane), row(lane + 1)).combine(eight.join(row(lane + 2), row(lane + 3)));
+            }
+            deal(parts, f32x16::deinterleave).map(Float)
+        }
+
+        #[inline(always)]
+        fn transpose_eights<'a>(self, row: impl Fn(usize) -> &'a [f32; 8]) -> [Float<Self>; 8] {
+            let eight = self.eight();
+            let mut parts = [self.splat(0.0).0; 8];
+            for (pair, part) in parts.iter_mut().enumerate() {
+                *part = Float::load(eight, row(2 * pair)).0.combine(Float::load(eight, row(2 * pair + 1)).0);
+            }
+            deal(parts, f32x16::deinterleave).map(Float)
         }
 
         #[inline(always)]

@@ -1,8 +1,8 @@
 //! Capsules: all the points within a radius of a segment.
 
 use super::{
-    Aabb, Content, Fields, Leaf, Outline, Patch, Ray, Shape, ShapeList, Sphere, Surface, sphere::sphere_surface,
-    sphere_roots,
+    Aabb, Content, Fields, Leaf, Outline, Patch, Ray, Shape, ShapeList, Sphere, Surface, piece_around,
+    sphere::sphere_surface, sphere_roots,
 };
 use crate::{
     limits,
@@ -42,6 +42,7 @@ fn on_segment<W: Width>(shape: impl Fields<W>, height: Float<W>) -> Vector<W> {
 impl Shape for Capsule {
     type Leaf = Leaf<8>;
     const SURFACE_FIELDS: usize = 8;
+    const CAN_BE_THIN: bool = true;
 
     #[inline]
     fn bounds(&self) -> Aabb {
@@ -51,6 +52,16 @@ impl Shape for Capsule {
         } else {
             Aabb::EMPTY
         }
+    }
+
+    #[inline]
+    fn own_area(&self) -> f32 {
+        4.0 * self.radius * (self.ends[0].distance(self.ends[1]) + 3.0 * self.radius)
+    }
+
+    fn piece(&self, shares: [f32; 2]) -> Aabb {
+        let [from, to] = self.ends;
+        piece_around(shares.map(|share| from.lerp(to, share)), self.radius, from.distance(to))
     }
 
     #[inline]
@@ -67,7 +78,7 @@ impl Shape for Capsule {
     }
 
     #[inline(always)]
-    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>, _: [Float<W>; 2]) -> Float<W> {
         let axis = shape.vector(AXIS);
         let radius = shape.get(RADIUS);
         let direction = ray.direction;

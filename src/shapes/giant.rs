@@ -50,7 +50,7 @@ impl Shape for Giant {
     }
 
     #[inline(always)]
-    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>, _: [Float<W>; 2]) -> Float<W> {
         // From many radii away the terms are large again, so such a ray first moves closer.
         let size = shape.get(RADIUS).abs();
         let skipped = ray.origin.dot(ray.direction).mul_add(-1.0, size * -4.0).max(0.0);

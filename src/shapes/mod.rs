@@ -30,6 +30,7 @@ pub(crate) use sphere::{MovingSphere, Sphere, sphere_patch, sphere_roots};
 pub(crate) use triangle::{Triangle, shear};
 
 use crate::math::{Float, Mask, Vector, Width};
+use glam::Vec3;
 
 /// Calls the macro `$then` with what it is `$given`, and with every [`ShapeList`].
 ///
@@ -89,9 +90,21 @@ pub(crate) trait Shape: Send + Sync + 'static {
     const SHEARED: bool = false;
     /// Whether it lies in a plane, and so focuses no light.
     const IS_FLAT: bool = false;
+    /// Whether it can be so long and thin that one box around it is nearly empty.
+    const CAN_BE_THIN: bool = false;
 
     /// A box around it; one that is not finite if it can never be hit.
     fn bounds(&self) -> Aabb;
+
+    /// If it can be thin: the [`Aabb::area`] of a box around it that is turned to fit.
+    fn own_area(&self) -> f32 {
+        self.bounds().area()
+    }
+
+    /// If it can be thin: a box around what lies between two shares of its length.
+    fn piece(&self, _shares: [f32; 2]) -> Aabb {
+        self.bounds()
+    }
 
     /// What the camera keeps clear of.
     fn obstacle(&self) -> Obstacle {
@@ -104,13 +117,30 @@ pub(crate) trait Shape: Send + Sync + 'static {
     /// The centre and half the extent of a box around it.
     fn extent<W: Width>(shape: impl Fields<W>) -> (Vector<W>, Vector<W>);
 
+    /// The first half of [`Self::distance`], if that is a long chain of operations.
+    ///
+    /// A processor overlaps the tests of a leaf's shapes better if it gets all their first halves together.
+    #[inline(always)]
+    fn approach<W: Width>(_shape: impl Fields<W>, ray: Ray<W>) -> [Float<W>; 2] {
+        [ray.start; 2]
+    }
+
     /// The distance to the first hit; infinite for a miss, and when the fields are NaN.
-    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W>;
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>, approach: [Float<W>; 2]) -> Float<W>;
 
     /// The surface that `ray` hit after `distance`.
     fn surface<W: Width>(shape: impl Fields<W>, ray: Ray<W>, distance: Float<W>) -> Surface<W>;
 
     fn patch<W: Width>(shape: impl Fields<W>, surface: &Surface<W>) -> Patch<W>;
+}
+
+/// The box of a piece of a shape of this `length`, around `points` and within `radius` of them.
+///
+/// A hit's distance is rounded in proportion to the whole shape, and more at a grazing angle, so the box has a margin.
+fn piece_around(points: impl IntoIterator<Item = Vec3>, radius: f32, length: f32) -> Aabb {
+    let bounds = points.into_iter().fold(Aabb::EMPTY, |all, point| all.union(Aabb::point(point)));
+    let margin = radius + length / 4096.0;
+    Aabb::new(bounds.min() - margin, bounds.max() + margin)
 }
 
 /// A hit on the back of a flat shape is reported this many times as far as it is. So of two faces that lie back to

@@ -1,6 +1,6 @@
 //! Parallelograms, as a plane and two coordinates that run from -1 to 1 across them.
 
-use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface, ranked_distance, true_distance};
+use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface, piece_around, ranked_distance, true_distance};
 use crate::math::{Float, ROUNDING, Vector, Width};
 use glam::DVec3;
 
@@ -49,9 +49,23 @@ impl Shape for Quad {
     type Leaf = Leaf<18>;
     const SURFACE_FIELDS: usize = CENTER;
     const IS_FLAT: bool = true;
+    const CAN_BE_THIN: bool = true;
 
     fn bounds(&self) -> Aabb {
         Aabb::around(self.center().as_vec3(), self.half_extent().as_vec3())
+    }
+
+    fn own_area(&self) -> f32 {
+        self.u.cross(self.v).length() as f32
+    }
+
+    fn piece(&self, shares: [f32; 2]) -> Aabb {
+        let Self { corner, u, v } = *self;
+        let [long, short] = if u.length_squared() > v.length_squared() { [u, v] } else { [v, u] };
+        let ends = shares.map(|share| corner + long * f64::from(share));
+        let grown = (self.half_extent() - (u.abs() + v.abs()) / 2.0).max_element();
+        let points = ends.into_iter().flat_map(|end| [end.as_vec3(), (end + short).as_vec3()]);
+        piece_around(points, grown as f32, long.length() as f32)
     }
 
     fn obstacle(&self) -> Obstacle {
@@ -72,12 +86,16 @@ impl Shape for Quad {
     }
 
     #[inline(always)]
-    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
+    fn approach<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> [Float<W>; 2] {
         let climb = shape.vector(HEIGHT).dot(ray.direction);
         let distance = coordinate(shape, HEIGHT, ray.origin) / -climb;
+        [distance, ranked_distance(distance, climb.gt(0.0))]
+    }
+
+    #[inline(always)]
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>, [distance, ranked]: [Float<W>; 2]) -> Float<W> {
         let point = ray.origin.along(ray.direction, distance);
         let inside = coordinate(shape, ACROSS, point).abs().max(coordinate(shape, UPWARD, point).abs()).le(1.0);
-        let ranked = ranked_distance(distance, climb.gt(0.0));
         (inside & ranked.gt(ray.start)).select(ranked, distance.w().splat(f32::INFINITY))
     }
 

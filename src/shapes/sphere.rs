@@ -68,8 +68,12 @@ impl Shape for Sphere {
     }
 
     #[inline(always)]
-    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
-        let [entry, exit] = sphere_roots(shape.vector(0) - ray.origin, shape.get(3), ray.direction);
+    fn approach<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> [Float<W>; 2] {
+        sphere_roots(shape.vector(0) - ray.origin, shape.get(3), ray.direction)
+    }
+
+    #[inline(always)]
+    fn distance<W: Width>(_: impl Fields<W>, ray: Ray<W>, [entry, exit]: [Float<W>; 2]) -> Float<W> {
         ray.first_of(entry, exit)
     }
 
@@ -118,8 +122,13 @@ impl Shape for MovingSphere {
     }
 
     #[inline(always)]
-    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
-        Sphere::distance(Still(shape, ray.time), ray)
+    fn approach<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> [Float<W>; 2] {
+        Sphere::approach(Still(shape, ray.time), ray)
+    }
+
+    #[inline(always)]
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>, approach: [Float<W>; 2]) -> Float<W> {
+        Sphere::distance(shape, ray, approach)
     }
 
     #[inline(always)]

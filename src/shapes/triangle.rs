@@ -1,6 +1,6 @@
 //! Triangles, after Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection".
 
-use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface, ranked_distance, true_distance};
+use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface, piece_around, ranked_distance, true_distance};
 use crate::math::{Float, ROUNDING, Uint, Vector, Width};
 use glam::{DVec3, Vec3};
 
@@ -62,12 +62,33 @@ impl Shape for Triangle {
     const SURFACE_FIELDS: usize = 9;
     const SHEARED: bool = true;
     const IS_FLAT: bool = true;
+    const CAN_BE_THIN: bool = true;
 
     #[inline]
     fn bounds(&self) -> Aabb {
         let [a, b, c] = self.0;
         let has_area = (b - a).cross(c - a).abs().element_sum() > 0.0;
         if has_area { Aabb::point(a).union(Aabb::point(b)).union(Aabb::point(c)) } else { Aabb::EMPTY }
+    }
+
+    #[inline]
+    fn own_area(&self) -> f32 {
+        let [a, b, c] = self.0;
+        (b - a).cross(c - a).length()
+    }
+
+    fn piece(&self, shares: [f32; 2]) -> Aabb {
+        let [a, b, c] = self.0;
+        let longer = |one: [Vec3; 3], other: [Vec3; 3]| {
+            if one[0].distance_squared(one[1]) > other[0].distance_squared(other[1]) { one } else { other }
+        };
+        let [from, to, apex] = longer(longer([a, b, c], [b, c, a]), [c, a, b]);
+        let peak = ((apex - from).dot(to - from) / from.distance_squared(to)).clamp(1e-6, 1.0 - 1e-6);
+        let on_roof = |share: f32| {
+            if share < peak { from.lerp(apex, share / peak) } else { to.lerp(apex, (1.0 - share) / (1.0 - peak)) }
+        };
+        let roof = [shares[0], peak.clamp(shares[0], shares[1]), shares[1]].map(on_roof);
+        piece_around(shares.map(|share| from.lerp(to, share)).into_iter().chain(roof), 0.0, from.distance(to))
     }
 
     fn obstacle(&self) -> Obstacle {
@@ -91,7 +112,7 @@ impl Shape for Triangle {
     }
 
     #[inline(always)]
-    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Float<W> {
+    fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>, _: [Float<W>; 2]) -> Float<W> {
         let corners = [shape.turned(0), shape.turned(3), shape.turned(6)];
         let a = project(corners[0], &ray);
         let b = project(corners[1], &ray);
@@ -100,7 +121,7 @@ impl Shape for Triangle {
         // Both hold only if it has no area as the ray sees it.
         let inside = sides.min_component().ge(0.0) ^ sides.max_component().le(0.0);
         // The plane gives a precise distance even to a huge triangle. Seen edge-on it gives any, hence the limits.
-        let across = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+        let across = (corners[1] - corners[0]).precise_cross(corners[2] - corners[0]);
         let depths = Vector::new(a.z, b.z, c.z);
         let approach = (-across.x).mul_add(ray.direction.x, (-across.y).mul_add(ray.direction.y, across.z));
         let depth =

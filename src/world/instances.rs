@@ -5,7 +5,7 @@ use super::{
     set::{Set, Totals},
 };
 use crate::{
-    bvh::{self, Bvh, NO_HIT, Node, Query, RayQueue, Rays, Root, Visits},
+    bvh::{self, NO_HIT, Node, Query, Rays, Root, Visits, Walker},
     math::{At, Column, Float, Mask, ROUNDING, Uint, Vector, Width, kernel},
     shading::{
         Points,
@@ -14,7 +14,7 @@ use crate::{
     shapes::{Aabb, Kind, Listed, Shape, for_each_list},
     stage::Bounds,
 };
-use bytemuck::Zeroable;
+use bytemuck::zeroed_box;
 use glam::{DAffine3, DVec3};
 
 /// A kind of list, and which of its prototypes.
@@ -53,12 +53,20 @@ pub(super) struct Instances {
 }
 
 /// Rays in the spaces of instances.
-#[derive(Zeroable)]
 pub(super) struct Inside {
-    pub rays: Rays,
-    pub queue: RayQueue,
+    pub rays: Box<Rays>,
+    walker: Walker,
     /// How much longer each ray is there.
-    stretch: Column,
+    stretch: Box<Column>,
+    /// The top of each ray's prototype, if that is of the kind being traced.
+    roots: Box<Column>,
+}
+
+impl Inside {
+    /// As [`Walker::new`].
+    pub fn new(depth: usize) -> Self {
+        Self { rays: zeroed_box(), walker: Walker::new(depth), stretch: zeroed_box(), roots: zeroed_box() }
+    }
 }
 
 impl Placed {
@@ -145,11 +153,10 @@ impl Instances {
         w: W,
         geometry: &Geometry,
         rays: &mut Rays,
-        (queue, inside): (&mut RayQueue, &mut Inside),
+        (walker, inside): (&mut Walker, &mut Inside),
         query: Query,
     ) {
-        queue.push_all(w, rays, 0..rays.count, &self.root);
-        queue.traverse(w, (&self.nodes, &self.placed), rays, |visits, rays| {
+        walker.visit_all(w, (&self.nodes, &self.placed, &self.root), rays, &mut |visits, rays| {
             self.visit(w, geometry, visits, (rays, inside), query)
         });
     }
@@ -159,7 +166,7 @@ impl Instances {
         &self,
         w: W,
         geometry: &Geometry,
-        visits: &Visits,
+        visits: Visits,
         (rays, inside): (&mut Rays, &mut Inside),
         query: Query,
     ) {
@@ -169,9 +176,6 @@ impl Instances {
             local.push_copy(rays, ray);
             local.shape.0[local.count - 1] = NO_HIT;
             local.instance.0[local.count - 1] = self.first_number + instance as u32;
-        }
-        if local.count == 0 {
-            return;
         }
         self.take_inside(w, inside, 1.0 + 8.0 * ROUNDING);
         for_each_list!(L => self.walk(w, L::of(&geometry.lists), L::KIND, inside, query));
@@ -193,19 +197,17 @@ impl Instances {
         if set.prototypes.is_empty() {
             return;
         }
-        let Inside { rays, queue, .. } = inside;
-        Bvh::<K>::prepare(w, rays);
+        let Inside { rays, walker, roots, .. } = inside;
         let root =
             |placed: &Placed| [f32::from_bits(if placed.prototype.kind == kind { placed.root } else { NO_HIT }); 4];
         let entering = &*rays;
-        let own_queue = &mut *queue;
+        let own_roots = &mut *roots;
         kernel!(w, {
             for at in w.groups(entering.count) {
-                let roots = self.gather(entering.instance.uint(at), root)[0].bits();
-                own_queue.push(entering, at, roots, at.within(entering.count) & !roots.eq(NO_HIT));
+                own_roots.set(at, self.gather(entering.instance.uint(at), root)[0]);
             }
         });
-        set.bvh.traverse(w, rays, queue, query);
+        set.bvh.trace_each(w, (rays, roots), walker, query);
     }
 
     /// Moves each of the rays into the space of its [`Rays::instance`], and lets it `reach` this much farther.

@@ -206,6 +206,52 @@ fn far_place(random: &mut Pcg32) -> (DVec3, f64) {
     (in_cube(random) * unit * [0.0, 3.0, 1e7][random.random_range(0..3)], unit)
 }
 
+/// Long, thin shapes of each kind that follow no axis. Every one has a twin in the same place.
+fn straws(random: &mut Pcg32) -> Stage {
+    let mut stage = empty_stage();
+    let mut mesh = Mesh::default();
+    let mut sticks = Sticks { radius: 0.001, ..Sticks::default() };
+    for _ in 0..20 {
+        let corner = in_cube(random);
+        let u = (direction(random).signum() + in_cube(random) * 0.5) * 0.8;
+        let v = direction(random) * 0.005;
+        stage.quads.extend([stage::Quad { corner, u, v, material: 0 }; 2]);
+        sticks.ends.extend([[corner + v * 2.0, corner + v * 2.0 + u].map(|end| end.as_vec3()); 2]);
+        let apex = u * random.random_range(0.0..1.0) + v;
+        let base = corner + u.cross(v) * 0.5;
+        let first = mesh.positions.len() as u32;
+        mesh.positions.extend([base, base + u, base + apex].map(|point| point.as_vec3()));
+        mesh.triangles.extend([[first, first + 1, first + 2]; 2]);
+    }
+    stage.parts = vec![Part::new(Shapes::Mesh(mesh), 0), Part::new(Shapes::Sticks(sticks), 0)];
+    stage
+}
+
+/// Holds `lines` against the brute force, and every other way of tracing them against that one.
+fn assert_every_traversal_agrees(stage: &Stage, lines: &[Line], unit: f64, random: &mut Pcg32) -> World {
+    let world = World::compile(stage.clone()).unwrap();
+    let hits = SimdLevel::default().run(probe(&world, lines));
+    for (&(origin, direction), hit) in lines.iter().zip(&hits).step_by(3) {
+        let agrees = |origin: DVec3| match (brute_force(stage, (origin, direction)), hit) {
+            (Some(exact), Some((found, _))) => (exact - found).abs() <= 1e-4 * unit + 1e-3 * exact,
+            (exact, hit) => exact.is_none() && hit.is_none(),
+        };
+        // A line that grazes a shape may go either way, as a line beside it would.
+        assert!(agrees(origin) || (0..64).any(|_| agrees(origin + in_cube(random) * 1e-5 * unit)), "{hit:?}");
+    }
+    for level in SimdLevel::available() {
+        assert_eq!(level.run(probe(&world, lines)), hits);
+        let beams = Some(Beams { rays: 64, waist: random.random_range(0.0..(unit * world.space.scale) as f32) });
+        assert_eq!(level.run(Probe { beams, ..probe(&world, lines) }), hits);
+        let blocked = level.run(Probe { query: Query::Any, ..probe(&world, lines) });
+        assert!(blocked.iter().map(Option::is_some).eq(hits.iter().map(Option::is_some)));
+    }
+    // So few rays make no list, and each walks alone.
+    let few = lines.chunks(15).step_by(5).flat_map(|few| SimdLevel::default().run(probe(&world, few)));
+    assert!(few.eq(hits.chunks(15).step_by(5).flatten().copied()));
+    world
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::with_cases(32) })]
 
@@ -215,23 +261,27 @@ proptest! {
         let (middle, unit) = far_place(random);
         let stage = clutter(random, middle, unit);
         let lines = bundles(random, middle, unit);
-        let world = World::compile(stage.clone()).unwrap();
-        let hits = SimdLevel::default().run(probe(&world, &lines));
-        for (&(origin, direction), hit) in lines.iter().zip(&hits).step_by(3) {
-            let agrees = |origin: DVec3| match (brute_force(&stage, (origin, direction)), hit) {
-                (Some(exact), Some((found, _))) => (exact - found).abs() <= 1e-4 * unit + 1e-3 * exact,
-                (exact, hit) => exact.is_none() && hit.is_none(),
-            };
-            // A line that grazes a shape may go either way, as a line beside it would.
-            assert!(agrees(origin) || (0..64).any(|_| agrees(origin + in_cube(random) * 1e-5 * unit)), "{hit:?}");
-        }
-        for level in SimdLevel::available() {
-            assert_eq!(level.run(probe(&world, &lines)), hits);
-            let beams = Some(Beams { rays: 64, waist: random.random_range(0.0..(unit * world.space.scale) as f32) });
-            assert_eq!(level.run(Probe { beams, ..probe(&world, &lines) }), hits);
-            let blocked = level.run(Probe { query: Query::Any, ..probe(&world, &lines) });
-            assert!(blocked.iter().map(Option::is_some).eq(hits.iter().map(Option::is_some)));
-        }
+        assert_every_traversal_agrees(&stage, &lines, unit, random);
+    }
+
+    #[test]
+    fn shapes_in_many_leaves_are_hit_as_if_whole(seed in any::<u64>()) {
+        let random = &mut Pcg32::seed_from_u64(seed);
+        let stage = straws(random);
+        let mut lines = bundles(random, DVec3::ZERO, 1.0);
+        // Lines that are sure to hit, many of them at a grazing angle.
+        lines.extend((0..1024).map(|line| {
+            let stage::Quad { corner, u, v, .. } = stage.quads[line % stage.quads.len()];
+            let aim = (u * (line % 3) as f64 * 5.0 + direction(random)).normalize();
+            (corner + u * random.random_range(0.0..1.0) + v * 0.3 - aim, aim.as_vec3().into())
+        }));
+        let world = assert_every_traversal_agrees(&stage, &lines, 1.0, random);
+        for_each_set!(world.geometries[0], set => {
+            let mut shapes = Vec::from_iter(set.sources.iter().filter(|&&index| index != crate::bvh::VACANT));
+            shapes.sort();
+            assert!(shapes.iter().zip(0..).all(|(&&index, expected)| index == expected), "each is in one slot");
+            assert!(set.sources.len() >= 3 * shapes.len(), "they are split");
+        });
     }
 
     #[test]

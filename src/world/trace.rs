@@ -2,7 +2,7 @@
 
 use super::{World, for_each_set, instances::Inside};
 use crate::{
-    bvh::{Beams, NO_HIT, Query, RayQueue, Rays},
+    bvh::{Beams, NO_HIT, Query, Rays, Walker},
     math::{Column, Width, kernel},
     shading::{Interior, Lens, MaterialTag, Points, hashed, lights::FAR},
 };
@@ -11,7 +11,7 @@ use glam::{Vec3, Vec4};
 
 /// A worker's buffers for tracing one world.
 pub(crate) struct Tracer {
-    queue: Box<RayQueue>,
+    walker: Walker,
     pub(super) inside: Option<Box<Inside>>,
     cut_outs: Option<Box<CutOuts>>,
 }
@@ -39,13 +39,10 @@ pub(crate) struct Filter<'a> {
 
 impl World {
     pub(crate) fn tracer(&self) -> Tracer {
-        let mut queue = zeroed_box::<RayQueue>();
-        let mut inside = self.features.instanced.then(zeroed_box::<Inside>);
-        queue.prepare(self.features.depth);
-        inside.iter_mut().for_each(|inside| inside.queue.prepare(self.features.depth));
+        let depth = self.features.depth;
         Tracer {
-            queue,
-            inside,
+            walker: Walker::new(depth),
+            inside: self.features.instanced.then(|| Box::new(Inside::new(depth))),
             cut_outs: self.features.uses(MaterialTag::CUT_OUT | MaterialTag::CULLED).then(zeroed_box),
         }
     }
@@ -68,17 +65,17 @@ impl World {
         beams: Option<Beams>,
         filter: Filter,
     ) {
-        let Tracer { queue, inside, cut_outs } = tracer;
+        let Tracer { walker, inside, cut_outs } = tracer;
         let may_pass = filter.has_cut_outs || filter.lines_of_sight.is_some();
         let Some(cut_outs) = cut_outs.as_mut().filter(|_| may_pass) else {
-            return self.trace_solid(w, rays, (queue, inside.as_deref_mut()), query, beams);
+            return self.trace_solid(w, rays, (walker, inside.as_deref_mut()), query, beams);
         };
         rays.shape.0[..rays.count].fill(NO_HIT);
         rays.instance.0[..rays.count].fill(NO_HIT);
         cut_outs.rays.copy_from(rays);
         let mut beams = beams;
         loop {
-            self.trace_solid(w, &mut cut_outs.rays, (queue, inside.as_deref_mut()), Query::Nearest, beams.take());
+            self.trace_solid(w, &mut cut_outs.rays, (walker, inside.as_deref_mut()), Query::Nearest, beams.take());
             self.find_surfaces(w, &cut_outs.rays, &mut cut_outs.points, inside.as_deref_mut());
             if !self.pass_cut_outs(w, cut_outs, rays, filter) {
                 return;
@@ -117,7 +114,7 @@ impl World {
             rays.time.0[0] = 0;
             rays.origin.set_one(0, origin);
             rays.direction.set_one(0, direction);
-            self.trace_solid(w, rays, (&mut tracer.queue, tracer.inside.as_deref_mut()), Query::Nearest, None);
+            self.trace_solid(w, rays, (&mut tracer.walker, tracer.inside.as_deref_mut()), Query::Nearest, None);
             if rays.shape.0[0] == NO_HIT {
                 break;
             }
@@ -140,19 +137,19 @@ impl World {
         &self,
         w: W,
         rays: &mut Rays,
-        (queue, inside): (&mut RayQueue, Option<&mut Inside>),
+        (walker, inside): (&mut Walker, Option<&mut Inside>),
         query: Query,
         beams: Option<Beams>,
     ) {
         rays.shape.0[..rays.count].fill(NO_HIT);
         for geometry in &self.geometries {
-            for_each_set!(geometry, set => set.bvh.trace(w, rays, queue, query, beams));
+            for_each_set!(geometry, set => set.bvh.trace(w, rays, walker, query, beams));
         }
         let Some(inside) = inside else { return };
         rays.instance.0[..rays.count].fill(NO_HIT);
         for geometry in &self.geometries {
             if let Some(instances) = &geometry.instances {
-                instances.trace(w, geometry, rays, (queue, inside), query);
+                instances.trace(w, geometry, rays, (walker, inside), query);
             }
         }
     }
