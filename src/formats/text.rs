@@ -70,7 +70,7 @@ pub(crate) fn unquoted(token: &[u8]) -> &[u8] {
 }
 
 /// `word` as a number, which may be infinite or NaN. Fortran's `1.5D3` is one too.
-#[inline]
+#[inline(always)]
 pub(crate) fn number(word: &[u8]) -> Option<f64> {
     short_decimal(word).or_else(|| any_number(word))
 }
@@ -103,6 +103,7 @@ fn short_decimal(word: &[u8]) -> Option<f64> {
     Some(f64::from_bits((f64::from(whole) / power).to_bits() | u64::from(is_negative) << 63))
 }
 
+#[inline(never)]
 fn any_number(word: &[u8]) -> Option<f64> {
     match fast_float2::parse_partial(word) {
         Ok((value, length)) if length == word.len() => Some(value),

@@ -84,3 +84,14 @@ fn colours_from_ovito() {
     let text = "ITEM: NUMBER OF ATOMS\n1\nITEM: ATOMS x y z ColorR ColorG ColorB\n1 2 3 1.0 0.0 0.2\n";
     assert_eq!(File::new("a.dump", text).frame(0).colors, [[255, 0, 51]]);
 }
+
+#[test]
+fn ids_need_not_be_consecutive_or_distinct() {
+    for ids in [[7, 5, 6], [90, 2, 11], [7, 5, 5]] {
+        let rows = String::from_iter(ids.iter().zip([2, 0, 1]).map(|(id, x)| format!("{id} {x} 0 0\n")));
+        let file =
+            File::new("a.dump", format!("ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n3\nITEM: ATOMS id x y z\n{rows}"));
+        let mut named = Trajectory::open(&file.path, Some(&sample_path("water.xyz"))).unwrap();
+        assert_positions(&named.frame(0, &Wanted::default()).unwrap(), &[[0.0; 3], [1.0, 0.0, 0.0], [2.0, 0.0, 0.0]]);
+    }
+}

@@ -184,3 +184,13 @@ fn going_back_in_a_gzip_does_not_start_it_again() {
     assert_eq!(dump.frame(20, &Wanted::default()).unwrap().spheres.len(), 5000);
     assert!(dump.frame(0, &Wanted::default()).unwrap_err().to_string().contains("corrupt"));
 }
+
+#[test]
+fn bonds_at_the_end_of_a_large_gzip_are_found_if_they_are_drawn() {
+    let atom = |at: u32| format!("HETATM{at:5}  C   UNL A   1    {at:8.3}   0.000   0.000  1.00  0.00           C\n");
+    let models = format!("MODEL\n{}{}ENDMDL\n", atom(1), atom(2)).repeat(110_000);
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::none());
+    encoder.write_all(format!("{models}CONECT    1    2\nEND\n").as_bytes()).unwrap();
+    let file = File::new("a.pdb.gz", encoder.finish().unwrap());
+    assert_eq!(["style = 'sticks'", ""].map(|keys| file.told(keys).unwrap().bonds.len()), [1, 0]);
+}

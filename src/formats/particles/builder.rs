@@ -53,6 +53,17 @@ impl Rows {
         self.labels[label as usize].push(name);
     }
 
+    /// Names the row being read as `number` is printed.
+    #[inline]
+    pub fn label_by_number(&mut self, label: Label, number: f64) {
+        match number as u32 {
+            whole if f64::from(whole).to_bits() == number.to_bits() => {
+                self.label(label, itoa::Buffer::new().format(whole).as_bytes());
+            }
+            _ => self.label(label, number.to_string().as_bytes()),
+        }
+    }
+
     /// Names the row being read by its `mass`. After one that is no element's, masses tell nothing and are not read.
     #[inline]
     pub fn weigh(&mut self, mass: impl FnOnce() -> f64) {

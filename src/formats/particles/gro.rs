@@ -128,15 +128,19 @@ fn atoms(input: &mut Input, count: u64, wanted: &Wanted) -> Step<Frame> {
 }
 
 fn atom(line: &[u8], width: usize, kept: &[usize], wanted: &Wanted, rows: &mut Rows) -> Result<()> {
-    let number = |index: usize| text::number(line.get(START + index * width..)?.get(..width)?.trim_ascii());
-    let [Some(x), Some(y), Some(z)] = [0, 1, 2].map(|axis| number(axis).filter(|value| value.abs() < 1e30)) else {
-        return Err(expected(&format!("x, y and z in fields of {width} characters from column 21"), line)
-            .help("check this row, and the count of atoms above it"));
-    };
-    rows.spheres.push([x, y, z, 0.0].map(|value| value * ANGSTROMS_PER_NM));
+    let field = |index: usize| Some(line.get(START + index * width..)?.get(..width)?.trim_ascii());
+    let mut sphere = [0.0; 4];
+    for (axis, place) in sphere[..3].iter_mut().enumerate() {
+        let Some(value) = field(axis).and_then(text::number).filter(|value| value.abs() < 1e30) else {
+            return Err(expected(&format!("x, y and z in fields of {width} characters from column 21"), line)
+                .help("check this row, and the count of atoms above it"));
+        };
+        *place = value * ANGSTROMS_PER_NM;
+    }
+    rows.spheres.push(sphere);
     for (values, &column) in rows.columns.iter_mut().zip(kept) {
-        let value = if column == 0 { text::number(line[..5].trim_ascii()) } else { number(column + 2) };
-        values.push(value.unwrap_or(f64::NAN));
+        let word = if column == 0 { Some(line[..5].trim_ascii()) } else { field(column + 2) };
+        values.push(word.and_then(text::number).unwrap_or(f64::NAN));
     }
     if !wanted.skip_labels {
         let residue = line[5..10].trim_ascii();

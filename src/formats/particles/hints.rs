@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Result,
-    scene::{Name, Style},
+    scene::{Name, Representation, Style},
 };
 
 /// The keys of `[[particles]]` that decide how its file is read.
@@ -16,6 +16,8 @@ pub(super) struct Hints {
     pub columns: Vec<(Role, String)>,
     pub color_max: Option<f64>,
     pub merge_models: Option<bool>,
+    /// Whether no bond will be drawn.
+    pub skips_bonds: bool,
 }
 
 impl Hints {
@@ -34,7 +36,8 @@ impl Hints {
             (Role::Label(Label::Element), told.element),
         ];
         let columns = roles.into_iter().filter_map(|(role, name)| name.map(|Name(name)| (role, name))).collect();
-        Self { columns, color_max: style.color_max, merge_models: style.merge_models }
+        let skips_bonds = style.style.unwrap_or_default() == Representation::Spheres;
+        Self { columns, color_max: style.color_max, merge_models: style.merge_models, skips_bonds }
     }
 
     pub fn has(&self, role: Role) -> bool {

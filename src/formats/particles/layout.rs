@@ -93,11 +93,12 @@ pub(super) enum Decimal {
 
 impl Decimal {
     /// `word` as a number.
-    #[inline]
+    #[inline(always)]
     pub fn number(self, word: &[u8]) -> Option<f64> {
         if self == Self::Point { text::number(word) } else { self.number_with_comma(word) }
     }
 
+    #[inline(never)]
     fn number_with_comma(self, word: &[u8]) -> Option<f64> {
         match word.iter().position(|&byte| byte == b',' || byte == b'.') {
             None => text::number(word),
@@ -308,7 +309,7 @@ impl Layout {
                 Role::Color(channel) => {
                     iter::zip(&mut rows.colors, values).for_each(|(color, value)| color[channel] = *value as f32);
                 }
-                Role::Label(label) => values.iter().for_each(|value| rows.label(label, value.to_string().as_bytes())),
+                Role::Label(label) => values.iter().for_each(|&value| rows.label_by_number(label, value)),
             }
             if let Some(slot) = *slot {
                 rows.columns[slot].clone_from(values);

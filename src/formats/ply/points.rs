@@ -110,7 +110,12 @@ fn close_gaps<T>(column: &mut Vec<T>, spheres: &[[f32; 4]]) {
 
 /// Names numeric types, in rising order.
 fn labels(mut kinds: Vec<u32>) -> Labels {
-    let distinct = |kinds: &[u32]| kinds.chunk_by(u32::eq).map(|run| run[0].cast_signed()).collect::<BTreeSet<_>>();
+    let distinct = |kinds: &[u32]| {
+        // Collecting would sort them all first.
+        let mut distinct = BTreeSet::new();
+        distinct.extend(kinds.chunk_by(u32::eq).map(|run| run[0].cast_signed()));
+        distinct
+    };
     let numbers: BTreeSet<_> = parallel::each(kinds.chunks(1 << 16), distinct).into_iter().flatten().collect();
     let numbers = Vec::from_iter(numbers);
     parallel::update(&mut kinds, |_, kind| *kind = numbers.partition_point(|&it| it < kind.cast_signed()) as u32);

@@ -37,7 +37,7 @@ pub(super) const FORMAT: Format = Format {
     }),
 };
 
-/// The largest gzipped file that is searched to its end for bonds before its first model is given.
+/// The largest gzipped file that is searched to its end for bonds that will not be drawn.
 const MAX_SEARCHED: u64 = 16 << 20;
 
 /// A PDB file being read, and what its first frame says of them all.
@@ -218,7 +218,7 @@ impl Reader for Pdb {
         }
         let Some(molecule) = molecule else { return Ok(Frame::default()) };
         if links.is_empty() && !is_last && self.closing_links.is_none() {
-            self.closing_links = Some(closing_links(input.path(), count, request.notices)?);
+            self.closing_links = Some(closing_links(input.path(), count, request.hints)?);
         }
         let links = self.closing_links.as_ref().filter(|_| links.is_empty()).unwrap_or(&links);
         let mut frame = Frame {
@@ -264,18 +264,13 @@ fn add_links(line: &[u8], links: &mut Vec<[u64; 2]>) {
 }
 
 /// The bonds after the last model of a file whose models have `atoms` atoms, without reading the models between.
-fn closing_links(path: &Path, atoms: u64, notices: &mut Vec<Notice>) -> Result<Vec<[u64; 2]>> {
+fn closing_links(path: &Path, atoms: u64, hints: &Hints) -> Result<Vec<[u64; 2]>> {
     let mut input = Input::text(path)?;
     let mut links = Vec::new();
     match input.remaining() {
         // Room for two full lines an atom.
         Some(length) => _ = input.seek(Mark { offset: length.saturating_sub(164 * (atoms + 10)), lines: 0 })?,
-        None if path.metadata()?.len() > MAX_SEARCHED => {
-            let warning = "any CONECT records after the last model are not read, as this gzipped file is too large \
-                           to search\nhelp: unpack it if it has such bonds";
-            notices.push(Notice::Warning(warning.into()));
-            return Ok(links);
-        }
+        None if hints.skips_bonds && path.metadata()?.len() > MAX_SEARCHED => return Ok(links),
         None => {}
     }
     while let Some(line) = input.line()? {

@@ -40,7 +40,10 @@ impl Splitter {
     #[inline]
     pub fn split<'a>(&'a mut self, line: &'a [u8]) -> Option<Cells<'a>> {
         let Separator::Byte(separator) = self.separator else { return Some(Cells::Words(text::tokens(line))) };
-        if memchr::memchr(b'"', line).is_none() {
+        if memchr::memchr2(b'"', b'#', line).is_none() {
+            return Some(Cells::Parted(Some(line), separator));
+        }
+        if !line.contains(&b'"') {
             let uncommented = memchr::memmem::find(line, b" #").filter(|&at| !line[at..].contains(&separator));
             return Some(Cells::Parted(Some(&line[..uncommented.unwrap_or(line.len())]), separator));
         }
@@ -63,7 +66,7 @@ impl Splitter {
 impl<'a> Iterator for Cells<'a> {
     type Item = &'a [u8];
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<&'a [u8]> {
         let cell = match self {
             Self::Words(words) => words.next().filter(|word| word[0] != b'#' || word.len() > 1)?,
