@@ -188,6 +188,22 @@ def still_spheres_in_a_movie(rng: Generator) -> Jobs:
 
 
 @pair(1.8)
+def glowing_mesh_in_a_movie(rng: Generator) -> Jobs:
+    """A million lamps that stand still."""
+    make_scenes.mesh(Path(), rng)
+    return short_and_long_movie(rng, mesh=[{"file": "mesh.ply", "material": {"type": "light", "emission": 1}}])
+
+
+@pair(3)
+def ended_file_in_a_movie(rng: Generator) -> Jobs:
+    """100 frames beside half a million particles, from a file of one frame or one that ends after two."""
+    run = write("run.xyz", trajectory(rng, 100, 200))
+    for frames in (1, 2):
+        tables = [{"file": run}, {"file": npy(f"wall{frames}", rng.random((frames, 500_000, 3), np.float32))}]
+        yield [scene(f"of{frames}", particles=tables), *THUMBNAIL, "-o", f"of{frames}/##.png"]
+
+
+@pair(1.8)
 def sky_map_in_a_movie(rng: Generator) -> Jobs:
     """A sky of eight million texels."""
     write_pfm(Path("sky.pfm"), rng.random((2048, 4096, 3), np.float32))
@@ -221,22 +237,30 @@ def topology_of_a_movie(rng: Generator) -> Jobs:
     yield [*words, "--topology", write("top.xyz.gz", gzip.compress(text, 1)), "-o", "named/##.png"]
 
 
-@pair(1.5)
+def still_and_turntable(words: list[str]) -> Jobs:
+    yield [*words, *THUMBNAIL]
+    yield [*words, *THUMBNAIL, "--turntable", "120", "--frames", "0..0", "-o", "turn/##.png"]
+
+
+@pair(1.8)
 def turntable_of_instances(rng: Generator) -> Jobs:
     """A still of 216,000 copies of a cell, and one frame of its turntable."""
-    words = [write("cell.xyz", xyz(crystal(rng, 5), 7.5)), "--repeat", "60x60x60", *THUMBNAIL]
-    yield words
-    yield [*words, "--turntable", "120", "--frames", "0..0", "-o", "turn/#.png"]
+    return still_and_turntable([write("cell.xyz", xyz(crystal(rng, 5), 7.5)), "--repeat", "60x60x60"])
 
 
-@pair(1.5)
+@pair(1.8)
 def turntable_of_turned_instances(rng: Generator) -> Jobs:
     """A still of 5,000 copies of a mesh, each turned its own way, and one frame of its turntable."""
     write_ply(Path("pipes.ply"), "xyz", *make_scenes.pipe_bundle())
     copies = [{"translate": place, "rotate": rng.uniform(0, 360, 3)} for place in rng.uniform(-300, 300, (5000, 3))]
-    words = [scene("heap", mesh=[{"file": "pipes.ply", "instances": copies}]), *THUMBNAIL]
-    yield words
-    yield [*words, "--turntable", "120", "--frames", "0..0", "-o", "turn/#.png"]
+    return still_and_turntable([scene("heap", mesh=[{"file": "pipes.ply", "instances": copies}])])
+
+
+@pair(1.8)
+def turntable_of_a_mesh(rng: Generator) -> Jobs:
+    """A still of a million triangles, and one frame of its turntable."""
+    make_scenes.mesh(Path(), rng)
+    return still_and_turntable(["mesh.ply"])
 
 
 def whole_and_cut(rng: Generator, normal: list[float]) -> Jobs:
@@ -316,14 +340,14 @@ def coincident_points(rng: Generator) -> Jobs:
     return twin_arrays(places, np.where(rng.random((len(places), 1)) < 0.6, np.float32(0.5), places))
 
 
-@pair(1.5)
+@pair(2)
 def dense_cores(rng: Generator) -> Jobs:
     """A million points spread evenly, and in clumps that span five orders of magnitude."""
     places = rng.normal(size=(1_000_000, 3))
     return twin_arrays(places, places * 10 ** rng.uniform(-5, 0, (len(places), 1)))
 
 
-@pair(2)
+@pair(2.5)
 def many_types(rng: Generator) -> Jobs:
     """300,000 particles of 3 types, and of 30,000."""
     rows = [f" {x:.3f} {y:.3f} {z:.3f}\n" for x, y, z in rng.uniform(0, 100, (300_000, 3))]
@@ -367,8 +391,8 @@ def many_materials(rng: Generator) -> Jobs:
 def late_frames(rng: Generator) -> Jobs:
     """A movie's last 100 frames, in an empty folder or after 1,900 others."""
     words = [write("run.xyz", trajectory(rng, 2000, 20)), "--size", "16x9", "--samples", "1"]
+    Path("full").mkdir()
     for frame in range(1900):
-        Path("full").mkdir(exist_ok=True)
         write(f"full/{frame:04}.png", "")
     for folder in ("empty", "full"):
         yield [*words, "--frames", "1900..", "-o", f"{folder}/####.png"]

@@ -2,7 +2,7 @@
 
 use super::{bonds::hash_cell, data::center, elements::Atoms};
 use crate::{formats::particles::Frame, math, parallel, scene::Unit, stage::Bounds};
-use glam::{DVec3, I64Vec3};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
@@ -11,8 +11,13 @@ use xxhash_rust::xxh3::xxh3_64;
 const PROBES: usize = 255;
 /// How many particles are searched first, to bound the search of them all.
 const FIRST_SEARCH: usize = 8192;
-/// The hash table that leads from a place to the probes near it has 2 to this power slots.
-const SLOT_BITS: u32 = 14;
+/// Of many, one in this many is searched next, to narrow that bound.
+const SECOND_SEARCH: usize = 32;
+/// [`Probes`] has 2 to these powers of slots and marks.
+const SLOT_BITS: u32 = 12;
+const MARK_BITS: u32 = 16;
+/// A reach past every f32, which unlike infinity can be divided into cells.
+const EVERYWHERE: f64 = 1e100;
 /// Atoms nearer than this share of a single bond are not atoms in ångström; a triple bond has 0.8.
 const SHORTEST_BOND: f32 = 0.72;
 /// Nor are those farther apart than this, unless the file says so.
@@ -99,13 +104,24 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     math::median(values).filter(|value| value.is_finite())
 }
 
-/// The neighbours of the probes at `places`, exact for the nearer half. It takes one pass and no memory per particle.
+/// The neighbours of the probes at `places`, exact for the nearer half. It takes no memory per particle, and little
+/// more than one pass.
 fn nearest_neighbours(spheres: &[[f32; 4]], places: &[DVec3]) -> Vec<Nearest> {
     let place = |particle: usize| center(&spheres[particle]).as_dvec3();
-    let some: Vec<_> = sample(spheres.len(), FIRST_SEARCH).map(|particle| (place(particle), particle)).collect();
+    let mut some: Vec<_> = sample(spheres.len(), FIRST_SEARCH).map(|particle| (place(particle), particle)).collect();
+    // Sorted along an axis, they are searched both ways from a probe until none can be nearer.
+    let axis = Bounds::around(places.iter().copied()).size().max_position();
+    some.sort_unstable_by(|a, b| a.0[axis].total_cmp(&b.0[axis]));
     let search_some = |probe: &DVec3| {
         let mut nearest = Nearest::NONE;
-        some.iter().for_each(|&(place, particle)| nearest.offer((probe.distance_squared(place), particle)));
+        let mut is_past = |&(place, particle): &(DVec3, usize)| {
+            nearest.offer((probe.distance_squared(place), particle));
+            let along = place[axis] - probe[axis];
+            along * along > nearest.0[1].0
+        };
+        let (below, above) = some.split_at(some.partition_point(|(place, _)| place[axis] < probe[axis]));
+        above.iter().any(&mut is_past);
+        below.iter().rev().any(&mut is_past);
         nearest
     };
     let rough = parallel::each(places, search_some);
@@ -114,32 +130,75 @@ fn nearest_neighbours(spheres: &[[f32; 4]], places: &[DVec3]) -> Vec<Nearest> {
     }
 
     // More particles only bring neighbours nearer, so the median cannot depend on any beyond `reach`.
-    let reach = median(rough.iter().map(|found| found.0[1].0.sqrt())).unwrap_or(f64::INFINITY);
-    let cells_per_length = 0.5 / reach;
-    let cell = |place: DVec3| (place * cells_per_length).as_i64vec3();
-    let slot = |cell: I64Vec3| (hash_cell(cell) >> (64 - SLOT_BITS)) as usize;
-    let mut slots = vec![Vec::new(); 1 << SLOT_BITS];
-    for (probe, &place) in places.iter().enumerate() {
-        for corner in Bounds::around([place]).widened(reach).corners() {
-            let slot = &mut slots[slot(cell(corner))];
-            if slot.last() != Some(&probe) {
-                slot.push(probe);
-            }
-        }
+    let reach_of = |found: &[Nearest]| median(found.iter().map(|found| found.0[1].0.sqrt())).unwrap_or(EVERYWHERE);
+    let mut reach = reach_of(&rough);
+    if spheres.len() / SECOND_SEARCH > 2 * FIRST_SEARCH {
+        let more: Vec<_> =
+            sample(spheres.len(), spheres.len() / SECOND_SEARCH).map(|particle| spheres[particle]).collect();
+        reach = reach.min(reach_of(&Probes::new(places, reach).search(&more)));
     }
-    let search_run = |run: Range<usize>| {
-        let mut nearest = vec![Nearest::NONE; places.len()];
-        for particle in run {
-            let place = place(particle);
-            for &probe in &slots[slot(cell(place))] {
-                nearest[probe].offer((places[probe].distance_squared(place), particle));
+    Probes::new(places, reach).search(spheres)
+}
+
+/// A hash table that leads from a place to the probes near it.
+struct Probes<'a> {
+    places: &'a [DVec3],
+    /// For each probe, the first that is in the same place, and searches for both.
+    twins: Vec<usize>,
+    cells_per_length: f64,
+    slots: Vec<Vec<usize>>,
+    /// Whether any probe is near, by a longer hash. This spares most particles the table.
+    marks: Vec<bool>,
+}
+
+impl<'a> Probes<'a> {
+    fn new(places: &'a [DVec3], reach: f64) -> Self {
+        let twin = |(probe, place)| places[..probe].iter().position(|other| other == place).unwrap_or(probe);
+        let mut probes = Self {
+            places,
+            twins: places.iter().enumerate().map(twin).collect(),
+            cells_per_length: 0.499 / reach,
+            slots: vec![Vec::new(); 1 << SLOT_BITS],
+            marks: vec![false; 1 << MARK_BITS],
+        };
+        for (probe, &place) in places.iter().enumerate() {
+            for corner in Bounds::around([place]).widened(reach).corners() {
+                let mark = probes.mark(corner);
+                probes.marks[mark] = true;
+                let slot = &mut probes.slots[mark >> (MARK_BITS - SLOT_BITS)];
+                if probes.twins[probe] == probe && slot.last() != Some(&probe) {
+                    slot.push(probe);
+                }
             }
         }
-        nearest
-    };
-    let merge = |mut all: Vec<Nearest>, more: Vec<Nearest>| {
-        all.iter_mut().zip(more).for_each(|(nearest, more)| more.0.into_iter().for_each(|found| nearest.offer(found)));
-        all
-    };
-    parallel::map(spheres.len(), search_run).into_iter().reduce(merge).unwrap_or(rough)
+        probes
+    }
+
+    #[inline]
+    fn mark(&self, place: DVec3) -> usize {
+        (hash_cell(place * self.cells_per_length) >> (64 - MARK_BITS)) as usize
+    }
+
+    fn search(&self, spheres: &[[f32; 4]]) -> Vec<Nearest> {
+        let search_run = |run: Range<usize>| {
+            let mut nearest = vec![Nearest::NONE; self.places.len()];
+            for (particle, sphere) in run.clone().zip(&spheres[run]) {
+                let place = center(sphere).as_dvec3();
+                let mark = self.mark(place);
+                if self.marks[mark] {
+                    for &probe in &self.slots[mark >> (MARK_BITS - SLOT_BITS)] {
+                        nearest[probe].offer((self.places[probe].distance_squared(place), particle));
+                    }
+                }
+            }
+            nearest
+        };
+        let mut all = vec![Nearest::NONE; self.places.len()];
+        for more in parallel::map(spheres.len(), search_run) {
+            all.iter_mut()
+                .zip(more)
+                .for_each(|(nearest, more)| more.0.into_iter().for_each(|found| nearest.offer(found)));
+        }
+        self.twins.iter().map(|&twin| all[twin]).collect()
+    }
 }

@@ -5,6 +5,7 @@
 
 use super::{
     camera_path::{Angles, CameraPath, Compass, THREE_QUARTER},
+    reach::greatest,
     subject::Subject,
 };
 use crate::{
@@ -135,16 +136,16 @@ impl Survey {
         Ok(survey)
     }
 
-    /// Makes room for the `parts` of another frame too, and gives their diagonal.
-    pub fn include(&mut self, parts: &[Part]) -> Option<f64> {
+    /// Makes room for the `parts` of another frame too, and gives their own reach.
+    pub fn include(&mut self, parts: &[Part]) -> Vec<f64> {
         if self.directions.is_empty() {
-            return None;
+            return Vec::new();
         }
         let subject = Subject::of_parts(parts).framed_by(&self.camera.keys);
         self.outliers = self.outliers.max(subject.outliers());
         let further = subject.reach(&self.directions);
-        self.reach.iter_mut().zip(&further).for_each(|(reach, further)| *reach = reach.max(*further));
-        diagonal(&further)
+        self.reach = greatest(&self.reach, &further);
+        further
     }
 
     pub fn finish(mut self, scene: &Scene) -> Layout {
@@ -275,7 +276,7 @@ pub(super) fn both_ways([a, b, c]: [DVec3; 3]) -> [DVec3; 6] {
 }
 
 /// That of the box which `reach` starts with, if it has a size.
-fn diagonal(reach: &[f64]) -> Option<f64> {
+pub(super) fn diagonal(reach: &[f64]) -> Option<f64> {
     let extent = |axis: usize| reach.get(2 * axis..2 * axis + 2).map_or(0.0, |ends| ends[0] + ends[1]);
     Some(DVec3::from_array([0, 1, 2].map(|axis| extent(axis).max(0.0))).length()).filter(|length| length.is_normal())
 }

@@ -235,7 +235,8 @@ impl Loader {
 
     /// The scene file, its data files, and every other file that was read so far.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let meshes = self.scene.meshes.iter().map(|mesh| &mesh.file);
+        let meshes =
+            self.scene.meshes.chunk_by(|a, b| a.file.as_os_str() == b.file.as_os_str()).map(|run| &run[0].file);
         let particles = self.scene.particles.iter().flat_map(|given| given.files());
         let named = meshes.chain(particles).chain(&self.models.companions).chain(self.pictures.files());
         let mut seen = BTreeSet::new();

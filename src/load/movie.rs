@@ -2,10 +2,11 @@
 
 use super::{
     Loader,
-    framing::{Layout, Survey},
+    framing::{self, Layout, Survey},
     loader::{Contents, Extract},
     materials::MaterialTable,
     particles::{ParticleFile, Purpose},
+    reach,
 };
 use crate::{
     Result,
@@ -33,6 +34,12 @@ const LEAP: f64 = 100.0;
 #[derive(Clone, Copy)]
 struct Extent {
     diagonal: f64,
+    particles: usize,
+}
+
+/// Some of the particles of a surveyed frame.
+struct Measured {
+    reach: Vec<f64>,
     particles: usize,
 }
 
@@ -86,16 +93,17 @@ impl Loader {
         let mut survey = self.survey(&contents)?;
         let mut extents = BTreeMap::new();
         if stage_changes {
-            extents.extend(include(&mut survey, contents.particles()).map(|extent| (first, extent)));
+            extents.extend(Measured::new(&mut survey, contents.particles()).extent().map(|extent| (first, extent)));
         }
         let steps = (SURVEYED_SHAPES / self.size_of(contents.particles())).max(FEWEST_FRAMES) - 1;
         self.unchanging = (!stage_changes).then_some(contents);
+        let mut ended = BTreeMap::new();
         for frame in (0..=steps).map(|step| last * step / steps).filter(|&frame| seen.insert(frame)) {
-            extents.extend(self.survey_frame(frame, &mut survey).map(|extent| (frame, extent)));
+            extents.extend(self.survey_frame(frame, &mut survey, &mut ended).map(|extent| (frame, extent)));
         }
         for frame in 0..frames {
             if self.files.iter().any(ParticleFile::awaits_match) && seen.insert(frame) {
-                self.survey_frame(frame, &mut survey);
+                self.survey_frame(frame, &mut survey, &mut ended);
             }
         }
         for (at, file) in self.files.iter_mut().enumerate() {
@@ -129,15 +137,31 @@ impl Loader {
     }
 
     /// Makes room for what moves in `frame`. A damaged frame fails when it is rendered, and keeps no other from it.
-    fn survey_frame(&mut self, frame: usize, survey: &mut Survey) -> Option<Extent> {
+    /// The last frame of a table that has `ended` is measured once.
+    fn survey_frame(
+        &mut self,
+        frame: usize,
+        survey: &mut Survey,
+        ended: &mut BTreeMap<usize, Measured>,
+    ) -> Option<Extent> {
         let mut table = MaterialTable::new(&self.scene.materials, &mut self.pictures).ok()?;
         let mut stage = Stage::default();
-        for (file, given) in self.files.iter_mut().zip(&self.scene.particles) {
-            if file.frame_count(given).is_ok_and(|count| count > 1) {
-                file.draw(given, frame, Purpose::Survey, &mut table, &mut stage).ok();
+        let mut held = Vec::new();
+        for (at, (file, given)) in self.files.iter_mut().zip(&self.scene.particles).enumerate() {
+            let Ok(count @ 2..) = file.frame_count(given) else { continue };
+            let mut draw = |stage: &mut Stage| _ = file.draw(given, frame, Purpose::Survey, &mut table, stage);
+            if frame < count {
+                draw(&mut stage);
+                continue;
             }
+            ended.entry(at).or_insert_with(|| {
+                let mut stage = Stage::default();
+                draw(&mut stage);
+                Measured::new(survey, &stage.parts)
+            });
+            held.push(at);
         }
-        include(survey, &stage.parts)
+        held.iter().map(|at| &ended[at]).fold(Measured::new(survey, &stage.parts), Measured::and).extent()
     }
 
     /// The work of reading and measuring the frame that gave these `parts`, in shapes.
@@ -148,11 +172,20 @@ impl Loader {
     }
 }
 
-/// Makes room in `survey` for the `parts` of a frame, and measures them.
-fn include(survey: &mut Survey, parts: &[Part]) -> Option<Extent> {
-    let diagonal = survey.include(parts)?;
-    let clouds = parts.iter().filter(|part| matches!(part.shapes, Shapes::Cloud(_)));
-    Some(Extent { diagonal, particles: clouds.map(|part| part.shapes.count()).sum() })
+impl Measured {
+    /// Makes room in `survey` for `parts`, and measures them.
+    fn new(survey: &mut Survey, parts: &[Part]) -> Self {
+        let clouds = parts.iter().filter(|part| matches!(part.shapes, Shapes::Cloud(_)));
+        Self { reach: survey.include(parts), particles: clouds.map(|part| part.shapes.count()).sum() }
+    }
+
+    fn and(self, other: &Self) -> Self {
+        Self { reach: reach::greatest(&self.reach, &other.reach), particles: self.particles + other.particles }
+    }
+
+    fn extent(&self) -> Option<Extent> {
+        Some(Extent { diagonal: framing::diagonal(&self.reach)?, particles: self.particles })
+    }
 }
 
 /// The frames beside which the others would be specks. A steady expansion has none.

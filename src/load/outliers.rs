@@ -74,7 +74,8 @@ impl Core {
 
     /// The spheres of `cloud` that it does not reach.
     pub fn outliers(&self, cloud: &[Sphere]) -> Vec<Sphere> {
-        parallel::gather(cloud.len(), |at| Some(cloud[at]).filter(|sphere| self.misses(sphere) && is_finite(sphere)))
+        let of_run = |run: &[Sphere]| Vec::from_iter(run.iter().filter(|it| self.misses(it) && is_finite(it)).copied());
+        parallel::join(parallel::each(cloud.chunks(parallel::RUN), of_run))
     }
 
     /// Whether it touches two `others`, as in a molecule. Rows of no data, which lie on top of each other or all have

@@ -6,7 +6,7 @@ use crate::{
     shapes::{ShapeList, match_list},
     stage::{Bounds, Part, Placement, Shapes},
 };
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DVec3};
 use std::ops::Range;
 
 /// Past this many shapes over all copies of a part, the box around it stands in for it.
@@ -17,15 +17,23 @@ const LANES: usize = 8;
 /// The greatest `point · direction` in `part` for each of `directions`, with its radii multiplied by `radius_scale`.
 pub(super) fn of_part(part: &Part, core: Option<Core>, directions: &[DVec3], radius_scale: f32) -> Vec<f64> {
     let measure = |directions: &[DVec3], radius_scale: f32| {
-        let some = |some| of_shapes(&part.shapes, core, some, radius_scale).map(f64::from);
-        parallel::each(directions.chunks(LANES), some).into_flattened()
+        let of_task = |directions: &[DVec3]| {
+            let each = directions.chunks(LANES).flat_map(|some| of_shapes(&part.shapes, core, some, radius_scale));
+            Vec::from_iter(each.map(f64::from))
+        };
+        let per_task = LANES * parallel::RUN.div_ceil(part.shapes.count().max(1));
+        if directions.len() <= per_task {
+            of_task(directions)
+        } else {
+            parallel::each(directions.chunks(per_task), of_task).concat()
+        }
     };
-    let mut reach = vec![f64::NEG_INFINITY; directions.len()];
     if let [copy] = &part.placements[..] {
-        let all: Vec<_> = (0..directions.len()).map(|at| (at, copy)).collect();
-        widen(&mut reach, part, directions, &all, &|turned| measure(turned, radius_scale));
-        return reach;
+        let turned: Vec<_> = directions.iter().map(|&direction| turned(copy, direction)).collect();
+        let local = directions.iter().zip(measure(&turned, radius_scale));
+        return local.map(|(&direction, local)| of_origin(part, copy, direction) + local).collect();
     }
+    let mut reach = vec![f64::NEG_INFINITY; directions.len()];
     let bounds = match core {
         Some(_) => box_within(&measure(&both_ways(DVec3::AXES), 1.0)),
         None => part.shapes.bounds(),
@@ -54,8 +62,7 @@ pub(super) fn of_part(part: &Part, core: Option<Core>, directions: &[DVec3], rad
     reach
 }
 
-/// Makes `reach` hold each copy in the direction that is numbered with it. The shapes stay where they are: each copy
-/// turns the direction into their axes, and `local` measures them there.
+/// Makes `reach` hold each copy in the direction that is numbered with it. `local` measures the shapes in their own axes.
 fn widen(
     reach: &mut [f64],
     part: &Part,
@@ -63,14 +70,23 @@ fn widen(
     copies: &[(usize, &Placement)],
     local: &dyn Fn(&[DVec3]) -> Vec<f64>,
 ) {
-    let turn = |&(at, copy): &(usize, &Placement)| copy.transform.matrix3.transpose() * directions[at];
+    let turn = |&(at, copy): &(usize, &Placement)| turned(copy, directions[at]);
     let alike = || copies.chunk_by(|a, b| turn(a) == turn(b));
-    let turned: Vec<_> = alike().map(|copies| turn(&copies[0])).collect();
-    for (copies, local) in alike().zip(local(&turned)) {
+    let distinct: Vec<_> = alike().map(|copies| turn(&copies[0])).collect();
+    for (copies, local) in alike().zip(local(&distinct)) {
         for &(at, copy) in copies {
-            reach[at] = reach[at].max(copy.transform.transform_point3(part.origin).dot(directions[at]) + local);
+            reach[at] = reach[at].max(of_origin(part, copy, directions[at]) + local);
         }
     }
+}
+
+/// The shapes stay where they are, and each copy turns a direction into their axes.
+fn turned(copy: &Placement, direction: DVec3) -> DVec3 {
+    copy.transform.matrix3.transpose() * direction
+}
+
+fn of_origin(part: &Part, copy: &Placement, direction: DVec3) -> f64 {
+    copy.transform.transform_point3(part.origin).dot(direction)
 }
 
 /// A ball around each of some copies.
@@ -117,6 +133,11 @@ fn greatest_stretch(matrix: DMat3) -> f64 {
     ((matrix.transpose() * matrix).abs() * DVec3::ONE).max_element().sqrt()
 }
 
+/// The reach of two things together.
+pub(super) fn greatest(reach: &[f64], other: &[f64]) -> Vec<f64> {
+    reach.iter().zip(other).map(|(a, b)| a.max(*b)).collect()
+}
+
 /// The box that reaches so far both ways along each axis.
 pub(super) fn box_within(reach: &[f64]) -> Bounds {
     Bounds { min: -DVec3::new(reach[1], reach[3], reach[5]), max: DVec3::new(reach[0], reach[2], reach[4]) }
@@ -128,25 +149,36 @@ pub(super) fn of_box(bounds: &Bounds, direction: DVec3) -> f64 {
 
 /// The reach along up to [`LANES`] directions.
 fn of_shapes(shapes: &Shapes, core: Option<Core>, directions: &[DVec3], radius_scale: f32) -> [f32; LANES] {
-    let direction = |lane: usize| directions.get(lane).copied().unwrap_or_default();
-    let [x, y, z] = [0, 1, 2].map(|axis| std::array::from_fn::<_, LANES, _>(|lane| direction(lane)[axis] as f32));
-    let length: [f32; LANES] = std::array::from_fn(|lane| direction(lane).length() as f32 * radius_scale);
-    let widen = |reach: [f32; LANES], (center, radius): (Vec3, f32)| {
-        std::array::from_fn(|i| {
-            let ball = center.x * x[i] + center.y * y[i] + center.z * z[i] + radius.abs() * length[i];
-            // Adding `0 * ball` makes infinity NaN, so both lose the comparison.
-            if ball + 0.0 * ball > reach[i] { ball } else { reach[i] }
-        })
+    let mut axes = [[0.0; LANES]; 4];
+    for (lane, direction) in directions.iter().enumerate() {
+        let row = direction.as_vec3().extend(direction.length() as f32 * radius_scale);
+        (0..4).for_each(|axis| axes[axis][lane] = row[axis]);
+    }
+    let of_run = |run: Range<usize>| match (shapes, core) {
+        (Shapes::Cloud(cloud), Some(core)) => of_list(cloud, run.filter(|&at| !core.misses(&cloud[at])), &axes),
+        _ => match_list!(shapes, list: L => of_list::<L>(list, run, &axes)),
     };
-    let none = [f32::NEG_INFINITY; LANES];
-    let of_run = |range: Range<usize>| match (shapes, core) {
-        (Shapes::Cloud(cloud), Some(core)) => {
-            range.filter(|&at| !core.misses(&cloud[at])).flat_map(|at| cloud.hull(at)).fold(none, widen)
-        }
-        _ => {
-            match_list!(shapes, list: L => range.fold(none, |reach, at| L::hull(list, at).into_iter().fold(reach, widen)))
-        }
-    };
+    if shapes.count() <= parallel::RUN {
+        return of_run(0..shapes.count());
+    }
     let runs = parallel::map(shapes.count(), of_run);
-    runs.into_iter().fold(none, |a, b| std::array::from_fn(|lane| a[lane].max(b[lane])))
+    runs.into_iter().fold([f32::NEG_INFINITY; LANES], |a, b| std::array::from_fn(|lane| a[lane].max(b[lane])))
+}
+
+/// `axes` holds x, y and z of each direction, and the factor on radii. Plain loops let the compiler keep them in lanes.
+#[inline(never)]
+fn of_list<L: ShapeList>(list: &L, indices: impl Iterator<Item = usize>, axes: &[[f32; LANES]; 4]) -> [f32; LANES] {
+    let [x, y, z, length] = *axes;
+    let mut reach = [f32::NEG_INFINITY; LANES];
+    for index in indices {
+        for (center, radius) in list.hull(index) {
+            for lane in 0..LANES {
+                let ball = center.x * x[lane] + center.y * y[lane] + center.z * z[lane] + radius.abs() * length[lane];
+                // Adding `0 * ball` makes infinity NaN, so both lose the comparison.
+                let ball = ball + 0.0 * ball;
+                reach[lane] = if ball > reach[lane] { ball } else { reach[lane] };
+            }
+        }
+    }
+    reach
 }

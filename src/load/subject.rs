@@ -111,7 +111,6 @@ impl<'a> Subject<'a> {
 
     /// As [`Self::reach`], with the radii in parts multiplied by `radius_scale`.
     fn measure(&self, directions: &[DVec3], radius_scale: f32) -> Vec<f64> {
-        let greatest = |reach: Vec<f64>, other: Vec<f64>| reach.iter().zip(other).map(|(a, b)| a.max(b)).collect();
         let of_singles =
             |&direction| self.singles.iter().map(|one| one.reach(direction)).fold(f64::NEG_INFINITY, f64::max);
         let start: Vec<f64> = directions.iter().map(of_singles).collect();
@@ -119,7 +118,7 @@ impl<'a> Subject<'a> {
         let counted = parts.filter(|(part, _)| radius_scale > 0.0 || !matches!(part.shapes, Shapes::Sticks(_)));
         parallel::each(counted, |(part, &core)| reach::of_part(part, core, directions, radius_scale))
             .into_iter()
-            .fold(start, greatest)
+            .fold(start, |all, other| reach::greatest(&all, &other))
     }
 }
 

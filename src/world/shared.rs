@@ -104,8 +104,11 @@ impl SharedStage {
             let error = Error::new("a shared stage has a shared stage of its own").with_kind(ErrorKind::Scene);
             return Err(error.help("put the contents of both in one"));
         }
-        let check = || compile::check(&self.stage, None).and_then(|()| self.check_values(&self.stage));
-        check().map_err(|error| error.reworded(|message| format!("in the shared stage, {message}")))?;
+        let checked = compile::check(&self.stage, None).and_then(|()| self.check_values(&self.stage));
+        checked.map_err(|error| match error.kind() {
+            ErrorKind::Limit => error,
+            _ => error.reworded(|message| format!("in the shared stage, {message}")),
+        })?;
         let choice = scale::choose(&self.stage);
         self.cache().choice = Some(choice);
         Ok(choice)

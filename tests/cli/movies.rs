@@ -176,3 +176,39 @@ fn a_movie_that_cannot_fit_is_refused_before_it_begins() {
     assert_eq!(folder.names(), ["scene.toml"]);
     assert_eq!(folder.counts("scene.toml --turntable 4000000000 --frames 7..8"), [2, 0]);
 }
+
+/// A trajectory beside a mesh that is large enough to be shared by the frames.
+fn with_still_mesh() -> Folder {
+    let folder =
+        Folder::with("mesh = [{ file = 'strip.obj', scale = [0.002, 1, 1] }]\nparticles = [{ file = 'atoms.xyz' }]\n");
+    folder.write("atoms.xyz", trajectory(3));
+    let vertices = (0..3000).map(|at| format!("v {} {} -2\n", at / 2, at % 2));
+    let faces = (1..2999).map(|at| format!("f {at} {} {}\n", at + 1, at + 2));
+    folder.write("strip.obj", String::from_iter(vertices.chain(faces)));
+    folder
+}
+
+#[test]
+fn frames_that_share_a_mesh_are_the_same_in_any_shard_and_follow_its_changes() {
+    let folder = with_still_mesh();
+    let movie = "scene.toml --size 48x32 --samples 2";
+    assert_eq!(folder.counts(&format!("{movie} -o whole/##.png")), [3, 0]);
+    for frame in [2, 0, 1] {
+        folder.run(&format!("render {movie} -o shards/##.png --shard {frame}/3"));
+        assert!(folder.read(&format!("whole/0{frame}.png")) == folder.read(&format!("shards/0{frame}.png")));
+    }
+    let mesh = text(&folder.read("strip.obj"));
+    folder.write("strip.obj", format!("{mesh}# saved again\n"));
+    assert_eq!(folder.counts(&format!("{movie} -o whole/##.png")), [0, 3]);
+    folder.write("strip.obj", mesh.replace("f 500 501 502\n", ""));
+    assert_eq!(folder.counts(&format!("{movie} -o whole/##.png")), [3, 0]);
+}
+
+#[test]
+fn a_first_release_checkpoint_of_a_frame_with_a_still_mesh_is_known_again() {
+    let folder = with_still_mesh();
+    folder.write("saved", include_bytes!("fixtures/v1.movie.checkpoint"));
+    let command = "render scene.toml --size 4x4 --samples 1 -o=##.pfm --checkpoint saved";
+    folder.refuses(command, "samples, and 1 are asked for");
+    folder.refuses(&format!("{command} --set mesh.smooth=true"), "this checkpoint belongs to");
+}

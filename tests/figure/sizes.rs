@@ -11,7 +11,7 @@ fn assert_estimate(frame: &Frame, expected: f32, tolerance: f32) {
 
 #[test]
 fn spheres_on_a_lattice_touch_in_any_dimension_and_unit() {
-    for counts in [[5, 5, 5], [50, 50, 50], [300, 1, 300], [20_000, 1, 1], [2, 1, 1]] {
+    for counts in [[5, 5, 5], [50, 50, 50], [85, 85, 85], [300, 1, 300], [20_000, 1, 1], [2, 1, 1]] {
         for spacing in [1.0, 3e-10, 4e6] {
             assert_estimate(&lattice(counts, spacing), spacing / 2.0, 0.005);
         }
@@ -24,6 +24,13 @@ fn duplicates_and_strays_do_not_change_the_estimate() {
     frame.spheres = frame.spheres.repeat(3);
     frame.spheres.push([1e12, 0.0, 0.0, 0.0]);
     assert_estimate(&frame, 1.0, 0.0);
+}
+
+#[test]
+fn a_few_particles_give_the_spacing_of_many_in_one_place() {
+    let mut frame = points(vec![Vec3::ZERO; 100_000]);
+    frame.spheres.extend(row(3).spheres.iter().map(|sphere| [4.0 * sphere[0], 0.0, 0.0, 0.0]));
+    assert_estimate(&frame, 3.0, 0.0);
 }
 
 #[test]

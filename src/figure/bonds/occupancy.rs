@@ -1,7 +1,7 @@
 //! Where particles are, roughly, in memory that does not depend on how far they spread.
 
 use crate::{parallel, stage::Bounds};
-use glam::{DVec3, I64Vec3};
+use glam::DVec3;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The cells of a grid that are near some particle, as bits at their hashes.
@@ -38,14 +38,18 @@ impl Occupancy {
 
     #[inline]
     fn bit(&self, place: DVec3) -> (&AtomicU64, u64) {
-        let hash = hash_cell((place * self.cells_per_length).as_i64vec3());
+        let hash = hash_cell(place * self.cells_per_length);
         let index = hash >> (58 - self.words.len().ilog2());
         (&self.words[(index >> 6) as usize], 1 << (index & 63))
     }
 }
 
-/// Its high bits are the well mixed ones.
+/// A hash of the cell at `place`, on a grid of unit cells. Its high bits are the well mixed ones.
 #[inline]
-pub(in crate::figure) fn hash_cell(cell: I64Vec3) -> u64 {
-    cell.to_array().into_iter().fold(0, |hash: u64, at| (hash ^ at as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+pub(in crate::figure) fn hash_cell(place: DVec3) -> u64 {
+    // This sum has no bits left for a fraction, and costs less than a conversion.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    let mix =
+        |hash: u64, at: f64| (hash.rotate_left(32) ^ (at + ROUNDER).to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    mix(mix(mix(0, place.x), place.y), place.z)
 }
