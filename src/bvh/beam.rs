@@ -64,12 +64,21 @@ impl<W: Width> Cone<W> {
         })
     }
 
-    /// As [`Slabs::enter`], for any ray of the run. A box that is NaN is missed.
+    /// As [`Slabs::enter`], for any ray of the run and the part of each box within its ball. A box that is NaN is missed.
     #[inline(always)]
-    fn enter(&self, (center, half): (Vector<W>, Vector<W>), reach: f32) -> (Float<W>, Mask<W>) {
+    fn enter(
+        &self,
+        (center, half): (Vector<W>, Vector<W>),
+        balls: Option<Float<W>>,
+        reach: f32,
+    ) -> (Float<W>, Mask<W>) {
         let from_waist = ((center - self.origin).dot(self.direction) - self.waist).abs();
         let radius = half.dot_add(self.direction.abs(), from_waist).mul_add(self.spread, self.width);
-        let (near, hit) = self.slabs.enter(center, half + Vector::all(radius), center.x.w().splat(reach));
+        let reach = center.x.w().splat(reach);
+        let (mut near, mut hit) = self.slabs.enter(center, half + Vector::all(radius), reach);
+        if let Some(balls) = balls {
+            (near, hit) = self.slabs.enter_ball((near, hit), center, balls + radius, reach);
+        }
         (near, hit & half.x.ge(0.0))
     }
 }
@@ -123,11 +132,19 @@ impl<K: Shape> Bvh<K> {
                 budget = budget.checked_sub(VISIT_COST)?;
                 if target < LEAF {
                     let node = &self.nodes[target as usize];
-                    top += queue.stacks.push(top, node, order_shift, cone.enter(node.boxes(eight), reach)) as u16;
+                    top += queue.stacks.push(
+                        top,
+                        node,
+                        order_shift,
+                        cone.enter(node.boxes(eight), node.radii(eight), reach),
+                    ) as u16;
                 } else {
                     let leaf = (target - LEAF) as usize;
-                    let (_, hit) =
-                        cone.enter(K::extent(WholeLeaf { eight, rows: self.leaves[leaf].rows(), axis: 0 }), reach);
+                    let (_, hit) = cone.enter(
+                        K::extent(WholeLeaf { eight, rows: self.leaves[leaf].rows(), axis: 0 }),
+                        None,
+                        reach,
+                    );
                     if hit.any() {
                         budget = budget.checked_sub(hit.count() * run.len().div_ceil(W::LANES) * SHAPE_COST)?;
                         for at in run.clone().step_by(W::LANES).map(|index| w.at(index)) {

@@ -4,7 +4,7 @@
 
 use super::{
     Node, VACANT, cluster,
-    collapse::{Child, Collapse},
+    collapse::{Child, Collapse, radius_around},
     node::{DONE, LEAF, padded},
     sweep,
 };
@@ -42,6 +42,16 @@ impl Root {
     }
 }
 
+/// What is known of the shapes beside their boxes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Content {
+    Any,
+    /// Each is the largest ball in its box. Of opaque ones that coincide, only the first can be hit.
+    Balls {
+        are_opaque: bool,
+    },
+}
+
 /// A cluster's nodes and slots, numbered from zero.
 #[derive(Default)]
 struct Subtree {
@@ -58,11 +68,16 @@ pub(crate) fn build<const BLOCK: usize>(
     groups: &[Range<u32>],
     bounds: impl Fn(usize) -> Aabb + Sync,
 ) -> Layout {
-    build_from::<BLOCK>(loose, groups, &bounds)
+    build_from::<BLOCK>(loose, groups, &bounds, Content::Any)
 }
 
 /// Not generic over the shapes, so that it is compiled once.
-fn build_from<const BLOCK: usize>(loose: Range<u32>, groups: &[Range<u32>], boxes: &dyn cluster::Boxes) -> Layout {
+pub(super) fn build_from<const BLOCK: usize>(
+    loose: Range<u32>,
+    groups: &[Range<u32>],
+    boxes: &dyn cluster::Boxes,
+    content: Content,
+) -> Layout {
     let finite = |indices: Vec<u32>| {
         let boxes = boxes.of(&indices);
         if boxes.iter().all(Aabb::is_finite) {
@@ -72,25 +87,30 @@ fn build_from<const BLOCK: usize>(loose: Range<u32>, groups: &[Range<u32>], boxe
     };
     let divide = |group: &Range<u32>| {
         let indices = parallel::tabulate(group.len(), |at| group.start + at as u32);
-        cluster::divide(indices, true, boxes, &|indices| Subtree::over::<BLOCK>(finite(indices)))
+        cluster::divide(indices, true, boxes, &|indices| Subtree::over::<BLOCK>(finite(indices), content))
     };
     let (loose, _) = finite(loose.collect());
     assemble(loose, parallel::each(groups, divide), BLOCK)
 }
 
 impl Subtree {
-    fn over<const BLOCK: usize>((indices, boxes): (Vec<u32>, Vec<Aabb>)) -> Self {
+    fn over<const BLOCK: usize>((indices, boxes): (Vec<u32>, Vec<Aabb>), content: Content) -> Self {
         if boxes.is_empty() {
             return Self::default();
         }
-        let binary = sweep::build::<BLOCK>(&boxes);
+        let binary = sweep::build::<BLOCK>(&boxes, matches!(content, Content::Balls { are_opaque: true }));
         let leaves = binary.nodes.len().div_ceil(2);
         let mut nodes = Vec::with_capacity(leaves / 4);
         let mut slots = Vec::with_capacity(leaves * BLOCK);
-        let leaf = |members: &[u32], bounds| {
+        let leaf = |members: &[u32], bounds: Aabb| {
             let target = LEAF + (slots.len() / BLOCK) as u32;
             slots.extend((0..BLOCK).map(|lane| members.get(lane).map_or(VACANT, |&member| indices[member as usize])));
-            Child { bounds, target, depth: 0 }
+            let balls = members
+                .iter()
+                .map(|&member| &boxes[member as usize])
+                .map(|ball| (ball, ball.size().max_element() / 2.0));
+            let radius = if content == Content::Any { f32::INFINITY } else { radius_around(&bounds, balls) };
+            Child { bounds, radius, target, depth: 0 }
         };
         let branches = Collapse::new(&binary, &mut nodes, leaf).branches();
         nodes.shrink_to_fit();
@@ -139,7 +159,7 @@ fn branches_of(subtrees: &[Subtree]) -> Vec<Child> {
 }
 
 fn sweep_branches(branches: &[Child]) -> sweep::Binary {
-    sweep::build::<1>(&branches.iter().map(|branch| branch.bounds).collect::<Vec<_>>())
+    sweep::build::<1>(&branches.iter().map(|branch| branch.bounds).collect::<Vec<_>>(), false)
 }
 
 fn concatenate(

@@ -12,6 +12,8 @@ use crate::shapes::Aabb;
 #[derive(Clone, Copy)]
 pub(super) struct Child {
     pub bounds: Aabb,
+    /// Of a ball around all in it, about the centre of its box. It may be infinite.
+    pub radius: f32,
     pub target: u32,
     /// The most stack entries that a ray needs below it.
     pub depth: usize,
@@ -81,11 +83,13 @@ impl<'a, L: FnMut(&[u32], Aabb) -> Child> Collapse<'a, L> {
         self.nodes.push(Node::EMPTY);
         let mut node = Node::EMPTY;
         let mut deepest = 1;
+        let mut balls = [(Aabb::EMPTY, 0.0); 8];
         for slot in 0..8 {
             let mut ranks = [slot as u8; 8];
             if slot < family.count {
                 let child = self.child(family.members[slot]);
                 node.set(slot, &child.bounds, child.target);
+                balls[slot] = (child.bounds, child.radius);
                 ranks = family.ranks[slot].to_le_bytes();
                 deepest = deepest.max(child.depth);
             }
@@ -93,9 +97,13 @@ impl<'a, L: FnMut(&[u32], Aabb) -> Child> Collapse<'a, L> {
                 node.order[7 - usize::from(rank)] |= (slot as u32) << (3 * octant);
             }
         }
+        let balls = &balls[..family.count];
+        node.set_radii(balls.iter().map(|ball| ball.1));
         self.nodes[target] = node;
+        let bounds = self.tree.nodes[index as usize].bounds;
         Child {
-            bounds: self.tree.nodes[index as usize].bounds,
+            bounds,
+            radius: radius_around(&bounds, balls.iter().map(|(bounds, radius)| (bounds, *radius))),
             target: target as u32,
             depth: family.count - 1 + deepest,
         }
@@ -133,6 +141,14 @@ impl<'a, L: FnMut(&[u32], Aabb) -> Child> Collapse<'a, L> {
             }
         }
     }
+}
+
+/// As [`Child::radius`], for `bounds` around `balls` that lie at the centres of their boxes.
+#[inline]
+pub(super) fn radius_around<'a>(bounds: &Aabb, balls: impl Iterator<Item = (&'a Aabb, f32)>) -> f32 {
+    balls
+        .map(|(ball, radius)| ball.center().distance(bounds.center()) + radius)
+        .fold(0.0, |most, reach| -least(-reach, -most))
 }
 
 #[inline]

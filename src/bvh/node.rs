@@ -1,8 +1,8 @@
 //! Eight boxes and what lies in each.
 
 use crate::{
-    math::{Eight, Float, Isa, Mask, ROUNDING, Row, Uint, Vector, Width},
-    shapes::Aabb,
+    math::{Eight, Float, Isa, Mask, ROUNDING, Row, Uint, Vector, Width, shared},
+    shapes::{Aabb, sphere_roots},
 };
 use bytemuck::Zeroable;
 use glam::Vec3;
@@ -16,7 +16,12 @@ pub(super) const DONE: u32 = u32::MAX;
 ///
 /// This is more than any rounding in the tests of boxes and shapes. So no box is passed over while it
 /// holds a hit, and a ray finds the same hit whether it goes alone, in a beam or through no tree.
-pub(super) const SLACK: f32 = 32.0 * ROUNDING;
+pub(super) const SLACK: f32 = SLACK_STEPS as f32 * ROUNDING;
+const SLACK_STEPS: u32 = 32;
+
+/// A radius is half the box's extent along x, and this many steps for each time that much again.
+const RADIUS_STEPS: f32 = 512.0;
+const NO_BALL: u32 = 255;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
@@ -25,7 +30,7 @@ pub(crate) struct Node {
     /// Negative in an empty slot, which no ray can then hit.
     half_extent: [Row; 3],
     pub(super) children: [u32; 8],
-    /// The slots from far to near: three bits for each octant of ray direction.
+    /// The slots from far to near: three bits for each octant of ray direction. The top byte is for [`Self::radii`].
     pub(super) order: [u32; 8],
 }
 
@@ -58,10 +63,29 @@ impl<W: Width> Slabs<W> {
         let middle = multiply_add(center, self.inverse, self.offset);
         let inverse = self.inverse.abs();
         let Vector { x, y, z } = multiply_add(-half, inverse, middle);
-        let near = x.bits().signed_max(y.bits()).signed_max(z.bits().signed_max(x.w().uint(32))) - 32;
+        // Read with a sign, the bits order all but two negative numbers, which does not matter here.
+        let near = x.bits().signed_max(y.bits()).signed_max(z.bits().signed_max(x.w().uint(SLACK_STEPS))) - SLACK_STEPS;
         let Vector { x, y, z } = multiply_add(half, inverse, middle);
         let far = x.bits().signed_min(y.bits()).signed_min(z.bits().signed_min(reach.bits()));
         (near.as_float(), near.signed_le(far))
+    }
+
+    /// Narrows what [`Self::enter`] found for a box to the part within a ball.
+    #[inline(always)]
+    pub fn enter_ball(
+        &self,
+        (near, hit): (Float<W>, Mask<W>),
+        center: Vector<W>,
+        radius: Float<W>,
+        reach: Float<W>,
+    ) -> (Float<W>, Mask<W>) {
+        shared!(W, {
+            let direction = Vector::new(1.0 / self.inverse.x, 1.0 / self.inverse.y, 1.0 / self.inverse.z);
+            let from_origin = self.offset * direction;
+            let radius = radius + from_origin.abs().max_component() * (2.0 * SLACK);
+            let [entry, exit] = sphere_roots(center + from_origin, radius, direction);
+            (entry.max(near), hit & entry.le(reach) & exit.ge(0.0))
+        })
     }
 }
 
@@ -88,6 +112,35 @@ impl Node {
             self.half_extent[axis].0[slot] = half[axis];
         }
         self.children[slot] = target;
+    }
+
+    /// Gives the slots balls of these radii as well, if most of those are far tighter than their boxes.
+    ///
+    /// Spheres that overlap heavily have nearly the same box, and a ray through its corner would test them all.
+    pub(super) fn set_radii(&mut self, radii: impl ExactSizeIterator<Item = f32>) {
+        let count = radii.len();
+        let mut steps = [NO_BALL; 8];
+        let mut tight = 0;
+        for (slot, radius) in radii.enumerate() {
+            let [center, half] = [&self.center, &self.half_extent].map(|rows| Vec3::from(rows.map(|row| row.0[slot])));
+            let padded = radius + (center.abs().max_element() + radius) * SLACK;
+            steps[slot] = ((padded / half.x - 1.0) * RADIUS_STEPS + 1.0).clamp(1.0, NO_BALL as f32) as u32;
+            tight += usize::from(padded < 1.25 * half.min_element());
+        }
+        if 2 * tight > count {
+            self.order.iter_mut().zip(steps).for_each(|(order, steps)| *order |= steps << 24);
+        }
+    }
+
+    /// The radii of balls around the contents of the slots, about the centres of their boxes, if the node has any.
+    #[inline(always)]
+    pub(super) fn radii<W: Width>(&self, eight: W) -> Option<Float<W>> {
+        if self.order[0] >> 24 == 0 {
+            return None;
+        }
+        let steps = Uint::load(eight, &self.order) >> 24;
+        let half = Float::load(eight, &self.half_extent[0].0);
+        Some((half + half * steps.to_float() * (1.0 / RADIUS_STEPS)).replace(steps.eq(NO_BALL), Aabb::RANGE))
     }
 
     /// The slots in the low bits of the lanes, from the nearest to `point` to the farthest.

@@ -174,8 +174,11 @@ impl RayQueue {
                 let node = &trees.nodes[self.at_node.targets[index] as usize];
                 let (slabs, reach, order_shift) = self.rows.one_slabs(eight, ray_of(state));
                 let (center, half) = node.boxes(eight);
-                let pushed =
-                    self.stacks.push((state >> 16) as u16, node, order_shift, slabs.enter(center, half, reach));
+                let mut hits = slabs.enter(center, half, reach);
+                if let Some(radii) = node.radii(eight) {
+                    hits = slabs.enter_ball(hits, center, radii, reach);
+                }
+                let pushed = self.stacks.push((state >> 16) as u16, node, order_shift, hits);
                 self.at_node.states[index] = state.wrapping_add(pushed << 16);
             }
         });

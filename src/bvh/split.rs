@@ -2,7 +2,10 @@
 //!
 //! One box around such a shape is nearly empty, and a bundle or a fan of them makes a ray test thousands.
 
-use super::{Layout, VACANT, build};
+use super::{
+    Layout, VACANT,
+    build::{Content, build_from},
+};
 use crate::{math::median, parallel, shapes::Shape};
 use std::ops::Range;
 
@@ -11,8 +14,6 @@ const EMPTINESS: f32 = 16.0;
 /// A box is left whole if it has less than this many times the area of a typical shape, as a leaf does.
 const SMALL: f32 = 16.0;
 const MOST_PIECES: f32 = 1024.0;
-/// All the splits together add at most this many references, and one for every two shapes.
-const BUDGET: usize = 1 << 21;
 
 /// A shape that gains by being split.
 #[derive(Clone, Copy)]
@@ -32,24 +33,27 @@ struct Reference {
     pieces: u16,
 }
 
-/// As [`build`], with eight shapes in a leaf.
+/// As [`build`](super::build()), with eight shapes in a leaf.
 pub(crate) fn build_shapes<K: Shape>(
     loose: Range<u32>,
     groups: &[Range<u32>],
     shape: impl Fn(usize) -> K + Sync,
+    are_opaque: bool,
 ) -> Layout {
     let slivers = if K::CAN_BE_THIN { find_slivers(groups, &shape) } else { Vec::new() };
     if slivers.is_empty() {
-        return build::<8>(loose, groups, |index| shape(index).bounds());
+        let content = if K::IS_BALL { Content::Balls { are_opaque } } else { Content::Any };
+        return build_from::<8>(loose, groups, &|index| shape(index).bounds(), content);
     }
     let count = groups.iter().fold(loose.end, |end, group| end.max(group.end));
     let (references, starts) = list_references(count, &slivers, loose, groups);
-    let mut layout = build::<8>(starts[0].clone(), &starts[1..], |at| {
+    let bounds = |at: usize| {
         let Reference { index, piece, pieces } = references[at];
         let share = |piece: u16| f32::from(piece) / f32::from(pieces);
         let shape = shape(index as usize);
         if pieces == 1 { shape.bounds() } else { shape.piece([share(piece), share(piece + 1)]) }
-    });
+    };
+    let mut layout = build_from::<8>(starts[0].clone(), &starts[1..], &bounds, Content::Any);
     layout.homes = settle(&mut layout.slots, &references, count);
     layout
 }
@@ -89,11 +93,13 @@ fn list_references(
     groups: &[Range<u32>],
 ) -> (Vec<Reference>, Vec<Range<u32>>) {
     let added = |gain: f32| slivers.iter().map(|sliver| usize::from(sliver.pieces_for(gain) - 1)).sum::<usize>();
+    // Past this, building the tree takes longer than a picture gains.
+    let budget = ((1 << 19) + 16 * slivers.len()).min(1 << 22) + count as usize / 2;
     // Positive numbers sort as their bits do, so this finds the least gain within the budget, to a quarter.
     let mut gain = 0;
     for bit in (21..31).rev() {
         let trial = gain | 1 << bit;
-        if f32::from_bits(trial).is_finite() && added(f32::from_bits(trial)) > BUDGET + count as usize / 2 {
+        if f32::from_bits(trial).is_finite() && added(f32::from_bits(trial)) > budget {
             gain = trial;
         }
     }

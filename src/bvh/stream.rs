@@ -208,6 +208,7 @@ impl Walker {
             let (keys, dealt) = self.keys.split_at_mut(first);
             let keys = &keys[list.start as usize..];
             let order = node.order_from(w.eight(), rays.origin.one(keys[count / 2] as usize % WAVE));
+            let radii = node.radii(w.eight());
             let mut ends: [usize; 8] = std::array::from_fn(|slot| slot * stride);
             for at in w.groups(count) {
                 let (slabs, reach) = self.queue.rows.slabs(w, &keys[at.index()..]);
@@ -219,7 +220,10 @@ impl Walker {
                 let reach = going.select(reach, w.splat(-1.0));
                 for (slot, end) in ends.iter_mut().enumerate() {
                     let (center, half) = node.one_box(w, slot);
-                    let (near, hit) = slabs.enter(center, half, reach);
+                    let (mut near, mut hit) = slabs.enter(center, half, reach);
+                    if let Some(radii) = &radii {
+                        (near, hit) = slabs.enter_ball((near, hit), center, w.splat(radii.lane(slot)), reach);
+                    }
                     (near.bits() & !RAY_BITS | keys & RAY_BITS).compress(hit).store(&mut dealt[*end..]);
                     *end += hit.count();
                 }

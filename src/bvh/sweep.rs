@@ -30,6 +30,7 @@ pub(super) enum Contents {
 
 struct Sweep<'a, const BLOCK: usize> {
     boxes: &'a [Aabb],
+    drops_twins: bool,
     /// The indices of the boxes, sorted along each axis within every subtree.
     orders: [Vec<u32>; 3],
     /// For each axis, the boxes around all blocks before a boundary, and all after it.
@@ -39,12 +40,13 @@ struct Sweep<'a, const BLOCK: usize> {
     nodes: Vec<BinaryNode>,
 }
 
-/// A tree over at least one box, with up to `BLOCK` in a leaf.
-pub(super) fn build<const BLOCK: usize>(boxes: &[Aabb]) -> Binary {
+/// A tree over at least one box, with up to `BLOCK` in a leaf. It may leave out twins if it `drops_twins`.
+pub(super) fn build<const BLOCK: usize>(boxes: &[Aabb], drops_twins: bool) -> Binary {
     let bounds = boxes.iter().fold(Aabb::EMPTY, |all, one| all.union(*one));
     let blocks = boxes.len().div_ceil(BLOCK);
     let mut sweep = Sweep::<BLOCK> {
         boxes,
+        drops_twins,
         orders: [0, 1, 2].map(|axis| sorted_along(axis, boxes, &bounds)),
         sides: [(); 3].map(|()| vec![[Aabb::EMPTY; 2]; blocks + 1]),
         goes_low: vec![false; boxes.len()],
@@ -84,6 +86,10 @@ impl<const BLOCK: usize> Sweep<'_, BLOCK> {
     fn subtree(&mut self, range: Range<usize>, bounds: Aabb, depth: u32) -> u32 {
         let contents = if range.len() <= BLOCK {
             Contents::Leaf(range.start as u32..range.end as u32)
+        } else if self.drops_twins
+            && self.orders[0][range.clone()].iter().all(|&index| self.boxes[index as usize] == bounds)
+        {
+            Contents::Leaf(range.start as u32..range.start as u32 + 1)
         } else {
             let (mut axis, mut boundary) = self.best_boundary(&range);
             if depth > DEEPEST_FREE_SPLIT {

@@ -4,7 +4,7 @@ use crate::math::Bounds;
 use glam::Vec3;
 
 /// The negated lowest corner and the highest corner, each padded to four numbers.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 #[repr(C, align(16))]
 pub(crate) struct Aabb([f32; 8]);
 

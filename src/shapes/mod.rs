@@ -90,6 +90,8 @@ pub(crate) trait Shape: Send + Sync + 'static {
     const SHEARED: bool = false;
     /// Whether it lies in a plane, and so focuses no light.
     const IS_FLAT: bool = false;
+    /// Whether it is the largest ball in its box.
+    const IS_BALL: bool = false;
     /// Whether it can be so long and thin that one box around it is nearly empty.
     const CAN_BE_THIN: bool = false;
 

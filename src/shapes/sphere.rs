@@ -51,6 +51,7 @@ pub(crate) fn sphere_patch<W: Width>(outward: Vector<W>) -> Patch<W> {
 impl Shape for Sphere {
     type Leaf = Leaf<4>;
     const SURFACE_FIELDS: usize = 4;
+    const IS_BALL: bool = true;
 
     #[inline]
     fn bounds(&self) -> Aabb {

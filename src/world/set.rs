@@ -58,7 +58,7 @@ impl<K: Shape> Set<K> {
         let in_tree = if plan.standing <= FEW { 0 } else { plan.standing - plan.large };
         let groups: Vec<_> =
             std::iter::once(0..in_tree).chain(plan.prototypes.iter().map(|stored| stored.shapes.clone())).collect();
-        let mut layout = bvh::build_shapes(in_tree..plan.standing, &groups, &shape);
+        let mut layout = bvh::build_shapes(in_tree..plan.standing, &groups, &shape, !totals.materials.has_opacity);
         let bvh = Bvh::new(&mut layout, totals.next_number, &shape);
         for loose in layout.slots[..layout.loose].iter().map(|&index| shape(index as usize)) {
             totals.bounds = totals.bounds.union(loose.bounds());
