@@ -132,10 +132,15 @@ impl Node {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn has_balls(&self) -> bool {
+        self.order[0] >> 24 != 0
+    }
+
     /// The radii of balls around the contents of the slots, about the centres of their boxes, if the node has any.
     #[inline(always)]
     pub(super) fn radii<W: Width>(&self, eight: W) -> Option<Float<W>> {
-        if self.order[0] >> 24 == 0 {
+        if !self.has_balls() {
             return None;
         }
         let steps = Uint::load(eight, &self.order) >> 24;

@@ -150,12 +150,12 @@ impl RayQueue {
             self.pop(w);
             self.sort_visits(w);
             if trees.is_cold {
-                self.at_node.visits().iter().for_each(|(_, node)| trees.prefetch_node(w.isa(), node));
-                self.at_leaf
-                    .visits()
-                    .iter()
-                    .skip(self.at_node.count)
-                    .for_each(|(_, leaf)| trees.prefetch_leaf(w.isa(), leaf));
+                for (_, node) in self.at_node.visits().iter() {
+                    trees.prefetch_node(w.isa(), node);
+                }
+                for (_, leaf) in self.at_leaf.visits().iter().skip(self.at_node.count) {
+                    trees.prefetch_leaf(w.isa(), leaf);
+                }
             }
         });
     }

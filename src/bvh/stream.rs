@@ -183,7 +183,11 @@ impl Walker {
                 let keys = (&self.keys[list.start as usize..], list.count as usize);
                 leaves.visit_together((list.target - LEAF) as usize, keys, rays, &mut self.queue.rows);
             } else {
-                self.visit_node(w, trees, list, rays);
+                if trees.nodes[list.target as usize].has_balls() {
+                    self.visit_node::<W, true>(w, trees, list, rays);
+                } else {
+                    self.visit_node::<W, false>(w, trees, list, rays);
+                }
                 if self.strays.count >= MOST_STRAYS {
                     self.send_strays(w, trees, rays, leaves);
                 }
@@ -195,7 +199,7 @@ impl Walker {
 
     /// Deals the rays of `list` out to the children of its node.
     #[inline(never)]
-    fn visit_node<W: Width>(&mut self, w: W, trees: Trees, list: List, rays: &Rays) {
+    fn visit_node<W: Width, const HAS_BALLS: bool>(&mut self, w: W, trees: Trees, list: List, rays: &Rays) {
         let node = &trees.nodes[list.target as usize];
         let count = list.count as usize;
         let stride = count + MAX_LANES;
@@ -208,16 +212,12 @@ impl Walker {
             let (keys, dealt) = self.keys.split_at_mut(first);
             let keys = &keys[list.start as usize..];
             let order = node.order_from(w.eight(), rays.origin.one(keys[count / 2] as usize % WAVE));
-            let radii = node.radii(w.eight());
+            let radii = node.radii(w.eight()).filter(|_| HAS_BALLS);
             let mut ends: [usize; 8] = std::array::from_fn(|slot| slot * stride);
             for at in w.groups(count) {
                 let (slabs, reach) = self.queue.rows.slabs(w, &keys[at.index()..]);
                 let keys = Uint::load(w, &keys[at.index()..]);
-                let going = going(at, count, keys, reach);
-                if !going.any() {
-                    continue;
-                }
-                let reach = going.select(reach, w.splat(-1.0));
+                let reach = at.within(count).select(reach, w.splat(-1.0));
                 for (slot, end) in ends.iter_mut().enumerate() {
                     let (center, half) = node.one_box(w, slot);
                     let (mut near, mut hit) = slabs.enter(center, half, reach);
