@@ -114,7 +114,7 @@ def fan_of_triangles(rng: Generator) -> Jobs:
         j = np.roll(i, -1, 1)
         faces = np.stack([i[:-1], j[1:], i[1:], i[:-1], j[:-1], j[1:]], 2).reshape(-1, 3)
         write_ply(Path(f"{rings}.ply"), "xyz", vertices @ turn, faces[::2] if rings == 1 else faces)
-        yield [f"{rings}.ply", "--size", "320x180", "--samples", "16"]
+        yield [f"{rings}.ply", "--samples", "16"]
 
 
 @pair(4)

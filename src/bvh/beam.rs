@@ -13,11 +13,11 @@ use crate::{
 };
 use std::ops::Range;
 
-// Rough cycles for a ray on its own, for a beam's visit to a node or leaf, and for a group of rays against a
-// shape. A beam that has spent what single rays would gives up.
-const RAY_COST: usize = 110;
+// Rough cycles for a group of rays in lists, for a beam's visit to a node or leaf, and for a group of rays against each
+// field of a shape. A beam that has spent what lists would gives up.
+const GROUP_COST: usize = 3000;
 const VISIT_COST: usize = 70;
-const SHAPE_COST: usize = 20;
+const FIELD_COST: usize = 5;
 
 /// Every ray of the run stays within `width + spread * |t - waist|` of the axis's point at the same `t`.
 struct Cone<W: Width> {
@@ -127,7 +127,8 @@ impl<K: Shape> Bvh<K> {
             let mut reach = farthest(w, rays, &run);
             let mut top = queue.beam_top;
             let mut target = root.node;
-            let mut budget = RAY_COST * run.len();
+            let groups = run.len().div_ceil(W::LANES);
+            let mut budget = GROUP_COST * groups;
             while target != DONE {
                 budget = budget.checked_sub(VISIT_COST)?;
                 if target < LEAF {
@@ -146,7 +147,7 @@ impl<K: Shape> Bvh<K> {
                         reach,
                     );
                     if hit.any() {
-                        budget = budget.checked_sub(hit.count() * run.len().div_ceil(W::LANES) * SHAPE_COST)?;
+                        budget = budget.checked_sub(hit.count() * groups * K::SURFACE_FIELDS * FIELD_COST)?;
                         for at in run.clone().step_by(W::LANES).map(|index| w.at(index)) {
                             self.test_group(rays, at, (leaf, hit.lanes()), query);
                         }
