@@ -3,39 +3,39 @@
 use super::{
     Integrator,
     renderer::Pass,
-    wave::{Shadows, Wave},
+    wave::{Paths, Shadows, Wave},
 };
 use crate::{
     bvh::{Beams, NO_HIT, Query},
-    math::{At, Vector, Width, kernel},
+    math::{At, Float, Vector, Width, kernel},
     shading::{
-        Dimension, MaterialTag,
+        Dimension, MaterialTag, Materials, Points,
         bsdf::{Interaction, cosine_direction},
-        lights::{Environment, FAR, Lamps, LightSample, Sky, Sun, mis_weight},
+        lights::{Band, Environment, FAR, Lamps, LightSample, Sky, Sun, mis_weight},
     },
+    world::Samplers,
 };
 
-/// What gets one shadow ray from each point.
+/// More suns than this share so many shadow rays.
+const MOST_SUN_RAYS: usize = 4;
+
+/// What gets a shadow ray from each point.
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
     Lamps(&'a Lamps),
-    Environment(&'a Environment),
-    Sun(&'a Sun),
+    Environment(&'a Environment, &'a Band),
+    Suns(&'a [Sun]),
 }
 
 impl Pass<'_> {
     /// Each source with its number.
     pub(super) fn sources(&self) -> impl Iterator<Item = (Source<'_>, u32)> {
         let world = self.renderer.world;
-        let map = if let Sky::Environment(map) = &world.sky { Some(Source::Environment(map)) } else { None };
-        world
-            .lamps
-            .as_deref()
-            .into_iter()
-            .map(Source::Lamps)
-            .chain(map)
-            .chain(self.renderer.suns.iter().map(Source::Sun))
-            .zip(0..)
+        let map = if let Sky::Environment(map) = &world.sky { Some(map) } else { None };
+        let bands = map.into_iter().flat_map(|map| map.bands.iter().map(move |band| Source::Environment(map, band)));
+        let suns = &self.renderer.suns;
+        let suns = suns.chunks(suns.len().div_ceil(MOST_SUN_RAYS).max(1)).map(Source::Suns);
+        world.lamps.as_deref().into_iter().map(Source::Lamps).chain(bands).chain(suns).zip(0..)
     }
 }
 
@@ -44,13 +44,41 @@ impl Source<'_> {
     pub fn has_small_lights(self) -> bool {
         match self {
             Self::Lamps(lamps) => lamps.has_points,
-            Self::Environment(_) => false,
-            Self::Sun(_) => true,
+            Self::Environment(..) => false,
+            Self::Suns(_) => true,
+        }
+    }
+
+    /// Whether all rays to it are nearly parallel.
+    fn is_narrow(self) -> bool {
+        match self {
+            Self::Lamps(_) => false,
+            Self::Environment(_, band) => band.is_narrow,
+            Self::Suns(suns) => matches!(suns, [sun] if sun.is_narrow()),
         }
     }
 }
 
 impl Shadows {
+    /// The numbers that pick a point of the light. They wait in the place of that light.
+    #[inline(always)]
+    fn random<W: Width>(&self, at: At<W>) -> [Float<W>; 2] {
+        [self.light.0[0].get(at), self.light.0[1].get(at)]
+    }
+
+    #[inline(always)]
+    fn aim_at_lamp<W: Width, const PLAIN: bool>(
+        &mut self,
+        at: At<W>,
+        (lamps, materials): (&Lamps, &Materials),
+        (paths, points): (&Paths, &Points),
+        bounce: u32,
+    ) {
+        let place = (points.spawn_origin(at, points.normal.get(at)), paths.rays.time.get(at));
+        let random = (self.random(at), paths.sampler(at, bounce));
+        self.set(at, lamps.sample::<W, PLAIN>(materials, place, random, at.within(paths.rays.count)));
+    }
+
     #[inline(always)]
     fn set<W: Width>(&mut self, at: At<W>, sample: LightSample<W>) {
         self.rays.direction.set(at, sample.direction);
@@ -68,43 +96,94 @@ impl Wave {
         bounce: u32,
         (source, number): (Source, u32),
     ) {
-        self.pick_light(w, pass, bounce, (source, number));
+        let parts = match source {
+            Source::Environment(_, band) if bounce == 1 => band.first_rays,
+            _ => 1,
+        };
+        for part in 0..parts {
+            self.add_light_sample(w, pass, bounce, (source, number + (part << 8)), (part, parts));
+        }
+    }
+
+    /// Sends one shadow ray from each point, to this `part` of so many of the source.
+    fn add_light_sample<W: Width>(
+        &mut self,
+        w: W,
+        pass: &Pass,
+        bounce: u32,
+        (source, number): (Source, u32),
+        part: (u32, u32),
+    ) {
+        self.pick_light(w, pass, bounce, (source, number), part);
         self.weigh_light(w, pass);
+        let world = pass.renderer.world;
+        if !world.media.is_empty() {
+            let Shadows { rays, light, .. } = &mut *self.shadows;
+            let samplers = Samplers { key: &self.paths.key, reversed_index: &self.paths.reversed_index, bounce };
+            rays.count = self.paths.rays.count;
+            world.attenuate(w, (rays, light), &mut self.tracer, (samplers, number));
+        }
         if pass.tracks_interior() || pass.hides_sky_behind_glass() {
             self.start_shadows_at_glass(w, pass, source);
         }
         // From the points that neighbouring camera rays hit, rays to a small sun lie as close together as they did.
-        let together = bounce == 1 && matches!(source, Source::Sun(sun) if sun.is_narrow());
+        let together = bounce == 1 && source.is_narrow();
         self.add_unblocked(w, pass, (bounce, number), together.then_some(Beams { rays: 64, waist: 0.0 }));
         if source.has_small_lights() {
             self.add_light_through_glass(w, pass, source);
         }
     }
 
-    fn pick_light<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32, (source, number): (Source, u32)) {
+    fn pick_light<W: Width>(
+        &mut self,
+        w: W,
+        pass: &Pass,
+        bounce: u32,
+        (source, number): (Source, u32),
+        part: (u32, u32),
+    ) {
         let paths = &*self.paths;
         let points = &*self.points;
         let shadows = &mut *self.shadows;
         let materials = &pass.renderer.world.materials;
         let count = paths.rays.count;
-        let dimension = Dimension::Light(number);
+        // In a loop of their own: with the sample, they make a chain too long for the processor to overlap groups.
+        let [first, second, _] = &mut shadows.light.0;
+        kernel!(w, {
+            for at in w.groups(count) {
+                let random = paths.sampler(at, bounce).pair(Dimension::Light(number));
+                first.set(at, random[0]);
+                second.set(at, random[1]);
+            }
+        });
         match source {
-            Source::Sun(sun) => kernel!(w, {
+            Source::Suns([sun]) => kernel!(w, {
                 for at in w.groups(count) {
-                    shadows.set(at, sun.sample(paths.sampler(at, bounce).pair(dimension)));
+                    shadows.set(at, sun.sample(shadows.random(at)));
                 }
             }),
-            Source::Environment(map) => kernel!(w, {
+            Source::Suns(suns) => kernel!(w, {
                 for at in w.groups(count) {
-                    shadows.set(at, map.sample(paths.sampler(at, bounce).pair(dimension)));
+                    shadows.set(at, Sun::sample_one_of(suns, shadows.random(at)));
+                }
+            }),
+            Source::Environment(map, band) => {
+                let [numbers, _, places] = &mut shadows.light.0;
+                band.pick(w, (&mut numbers.0[..count], &mut places.0), part);
+                kernel!(w, {
+                    for at in w.groups(count) {
+                        shadows.set(at, map.sample((band, part.1), shadows.light.0[2].uint(at), shadows.random(at)));
+                    }
+                });
+            }
+            Source::Lamps(lamps) if lamps.are_plain => kernel!(w, {
+                for at in w.groups(count) {
+                    shadows.aim_at_lamp::<W, true>(at, (lamps, materials), (paths, points), bounce);
                 }
             }),
             Source::Lamps(lamps) => kernel!(w, {
                 for at in w.groups(count) {
-                    let sampler = paths.sampler(at, bounce);
-                    let place = (points.spawn_origin(at, points.normal.get(at)), paths.rays.time.get(at));
-                    shadows
-                        .set(at, lamps.sample(materials, place, (sampler.pair(dimension), sampler), at.within(count)));
+                    shadows.aim_at_lamp::<W, false>(at, (lamps, materials), (paths, points), bounce);
                 }
             }),
         }
@@ -129,7 +208,7 @@ impl Wave {
                 let direction = shadows.rays.direction.get(at);
                 let mut distance = shadows.rays.distance.get(at);
                 let (value, pdf) = interaction.evaluate(direction);
-                let mut light =
+                let light =
                     paths.throughput.get(at) * value * shadows.light.get(at) * mis_weight(shadows.pdf.get(at), pdf);
                 let (origin, crosses) = interaction.spawn(direction);
                 let is_aimed = distance.lt(FAR) & pdf.gt(0.0);
@@ -142,9 +221,6 @@ impl Wave {
                         distance = distance.replace(is_shifted, way.length());
                         shadows.rays.direction.set_where(at, is_shifted, way.normalized());
                     }
-                }
-                for medium in &world.media {
-                    light = light * (medium.stretch(origin, direction, distance).1 * -medium.density).exp();
                 }
                 let useful = at.within(paths.rays.count) & (light.x + light.y + light.z).gt(0.0);
                 shadows.rays.origin.set(at, origin);

@@ -1,34 +1,20 @@
 //! What happens along a segment and at its end before light is sampled: collisions, absorption and emission.
 
-use super::{renderer::Pass, wave::Wave};
+use super::{
+    renderer::Pass,
+    wave::{Paths, Wave},
+};
 use crate::{
-    bvh::NO_HIT,
     math::{Vector, Width, kernel},
-    shading::{Dimension, Kind, MaterialTag, lights::mis_weight},
+    shading::{Kind, MaterialTag, lights::mis_weight},
+    world::Samplers,
 };
 
 impl Wave {
     /// Cuts each ray short at its first collision in a volume, if it has one.
     pub(super) fn collide<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32) {
-        let paths = &mut *self.paths;
-        let world = pass.renderer.world;
-        kernel!(w, {
-            for at in w.groups(paths.rays.count) {
-                let ray = paths.rays.get(at);
-                let sampler = paths.sampler(at, bounce);
-                for (medium, index) in world.media.iter().zip(0..) {
-                    let (entry, length) = medium.stretch(ray.origin, ray.direction, paths.rays.distance.get(at));
-                    if length.gt(0.0).any() {
-                        let free_path =
-                            (1.0 - sampler.single(Dimension::FreePath(index))).ln() * (-1.0 / medium.density);
-                        let collides = free_path.lt(length) & length.gt(0.0);
-                        paths.rays.distance.set_where(at, collides, entry + free_path.max(0.0));
-                        paths.rays.shape.set_uint_where(at, collides, w.uint(world.first_medium + index));
-                        paths.rays.instance.set_uint_where(at, collides, w.uint(NO_HIT));
-                    }
-                }
-            }
-        });
+        let Paths { rays, key, reversed_index, .. } = &mut *self.paths;
+        pass.renderer.world.collide(w, rays, &mut self.tracer, Samplers { key, reversed_index, bounce });
     }
 
     /// Dims the paths that came through tinted glass, and adds the light of the surfaces that they hit.

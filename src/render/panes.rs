@@ -15,7 +15,11 @@ use super::{
 use crate::{
     bvh::{NO_HIT, Query},
     math::{At, Column, Column3, Float, Mask, Vector, Width, kernel},
-    shading::{Kind, MaterialTag, Points, are_parallel, bsdf::Fresnel, lights::FAR},
+    shading::{
+        Kind, MaterialTag, Points, are_parallel,
+        bsdf::Fresnel,
+        lights::{FAR, Sun},
+    },
 };
 use bytemuck::zeroed_box;
 
@@ -54,7 +58,7 @@ impl Wave {
         let Self { paths, points, shadows, traced, .. } = self;
         let mut panes = self.panes.as_mut().filter(|_| source.has_small_lights());
         let tracks_interior = pass.tracks_interior();
-        let is_sun = matches!(source, Source::Sun(_));
+        let is_sun = matches!(source, Source::Suns(_));
         let is_behind_backdrop = pass.hides_sky_behind_glass() && !matches!(source, Source::Lamps(_));
         kernel!(w, {
             for at in w.groups(paths.rays.count) {
@@ -87,7 +91,7 @@ impl Wave {
         let world = pass.renderer.world;
         let count = paths.rays.count;
         let points = &**points;
-        let is_wide = matches!(source, Source::Sun(sun) if sun.is_wide());
+        let is_sun = matches!(source, Source::Suns(_));
         let mut going = {
             let shadows = &mut *shadows;
             let panes = &mut *panes;
@@ -137,17 +141,18 @@ impl Wave {
                     let arrives = traced & shadows.rays.shape.uint(at).eq(NO_HIT);
                     let light = shadows.light.get(at) * panes.segment(pass, at, shadows, traced, arrives);
                     let mut arrived = light.only(arrives);
-                    if is_wide {
-                        arrived = arrived.only(shadows.interior.is_undeviated(at));
-                    } else if (arrives & panes.ior.get(at).gt(1.0)).any() {
-                        arrived = arrived * panes.correction(pass, at, shadows, points).only(arrives);
+                    let is_wide = w.mask(is_sun) & Sun::is_wide_by(shadows.pdf.get(at));
+                    arrived = arrived.only(!is_wide | shadows.interior.is_undeviated(at));
+                    let is_refracted = arrives & !is_wide & panes.ior.get(at).gt(1.0);
+                    if is_refracted.any() {
+                        arrived = is_refracted.select(arrived * panes.correction(pass, at, shadows, points), arrived);
                     }
                     paths.radiance.set(at, paths.radiance.get(at) + arrived);
 
                     let mut passes = traced & !arrives & panes.points.is_clear(at) & light.max_component().gt(0.0);
-                    if is_wide {
+                    if is_wide.any() {
                         shadows.interior.deviate(at, &panes.points, panes.normal.get(at), passes, passes);
-                        passes = passes & shadows.interior.may_straighten(at);
+                        passes = passes & (!is_wide | shadows.interior.may_straighten(at));
                     }
                     let left = (panes.left.get(at) - distance).max(0.0);
                     panes.left.set(at, left);
@@ -241,6 +246,6 @@ impl Panes {
         let normal = lit.normal_to_shade(at, pass.renderer.world.features.smooth);
         let slant = (arrival.dot(normal) / direction.dot(normal)).clamp(0.0, 1e4);
         let slant = slant.replace(MaterialTag::is(lit.material.uint(at), Kind::Isotropic), 1.0);
-        (irradiance * slant).max(0.0).replace(ior.le(1.0), 1.0)
+        (irradiance * slant).max(0.0)
     }
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     bvh::NO_HIT,
     math::{At, Column, Mask, Vector, Width, kernel},
-    shading::lights::{Sky, mis_weight},
+    shading::lights::mis_weight,
 };
 
 impl Wave {
@@ -130,10 +130,7 @@ impl Pass<'_> {
         if let (1, Some(backdrop)) = (bounce, renderer.world.backdrop) {
             return Vector::splat(at.w, backdrop);
         }
-        let mut radiance = renderer.world.sky.radiance(direction, &self.lens.axes);
-        if let (2.., Sky::Environment(map)) = (bounce, &renderer.world.sky) {
-            radiance = radiance * mis_weight(paths.pdf.get(at), map.pdf(direction));
-        }
+        let mut radiance = renderer.world.sky.radiance(direction, paths.pdf.get(at), &self.lens.axes);
         for sun in &renderer.suns {
             if sun.has_disc() && renderer.settings.integrator == Integrator::Path {
                 let mut pdf = if self.shines_through_glass() { &paths.sun_pdf } else { &paths.pdf }.get(at);

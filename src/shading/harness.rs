@@ -3,18 +3,18 @@
 use super::{
     Dimension, Materials, Points, Sampler, Space,
     bsdf::Interaction,
-    lights::{Environment, Lamp, Lamps, LightSample, Sun},
+    lights::{Lamp, Lamps, LightSample, Sun},
     sampler::hashed,
 };
 use crate::{
     SimdLevel,
     math::{Float, Task, Uint, Vector, Width, baseline, disc_point},
     shapes::{Outline, Ray},
-    stage::{Material, Picture, Principled, Rgb, Texels},
+    stage::{Material, Principled, Rgb},
 };
-use glam::{DQuat, DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
-use std::{cell::RefCell, f64::consts::TAU, sync::Arc};
+use std::{cell::RefCell, f64::consts::TAU};
 
 const SAMPLES: u32 = 1 << 15;
 const BANDS: usize = 12;
@@ -260,29 +260,6 @@ fn a_wide_sun_is_sampled_evenly() {
     assert!((check(Sun::new(Vec3::new(0.6, 0.0, 0.8), Rgb::ONE, 120.0)) - 4.0 / 3.0).abs() < 1e-4);
 }
 
-impl Distribution for Environment {
-    #[inline(always)]
-    fn sample<W: Width>(&self, sampler: Sampler<W>) -> (Vector<W>, Float<W>, Float<W>) {
-        parts(self.sample(sampler.pair(Dimension::Light(0))))
-    }
-
-    #[inline(always)]
-    fn evaluate<W: Width>(&self, direction: Vector<W>) -> (Float<W>, Float<W>) {
-        (self.pdf(direction), self.radiance(direction).x)
-    }
-}
-
-#[test]
-fn an_environment_is_sampled_by_its_light() {
-    let map = |light: fn(u32) -> f32| {
-        let picture =
-            Picture { width: 30, height: 14, texels: Texels::Float((0..420).map(|at| [light(at); 4]).collect()) };
-        Environment::new(Arc::new(picture), DQuat::from_rotation_z(0.4), 1.0)
-    };
-    assert!((check(map(|_| 1.0)) / (2.0 * TAU) - 1.0).abs() < 0.01);
-    check(map(|at| if at == 150 { 60.0 } else { (at % 7) as f32 }));
-}
-
 /// Lamps that do not hide each other from the origin, each with its form for the oracle.
 struct Room(Lamps, Materials, RefCell<Box<Points>>);
 
@@ -296,7 +273,12 @@ impl Distribution for Room {
     fn sample<W: Width>(&self, sampler: Sampler<W>) -> (Vector<W>, Float<W>, Float<W>) {
         let w = sampler.key.w();
         let random = sampler.pair(Dimension::Light(0));
-        parts(self.0.sample(&self.1, (Vector::splat(w, Vec3::ZERO), w.splat(0.0)), (random, sampler), w.mask(true)))
+        parts(self.0.sample::<W, false>(
+            &self.1,
+            (Vector::splat(w, Vec3::ZERO), w.splat(0.0)),
+            (random, sampler),
+            w.mask(true),
+        ))
     }
 
     #[inline(always)]

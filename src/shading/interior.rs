@@ -52,6 +52,12 @@ impl Interior {
         self.tags[0].uint(at)
     }
 
+    /// As [`Self::innermost`], for the paths with these numbers.
+    #[inline(always)]
+    pub fn innermost_of<W: Width>(&self, numbers: Uint<W>) -> Uint<W> {
+        numbers.gather(&self.tags[0].0)
+    }
+
     /// Takes the paths of `crosses` through the surface at `points`. Leaving what was never entered changes nothing.
     #[inline(always)]
     pub fn cross<W: Width>(&mut self, at: At<W>, points: &Points, crosses: Mask<W>) {

@@ -22,4 +22,4 @@ pub(crate) use materials::{Kind, MaterialTag, Materials};
 pub(crate) use points::Points;
 pub(crate) use sampler::{Dimension, Sampler, hashed, pixel_key};
 pub(crate) use space::Space;
-pub(crate) use volume::Medium;
+pub(crate) use volume::{Medium, MediumLanes};

@@ -110,42 +110,83 @@ impl Texture {
 }
 
 /// The RGBA of `picture` at shares of its width from the left and of its height from the top.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn look_up<W: Width>(
     picture: &Picture,
-    [x, y]: [Float<W>; 2],
+    place: [Float<W>; 2],
     wrap: [Wrap; 2],
     nearest: bool,
 ) -> [Float<W>; 4] {
-    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|code| code as f32 / 255.0));
-    let w = x.w();
-    let linear = &*LINEAR;
-    let curve = if matches!(picture.texels, Texels::Srgb8(_)) { &*SRGB_TO_LINEAR } else { linear };
-    kernel!(w, {
-        let ([left, right], rightward) = neighbours(x, picture.width, wrap[0], nearest);
-        let ([top, bottom], downward) = neighbours(y, picture.height, wrap[1], nearest);
-        let top = top * picture.width;
-        let bottom = bottom * picture.width;
-        let mut corners = [[w.splat(0.0); 4]; 4];
-        for (corner, index) in corners.iter_mut().zip(&[top + left, top + right, bottom + left, bottom + right]) {
-            *corner = match &picture.texels {
-                Texels::Float(texels) => index.gather_row(texels, |texel| *texel),
-                Texels::Srgb8(texels) | Texels::Linear8(texels) => index.gather_row(
-                    texels,
-                    #[inline(always)]
-                    |&[r, g, b, a]| {
-                        [curve[usize::from(r)], curve[usize::from(g)], curve[usize::from(b)], linear[usize::from(a)]]
-                    },
-                ),
-            };
-        }
-        let [mut blend, top_right, bottom_left, bottom_right] = corners;
+    Corners::new(picture, place, wrap, nearest).blend()
+}
+
+/// The four texels that [`look_up`] blends.
+pub(super) struct Corners<W: Width> {
+    /// Top left, top right, bottom left and bottom right.
+    pub texels: [[Float<W>; 4]; 4],
+    rightward: Float<W>,
+    downward: Float<W>,
+}
+
+impl<W: Width> Corners<W> {
+    #[inline(never)]
+    pub fn new(picture: &Picture, [x, y]: [Float<W>; 2], wrap: [Wrap; 2], nearest: bool) -> Self {
+        let w = x.w();
+        kernel!(w, {
+            let ([left, right], rightward) = neighbours(x, picture.width, wrap[0], nearest);
+            let ([top, bottom], downward) = neighbours(y, picture.height, wrap[1], nearest);
+            let top = top * picture.width;
+            let bottom = bottom * picture.width;
+            let mut texels = [[w.splat(0.0); 4]; 4];
+            for (texel, index) in texels.iter_mut().zip(&[top + left, top + right, bottom + left, bottom + right]) {
+                *texel = gather_texels(picture, *index);
+            }
+            Self { texels, rightward, downward }
+        })
+    }
+
+    #[inline(always)]
+    pub fn blend(&self) -> [Float<W>; 4] {
+        let [mut blend, top_right, bottom_left, bottom_right] = self.texels;
         for channel in 0..4 {
-            let below = bottom_left[channel].lerp(bottom_right[channel], rightward);
-            blend[channel] = blend[channel].lerp(top_right[channel], rightward).lerp(below, downward);
+            let below = bottom_left[channel].lerp(bottom_right[channel], self.rightward);
+            blend[channel] = blend[channel].lerp(top_right[channel], self.rightward).lerp(below, self.downward);
         }
         blend
-    })
+    }
+}
+
+/// The index of one of the [`Corners`], which two uniform numbers pick by its share of the blend.
+#[inline(always)]
+pub(super) fn nearby_texel<W: Width>(
+    picture: &Picture,
+    [x, y]: [Float<W>; 2],
+    wrap: [Wrap; 2],
+    random: [Float<W>; 2],
+) -> Uint<W> {
+    let ([left, right], rightward) = neighbours(x, picture.width, wrap[0], false);
+    let ([top, bottom], downward) = neighbours(y, picture.height, wrap[1], false);
+    random[1].lt(downward).select(bottom, top) * picture.width + random[0].lt(rightward).select(right, left)
+}
+
+/// As [`Picture::texel`], in lanes.
+#[inline(always)]
+pub(super) fn gather_texels<W: Width>(picture: &Picture, index: Uint<W>) -> [Float<W>; 4] {
+    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|code| code as f32 / 255.0));
+    match &picture.texels {
+        Texels::Float(texels) => index.gather_row(texels, |texel| *texel),
+        Texels::Srgb8(texels) | Texels::Linear8(texels) => {
+            let linear = &*LINEAR;
+            let curve = if matches!(picture.texels, Texels::Srgb8(_)) { &*SRGB_TO_LINEAR } else { linear };
+            index.gather_row(
+                texels,
+                #[inline(always)]
+                |&[r, g, b, a]| {
+                    [curve[usize::from(r)], curve[usize::from(g)], curve[usize::from(b)], linear[usize::from(a)]]
+                },
+            )
+        }
+    }
 }
 
 /// The two texels on either side of `share` of the way along `count`, and the weight of the second.

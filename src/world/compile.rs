@@ -4,6 +4,7 @@ use super::{
     Features, Geometry, World,
     emitters::Emitters,
     instances::Instances,
+    media::Media,
     pools::{Pool, Pools},
     scale::{self, Choice},
     set::{Set, Totals},
@@ -60,7 +61,7 @@ impl World {
             .volumes
             .iter()
             .map(|volume| Medium::new(volume, materials.add_isotropic(volume.color, &space), &space));
-        let media: Vec<Medium> = media.flatten().collect();
+        let media = Media::new(media.flatten().collect());
         let mut assembly = base.as_ref().map_or_else(Assembly::default, |base| base.assembly.clone());
         assembly.add(&mut stage, &materials, &space, choice)?;
         let lamps = match base.filter(|base| Arc::ptr_eq(&base.assembly.emitters, &assembly.emitters)) {

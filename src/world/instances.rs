@@ -147,6 +147,12 @@ impl Instances {
         (leaf < self.count()).then(|| self.placed[leaf as usize].object)
     }
 
+    /// The tag of the material that replaces the prototype's in each of these instances, or 0.
+    #[inline(always)]
+    pub fn material<W: Width>(&self, instances: Uint<W>) -> Uint<W> {
+        self.gather(instances, |placed| placed.to_world[0])[3].bits()
+    }
+
     /// Traces `rays` against the instances, after all else.
     pub fn trace<W: Width>(
         &self,

@@ -1,8 +1,10 @@
 //! A stage compiled for tracing.
 
 mod compile;
+mod cut_outs;
 mod emitters;
 mod instances;
+mod media;
 mod pools;
 mod scale;
 mod set;
@@ -13,19 +15,22 @@ mod tests;
 mod trace;
 mod vertices;
 
+pub(crate) use cut_outs::Filter;
+pub(crate) use media::Samplers;
 pub use shared::SharedStage;
-pub(crate) use trace::{Filter, Tracer};
+pub(crate) use trace::Tracer;
 
 use crate::{
     math::{Mask, Uint, Width},
     shading::{
-        Materials, Medium, Space,
+        Materials, Space,
         lights::{Lamps, Sky},
     },
     shapes::{Family, Giant, MovingSphere, Obstacle, PerList, Quad, ShapeList},
     stage::{Bounds, Light, Rgb},
 };
 use instances::Instances;
+use media::Media;
 use set::Set;
 use std::sync::Arc;
 use vertices::Vertices;
@@ -39,7 +44,7 @@ pub struct World {
     /// That of a shared stage comes first. Shapes and instances are numbered on from one to the next.
     geometries: Vec<Arc<Geometry>>,
     pub(crate) materials: Materials,
-    pub(crate) media: Vec<Medium>,
+    pub(crate) media: Media,
     /// A collision in a medium counts as a hit on the shape with this number plus the medium's.
     pub(crate) first_medium: u32,
     pub(crate) lamps: Option<Arc<Lamps>>,

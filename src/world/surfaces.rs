@@ -43,12 +43,7 @@ impl World {
         inside: Option<&mut Inside>,
     ) {
         let features = &self.features;
-        let mut local = rays;
-        if let Some((instances, inside)) = geometry.instances.as_ref().zip(inside) {
-            inside.rays.copy_from(rays);
-            instances.take_inside(w, inside, 1.0);
-            local = &inside.rays;
-        }
+        let local = geometry.take_inside(w, rays, inside);
         // An instance's own material is not known yet, and vertices are blended by the patch.
         let always_patch = features.instanced && features.pictured || geometry.vertices.is_some();
         for_each_set!(geometry, set => set.find_surfaces(w, local, points, features, always_patch));
@@ -77,6 +72,16 @@ impl World {
                 points.lamp.set_uint_where(at, mine, w.uint(NO_LAMP));
             }
         });
+    }
+}
+
+impl Geometry {
+    /// The `rays`, each in the space of the instance that it hit.
+    pub(super) fn take_inside<'a, W: Width>(&self, w: W, rays: &'a Rays, inside: Option<&'a mut Inside>) -> &'a Rays {
+        let Some((instances, inside)) = self.instances.as_ref().zip(inside) else { return rays };
+        inside.rays.copy_from(rays);
+        instances.take_inside(w, inside, 1.0);
+        &inside.rays
     }
 }
 

@@ -5,7 +5,9 @@ mod closed_forms;
 mod glass;
 mod hard_cases;
 mod mitsuba;
+mod passing;
 mod same_bytes;
+mod skies;
 mod surfaces;
 
 use spherule::{

@@ -21,6 +21,9 @@ pub(super) const TRIANGLE: f32 = 3.0;
 pub(super) const CAPSULE: f32 = 4.0;
 pub(super) const INSTANCE: f32 = 5.0;
 
+/// What the material of a plain lamp is not.
+pub(super) const NOT_PLAIN: u32 = MaterialTag::TEXTURED | MaterialTag::CUT_OUT;
+
 /// | Shape | `place` | `first` | `second` | `uv` | `uv_second` |
 /// |---|---|---|---|---|---|
 /// | Point | Position | A spot's axis and falloff, scaled alike | Intensity | 1 / range | |
@@ -121,6 +124,11 @@ impl Lamp {
             // Its far side shows through its near one.
             (self.vectors()[1] == Vec3::ZERO).then(|| self.sampled_by_area())
         }
+    }
+
+    /// As [`Lamps::are_plain`](super::Lamps::are_plain).
+    pub(super) fn is_plain(&self) -> bool {
+        [QUAD, TRIANGLE].contains(&self.place[3]) && self.second[3].to_bits() & NOT_PLAIN == 0
     }
 
     /// A sphere, which must be at rest, as a capsule of no length.

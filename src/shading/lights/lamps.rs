@@ -2,7 +2,7 @@
 
 use super::{
     Lamp, LightSample, PrototypeLamps,
-    lamp::{CAPSULE, INSTANCE, POINT, SPHERE, TRIANGLE},
+    lamp::{CAPSULE, INSTANCE, NOT_PLAIN, POINT, SPHERE, TRIANGLE},
     tree::{LampTree, LightBounds},
 };
 use crate::{
@@ -25,6 +25,8 @@ pub(crate) struct Lamps {
     tree: LampTree,
     /// Whether any is a point or a spot.
     pub has_points: bool,
+    /// Whether all are quads or triangles that are opaque and have no texture, as most scenes' are.
+    pub are_plain: bool,
 }
 
 /// A [`Lamp`] in each lane.
@@ -59,18 +61,21 @@ impl Lamps {
         let mut bounded: Vec<_> = bounded.filter(|light| light.power > 0.0 && light.bounds.is_finite()).collect();
         let tree = (!bounded.is_empty()).then(|| LampTree::new(&mut bounded))?;
         let has_points = bounded.iter().any(|light| given[light.index as usize].place[3] == POINT);
+        let are_plain = bounded.iter().all(|light| given[light.index as usize].is_plain());
         let mut lamps = vec![Lamp::default(); tree.numbers()];
         let mut numbers = vec![NO_LAMP; given.len() + 1];
         for LightBounds { index, number, .. } in bounded {
             lamps[number as usize] = given[index as usize];
             numbers[index as usize] = number;
         }
-        Some(Self { lamps, numbers, prototypes, tree, has_points })
+        Some(Self { lamps, numbers, prototypes, tree, has_points, are_plain })
     }
 
     /// A way from `point` to one of the lamps, in the lanes of `mask`.
+    ///
+    /// If they [`Self::are_plain`], `PLAIN` gives the same without the code for others, which spills registers.
     #[inline(always)]
-    pub fn sample<W: Width>(
+    pub fn sample<W: Width, const PLAIN: bool>(
         &self,
         materials: &Materials,
         (point, time): (Vector<W>, Float<W>),
@@ -80,7 +85,8 @@ impl Lamps {
         let w = time.w();
         let (number, mut chance) = self.tree.pick(point, sampler);
         let chosen = Gathered::new(&self.lamps, number);
-        let is_instance = chosen.shape.eq(INSTANCE);
+        let may_be_other = w.mask(!PLAIN);
+        let is_instance = chosen.shape.eq(INSTANCE) & may_be_other;
         let mut lamp = chosen;
         let mut member = number;
         if is_instance.any() {
@@ -91,23 +97,26 @@ impl Lamps {
             chance = chance.replace(is_instance, chance * share);
             lamp = chosen.with_member(Gathered::new(&self.prototypes.lamps, index), is_instance);
         }
-        let is_point = lamp.shape.eq(POINT);
-        let is_sphere = lamp.shape.eq(SPHERE);
+        let is_point = lamp.shape.eq(POINT) & may_be_other;
+        let is_sphere = lamp.shape.eq(SPHERE) & may_be_other;
+        let is_capsule = lamp.shape.eq(CAPSULE) & may_be_other;
+        let material = if PLAIN { lamp.material & !NOT_PLAIN } else { lamp.material };
 
-        let mut target = lamp.sample_area(random);
+        let mut target = lamp.sample_area(random, is_point, is_capsule);
         if is_instance.any() {
             target.place_in(&chosen, self.third_axis(number), is_instance);
         }
         let mut distance = (target.point - point).length();
         let mut direction = (target.point - point) * (1.0 / distance);
         let seen = target.area.dot(direction);
-        let mut pdf = distance.squared() / seen.abs();
+        let per_seen = 1.0 / seen.abs();
+        let mut pdf = distance.squared() * per_seen;
         let mut front = seen.lt(0.0);
         // Stop short by the error of both ends, which a slanting ray takes longer to cross.
         let error = (target.reach + point.abs().max_component() + distance) * (32.0 * ROUNDING);
-        let is_flat = !is_instance & !lamp.shape.eq(CAPSULE);
+        let is_flat = !is_instance & !is_capsule;
         let area = if (!is_flat).any() { is_flat.select(lamp.size, target.area.length()) } else { lamp.size };
-        let mut free = distance - error / (seen / area).abs().replace(is_point, 1.0).max(1e-3);
+        let mut free = distance - error * (area * per_seen).replace(is_point, 1.0).min(1e3);
 
         if is_sphere.any() {
             let (to_center, height) = lamp.cone(point, time);
@@ -126,20 +135,20 @@ impl Lamps {
         // Patterns are read just inside the surface, as they are for rays that hit it.
         let inside = point.along(direction, (distance - free).mul_add(2.0, distance));
         let mut site = TexturePoint { point: inside, uv: target.shares, mask: mask & !is_point };
-        if MaterialTag::has(lamp.material, MaterialTag::TEXTURED).any() {
+        if MaterialTag::has(material, MaterialTag::TEXTURED).any() {
             let on_sphere = sphere_patch(target.outward).uv;
             let own = flat_uv(&self.lamps, number, target.shares);
             let of_member =
                 if is_instance.any() { flat_uv(&self.prototypes.lamps, member, target.shares) } else { own };
             for axis in 0..2 {
-                let is_round = is_sphere | lamp.shape.eq(CAPSULE);
+                let is_round = is_sphere | is_capsule;
                 site.uv[axis] = is_round.select(on_sphere[axis], is_instance.select(of_member[axis], own[axis]));
             }
         }
         let mut weight = Vector::all(w.splat(0.0));
         if site.mask.any() {
-            let share = materials.opacity(lamp.material, &site) / (pdf * chance);
-            weight = (materials.emission(lamp.material, front, &site) * share).only(pdf.gt(0.0));
+            let share = materials.opacity(material, &site) / (pdf * chance);
+            weight = (materials.emission(material, front, &site) * share).only(pdf.gt(0.0));
         }
         if is_point.any() {
             let cone = (lamp.size - direction.dot(lamp.first)).clamp(0.0, 1.0);
@@ -237,9 +246,8 @@ impl<W: Width> Gathered<W> {
     }
 
     #[inline(always)]
-    fn sample_area(&self, random: [Float<W>; 2]) -> AreaSample<W> {
+    fn sample_area(&self, random: [Float<W>; 2], is_point: Mask<W>, is_capsule: Mask<W>) -> AreaSample<W> {
         let is_triangle = self.shape.eq(TRIANGLE);
-        let is_point = self.shape.eq(POINT);
         let mut shares = random;
         if is_triangle.any() {
             let root = random[0].sqrt();
@@ -255,7 +263,6 @@ impl<W: Width> Gathered<W> {
             shares,
             outward: self.first,
         };
-        let is_capsule = self.shape.eq(CAPSULE);
         if is_capsule.any() {
             // Slices of equal height have equal area, on the caps as on the cylinder.
             let radius = self.size.abs();

@@ -1,5 +1,6 @@
 //! Sources of light, and directions towards them.
 
+mod bands;
 mod copies;
 mod environment;
 mod lamp;
@@ -8,6 +9,7 @@ mod sky;
 mod sun;
 mod tree;
 
+pub(crate) use bands::Band;
 pub(crate) use copies::{Emitter, PrototypeLamps};
 pub(crate) use environment::Environment;
 pub(crate) use lamp::Lamp;

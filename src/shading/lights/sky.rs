@@ -2,7 +2,7 @@
 
 use super::Environment;
 use crate::{
-    math::{Vector, Width},
+    math::{Float, Vector, Width},
     parallel,
     shading::texture::look_up,
     stage::{Background, Mapping, Picture, Rgb, Texels, Wrap},
@@ -22,7 +22,7 @@ pub(crate) enum Sky {
         picture: Arc<Picture>,
         strength: f32,
     },
-    /// The only one that is worth shadow rays.
+    /// The only one that may be worth shadow rays.
     Environment(Arc<Environment>),
 }
 
@@ -42,9 +42,9 @@ impl Sky {
         }
     }
 
-    /// The radiance along `direction`, for a camera with these axes.
+    /// The radiance along `direction`, for a camera with these axes. `pdf` is as for [`Environment::radiance`].
     #[inline(always)]
-    pub fn radiance<W: Width>(&self, direction: Vector<W>, camera: &Mat3) -> Vector<W> {
+    pub fn radiance<W: Width>(&self, direction: Vector<W>, pdf: Float<W>, camera: &Mat3) -> Vector<W> {
         let w = direction.x.w();
         match self {
             Self::Gradient { middle, rise, up } => {
@@ -56,7 +56,7 @@ impl Sky {
                 let place = [x.mul_add(scale, 0.5), y.mul_add(-scale, 0.5)];
                 Vector::from_row(look_up(picture, place, [Wrap::Clamp; 2], false)).0 * *strength
             }
-            Self::Environment(environment) => environment.radiance(direction),
+            Self::Environment(environment) => environment.radiance(direction, pdf),
         }
     }
 }

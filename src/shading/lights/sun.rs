@@ -2,11 +2,14 @@
 
 use super::{FAR, LightSample};
 use crate::{
-    math::{Basis, Float, Vector, Width, sphere_point},
+    math::{Basis, Float, Mask, Vector, Width, sphere_point},
     stage::Rgb,
 };
 use glam::Vec3;
 use std::f32::consts::TAU;
+
+/// The density of directions in a disc five degrees wide.
+const WIDE_PDF: f32 = 1.0 / (TAU * 9.5e-4);
 
 pub(crate) struct Sun {
     towards: Vec3,
@@ -38,26 +41,50 @@ impl Sun {
 
     /// Whether it is over five degrees wide, so that bounces find it often enough to give its caustics.
     pub fn is_wide(&self) -> bool {
-        self.height > 9.5e-4
+        self.pdf() < WIDE_PDF
     }
 
     pub fn pdf(&self) -> f32 {
         1.0 / (TAU * self.height)
     }
 
+    /// Whether a sun that is sampled with this density is wide.
+    #[inline(always)]
+    pub fn is_wide_by<W: Width>(pdf: Float<W>) -> Mask<W> {
+        pdf.lt(WIDE_PDF)
+    }
+
     #[inline(always)]
     pub fn sample<W: Width>(&self, random: [Float<W>; 2]) -> LightSample<W> {
         let w = random[0].w();
-        let mut direction = Vector::splat(w, self.towards);
-        if self.has_disc() {
-            direction = Basis::around(direction).to_world(sphere_point(random, w.splat(self.height))).renormalized();
+        let towards = Vector::splat(w, self.towards);
+        sample_disc(towards, w.splat(self.height), Vector::splat(w, self.weight), random)
+    }
+
+    /// A way to one of the `suns`, which is picked by its light. The density is that within its own disc.
+    #[inline(always)]
+    pub fn sample_one_of<W: Width>(suns: &[Self], [choice, turn]: [Float<W>; 2]) -> LightSample<W> {
+        let w = choice.w();
+        let total: f32 = suns.iter().map(Self::power).sum();
+        let choice = choice * total;
+        let mut index = w.uint(0);
+        let mut start = w.splat(0.0);
+        let mut sum = 0.0;
+        for (sun, number) in suns.iter().zip(0..).filter(|(sun, _)| sun.power() > 0.0) {
+            let is_reached = choice.ge(sum);
+            index = index.replace(is_reached, number);
+            start = start.replace(is_reached, sum);
+            sum += sun.power();
         }
-        LightSample {
-            direction,
-            distance: w.splat(FAR),
-            weight: Vector::splat(w, self.weight),
-            pdf: w.splat(self.pdf()),
-        }
+        let (towards, height) = Vector::from_row(index.gather_row(suns, |sun| sun.towards.extend(sun.height).into()));
+        let (weight, power) = Vector::from_row(index.gather_row(suns, |sun| sun.weight.extend(sun.power()).into()));
+        let area = ((choice - start) / power).clamp(0.0, 1.0);
+        sample_disc(towards, height, weight * (total / power), [area, turn])
+    }
+
+    #[inline(always)]
+    fn power(&self) -> f32 {
+        self.weight.element_sum()
     }
 
     /// The radiance of its disc along `direction`.
@@ -67,4 +94,20 @@ impl Sun {
         let hit = (direction - Vector::splat(w, self.towards)).length_squared().le(2.0 * self.height);
         Vector::splat(w, self.weight * self.pdf()).only(hit)
     }
+}
+
+#[inline(always)]
+fn sample_disc<W: Width>(
+    towards: Vector<W>,
+    height: Float<W>,
+    weight: Vector<W>,
+    random: [Float<W>; 2],
+) -> LightSample<W> {
+    let has_disc = height.gt(0.0);
+    let mut direction = towards;
+    if has_disc.any() {
+        let on_disc = Basis::around(towards).to_world(sphere_point(random, height)).renormalized();
+        direction = has_disc.select(on_disc, towards);
+    }
+    LightSample { direction, distance: height.w().splat(FAR), weight, pdf: 1.0 / (height * TAU) }
 }
