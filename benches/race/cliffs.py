@@ -7,6 +7,7 @@ limit. With words, it runs only the pairs whose names hold one of them.
 
 import argparse
 import gzip
+import json
 import subprocess
 import sys
 import tempfile
@@ -20,13 +21,14 @@ from numpy.random import Generator
 
 import make_scenes
 from make_scenes import toml_value, turned, write_ply
-from scene_io import Array, read_ply, write_pfm
+from scene_io import Array, Table, read_pfm, read_ply, write_pfm
 
 # The words after `spherule render`: first of the usual job, then of the awkward one.
 Jobs = Iterator[list[str]]
 Maker = Callable[[Generator], Jobs]
 Cost = Literal["time", "memory"]
 
+SUN = {"direction": [-1, -2, -1]}
 BALLS = ["x", "y", "z", "radius"]
 # So small a picture that loading and building are all of the cost.
 THUMBNAIL = ["--size", "64x36", "--samples", "1"]
@@ -126,13 +128,98 @@ def overlapping_spheres(rng: Generator) -> Jobs:
         yield [f"{radius}.ply", "--size", "320x180", "--samples", "16"]
 
 
+def fog(rng: Generator, fewer: int, **keys: object) -> Jobs:
+    for count in (fewer, 10 * fewer):
+        puff = {"radius": 4 / count**0.5, "density": count**0.5 / 4}
+        puffs = [{"center": center, **puff} for center in rng.uniform(-5, 5, (count, 3))]
+        yield [scene(f"fog{count}", volume=puffs, **keys), "--size", "640x360", "--samples", "64"]
+
+
 @pair(2.5)
 def many_volumes(rng: Generator) -> Jobs:
     """Ten times as many puffs of fog in the same space, with the same depth of fog."""
-    for count in (100, 1000):
-        puff = {"radius": 4 / count**0.5, "density": count**0.5 / 4}
-        puffs = [{"center": center, **puff} for center in rng.uniform(-5, 5, (count, 3))]
-        yield [scene(f"fog{count}", volume=puffs), "--size", "320x180", "--samples", "16"]
+    return fog(rng, 100)
+
+
+@pair(2.5)
+def many_volumes_in_the_sun(rng: Generator) -> Jobs:
+    """The same, with shadow rays."""
+    return fog(rng, 100, light=[SUN])
+
+
+@pair(2.5)
+def very_many_volumes(rng: Generator) -> Jobs:
+    """1,000 puffs and 10,000."""
+    return fog(rng, 1000)
+
+
+def lit_protein(rng: Generator, *variants: Table) -> Jobs:
+    make_scenes.protein(Path(), rng)
+    for keys in variants:
+        changes = [word for key, value in keys.items() for word in ("--set", f"{key}={toml_value(value)}")]
+        yield ["protein.toml", "--size", "640x360", *changes]
+
+
+@pair(1.4)
+def many_suns(rng: Generator) -> Jobs:
+    """4 suns and 32, with the same light in all."""
+    suns = [[{"direction": way, "irradiance": 4 / n} for way in rng.normal(size=(n, 3))] for n in (4, 32)]
+    return lit_protein(rng, *({"light": light} for light in suns))
+
+
+@pair(1.4)
+def many_points(rng: Generator) -> Jobs:
+    """One point light and 1,000, with the same light in all."""
+    ways = rng.normal(size=(1000, 3))
+    places = np.r_[[[50, 35, 75]], 100 * ways / np.linalg.norm(ways, axis=1, keepdims=True)]
+    points = [[{"type": "point", "position": at, "intensity": 1e4 / n} for at in places[:n]] for n in (1, 1000)]
+    return lit_protein(rng, *({"light": light} for light in points))
+
+
+@pair(1.5)
+def glass_bead_in_the_sun(rng: Generator) -> Jobs:
+    """A picture with a sun, and the same with one small sphere of glass in it."""
+    bead = make_scenes.sphere([0, 45, 0], 1, {"type": "glass"})[1]
+    return lit_protein(rng, {"light": [SUN]}, {"light": [SUN], "sphere": [bead]})
+
+
+@pair(2)
+def large_sky_map(rng: Generator) -> Jobs:
+    """One sky, in a map of 1,024 and of 4,096 texels around."""
+    make_scenes.outdoors(Path(), rng)
+    yield ["outdoors.toml"]
+    write_pfm(Path("large.pfm"), read_pfm(Path("outdoors.pfm")).repeat(4, 0).repeat(4, 1))
+    yield ["outdoors.toml", "--set", "background.file='large.pfm'"]
+
+
+@pair(1.15)
+def single_sided(rng: Generator) -> Jobs:
+    """A closed glTF mesh whose material has two sides, or one."""
+    make_scenes.mesh(Path(), rng)
+    vertices, faces = read_ply(Path("mesh.ply"))
+    assert faces is not None
+    size = Path("knot.bin").write_bytes(vertices.tobytes() + faces.tobytes())
+    for has_two_sides in (True, False):
+        model = {
+            "asset": {"version": "2.0"},
+            "buffers": [{"uri": "knot.bin", "byteLength": size}],
+            "bufferViews": [{"buffer": 0, "byteLength": size}],
+            "accessors": [
+                {"bufferView": 0, "componentType": 5126, "count": len(vertices), "type": "VEC3"},
+                {
+                    "bufferView": 0,
+                    "byteOffset": vertices.nbytes,
+                    "componentType": 5125,
+                    "count": faces.size,
+                    "type": "SCALAR",
+                },
+            ],
+            "materials": [{"doubleSided": has_two_sides}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "material": 0}]}],
+            "nodes": [{"mesh": 0}],
+            "scenes": [{"nodes": [0]}],
+        }
+        yield [write("knot.gltf", json.dumps(model)), "--size", "480x270", "--samples", "32"]
 
 
 @pair(1.15)

@@ -23,6 +23,7 @@ mod spacing;
 mod water;
 
 pub use copies::assembly_extent;
+pub use cut::CutForm;
 pub(crate) use file_radii::settle as settle_radii;
 pub use fixed::Fixed;
 pub use legend::{Legend, Overlay};
@@ -92,6 +93,7 @@ pub fn draw(
     material: Option<Material>,
     resolve: &mut dyn FnMut(&MaterialRef) -> Result<Material>,
     fixed: Option<&Fixed>,
+    cut_form: CutForm,
     stage: &mut Stage,
 ) -> Result<Figure, KeyError> {
     let mut figure = Figure { fixed: fixed.cloned().unwrap_or_default(), ..Figure::default() };
@@ -154,7 +156,8 @@ pub fn draw(
     drop(frame);
     let model = Model { spheres, materials, colors, bonds: Vec::new(), shows_spheres: true };
     let pieces = copies.place(model, &kept, bonds);
-    for Piece { model, copies } in cut::apply(pieces, origin, &style.cut, fixed.is_none(), &mut figure.fixed)? {
+    for Piece { model, copies } in cut::apply(pieces, origin, &style.cut, fixed.is_none(), cut_form, &mut figure.fixed)?
+    {
         model.into_parts(origin, &copies, sizes.stick, &mut stage.parts);
     }
     Ok(figure)

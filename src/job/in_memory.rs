@@ -23,7 +23,7 @@ impl Job<'_> {
         let mut progressive = ProgressiveFilm::new(loader.scene(), options, Shard::WHOLE)?;
         self.open_checkpoint()?;
 
-        let shot = loader.still()?;
+        let shot = self.load_still(&mut loader, &progressive)?;
         let notices = loader.take_notices();
         self.tell(&notices);
         let inputs = loader.inputs();

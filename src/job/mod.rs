@@ -16,6 +16,7 @@ mod lock;
 mod merge;
 mod movie;
 mod noise;
+mod older_cuts;
 mod partial;
 mod passes;
 mod plan;

@@ -34,7 +34,7 @@ impl Job<'_> {
             check_picture(picture, &loader, options)?;
         }
 
-        let shot = loader.still()?;
+        let shot = self.load_still(&mut loader, &progressive)?;
         self.tell(&loader.take_notices());
         let inputs = loader.inputs();
         let settings = loader.settings();

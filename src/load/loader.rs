@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Notice, Result,
-    figure::Legend,
+    figure::{CutForm, Legend},
     render::{Integrator, Settings},
     scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Particles, Scene},
     stage::{self, Camera, Part, Shapes, Stage},
@@ -196,6 +196,17 @@ impl Loader {
         let layout = self.movie_layout()?;
         let contents = self.contents(frame, Purpose::Movie, Extract::All)?;
         Ok(self.finish(contents, &layout, frame)?.stage)
+    }
+
+    /// Whether a cut may pass through copies, so that the stage depends on the [`CutForm`].
+    pub(crate) fn cuts_copies(&self) -> bool {
+        let mut styles = self.scene.particles.iter().map(|given| &given.style);
+        styles.any(|style| !style.cut.is_empty() && (style.repeat.is_some() || style.assembly.is_some()))
+    }
+
+    /// Gives the stills, and the movies that are surveyed from now on, the form that older checkpoints have.
+    pub(crate) fn cut_copies_apart(&mut self) {
+        self.files.iter_mut().for_each(|file| file.cut_form = CutForm::Apart);
     }
 
     /// The camera of a frame of the movie. After the first frame or camera, it reads nothing.

@@ -3,7 +3,7 @@
 use super::{check_file, materials::MaterialTable, selection_check::SelectionCheck};
 use crate::{
     Error, Notice, Result,
-    figure::{self, Figure, Fixed, Legend},
+    figure::{self, CutForm, Figure, Fixed, Legend},
     formats::particles::{self, Frame, FrameSource, Wanted},
     scene::{KeyError, Particles},
     stage::{Shapes, Stage},
@@ -34,6 +34,7 @@ pub(super) struct ParticleFile {
     kept: Option<Frame>,
     /// The radii, colours and range that the surveyed frames have settled.
     pub fixed: Fixed,
+    pub cut_form: CutForm,
     check: SelectionCheck,
     /// Whether any surveyed frame showed a particle.
     has_drawn: bool,
@@ -82,6 +83,7 @@ impl ParticleFile {
             keeps: false,
             kept: None,
             fixed: Fixed::default(),
+            cut_form: CutForm::default(),
             check: SelectionCheck::default(),
             has_drawn: false,
             notices: Vec::new(),
@@ -155,9 +157,9 @@ impl ParticleFile {
         self.size = frame.spheres.len();
         let first_part = stage.parts.len();
         let mut figure = match purpose {
-            Purpose::Still => draw_figure(frame, given, None, table, stage),
+            Purpose::Still => draw_figure(frame, given, None, self.cut_form, table, stage),
             Purpose::Survey => self.draw_for_survey(frame, given, table, stage),
-            Purpose::Movie => draw_figure(frame, given, Some(&self.fixed), table, stage),
+            Purpose::Movie => draw_figure(frame, given, Some(&self.fixed), self.cut_form, table, stage),
         }?;
         let parts = &mut stage.parts[first_part..];
         if purpose == Purpose::Survey {
@@ -188,14 +190,14 @@ impl ParticleFile {
     ) -> Result<Figure, KeyError> {
         let lenient = Fixed::default();
         if self.check.has_passed() || frame.spheres.is_empty() {
-            return draw_figure(frame, given, Some(&lenient), table, stage);
+            return draw_figure(frame, given, Some(&lenient), self.cut_form, table, stage);
         }
         let style = &given.style;
         let selects = style.select.is_some() || style.hide.is_some() || style.hide_water == Some(true);
         let spare = (selects || !style.cut.is_empty()).then(|| frame.clone());
         let parts_before = stage.parts.len();
         let materials_before = stage.materials.len();
-        match (draw_figure(frame, given, None, table, stage), spare) {
+        match (draw_figure(frame, given, None, self.cut_form, table, stage), spare) {
             (Ok(mut figure), _) => {
                 self.check.add_success(figure.notices.extract_if(.., |notice| !notice.is_note()).collect());
                 Ok(figure)
@@ -203,7 +205,7 @@ impl ParticleFile {
             (Err(failure), Some(frame)) => {
                 stage.parts.truncate(parts_before);
                 stage.materials.truncate(materials_before);
-                let figure = draw_figure(frame, given, Some(&lenient), table, stage)?;
+                let figure = draw_figure(frame, given, Some(&lenient), self.cut_form, table, stage)?;
                 self.check.add_failure(failure);
                 Ok(figure)
             }
@@ -253,10 +255,11 @@ fn draw_figure(
     frame: Frame,
     given: &Particles,
     fixed: Option<&Fixed>,
+    cut_form: CutForm,
     table: &mut MaterialTable,
     stage: &mut Stage,
 ) -> Result<Figure, KeyError> {
     let material = given.material.as_ref().map(|material| table.resolve(material)).transpose()?;
     let mut resolve = |material: &_| table.resolve(material).map_err(|fault| fault.error);
-    figure::draw(frame, &given.style, material, &mut resolve, fixed, stage)
+    figure::draw(frame, &given.style, material, &mut resolve, fixed, cut_form, stage)
 }

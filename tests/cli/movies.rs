@@ -212,3 +212,19 @@ fn a_first_release_checkpoint_of_a_frame_with_a_still_mesh_is_known_again() {
     folder.refuses(command, "samples, and 1 are asked for");
     folder.refuses(&format!("{command} --set mesh.smooth=true"), "this checkpoint belongs to");
 }
+
+#[test]
+fn first_release_checkpoints_of_many_cut_copies_are_known_again() {
+    let folder = Folder::with(
+        "particles = [{ file = 'cell.xyz', repeat = [12, 12, 2], cut = [{ normal = [0.01, 0.02, 1], point = [60, 60, 5] }] }]",
+    );
+    let rows = String::from_iter((0..1000).map(|at| format!("1 {} {} {}\n", at % 10, at / 10 % 10, at / 100)));
+    folder.write("cell.xyz", format!("1000\nLattice=\"10 0 0 0 10 0 0 0 10\"\n{rows}"));
+    folder.write("still", include_bytes!("fixtures/v1.cut.checkpoint"));
+    folder.write("frame", include_bytes!("fixtures/v1.cut-movie.checkpoint"));
+    for flags in ["-o a.pfm --checkpoint still", "--turntable 3 -o=##.pfm --checkpoint frame"] {
+        let command = format!("render scene.toml --size 4x4 --samples 1 {flags}");
+        folder.refuses(&command, "samples, and 1 are asked for");
+        folder.refuses(&format!("{command} --seed 5"), "this checkpoint belongs to");
+    }
+}

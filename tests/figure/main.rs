@@ -14,7 +14,7 @@ use rand_pcg::Pcg64;
 use spherule::{
     glam::{DVec3, Vec3},
     internals::{
-        figure::{self, Figure, Fixed},
+        figure::{self, CutForm, Figure, Fixed},
         formats::particles::{Cell, Column, Frame, Labels},
         scene::KeyError,
     },
@@ -39,7 +39,8 @@ struct Ball {
 fn try_draw(frame: Frame, style: &str, material: Option<Material>, fixed: Option<&Fixed>) -> Result<Drawn, KeyError> {
     let mut stage = Stage::default();
     let mirror = &mut |_: &_| Ok(Material::Metal { color: Rgb::splat(0.25).into(), fuzz: 0.0 });
-    let figure = figure::draw(frame, &toml::from_str(style).unwrap(), material, mirror, fixed, &mut stage)?;
+    let figure =
+        figure::draw(frame, &toml::from_str(style).unwrap(), material, mirror, fixed, CutForm::Shared, &mut stage)?;
     Ok(Drawn { stage, figure })
 }
 

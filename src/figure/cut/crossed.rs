@@ -1,7 +1,7 @@
 //! The copies that a plane passes through. Many of them share what is left: those that are cut alike all of it, and
 //! the others every block of particles that the planes miss.
 
-use super::Plane;
+use super::{CutForm, Plane};
 use crate::{
     Result,
     figure::{
@@ -39,13 +39,20 @@ struct Left {
 }
 
 /// What is left of `model` in each of its `ways`. Planes that are within `tolerance` of each other cut alike.
-pub(super) fn cut(mut model: Model, ways: Vec<Way>, origin: DVec3, tolerance: f64) -> Result<Vec<Piece>> {
+pub(super) fn cut(
+    mut model: Model,
+    ways: Vec<Way>,
+    origin: DVec3,
+    tolerance: f64,
+    form: CutForm,
+) -> Result<Vec<Piece>> {
     let (whole, mut ways) = sort_out(&model, ways);
     let size = model.spheres.len() + 2 * model.bonds.len();
-    if size * ways.len() > FEW_SHAPES {
+    let are_many = |ways: &[Way]| form == CutForm::Shared && size * ways.len() > FEW_SHAPES;
+    if are_many(&ways) {
         ways = merged(ways, tolerance);
     }
-    let is_divided = size * ways.len() > FEW_SHAPES && ways.len() > FEW_WAYS && size > SMALLEST_BLOCK;
+    let is_divided = are_many(&ways) && ways.len() > FEW_WAYS && size > SMALLEST_BLOCK;
     // The blocks that a plane passes through make up one layer of the model.
     let each = if is_divided { ((size as f64).powi(2) * SMALLEST_BLOCK as f64).cbrt() as usize } else { size };
     limits::check_shapes((each * ways.len()) as u64, limits::BYTES_PER_SPHERE, "shapes in the copies that are cut")?;

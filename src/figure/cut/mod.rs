@@ -14,6 +14,16 @@ use glam::{DAffine3, DVec3};
 /// Particles this share of the figure's size in front of a plane stay, so that rounding does not fray a lattice plane.
 const TOLERANCE: f64 = 1e-6;
 
+/// How the copies that a plane passes through are stored. It changes the fingerprint, and the framing a little.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum CutForm {
+    /// Many of them share what is left.
+    #[default]
+    Shared,
+    /// Each has particles of its own, as in the figures of older checkpoints.
+    Apart,
+}
+
 /// Keeps the points whose product with `normal` is at most `limit`.
 #[derive(Clone, Copy)]
 struct Plane {
@@ -37,6 +47,7 @@ pub(super) fn apply(
     origin: DVec3,
     cuts: &[Cut],
     strict: bool,
+    form: CutForm,
     fixed: &mut Fixed,
 ) -> Result<Vec<Piece>, KeyError> {
     if cuts.is_empty() || pieces.iter().all(|piece| piece.model.spheres.is_empty()) {
@@ -63,7 +74,9 @@ pub(super) fn apply(
             let to_scene = copy * DAffine3::from_translation(origin);
             Way { planes: planes.iter().map(|plane| plane.before(&to_scene)).collect(), copies: vec![copy] }
         };
-        left.extend(crossed::cut(model, copies.into_iter().map(way).collect(), origin, tolerance / 1e3).at(&["cut"])?);
+        left.extend(
+            crossed::cut(model, copies.into_iter().map(way).collect(), origin, tolerance / 1e3, form).at(&["cut"])?,
+        );
     }
     left.retain(|piece| !piece.model.spheres.is_empty() && !piece.copies.is_empty());
     if strict && left.is_empty() {
