@@ -1,7 +1,7 @@
 //! Trees whose leaves are not shapes, such as instances and volumes.
 
 use super::{
-    Leaves, Node, RayRows, Rays, Root, Trees, Visits, Walker,
+    Leaves, Node, RayRows, Rays, Root, Targets, Visits, Walker,
     stream::{RAY_BITS, going},
 };
 use crate::math::{Column, Uint, Width, kernel};
@@ -27,7 +27,7 @@ impl Walker {
         let entering = &*rays;
         kernel!(w, walker.enter(w, (entering, 0..entering.count), root, |_, _| ()));
         let mut columns = self.spare_columns.take().unwrap_or_else(bytemuck::zeroed_box);
-        self.walk(w, Trees::new(nodes, leaves), rays, &mut Callback { w, visit, columns: &mut columns });
+        self.walk(w, Targets::new(nodes, leaves), rays, &mut Callback { w, visit, columns: &mut columns });
         self.spare_columns = Some(columns);
     }
 }

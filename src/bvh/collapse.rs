@@ -84,12 +84,12 @@ impl<'a, L: FnMut(&[u32], Aabb) -> Child> Collapse<'a, L> {
         let mut node = Node::EMPTY;
         let mut deepest = 1;
         let mut balls = [(Aabb::EMPTY, 0.0); 8];
-        for slot in 0..8 {
+        for (slot, ball) in balls.iter_mut().enumerate() {
             let mut ranks = [slot as u8; 8];
             if slot < family.count {
                 let child = self.child(family.members[slot]);
                 node.set(slot, &child.bounds, child.target);
-                balls[slot] = (child.bounds, child.radius);
+                *ball = (child.bounds, child.radius);
                 ranks = family.ranks[slot].to_le_bytes();
                 deepest = deepest.max(child.depth);
             }

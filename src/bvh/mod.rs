@@ -11,18 +11,24 @@ mod queue;
 mod rays;
 mod rows;
 mod split;
+mod strays;
 mod stream;
 mod sweep;
+mod targets;
 mod trees;
 
 pub(crate) use build::{Layout, Root, build};
 pub(crate) use node::Node;
-pub(crate) use queue::{RayQueue, Visits};
+pub(crate) use queue::Visits;
 pub(crate) use rays::{Beams, NO_HIT, Query, Rays};
-pub(crate) use rows::RayRows;
 pub(crate) use split::build_shapes;
-pub(crate) use stream::{Leaves, Trees, Walker};
+pub(crate) use stream::Walker;
 pub(crate) use trees::Bvh;
+
+use queue::RayQueue;
+use rows::RayRows;
+use stream::Leaves;
+use targets::Targets;
 
 /// In a list of slots, one that holds no shape.
 pub(crate) const VACANT: u32 = u32::MAX;

@@ -1,11 +1,11 @@
-//! Walks a tree with many incoherent rays at once.
+//! Walks a tree with many rays at once that each go their own way.
 //!
 //! One ray's walk is a chain of cache misses and unpredictable branches. Here each active ray takes
 //! one step per round, and a round is a few short loops without branches, so the processor overlaps
 //! the steps of different rays. A ray that finishes hands its stack to one that waits.
 
 use super::{
-    RayRows, Trees,
+    Leaves, RayRows, Rays, Targets,
     node::{DONE, LEAF, Stacks},
 };
 use crate::math::{Column, MAX_LANES, Mask, Uint, WAVE, Width, kernel};
@@ -62,10 +62,10 @@ fn ray_of(state: u32) -> usize {
     state as usize % WAVE
 }
 
-/// A worker's buffers for walking trees.
+/// The rays that walk alone or wait to, and their stacks.
 #[derive(Zeroable)]
 #[repr(C)]
-pub(crate) struct RayQueue {
+pub(super) struct RayQueue {
     pub(super) rows: RayRows,
     waiting_rays: Column,
     waiting_roots: Column,
@@ -109,20 +109,20 @@ impl RayQueue {
     }
 
     /// Walks the waiting rays: `to_end`, or else until the last has started.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn walk<W: Width>(
         &mut self,
         w: W,
-        trees: Trees,
+        tree: Targets,
         to_end: bool,
-        mut visit_leaves: impl FnMut(Visits, &mut RayRows),
+        (rays, leaves): (&mut Rays, &mut dyn Leaves),
     ) {
         let mut started = 0;
         while started < self.waiting || to_end && self.at_node.count + self.at_leaf.count > 0 {
             started = self.start_waiting(w, started);
-            self.visit_nodes(w, trees);
-            visit_leaves(self.at_leaf.visits(), &mut self.rows);
-            self.advance(w, trees);
+            self.visit_nodes(w, tree);
+            leaves.visit_apart(self.at_leaf.visits(), rays, &mut self.rows);
+            self.advance(w, tree);
         }
         self.waiting = 0;
     }
@@ -145,33 +145,33 @@ impl RayQueue {
     }
 
     #[inline(never)]
-    fn advance<W: Width>(&mut self, w: W, trees: Trees) {
+    fn advance<W: Width>(&mut self, w: W, tree: Targets) {
         kernel!(w, {
             self.pop(w);
             self.sort_visits(w);
-            if trees.is_cold {
+            if tree.is_cold {
                 for (_, node) in self.at_node.visits().iter() {
-                    trees.prefetch_node(w.isa(), node);
+                    tree.prefetch_node(w.isa(), node);
                 }
                 for (_, leaf) in self.at_leaf.visits().iter().skip(self.at_node.count) {
-                    trees.prefetch_leaf(w.isa(), leaf);
+                    tree.prefetch_leaf(w.isa(), leaf);
                 }
             }
         });
     }
 
     #[inline(never)]
-    fn visit_nodes<W: Width>(&mut self, w: W, trees: Trees) {
-        let cold_leaves = if trees.is_cold { self.at_leaf.count } else { 0 };
+    fn visit_nodes<W: Width>(&mut self, w: W, tree: Targets) {
+        let cold_leaves = if tree.is_cold { self.at_leaf.count } else { 0 };
         let eight = w.eight();
         kernel!(w, {
             for index in 0..self.at_node.count.min(MOST_ACTIVE) {
                 // Spread over this loop, the leaves' cache misses overlap with its work.
                 if index < cold_leaves {
-                    trees.prefetch_leaf(w.isa(), (self.at_leaf.targets[index] & !LEAF) as usize);
+                    tree.prefetch_leaf(w.isa(), (self.at_leaf.targets[index] & !LEAF) as usize);
                 }
                 let state = self.at_node.states[index];
-                let node = &trees.nodes[self.at_node.targets[index] as usize];
+                let node = &tree.nodes[self.at_node.targets[index] as usize];
                 let (slabs, reach, order_shift) = self.rows.one_slabs(eight, ray_of(state));
                 let (center, half) = node.boxes(eight);
                 let mut hits = slabs.enter(center, half, reach);

@@ -13,7 +13,7 @@ const REACH: usize = 7;
 /// Each row is two vectors, one number more, and a copy of the ray's distance.
 #[derive(Zeroable)]
 #[repr(C)]
-pub(crate) struct RayRows {
+pub(super) struct RayRows {
     /// As boxes take the rays, with [`Slabs::order_shift`].
     slabs: Table,
     /// As one kind of shape takes them, with the axis of the shear or else the time.
@@ -21,7 +21,7 @@ pub(crate) struct RayRows {
     /// The rays, distances and shapes of hits that are yet to be recorded.
     hits: [Column; 3],
     /// For each of some visits, the distances to the shapes of its leaf.
-    pub(super) distances: Table,
+    pub distances: Table,
 }
 
 /// A ray in each lane, as one kind of shape takes it.
@@ -34,13 +34,13 @@ pub(super) struct Line<W: Width> {
 
 impl RayRows {
     #[inline(always)]
-    pub(super) fn set_slabs<W: Width>(&mut self, at: At<W>, slabs: Slabs<W>, reach: Float<W>) {
+    pub fn set_slabs<W: Width>(&mut self, at: At<W>, slabs: Slabs<W>, reach: Float<W>) {
         let Slabs { inverse: a, offset: b } = slabs;
         self.slabs.set(at, [a.x, a.y, a.z, b.x, b.y, b.z, slabs.order_shift().as_float(), reach]);
     }
 
     #[inline(always)]
-    pub(super) fn set_lines<K: Shape, W: Width>(&mut self, at: At<W>, line: Line<W>, reach: Float<W>) {
+    pub fn set_lines<K: Shape, W: Width>(&mut self, at: At<W>, line: Line<W>, reach: Float<W>) {
         let Ray { origin: a, direction: b, time, .. } = line.ray;
         let extra = if K::SHEARED { line.axis.as_float() } else { time };
         self.lines.set(at, [a.x, a.y, a.z, b.x, b.y, b.z, extra, reach]);
@@ -48,45 +48,45 @@ impl RayRows {
 
     /// The rays that the first lanes of `keys` name, and how far each reaches.
     #[inline(always)]
-    pub(super) fn slabs<W: Width>(&self, w: W, keys: &[u32]) -> (Slabs<W>, Float<W>) {
+    pub fn slabs<W: Width>(&self, w: W, keys: &[u32]) -> (Slabs<W>, Float<W>) {
         let row = self.slabs.gather(w, keys);
         (slabs_of(row), row[REACH])
     }
 
     /// As [`Self::slabs`].
     #[inline(always)]
-    pub(super) fn lines<W: Width>(&self, w: W, keys: &[u32]) -> (Line<W>, Float<W>) {
+    pub fn lines<W: Width>(&self, w: W, keys: &[u32]) -> (Line<W>, Float<W>) {
         let row = self.lines.gather(w, keys);
         (line_of(row), row[REACH])
     }
 
     /// One ray in every lane, how far it reaches, and its [`Slabs::order_shift`].
     #[inline(always)]
-    pub(super) fn one_slabs<W: Width>(&self, w: W, ray: usize) -> (Slabs<W>, Float<W>, Uint<W>) {
+    pub fn one_slabs<W: Width>(&self, w: W, ray: usize) -> (Slabs<W>, Float<W>, Uint<W>) {
         let row = self.slabs.splat(w, ray);
         (slabs_of(row), row[REACH], row[EXTRA].bits())
     }
 
     /// One ray in every lane, and the axis of its shear.
     #[inline(always)]
-    pub(super) fn one_line<W: Width>(&self, w: W, ray: usize) -> (Ray<W>, u32) {
+    pub fn one_line<W: Width>(&self, w: W, ray: usize) -> (Ray<W>, u32) {
         (line_of(self.lines.splat(w, ray)).ray, self.lines.0[ray][EXTRA].to_bits())
     }
 
     #[inline(always)]
-    pub(super) fn reach(&self, ray: usize) -> f32 {
+    pub fn reach(&self, ray: usize) -> f32 {
         self.slabs.0[ray][REACH]
     }
 
     #[inline(always)]
-    pub(crate) fn set_reach(&mut self, ray: usize, reach: f32) {
+    pub fn set_reach(&mut self, ray: usize, reach: f32) {
         self.slabs.0[ray][REACH] = reach;
         self.lines.0[ray][REACH] = reach;
     }
 
     /// Notes the hits of `mask` after the first `count`, and returns how many there are then.
     #[inline(always)]
-    pub(super) fn note_hits<W: Width>(&mut self, count: usize, hits: [Uint<W>; 3], mask: Mask<W>) -> usize {
+    pub fn note_hits<W: Width>(&mut self, count: usize, hits: [Uint<W>; 3], mask: Mask<W>) -> usize {
         let end = hits[0].w().at(count);
         self.hits[0].pack(end, hits[0], mask);
         self.hits[1].pack(end, hits[1], mask);
@@ -96,7 +96,7 @@ impl RayRows {
 
     /// Gives the first `count` noted hits to those of their rays that have no better one.
     #[inline(always)]
-    pub(super) fn record_hits(&mut self, count: usize, rays: &mut Rays, query: Query) {
+    pub fn record_hits(&mut self, count: usize, rays: &mut Rays, query: Query) {
         // Positive numbers sort as their bits do, and negative ones come before them when read with a sign.
         let rank = |distance: u32, shape: u32| (u64::from(distance) << 32 | u64::from(shape)) as i64;
         let sign = query.sign();

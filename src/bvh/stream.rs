@@ -5,71 +5,24 @@
 //! of a list too short to fill lanes go on alone, in a [`RayQueue`].
 
 use super::{
-    Node, RayQueue, RayRows, Rays, Root,
+    RayQueue, RayRows, Rays, Root, Targets, Visits,
     node::{DONE, LEAF, Slabs},
+    strays::{SHORTEST_LIST, Strays},
 };
-use crate::math::{At, Column, Float, Isa, MAX_LANES, Mask, Uint, Vector, WAVE, Width, kernel};
-use bytemuck::{Zeroable, zeroed_box};
+use crate::math::{At, Column, Float, MAX_LANES, Mask, Uint, Vector, WAVE, Width, kernel};
+use bytemuck::zeroed_box;
 use std::{hint::select_unpredictable, ops::Range};
 
 /// A *key* holds a ray's number in these bits, and in the rest the distance at which it enters a box, rounded down.
 pub(super) const RAY_BITS: u32 = WAVE as u32 - 1;
 
-/// A shorter list costs more than its rays do alone.
-const SHORTEST_LIST: usize = 16;
-
-/// The rays that go on alone wait until they are this many, while what they will visit is loaded.
-const MOST_STRAYS: usize = 128;
-
-/// Leaves of more bytes than this are seldom in a core's own cache.
-const CACHE: usize = 1 << 20;
-
 /// What a walk does at the leaves of a tree. Either call shortens the rays that hit, in `rows` too.
-pub(crate) trait Leaves {
+pub(super) trait Leaves {
     /// Takes the rays of the first `count` of `keys` through one leaf. A group of lanes follows them.
     fn visit_together(&mut self, leaf: usize, keys: (&[u32], usize), rays: &mut Rays, rows: &mut RayRows);
 
     /// Takes each ray through a leaf of its own.
-    fn visit_apart(&mut self, visits: super::Visits, rays: &mut Rays, rows: &mut RayRows);
-}
-
-/// The nodes of some trees, and the cache lines of their leaves.
-#[derive(Clone, Copy)]
-pub(crate) struct Trees<'a> {
-    pub nodes: &'a [Node],
-    pub leaf_bytes: usize,
-    pub first_leaf: *const u8,
-    pub is_cold: bool,
-}
-
-impl<'a> Trees<'a> {
-    pub fn new<L>(nodes: &'a [Node], leaves: &'a [L]) -> Self {
-        Self {
-            nodes,
-            leaf_bytes: size_of::<L>(),
-            first_leaf: leaves.as_ptr().cast(),
-            is_cold: size_of_val(leaves) > CACHE,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch_node(&self, isa: impl Isa, node: usize) {
-        prefetch(isa, self.nodes.as_ptr().wrapping_add(node).cast(), size_of::<Node>());
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch_leaf(&self, isa: impl Isa, leaf: usize) {
-        prefetch(isa, self.first_leaf.wrapping_add(leaf * self.leaf_bytes), self.leaf_bytes);
-    }
-}
-
-#[inline(always)]
-fn prefetch(isa: impl Isa, start: *const u8, bytes: usize) {
-    for line in 0..5 {
-        if 64 * line < bytes {
-            isa.prefetch(start.wrapping_add(64 * line));
-        }
-    }
+    fn visit_apart(&mut self, visits: Visits, rays: &mut Rays, rows: &mut RayRows);
 }
 
 /// The rays that have yet to visit a node or a leaf.
@@ -83,24 +36,15 @@ struct List {
     free: u32,
 }
 
-/// Rays that go on alone, and where.
-#[derive(Zeroable)]
-#[repr(C)]
-struct Strays {
-    keys: Column,
-    targets: Column,
-    leaf_keys: Column,
-    leaves: Column,
-    count: usize,
-}
-
 /// A worker's buffers for walking trees.
 pub(crate) struct Walker {
     pub(super) queue: Box<RayQueue>,
+    /// A stack, whose first `top` entries are in use.
     lists: Vec<List>,
     top: usize,
     keys: Vec<u32>,
     strays: Box<Strays>,
+    /// For [`Self::visit_all`].
     pub(super) spare_columns: Option<Box<[Column; 2]>>,
 }
 
@@ -174,8 +118,8 @@ impl Walker {
 
     /// Walks the rays that have entered to their ends.
     #[inline(never)]
-    pub(super) fn walk<W: Width>(&mut self, w: W, trees: Trees, rays: &mut Rays, leaves: &mut dyn Leaves) {
-        self.queue.walk(w, trees, false, |visits, rows| leaves.visit_apart(visits, rays, rows));
+    pub(super) fn walk<W: Width>(&mut self, w: W, tree: Targets, rays: &mut Rays, leaves: &mut dyn Leaves) {
+        self.queue.walk(w, tree, false, (rays, leaves));
         while self.top > 0 {
             self.top -= 1;
             let list = self.lists[self.top];
@@ -183,25 +127,26 @@ impl Walker {
                 let keys = (&self.keys[list.start as usize..], list.count as usize);
                 leaves.visit_together((list.target - LEAF) as usize, keys, rays, &mut self.queue.rows);
             } else {
-                if trees.nodes[list.target as usize].has_balls() {
-                    self.visit_node::<W, true>(w, trees, list, rays);
+                if tree.nodes[list.target as usize].has_balls() {
+                    self.visit_node::<W, true>(w, tree, list, rays);
                 } else {
-                    self.visit_node::<W, false>(w, trees, list, rays);
+                    self.visit_node::<W, false>(w, tree, list, rays);
                 }
-                if self.strays.count >= MOST_STRAYS {
-                    self.send_strays(w, trees, rays, leaves);
+                if self.strays.are_many() {
+                    self.strays.send(w, tree, (rays, &mut self.queue), leaves);
                 }
             }
         }
-        self.send_strays(w, trees, rays, leaves);
-        self.queue.walk(w, trees, true, |visits, rows| leaves.visit_apart(visits, rays, rows));
+        self.strays.send(w, tree, (rays, &mut self.queue), leaves);
+        self.queue.walk(w, tree, true, (rays, leaves));
     }
 
     /// Deals the rays of `list` out to the children of its node.
     #[inline(never)]
-    fn visit_node<W: Width, const HAS_BALLS: bool>(&mut self, w: W, trees: Trees, list: List, rays: &Rays) {
-        let node = &trees.nodes[list.target as usize];
+    fn visit_node<W: Width, const HAS_BALLS: bool>(&mut self, w: W, tree: Targets, list: List, rays: &Rays) {
+        let node = &tree.nodes[list.target as usize];
         let count = list.count as usize;
+        // Each child gets room for all the rays.
         let stride = count + MAX_LANES;
         let first = list.free as usize + MAX_LANES;
         let free = first + 8 * stride;
@@ -211,6 +156,7 @@ impl Walker {
         kernel!(w, {
             let (keys, dealt) = self.keys.split_at_mut(first);
             let keys = &keys[list.start as usize..];
+            // One ray stands for all: from where it starts, this order is right in any direction.
             let order = node.order_from(w.eight(), rays.origin.one(keys[count / 2] as usize % WAVE));
             let radii = node.radii(w.eight()).filter(|_| HAS_BALLS);
             let mut ends: [usize; 8] = std::array::from_fn(|slot| slot * stride);
@@ -228,55 +174,24 @@ impl Walker {
                     *end += hit.count();
                 }
             }
+            // Each child is written as a list and as strays, and one of the two is kept: no branch could be predicted.
             let mut top = self.top;
-            let mut strays = self.strays.count;
             for rank in (0..8).rev() {
                 let slot = order.lane(rank) as usize % 8;
                 let start = slot * stride;
                 let count = (ends[slot] - start) as u32;
                 let target = node.children[slot];
                 let is_long = count as usize >= SHORTEST_LIST;
-                if trees.is_cold {
+                if tree.is_cold {
                     let if_long = |is_it: bool| select_unpredictable(is_long & is_it, (target & !LEAF) as usize, 0);
-                    trees.prefetch_node(w.isa(), if_long(target < LEAF));
-                    trees.prefetch_leaf(w.isa(), if_long(target >= LEAF));
+                    tree.prefetch_node(w.isa(), if_long(target < LEAF));
+                    tree.prefetch_leaf(w.isa(), if_long(target >= LEAF));
                 }
                 self.lists[top] = List { target, start: (first + start) as u32, count, free: free as u32 };
                 top += usize::from(is_long);
-                for group in (0..SHORTEST_LIST).step_by(W::LANES) {
-                    self.strays.keys.set_uint(w.at(strays + group), Uint::load(w, &dealt[start + group..]));
-                    self.strays.targets.set_uint(w.at(strays + group), w.uint(target));
-                }
-                strays += select_unpredictable(is_long, 0, count as usize);
+                self.strays.add(w, &dealt[start..], select_unpredictable(is_long, 0, count as usize), target);
             }
             self.top = top;
-            self.strays.count = strays;
         });
-    }
-
-    /// Takes the strays through their leaves, and hands those that wait at a node to the queue.
-    #[inline(never)]
-    fn send_strays<W: Width>(&mut self, w: W, trees: Trees, rays: &mut Rays, leaves: &mut dyn Leaves) {
-        let strays = &mut *self.strays;
-        let queue = &mut *self.queue;
-        let distances = &rays.distance;
-        let count = kernel!(w, {
-            let mut at_leaf = 0;
-            let count = std::mem::take(&mut strays.count);
-            for at in w.groups(count) {
-                let keys = strays.keys.uint(at);
-                let targets = strays.targets.uint(at);
-                let going = going(at, count, keys, (keys & RAY_BITS).gather(&distances.0).as_float());
-                let is_leaf = going & !targets.top_bit_clear();
-                queue.wait(keys & RAY_BITS, targets, going & !is_leaf);
-                strays.leaf_keys.pack(w.at(at_leaf), keys, is_leaf);
-                strays.leaves.pack(w.at(at_leaf), targets, is_leaf);
-                at_leaf += is_leaf.count();
-            }
-            at_leaf
-        });
-        let visits = super::Visits { keys: &self.strays.leaf_keys.0, targets: &self.strays.leaves.0, count };
-        leaves.visit_apart(visits, rays, &mut self.queue.rows);
-        self.queue.walk(w, trees, false, |visits, rows| leaves.visit_apart(visits, rays, rows));
     }
 }

@@ -1,6 +1,6 @@
 //! The trees and leaves of one kind of shape, and rays against them.
 
-use super::{Beams, Layout, Node, Query, Rays, Root, Trees, VACANT, Walker, leaves::ShapeLeaves, node::Slabs};
+use super::{Beams, Layout, Node, Query, Rays, Root, Targets, VACANT, Walker, leaves::ShapeLeaves, node::Slabs};
 use crate::{
     math::{Column, Width, kernel},
     memory,
@@ -78,7 +78,7 @@ impl<K: Shape> Bvh<K> {
     }
 
     fn walk<W: Width>(&self, w: W, rays: &mut Rays, walker: &mut Walker, query: Query) {
-        walker.walk(w, Trees::new(&self.nodes, &self.leaves), rays, &mut ShapeLeaves { w, bvh: self, query });
+        walker.walk(w, Targets::new(&self.nodes, &self.leaves), rays, &mut ShapeLeaves { w, bvh: self, query });
     }
 
     /// Gives `rays` the form in which this kind of shape takes them.

@@ -285,6 +285,25 @@ proptest! {
     }
 
     #[test]
+    fn spheres_that_overlap_heavily_or_coincide_are_hit_as_any_others(seed in any::<u64>()) {
+        let random = &mut Pcg32::seed_from_u64(seed);
+        let spread = [1e-6, 0.003, 0.03][random.random_range(0..3)];
+        let core = in_cube(random) * 0.3;
+        let sphere = |_| (core + in_cube(random) * spread).extend(0.4 + random.random_range(0.0..spread)).as_vec4().to_array();
+        let mut cloud = Vec::from_iter((0..1500).map(sphere));
+        cloud.extend([[0.7, 0.7, 0.7, 0.3]; 500]);
+        let mut stage = empty_stage();
+        stage.parts.push(Part::new(Shapes::Cloud(cloud), 0));
+        let mut lines = bundles(random, DVec3::ZERO, 1.0);
+        // Along the outline, where a ball that is too small would lose hits.
+        let aim = DVec3::from(direction(random).as_vec3());
+        let side = aim.any_orthonormal_vector();
+        lines.extend((0..256).map(|step| (core + side * (0.4 + spread * f64::from(step) / 100.0) - aim * 2.0, aim)));
+        let world = assert_every_traversal_agrees(&stage, &lines, 1.0, random);
+        assert!(world.geometries[0].lists.Cloud.sources.len() < 1900, "few of the twins are kept");
+    }
+
+    #[test]
     fn a_ray_that_leaves_a_convex_shape_does_not_hit_it_again(seed in any::<u64>()) {
         let random = &mut Pcg32::seed_from_u64(seed);
         let (middle, unit) = far_place(random);
