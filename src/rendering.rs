@@ -4,8 +4,8 @@ use crate::{
     Error, ErrorKind, Notice, Result, World,
     load::Loader,
     output::{Format, Image, Look, PictureFile},
-    render::{Film, Renderer, Tile},
-    scene::Scene,
+    render::{Film, Goals, Renderer, Tile},
+    scene::{Render, Scene},
 };
 use std::{
     fmt,
@@ -52,9 +52,11 @@ fn render_scene(scene: Scene, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Syn
     let start = Progress { done: 0.0, rays: 0 };
     let mut loader = Loader::new(scene)?;
     let image = loader.scene().image.clone();
-    let samples = loader.scene().render.samples;
+    let Render { samples, adaptive, .. } = loader.scene().render;
     let look = Look::new(&image, &[]);
-    let mut film = Film::new([image.width, image.height], look.window(), Tile::for_samples(samples), look.planes())?;
+    let tile = if adaptive && look.planes().guides { Goals::TILE } else { Tile::for_samples(samples) };
+    let mut film = look.film([image.width, image.height], tile)?;
+    let mut goals = Goals::new(&film, samples, adaptive);
 
     let shot = loader.still()?;
     let settings = loader.settings();
@@ -66,12 +68,22 @@ fn render_scene(scene: Scene, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Syn
     let world = World::compile(shot.stage)?;
     stop_if(watch(start).is_break())?;
 
-    let window = film.window();
-    let all = f64::from(window.width) * f64::from(window.height) * f64::from(samples);
-    let watch =
-        |so_far: crate::render::Progress| watch(Progress { done: so_far.samples as f64 / all, rays: so_far.rays });
-    let end = Renderer::new(&world, &shot.camera, &settings)?.render_with(&mut film, |_, _| samples, watch);
-    stop_if(end.cancelled)?;
+    let renderer = Renderer::new(&world, &shot.camera, &settings)?;
+    // Until the first samples have told how many follow, the most are expected.
+    let mut all = Goals::new(&film, samples, false).total();
+    let mut before = crate::render::Progress::default();
+    for _ in 0..1 + usize::from(goals.is_adaptive()) {
+        let watch = |so_far: crate::render::Progress| {
+            watch(Progress {
+                done: (before.samples + so_far.samples) as f64 / all as f64,
+                rays: before.rays + so_far.rays,
+            })
+        };
+        before = renderer.render_with(&mut film, |x, y| goals.at(x, y), watch);
+        stop_if(before.cancelled)?;
+        goals.plan(&renderer, &film);
+        all = goals.total();
+    }
     Ok(Rendering::new(film, Look::new(&image, &shot.legends), notices, inputs))
 }
 
@@ -100,8 +112,7 @@ impl Rendering {
     /// Linear RGB, top row first, with no exposure, tone map, noise filter or colour bar.
     pub fn radiance(&self) -> Vec<[f32; 3]> {
         let window = self.look.window().unwrap_or(self.film.window());
-        let before = window.x.saturating_sub(self.film.window().x) as usize;
-        let row = |y| self.film.row(y).skip(before).take(window.width as usize);
+        let row = |y| self.film.part_of_row(window.x, y, window.width);
         (window.y..window.y + window.height).flat_map(row).map(|pixel| pixel.color().to_array()).collect()
     }
 

@@ -38,6 +38,8 @@ class Flags(TypedDict, total=False):
     quality: int | None
     transparent: bool | None
     layers: bool | None
+    degrain: bool | None
+    no_degrain: bool | None
     denoise: bool | None
 
     view: str | None

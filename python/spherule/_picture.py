@@ -26,7 +26,7 @@ class Picture:
 
     @property
     def samples(self) -> int:
-        """The `samples` that give this picture again, which `time` leaves open."""
+        """The `samples` that give this picture again, which `time` leaves open; for data by default, the most."""
         return self._rendering.samples
 
     @cached_property

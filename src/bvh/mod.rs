@@ -5,6 +5,7 @@ mod build;
 mod callback;
 mod cluster;
 mod collapse;
+mod cover;
 mod leaves;
 mod node;
 mod queue;
@@ -18,6 +19,7 @@ mod targets;
 mod trees;
 
 pub(crate) use build::{Layout, Root, build};
+pub(crate) use cover::cover;
 pub(crate) use node::Node;
 pub(crate) use queue::Visits;
 pub(crate) use rays::{Beams, NO_HIT, Query, Rays};

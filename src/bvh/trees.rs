@@ -14,9 +14,9 @@ pub(crate) struct Bvh<K: Shape> {
     pub(super) nodes: Vec<Node>,
     pub leaves: Vec<K::Leaf>,
     /// The first slots hold shapes that are in no tree, because they are few or large.
-    loose: usize,
+    pub(super) loose: usize,
     /// The tree of the other shapes that stand in the world itself.
-    root: Option<Root>,
+    pub(super) root: Option<Root>,
     /// As [`Layout::homes`]. A hit is always reported in the shape's first slot, whichever leaf it was found in.
     pub(super) homes: Vec<u32>,
     /// Added to a slot, this gives the shape's number in the world.

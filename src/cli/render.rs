@@ -11,7 +11,8 @@ use crate::{
     job::{Frames, Job, Options, Report, Shard},
     limits::MAX_SAMPLES,
     load::{self, Loader},
-    scene::Scene,
+    output::Format,
+    scene::{Degrain, Scene},
 };
 use std::{
     path::{Path, PathBuf},
@@ -97,7 +98,25 @@ impl Args {
 
     /// The scene with every flag applied.
     pub fn open(&self) -> Result<Scene> {
-        self.scene.open(self.samples_under_time_limit())
+        self.suited_to_output(self.scene.open(self.samples_under_time_limit())?)
+    }
+
+    /// `scene` without the defaults that only an integer format takes, if the output is none.
+    pub fn suited_to_output(&self, scene: Scene) -> Result<Scene> {
+        match self.override_for_output(&scene) {
+            Some(change) => scene.with_overrides(&[change]),
+            None => Ok(scene),
+        }
+    }
+
+    /// What keeps a PFM or EXR file of `scene` raw unless it is asked to be filtered, and evenly sampled in any case.
+    pub fn override_for_output(&self, scene: &Scene) -> Option<&'static str> {
+        match scene.image.degrain {
+            _ if !self.output.as_deref().and_then(Format::named_by).is_some_and(Format::holds_radiance) => None,
+            Degrain::Auto => Some("image.degrain=false"),
+            Degrain::On if scene.render.adaptive => Some("render.adaptive=false"),
+            _ => None,
+        }
     }
 
     /// The override by which a time limit takes the place of the scene's own sample count.
@@ -148,7 +167,7 @@ pub fn run(args: &Given<Args>) -> Result<ExitCode> {
 fn summary(args: &Given<Args>, report: &Report) -> String {
     let Report { load_s, build_s, render_s, write_s, threads, simd, width, height, rendered, skipped, .. } = *report;
     let written = report.written.clone().unwrap_or_default();
-    let samples = match (report.samples, args.long.noise.is_some() || report.uneven) {
+    let samples = match (report.samples, args.long.noise.is_some() || report.adaptive || report.uneven) {
         (most, true) => format!("{:.0} samples on average and at most {most}", report.mean_samples),
         (samples, false) => counted(samples as usize, "sample"),
     };

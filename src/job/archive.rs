@@ -1,11 +1,12 @@
 //! Checkpoints and part files: a header and the sums of a shard's pixels. `docs/long-jobs.md` gives the layout.
 
-use super::{Shard, grid::Grid, progressive::ProgressiveFilm};
+use super::{Shard, fingerprint, progressive::ProgressiveFilm};
 use crate::{
     Error, Result, formats,
     output::{Destination, Look},
     parallel,
-    render::{Film, Planes, Tile, Window},
+    render::{Film, Grid, Plan, Planes, Tile, Window},
+    scene::Degrain,
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -16,7 +17,8 @@ use std::{
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 const MAGIC: &[u8; 8] = b"SPHERULE";
-const VERSION: u32 = 1;
+/// Version 2 added guides and plans.
+const VERSION: u32 = 2;
 /// Blocks are gathered on all cores, this many at a time.
 const BATCH: usize = 1024;
 
@@ -30,6 +32,9 @@ pub(super) enum Kind {
 /// What the sums are of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Header {
+    /// That of the file that it was read from.
+    #[serde(skip)]
+    is_version_1: bool,
     pub(super) kind: Kind,
     pub(super) program: String,
     /// The fingerprint of the stage, the camera and the settings.
@@ -40,6 +45,11 @@ pub(super) struct Header {
     window: [u32; 4],
     alpha: bool,
     layers: bool,
+    #[serde(default)]
+    pub(super) guides: bool,
+    /// Whether a plan follows the sums of each block.
+    #[serde(default)]
+    pub(super) adaptive: bool,
     pub(super) noise: Option<f32>,
     pub(super) shard: Shard,
     pub(super) samples: u32,
@@ -55,23 +65,46 @@ pub(super) struct Archive {
 
 impl Header {
     /// The header of a checkpoint of this film.
-    pub(super) fn new(progressive: &ProgressiveFilm, scene: String, frame: Option<usize>, look: Look) -> Self {
+    pub(super) fn new(progressive: &ProgressiveFilm, scene: String, frame: Option<usize>, mut look: Look) -> Self {
         let ProgressiveFilm { ref film, samples, noise, shard, .. } = *progressive;
         let Window { x, y, width, height } = film.window();
-        let Planes { alpha, layers, .. } = film.planes();
+        let Planes { alpha, layers, guides, .. } = film.planes();
+        let adaptive = progressive.goals.is_adaptive();
+        if !guides {
+            look.degrain = Degrain::Off;
+        }
         let kind = Kind::Checkpoint;
         let program = concat!("spherule ", env!("CARGO_PKG_VERSION")).into();
         let size = film.size();
         let window = [x, y, width, height];
-        Self { kind, program, scene, frame, size, window, alpha, layers, noise, shard, samples, look }
+        Self {
+            is_version_1: false,
+            kind,
+            program,
+            scene,
+            frame,
+            size,
+            window,
+            alpha,
+            layers,
+            guides,
+            adaptive,
+            noise,
+            shard,
+            samples,
+            look,
+        }
     }
 
     /// What this belongs to, if its sums cannot be those of `ours`.
     pub(super) fn other_film_than(&self, ours: &Self) -> Option<&'static str> {
+        let scene = if self.is_version_1 { fingerprint::in_version_1(&ours.scene) } else { &ours.scene };
         first_true([
             (self.frame != ours.frame, "another frame or movie"),
+            (!self.guides && ours.guides, "a render without --degrain"),
+            (self.guides && !ours.guides, "a render with --degrain"),
             ((self.size, self.window) != (ours.size, ours.window), "a picture of another size or crop"),
-            (self.scene != ours.scene, "another scene, camera, seed or depth"),
+            (self.scene != scene, "another scene, camera, seed or depth"),
             ((self.alpha, self.layers) != (ours.alpha, ours.layers), "a picture with other transparency or layers"),
             (self.noise != ours.noise, "a render with another noise level"),
             (self.shard.count() != ours.shard.count(), "a job with another number of shards"),
@@ -83,7 +116,7 @@ impl Header {
     pub(super) fn other_picture_than(&self, ours: &Self) -> Option<&'static str> {
         let shard = if self.shard.count() == ours.shard.count() { ours.shard } else { self.shard };
         Self { shard, ..self.clone() }.other_film_than(ours).or(first_true([
-            (self.samples != ours.samples, "a render with another sample count"),
+            ((self.samples, self.adaptive) != (ours.samples, ours.adaptive), "a render with another sample count"),
             (self.look != ours.look, "a picture with other image settings"),
             (self.program != ours.program, "another release of spherule"),
         ]))
@@ -111,7 +144,13 @@ impl Header {
     }
 
     fn planes(&self) -> Planes {
-        Planes { alpha: self.alpha, variance: self.noise.is_some(), layers: self.layers, _non_exhaustive: () }
+        Planes {
+            alpha: self.alpha,
+            variance: self.noise.is_some(),
+            layers: self.layers,
+            guides: self.guides,
+            _non_exhaustive: (),
+        }
     }
 
     fn blocks(&self, grid: Grid) -> impl Iterator<Item = usize> + use<> {
@@ -124,14 +163,18 @@ fn first_true<const N: usize>(findings: [(bool, &'static str); N]) -> Option<&'s
     findings.into_iter().find_map(|(found, words)| found.then_some(words))
 }
 
-pub(super) fn write(destination: &Destination, header: &Header, film: &Film) -> Result<()> {
+pub(super) fn write(destination: &Destination, header: &Header, progressive: &ProgressiveFilm) -> Result<()> {
+    let film = &progressive.film;
+    let plans = if header.adaptive { &progressive.goals.plans[..] } else { &[] };
     let text = toml::to_string(header).map_err(Error::new)?.into_bytes();
     let front = [MAGIC, &VERSION.to_le_bytes()[..], &(text.len() as u32).to_le_bytes(), &text].concat();
     let grid = Grid::new(film.window());
     let bytes_of = |&block: &usize| {
         let mut bytes = Vec::with_capacity(64 * film.planes().channels());
         grid.pixels(block).for_each(|(x, y)| bytes.extend(film.pixel(x, y).sums().iter().map(|sum| sum.to_le_bytes())));
-        bytes.into_flattened()
+        let mut bytes = bytes.into_flattened();
+        bytes.extend(plans.get(block).into_iter().flatten());
+        bytes
     };
     destination.write(|out| {
         out.write_all(&front)?;
@@ -150,7 +193,8 @@ pub(super) fn write(destination: &Destination, header: &Header, film: &Film) -> 
 /// Whether the file at `path` is already this very part, undamaged.
 pub(super) fn is_finished(path: &Path, part: &Header) -> bool {
     path.is_file()
-        && Archive::open(path, Some(Kind::Part)).is_ok_and(|old| old.header == *part && old.read(|_, _| ()).is_ok())
+        && Archive::open(path, Some(Kind::Part))
+            .is_ok_and(|old| old.header == *part && old.read(|_, _| (), &mut []).is_ok())
 }
 
 /// Refuses to let `part` replace a picture or another shard's work, as one `-o` for every shard would.
@@ -196,10 +240,11 @@ impl Archive {
             if read_array(&mut file)? != xxh3_64(&[&magic[..], &version, &length, &text].concat()).to_le_bytes() {
                 return Err(damaged("its header does not match its checksum"));
             }
-            if u32::from_le_bytes(version) != VERSION {
+            let version = u32::from_le_bytes(version);
+            if !(1..=VERSION).contains(&version) {
                 return Err(Error::new("a later release of spherule wrote this").help("use that release"));
             }
-            let header: Header = toml::from_slice(&text).map_err(damaged)?;
+            let header = Header { is_version_1: version == 1, ..toml::from_slice(&text).map_err(damaged)? };
             Shard::new(header.shard.index(), header.shard.count())?;
             if kind.is_some_and(|kind| kind != header.kind) {
                 return Err(Error::new(format!("this is a {}, not a {}", name(Some(header.kind)), name(kind))));
@@ -209,16 +254,17 @@ impl Archive {
         open().map_err(|error| error.in_file(path))
     }
 
-    /// Puts its sums into a film of the header's shape.
-    pub(super) fn read_into(self, film: &mut Film) -> Result<()> {
-        self.read(|(x, y), pixel| {
+    /// Puts its sums into a film of the header's shape, and its plans into `plans` if it has any and they have room.
+    pub(super) fn read_into(self, film: &mut Film, plans: &mut [Plan]) -> Result<()> {
+        let take = |(x, y), pixel: &[u8]| {
             let sums = film.sums_mut(x, y).iter_mut().zip(pixel.as_chunks().0);
             sums.for_each(|(sum, bytes)| *sum = f64::from_le_bytes(*bytes));
-        })
+        };
+        self.read(take, plans)
     }
 
     /// Gives `take` the place and the bytes of each pixel, and checks them all.
-    fn read(mut self, mut take: impl FnMut((u32, u32), &[u8])) -> Result<()> {
+    fn read(mut self, mut take: impl FnMut((u32, u32), &[u8]), plans: &mut [Plan]) -> Result<()> {
         let grid = Grid::new(self.header.window());
         let pixel_length = 8 * self.header.planes().channels();
         let mut checksum = Xxh3Default::new();
@@ -229,6 +275,11 @@ impl Archive {
                 self.file.read_exact(&mut bytes).map_err(cut_short)?;
                 checksum.update(&bytes);
                 grid.pixels(block).zip(bytes.chunks_exact(pixel_length)).for_each(|(at, pixel)| take(at, pixel));
+                if self.header.adaptive {
+                    let plan = read_array(&mut self.file)?;
+                    checksum.update(&plan);
+                    plans.get_mut(block).into_iter().for_each(|own| *own = plan);
+                }
             }
             if read_array(&mut self.file)? != checksum.digest().to_le_bytes() || !self.file.fill_buf()?.is_empty() {
                 return Err(damaged("its samples do not match their checksum"));

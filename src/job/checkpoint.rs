@@ -5,7 +5,7 @@ use super::{
     archive::{self, Archive, Header, Kind},
     progressive::ProgressiveFilm,
 };
-use crate::{Error, Result};
+use crate::{Error, Result, scene::Degrain};
 use std::{
     path::Path,
     time::{Duration, Instant},
@@ -55,10 +55,13 @@ impl Job<'_> {
                 path.display()
             ));
         }
-        saved.read_into(&mut progressive.film)?;
+        if header.look.degrain == Degrain::Off && progressive.wanted_guides {
+            self.observer.note(&format!("{} was begun without the noise filter, and so goes on", path.display()));
+        }
+        saved.read_into(&mut progressive.film, &mut progressive.goals.plans)?;
         progressive.survey();
         match progressive.tally().most {
-            most if most > progressive.samples => {
+            most if most > progressive.samples && !progressive.has_default_samples => {
                 Err(Error::new(format!("it has pixels with {most} samples, and {} are asked for", progressive.samples))
                     .in_file(&path)
                     .help(format!("ask for at least {most}, or name another checkpoint; {}", merge_advice(&path))))
@@ -68,7 +71,7 @@ impl Job<'_> {
     }
 
     pub(super) fn save_checkpoint(&self, progressive: &ProgressiveFilm, header: &Header) -> Result<()> {
-        self.checkpoint.iter().try_for_each(|checkpoint| archive::write(checkpoint, header, &progressive.film))
+        self.checkpoint.iter().try_for_each(|checkpoint| archive::write(checkpoint, header, progressive))
     }
 
     pub(super) fn save_if_due(&mut self, autosave: &mut Autosave, progressive: &ProgressiveFilm, header: &Header) {

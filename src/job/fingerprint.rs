@@ -13,6 +13,8 @@ use glam::{Affine2, DAffine3, DQuat, DVec3, Vec3};
 use std::sync::{Arc, Weak};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
+const REGULARIZED: &str = "r";
+
 pub(super) fn of_bytes(bytes: &[u8]) -> String {
     format!("{:032x}", xxh3_128(bytes))
 }
@@ -64,11 +66,17 @@ pub(super) fn is_lit_anew(stage: &Stage) -> bool {
 
 /// Of everything but the picture's size that decides a sample, given the fingerprint of the stage.
 pub(super) fn of_view(stage: &str, camera: &Camera, settings: &Settings) -> String {
-    Digest::of(|digest| {
+    let hash = Digest::of(|digest| {
         stage.add_to(digest);
         camera.add_to(digest);
         settings.add_to(digest);
-    })
+    });
+    if settings.regularize { hash + REGULARIZED } else { hash }
+}
+
+/// What a file of version 1 holds for the same command. It had no `regularize`, which data files now get unasked.
+pub(super) fn in_version_1(view: &str) -> &str {
+    view.trim_end_matches(REGULARIZED)
 }
 
 #[derive(Default)]
@@ -169,7 +177,9 @@ digestible! {
     }
     FieldOfView { FieldOfView::Vertical(angle) => ["vfov", angle], FieldOfView::Horizontal(angle) => ["hfov", angle] }
     Settings {
-        Settings { max_depth, seed, integrator, antialias, clamp, _non_exhaustive: () } => [max_depth, seed, integrator, antialias, clamp],
+        // `of_view` adds `regularize`.
+        Settings { max_depth, seed, integrator, antialias, clamp, regularize: _, _non_exhaustive: () } =>
+            [max_depth, seed, integrator, antialias, clamp],
     }
     Integrator {
         Integrator::Path => ["path"],

@@ -27,7 +27,7 @@ pub fn merge_observed(parts: &[PathBuf], output: &Path, observer: &dyn Observer)
         if archive.header != *checked {
             return Err(Error::new("it changed during the merge").in_file(part).help("wait until its render ends"));
         }
-        archive.read_into(&mut film)?;
+        archive.read_into(&mut film, &mut [])?;
     }
     if headers.iter().any(is_checkpoint) {
         shortfall(&film, header).iter().for_each(|warning| observer.warn(warning));
@@ -50,8 +50,8 @@ fn shortfall(film: &Film, header: &Header) -> Option<String> {
         return Some(format!("{empty} of the {pixels} pixels have no sample yet, and are black{others}"));
     }
     let mean = counts().map(u64::from).sum::<u64>() / pixels;
-    // A noise level stops pixels early on purpose.
-    (header.noise.is_none() && mean < u64::from(header.samples))
+    // These stop pixels early on purpose.
+    (header.noise.is_none() && !header.adaptive && mean < u64::from(header.samples))
         .then(|| format!("the picture has {mean} samples on average, of the {} asked for", header.samples))
 }
 

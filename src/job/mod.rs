@@ -8,7 +8,6 @@ mod checkpoint;
 mod default_names;
 mod fingerprint;
 mod frames;
-mod grid;
 mod holes;
 mod identity;
 mod in_memory;
@@ -25,6 +24,7 @@ mod progressive;
 mod reader;
 mod record;
 mod room;
+mod shard;
 mod sources;
 mod stale;
 mod still;
@@ -32,9 +32,9 @@ mod summary;
 mod time_limit;
 
 pub use frames::Frames;
-pub use grid::Shard;
 pub use merge::{merge, merge_observed};
 pub use plan::Plan;
+pub use shard::Shard;
 pub use summary::Summary;
 
 use crate::{
@@ -125,6 +125,8 @@ pub struct Report {
     pub samples: u32,
     /// Whether the last picture stopped within a pass, so that no sample count reproduces it.
     pub uneven: bool,
+    /// Whether regions of the last picture stopped as the noise filter allowed. `samples` is then the most they get.
+    pub adaptive: bool,
     /// The samples in an average pixel of the last picture.
     pub mean_samples: f64,
     /// Pictures and parts finished.

@@ -25,6 +25,7 @@ impl Job<'_> {
         began: Instant,
     ) {
         self.observer.at_risk(true);
+        progressive.plan_resumed(renderer);
         let mut tally = progressive.tally();
         let mut limit = TimeLimit::new(self.options.time, began, &tally);
         let mut autosave = Autosave::new(self.options);
@@ -36,10 +37,15 @@ impl Job<'_> {
             let progress = self.render_pass(renderer, progressive, goal, &tally, &limit, pause_at);
             self.report.rays += progress.rays;
             if goal == progressive.samples && !progress.cancelled {
-                tally = Tally { samples: tally.samples + progress.samples, least: Some(goal), most: goal, ..tally };
+                tally = Tally {
+                    samples: tally.samples + progress.samples,
+                    least: Some(goal),
+                    most: goal.max(tally.most),
+                    ..tally
+                };
                 break;
             }
-            progressive.survey();
+            progressive.plan(renderer);
             tally = progressive.tally();
             limit.learn(goal, progress, self.lap(|report| &mut report.render_s));
             if self.observer.interrupted() {
@@ -63,7 +69,11 @@ impl Job<'_> {
         limit: &TimeLimit,
         pause_at: Option<Instant>,
     ) -> Progress {
-        let wanted = (tally.pixels * u64::from(progressive.samples)) as f64;
+        let wanted = if progressive.goals.is_adaptive() {
+            tally.samples + tally.lacking
+        } else {
+            tally.pixels * u64::from(progressive.samples)
+        } as f64;
         progressive.pass(renderer, goal, |progress| {
             let done = 1.0 - tally.lacking.saturating_sub(progress.samples) as f64 / wanted;
             self.observer.progress(done.max(limit.share_spent()).min(1.0), self.report.rays + progress.rays);
@@ -91,8 +101,9 @@ impl Job<'_> {
             self.observer.progress(1.0, self.report.rays);
         }
         let stopped_early = self.options.time.is_some() && tally.least.is_some();
-        self.report.samples = if stopped_early { tally.most } else { progressive.samples };
-        self.report.uneven = tally.least.is_some_and(|least| least < tally.most);
+        self.report.samples = if stopped_early { tally.most } else { progressive.samples.max(tally.most) };
+        self.report.adaptive = progressive.goals.is_adaptive();
+        self.report.uneven = tally.least.is_some_and(|least| least < tally.most.min(progressive.samples));
         self.report.mean_samples = tally.samples as f64 / tally.pixels.max(1) as f64;
         [self.report.width, self.report.height] = progressive.film.size();
         self.lap(|report| &mut report.render_s);

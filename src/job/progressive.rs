@@ -1,16 +1,12 @@
 //! A film and the plan for filling it, pass by pass.
 
-use super::{
-    Options, Shard,
-    grid::{BLOCK, Grid},
-    noise,
-};
+use super::{Options, Shard, archive::Archive, noise};
 use crate::{
     Result,
     output::Look,
     parallel,
-    render::{Film, Planes, Progress, Renderer, Tile},
-    scene::Scene,
+    render::{BLOCK, Film, Goals, Grid, PILOT_SAMPLES, Planes, Progress, Renderer, Tile},
+    scene::{Degrain, Scene},
 };
 use std::{ops::ControlFlow, time::Duration};
 
@@ -23,6 +19,11 @@ pub(super) struct ProgressiveFilm {
     pub(super) film: Film,
     /// The most samples that a pixel gets.
     pub(super) samples: u32,
+    /// Whether that is a default, which a checkpoint may exceed.
+    pub(super) has_default_samples: bool,
+    pub(super) goals: Goals,
+    /// Whether the scene asks for the noise filter, whatever a checkpoint allows.
+    pub(super) wanted_guides: bool,
     pub(super) noise: Option<f32>,
     pub(super) shard: Shard,
     first_pass: u32,
@@ -35,9 +36,11 @@ struct Block {
     owned: bool,
     clean: bool,
     pixels: u8,
+    /// The fewest samples in a pixel that is to get more.
     least: u32,
     most: u32,
     samples: u64,
+    lacking: u64,
 }
 
 /// The state of a shard's pixels at the last survey.
@@ -62,41 +65,82 @@ impl ProgressiveFilm {
         let samples = scene.render.samples;
         let noise = options.noise;
         let size = [scene.image.width, scene.image.height];
-        let planes = Planes { variance: noise.is_some(), ..look.planes() };
+        // A checkpoint goes on with the planes that it has, as formats and defaults may differ from run to run.
+        let saved = options.checkpoint.as_ref().filter(|path| path.is_file() && look.degrain != Degrain::On);
+        let saved = saved.and_then(|path| Archive::open(path, None).ok());
+        let guides = saved.map_or(look.planes().guides, |saved| saved.header.guides);
+        let planes = Planes { variance: noise.is_some(), guides, ..look.planes() };
+        let is_adaptive = scene.render.adaptive && guides && look.planes().guides && noise.is_none();
         let first_pass = if options.preview || options.time.is_some() { 1 } else { FIRST_PASS };
         let typical_pass = match (first_pass, noise) {
             (1, _) => samples.min(16),
             (_, Some(_)) => samples.min(64),
             _ => samples,
         };
-        let tile = options.tile.unwrap_or(Tile::for_samples(typical_pass));
-        let mut film = Film::new(size, look.window(), tile, planes)?;
-        if noise.is_some() {
-            // A block that the crop cut through would get another verdict than in the whole picture.
-            film = Film::new(size, Some(Grid::aligned(film.window(), size)), tile, planes)?;
-        }
+        let tile = options.tile.unwrap_or(if is_adaptive { Goals::TILE } else { Tile::for_samples(typical_pass) });
+        let film = look.film_with(size, tile, planes)?;
+        let goals = Goals::new(&film, samples, is_adaptive);
         let grid = Grid::new(film.window());
         let blocks = (0..grid.len()).map(|number| {
             let window = grid.block(number);
             let owned = shard.owns_block(number);
-            Block { owned, clean: false, pixels: (window.width * window.height) as u8, least: 0, most: 0, samples: 0 }
+            let pixels = (window.width * window.height) as u8;
+            let lacking = u64::from(pixels) * u64::from(samples);
+            Block { owned, clean: false, pixels, least: 0, most: 0, samples: 0, lacking }
         });
-        Ok(Self { film, samples, noise, shard, first_pass, grid, blocks: blocks.collect() })
+        let has_default_samples = scene.render.adaptive;
+        let wanted_guides = look.planes().guides;
+        Ok(Self {
+            film,
+            samples,
+            has_default_samples,
+            goals,
+            wanted_guides,
+            noise,
+            shard,
+            first_pass,
+            grid,
+            blocks: blocks.collect(),
+        })
+    }
+
+    /// Plans the blocks that are ready for it, and surveys the film.
+    pub(super) fn plan(&mut self, renderer: &Renderer) {
+        self.goals.plan(renderer, &self.film);
+        self.survey();
+    }
+
+    /// The same for a film from a checkpoint. An even one that holds more than the plan asks for in all is finished.
+    pub(super) fn plan_resumed(&mut self, renderer: &Renderer) {
+        let before = self.tally();
+        if !self.goals.is_adaptive() || before.samples == 0 {
+            return;
+        }
+        self.plan(renderer);
+        let is_even = before.most > PILOT_SAMPLES && before.samples == before.pixels * u64::from(before.most);
+        if is_even && self.shard == Shard::WHOLE && before.samples >= self.goals.total() {
+            self.samples = before.most;
+        }
     }
 
     /// Learns from the film alone how far each block is, so that a film read from a checkpoint is like any other.
     pub(super) fn survey(&mut self) {
         let film = &self.film;
         let window = self.film.window();
+        let is_adaptive = self.goals.is_adaptive();
         parallel::each(self.blocks.chunks_mut(self.grid.across).enumerate(), |(band, blocks)| {
             for block in &mut *blocks {
-                *block = Block { clean: true, least: u32::MAX, most: 0, samples: 0, ..*block };
+                *block = Block { clean: true, least: u32::MAX, most: 0, samples: 0, lacking: 0, ..*block };
             }
             for y in (band as u32 * BLOCK..window.height).take(BLOCK as usize) {
                 film.row(window.y + y).enumerate().for_each(|(x, pixel)| {
                     let block = &mut blocks[x / BLOCK as usize];
                     let samples = pixel.samples();
-                    block.least = block.least.min(samples);
+                    let goal = self.goals.planned(window.x + x as u32, window.y + y).unwrap_or(self.samples);
+                    if samples < goal || !is_adaptive {
+                        block.least = block.least.min(samples);
+                    }
+                    block.lacking += u64::from(goal.saturating_sub(samples));
                     block.most = block.most.max(samples);
                     block.samples += u64::from(samples);
                     block.clean = block.clean && self.noise.is_some_and(|level| noise::is_clean(level, pixel));
@@ -105,6 +149,7 @@ impl ProgressiveFilm {
             for block in blocks {
                 let is_due = self.noise.is_some_and(|level| noise::is_judged_at(level, block.most));
                 block.clean &= is_due && block.least == block.most;
+                block.clean |= is_adaptive && block.lacking == 0;
             }
         });
     }
@@ -118,7 +163,7 @@ impl ProgressiveFilm {
             tally.most = tally.most.max(block.most);
             if !block.clean {
                 tally.open_pixels += pixels;
-                tally.lacking += (pixels * u64::from(self.samples)).saturating_sub(block.samples);
+                tally.lacking += block.lacking;
                 tally.least = Some(tally.least.map_or(block.least, |least| least.min(block.least)));
             }
         }
@@ -144,6 +189,9 @@ impl ProgressiveFilm {
         } else if goal > self.samples / 2 {
             goal = self.samples;
         }
+        if self.goals.is_adaptive() && reached < PILOT_SAMPLES {
+            goal = goal.min(PILOT_SAMPLES);
+        }
         Some(goal.min(self.samples).min(self.noise.map_or(u32::MAX, |level| noise::next_verdict(level, reached))))
     }
 
@@ -156,7 +204,7 @@ impl ProgressiveFilm {
     ) -> Progress {
         let goal_at = |x, y| {
             let block = &self.blocks[self.grid.block_at(x, y)];
-            if block.owned && !block.clean { goal } else { 0 }
+            if block.owned && !block.clean { goal.min(self.goals.at(x, y)) } else { 0 }
         };
         renderer.render_with(&mut self.film, goal_at, watch)
     }

@@ -137,7 +137,8 @@ impl FrameReader {
                 look,
                 self.limits
             ]);
-            fingerprint::of_bytes(format!("{content}{}", if is_lit_anew { " 2" } else { "" }).as_bytes())
+            let adaptive = if scene.render.adaptive && look.planes().guides { " adaptive" } else { "" };
+            fingerprint::of_bytes(format!("{content}{adaptive}{}", if is_lit_anew { " 2" } else { "" }).as_bytes())
         };
         let content =
             format!("{}{}", if loaded.shares_shapes { SHARED } else { "" }, content_of(&view, loaded.is_lit_anew));

@@ -68,7 +68,7 @@ impl Job<'_> {
             let moved = picture.as_ref().and_then(|_| self.move_aside(&look, &inputs)).transpose()?;
             let write = || match moved.as_ref().or(picture.as_ref()) {
                 Some(picture) => picture.write(&progressive.film, &header.look),
-                None => archive::write(&output, &part, &progressive.film),
+                None => archive::write(&output, &part, &progressive),
             };
             let (written, saved) = crate::parallel::both(write, || self.save_checkpoint(&progressive, &header));
             written.and(saved)?;

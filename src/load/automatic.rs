@@ -5,7 +5,7 @@ use crate::{
     Result,
     data::{Frames, Points, Triangles},
     formats,
-    scene::{Axis, Background, Image, Mesh, Particles, Render, Scene, Up},
+    scene::{Axis, Background, Degrain, Image, Mesh, Particles, Render, Scene, Up},
 };
 
 /// A framed view of `particles` and `meshes` in studio light, as the command line makes for a data file.
@@ -30,12 +30,14 @@ pub(super) fn in_studio(particles: Vec<Particles>, meshes: Vec<Mesh>, up: Axis) 
     };
     let render = Render {
         samples: 64,
+        adaptive: true,
+        regularize: true,
         max_depth: if meshes.is_empty() && !particles.is_empty() { 4 } else { 12 },
         // Each glass surface on its way uses up a segment of a path, so few bounces would leave glass black.
         glass_depth: Some(Render::default().max_depth),
         ..Render::default()
     };
-    let image = Image { width: 1920, height: 1080, ..Image::default() };
+    let image = Image { width: 1920, height: 1080, degrain: Degrain::Auto, ..Image::default() };
     let mut scene = Scene { image, render, background, particles, meshes, ..Scene::default() };
     if up != Axis::Y {
         scene.camera.up = Up::Axis(up);

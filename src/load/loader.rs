@@ -139,14 +139,16 @@ impl Loader {
 
     /// How the scene wants its paths traced. Ask once a frame is loaded, as its materials may raise the depth.
     pub fn settings(&self) -> Settings {
-        let scene::Render { max_depth, seed, integrator, antialias, clamp, ao_distance, .. } = self.scene.render;
+        let scene::Render { max_depth, seed, integrator, antialias, clamp, regularize, ao_distance, .. } =
+            self.scene.render;
         let max_depth = max_depth.max(self.scene.render.glass_depth.filter(|_| self.has_glass).unwrap_or(0));
         let integrator = match integrator {
             scene::Integrator::Path => Integrator::Path,
             scene::Integrator::Normals => Integrator::Normals,
             scene::Integrator::Ao => Integrator::AmbientOcclusion { distance: ao_distance.unwrap_or(f64::INFINITY) },
         };
-        Settings { max_depth, seed, integrator, antialias, clamp: clamp.map(|clamp| clamp as f32), _non_exhaustive: () }
+        let clamp = clamp.map(|clamp| clamp as f32);
+        Settings { max_depth, seed, integrator, antialias, clamp, regularize, _non_exhaustive: () }
     }
 
     /// The frame `animation.frame`, framed and coloured by itself. No other frame is parsed.

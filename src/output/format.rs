@@ -2,7 +2,7 @@
 
 use super::{Destination, Image, Look, exr, jpeg, png};
 use crate::{Error, ErrorKind, Result, parallel, scene::ToneMap};
-use std::io::Write;
+use std::{io::Write, path::Path};
 
 /// A kind of picture file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,25 +24,37 @@ pub enum Format {
 impl Format {
     /// The format that a destination's extension names. Standard output gets text PPM, and other devices PNG.
     pub fn of(destination: &Destination) -> Result<Self> {
-        let extension = destination.path().extension().map(|extension| extension.to_string_lossy().to_lowercase());
-        match extension.as_deref() {
-            Some("png") => Ok(Self::Png),
-            Some("jpg" | "jpeg") => Ok(Self::Jpeg),
-            Some("ppm") => Ok(Self::Ppm),
-            Some("pfm") => Ok(Self::Pfm),
-            Some("exr") => Ok(Self::Exr),
+        match Self::named_by(destination.path()) {
+            Some(format) => Ok(format),
             None if destination.is_standard_output() => Ok(Self::TextPpm),
-            None if !destination.is_file() => Ok(Self::Png),
-            _ => Err(Error::new("the name does not end in a picture format")
+            None if destination.path().extension().is_none() && !destination.is_file() => Ok(Self::Png),
+            None => Err(Error::new("the name does not end in a picture format")
                 .with_kind(ErrorKind::Unsupported)
                 .in_file(destination.path())
                 .help("end it in .png, .jpg, .ppm, .pfm or .exr")),
         }
     }
 
+    /// The format of this extension.
+    pub fn named_by(path: &Path) -> Option<Self> {
+        match path.extension()?.to_string_lossy().to_lowercase().as_str() {
+            "png" => Some(Self::Png),
+            "jpg" | "jpeg" => Some(Self::Jpeg),
+            "ppm" => Some(Self::Ppm),
+            "pfm" => Some(Self::Pfm),
+            "exr" => Some(Self::Exr),
+            _ => None,
+        }
+    }
+
+    /// Whether it is no integer format.
+    pub fn holds_radiance(self) -> bool {
+        matches!(self, Self::Pfm | Self::Exr)
+    }
+
     /// Whether it holds radiance, which `look` would have changed in any other format.
     pub fn ignores_tone_of(self, look: &Look) -> bool {
-        matches!(self, Self::Pfm | Self::Exr) && (look.exposure != 0.0 || look.tone_map != ToneMap::None)
+        self.holds_radiance() && (look.exposure != 0.0 || look.tone_map != ToneMap::None)
     }
 
     /// Refuses a look that asks for more than it can hold.

@@ -1,11 +1,12 @@
 //! A film's mean values, row by row.
 
-use super::{Look, denoise::Denoiser, tone::Tone};
+use super::{Look, degrain::Degrained, denoise::Denoiser, tone::Tone};
 use crate::{
     Error, ErrorKind, Result,
     figure::Overlay,
     parallel,
     render::{Film, Pixel, Window},
+    scene::Degrain,
 };
 use glam::{Vec3, Vec4};
 
@@ -13,11 +14,12 @@ use glam::{Vec3, Vec4};
 pub struct Image<'a> {
     film: &'a Film,
     window: Window,
+    degrained: Option<Degrained>,
     denoised: Option<Vec<Vec3>>,
 }
 
 impl<'a> Image<'a> {
-    /// Crops and denoises `film` as `look` asks.
+    /// Crops and filters `film` as `look` asks.
     pub fn develop(film: &'a Film, look: &Look) -> Result<Self> {
         let held = film.window();
         let window = look.window().unwrap_or(film.window());
@@ -33,13 +35,19 @@ impl<'a> Image<'a> {
                 .with_kind(ErrorKind::Scene)
                 .help("make it with the planes that the look names"));
         }
-        let mut image = Self { film, window, denoised: None };
+        if look.degrain == Degrain::On && !film.planes().guides {
+            return Err(Error::new("the film has no guides for the noise filter")
+                .with_kind(ErrorKind::Scene)
+                .help("make it with `Look::film`"));
+        }
+        let degrained = (look.degrain != Degrain::Off && film.planes().guides).then(|| Degrained::new(film, window));
+        let mut image = Self { film, window, degrained, denoised: None };
         if look.denoise {
             let guide = |pixel: Pixel| pixel.layers().expect("checked above");
             let albedo = image.plane(&|at| guide(at).albedo);
             let normal = image.plane(&|at| guide(at).normal);
-            image.denoised =
-                Some(Denoiser::get()?.filter(image.size(), image.plane(&Pixel::color), &albedo, &normal)?);
+            let colors = (0..window.height).flat_map(|y| image.radiance(y)).map(Vec4::truncate).collect();
+            image.denoised = Some(Denoiser::get()?.filter(image.size(), colors, &albedo, &normal)?);
         }
         Ok(image)
     }
@@ -81,8 +89,13 @@ impl<'a> Image<'a> {
 
     /// The linear, premultiplied RGBA of row `y`.
     pub(super) fn radiance(&self, y: u32) -> Vec<Vec4> {
-        let mut row = Vec::with_capacity(self.window.width as usize);
-        self.pixels(y).for_each(|pixel| row.push(pixel.color().extend(pixel.alpha())));
+        let mut row = Vec::new();
+        if let Some(degrained) = &self.degrained {
+            row = degrained.row(y as usize);
+        } else {
+            row.reserve(self.window.width as usize);
+            self.pixels(y).for_each(|pixel| row.push(pixel.color().extend(pixel.alpha())));
+        }
         if let Some(denoised) = &self.denoised {
             let colors = &denoised[y as usize * self.window.width as usize..];
             for ((pixel, color), rendered) in row.iter_mut().zip(colors).zip(self.pixels(y)) {
@@ -97,8 +110,7 @@ impl<'a> Image<'a> {
 
     /// The film's pixels in row `y`.
     pub(super) fn pixels(&self, y: u32) -> impl Iterator<Item = Pixel<'a>> {
-        let before = self.window.x - self.film.window().x;
-        self.film.row(self.window.y + y).skip(before as usize).take(self.window.width as usize)
+        self.film.part_of_row(self.window.x, self.window.y + y, self.window.width)
     }
 
     fn plane(&self, value: &dyn Fn(Pixel<'a>) -> Vec3) -> Vec<Vec3> {

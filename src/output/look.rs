@@ -1,9 +1,11 @@
 //! The choices that turn a film into a picture.
 
+use super::degrain;
 use crate::{
+    Result,
     figure::Legend,
-    render::{Planes, Window},
-    scene::{self, ToneMap, Transfer},
+    render::{Film, Grid, Planes, Tile, Window},
+    scene::{self, Degrain, ToneMap, Transfer},
 };
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +27,9 @@ pub struct Look {
     pub transparent: bool,
     /// Whether an EXR file gets depth, normal, albedo and id.
     pub layers: bool,
+    /// Which formats the built-in noise filter works on.
+    #[serde(skip_serializing_if = "is_off")]
+    pub degrain: Degrain,
     /// Whether Open Image Denoise filters the colours.
     pub denoise: bool,
     /// Bits in a channel of a PNG or PPM file: 8 or 16.
@@ -48,6 +53,7 @@ impl Look {
             tone_map: image.tone_map,
             transparent: image.transparent,
             layers: image.layers,
+            degrain: if image.denoise && image.degrain == Degrain::Auto { Degrain::Off } else { image.degrain },
             denoise: image.denoise,
             bit_depth: image.bit_depth,
             quality: image.quality,
@@ -58,13 +64,36 @@ impl Look {
 
     /// What a film must record for it.
     pub fn planes(&self) -> Planes {
-        Planes { alpha: self.transparent, variance: false, layers: self.layers || self.denoise, _non_exhaustive: () }
+        let layers = self.layers || self.denoise;
+        Planes { alpha: self.transparent, layers, guides: !is_off(&self.degrain), ..Planes::default() }
+    }
+
+    /// An empty film for a picture of `size`: its crop with the margin that the noise filter reads, and its planes.
+    pub fn film(&self, size: [u32; 2], tile: Tile) -> Result<Film> {
+        self.film_with(size, tile, self.planes())
+    }
+
+    /// The same with other `planes`.
+    pub(crate) fn film_with(&self, size: [u32; 2], tile: Tile, planes: Planes) -> Result<Film> {
+        let mut window = Window::checked(self.window(), size)?;
+        if planes.guides {
+            window = window.grown(degrain::REACH, size);
+        }
+        if planes.guides || planes.variance {
+            // A block that the crop cut through would get another verdict than in the whole picture.
+            window = Grid::aligned(window, size);
+        }
+        Film::new(size, Some(window), tile, planes)
     }
 
     /// Its crop, as a film takes it.
     pub fn window(&self) -> Option<Window> {
         self.crop.map(|[x, y, width, height]| Window { x, y, width, height })
     }
+}
+
+fn is_off(degrain: &Degrain) -> bool {
+    *degrain == Degrain::Off
 }
 
 impl Default for Look {

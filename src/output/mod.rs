@@ -9,6 +9,7 @@
 
 pub(crate) mod checksum;
 mod compare;
+mod degrain;
 mod denoise;
 mod destination;
 mod exr;
@@ -33,7 +34,7 @@ pub(crate) use thumbnail::thumbnail;
 #[cfg(feature = "cli")]
 pub(crate) use video::Video;
 
-use crate::{Result, render::Film};
+use crate::{Result, render::Film, scene::Degrain};
 use std::path::Path;
 
 /// A picture file that is known to be writable, in a format that can hold what a look asks for.
@@ -67,6 +68,8 @@ impl PictureFile {
 
     /// Develops `film` and replaces the file with it.
     pub fn write(&self, film: &Film, look: &Look) -> Result<()> {
+        let is_raw = look.degrain == Degrain::Auto && self.format.holds_radiance();
+        let look = &Look { degrain: if is_raw { Degrain::Off } else { look.degrain }, ..look.clone() };
         let image = Image::develop(film, look)?;
         self.destination.write(|out| self.format.encode(&image, look, out))
     }

@@ -28,6 +28,10 @@ impl Wave {
                     self.totals[paths.clone()].iter().map(|total| f64::from(luminance(Rgb::from_slice(total))).powi(2));
                 pixel[planes.variance_at()] = squares.fold(pixel[planes.variance_at()], |sum, square| sum + square);
             }
+            if planes.guides {
+                let sums = bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(&mut pixel[planes.guides_at()..]));
+                self.guides.add_to(sums, paths.clone(), &self.totals, pass);
+            }
             if planes.layers {
                 let layers = &mut pixel[planes.layers_at()..];
                 let first_hits = &self.first_hits[paths];

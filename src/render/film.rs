@@ -1,6 +1,7 @@
 //! The framebuffer: sums of samples, laid out tile by tile.
 
-use crate::{Error, Result, limits, memory, parallel};
+use super::Guides;
+use crate::{Error, Result, SimdLevel, limits, memory, parallel};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -36,6 +37,8 @@ pub struct Planes {
     pub variance: bool,
     /// Depth, normal, albedo and id at the first hit.
     pub layers: bool,
+    /// What the built-in noise filter goes by.
+    pub guides: bool,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
@@ -51,6 +54,7 @@ pub struct Film {
     tile: [u32; 2],
     planes: Planes,
     sums: Vec<f64>,
+    pub(super) simd: SimdLevel,
 }
 
 /// A view of one pixel's sums.
@@ -64,6 +68,46 @@ pub struct Pixel<'a> {
 pub(super) const COUNT: usize = 3;
 /// The layers are: normal, hits, albedo, depth, id.
 pub(super) const LAYER_CHANNELS: usize = 9;
+/// The guides come last, two f32 in the place of each f64.
+const GUIDE_CHANNELS: usize = size_of::<Guides>() / 8;
+
+impl Window {
+    /// `crop`, or else the whole, of a picture of `size`, if both can be.
+    pub(crate) fn checked(crop: Option<Self>, size: [u32; 2]) -> Result<Self> {
+        let [width, height] = size;
+        if !size.iter().all(|side| (1..=limits::MAX_SIDE).contains(side)) {
+            return Err(Error::new(format!("a picture cannot be {width}x{height} pixels"))
+                .with_kind(crate::ErrorKind::Scene)
+                .help(format!("each side must be from 1 to {}", limits::MAX_SIDE)));
+        }
+        let window = crop.unwrap_or(Window { x: 0, y: 0, width, height });
+        let fits = |start: u32, length: u32, side: u32| length > 0 && start.saturating_add(length) <= side;
+        if !fits(window.x, window.width, width) || !fits(window.y, window.height, height) {
+            let Window { x, y, width: across, height: down } = window;
+            return Err(Error::new(format!("a crop of {across}x{down} at {x},{y} is empty or outside the picture"))
+                .with_kind(crate::ErrorKind::Scene)
+                .help(format!("keep it within {width}x{height}")));
+        }
+        Ok(window)
+    }
+
+    /// With `margin` more pixels on each side, as far as a picture of `size` goes.
+    pub(crate) fn grown(self, margin: u32, [width, height]: [u32; 2]) -> Self {
+        let x = self.x.saturating_sub(margin);
+        let y = self.y.saturating_sub(margin);
+        let grown = Self { x, y, width: self.x - x + self.width + margin, height: self.y - y + self.height + margin };
+        grown.within(Self { x: 0, y: 0, width, height })
+    }
+
+    /// What it shares with `other`, which it must overlap.
+    pub(crate) fn within(self, other: Self) -> Self {
+        let x = self.x.max(other.x);
+        let y = self.y.max(other.y);
+        let right = (self.x + self.width).min(other.x + other.width);
+        let bottom = (self.y + self.height).min(other.y + other.height);
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+}
 
 impl Tile {
     /// Tiles that hold a few waves of paths at this many samples a pass, and still leave work for many cores.
@@ -80,7 +124,12 @@ impl Tile {
 
 impl Planes {
     /// How many sums a pixel has.
+    #[inline]
     pub fn channels(self) -> usize {
+        self.guides_at() + usize::from(self.guides) * GUIDE_CHANNELS
+    }
+
+    pub(super) fn guides_at(self) -> usize {
         self.layers_at() + usize::from(self.layers) * LAYER_CHANNELS
     }
 
@@ -100,20 +149,7 @@ impl Planes {
 impl Film {
     /// An empty film for `crop`, or for the whole, of a picture of `size` pixels across and down.
     pub fn new(size: [u32; 2], crop: Option<Window>, tile: Tile, planes: Planes) -> Result<Self> {
-        let [width, height] = size;
-        if !size.iter().all(|side| (1..=limits::MAX_SIDE).contains(side)) {
-            return Err(Error::new(format!("a picture cannot be {width}x{height} pixels"))
-                .with_kind(crate::ErrorKind::Scene)
-                .help(format!("each side must be from 1 to {}", limits::MAX_SIDE)));
-        }
-        let window = crop.unwrap_or(Window { x: 0, y: 0, width, height });
-        let fits = |start: u32, length: u32, side: u32| length > 0 && start.saturating_add(length) <= side;
-        if !fits(window.x, window.width, width) || !fits(window.y, window.height, height) {
-            let Window { x, y, width: across, height: down } = window;
-            return Err(Error::new(format!("a crop of {across}x{down} at {x},{y} is empty or outside the picture"))
-                .with_kind(crate::ErrorKind::Scene)
-                .help(format!("keep it within {width}x{height}")));
-        }
+        let window = Window::checked(crop, size)?;
         let tile = match tile {
             Tile::Size(across, down) => [across.clamp(1, window.width), down.clamp(1, window.height)],
             Tile::Rows => [window.width, 1],
@@ -122,7 +158,7 @@ impl Film {
         // Writing the picture takes up to as much again as the sums do.
         limits::check_memory(2 * 8 * length as u64, &format!("a picture of {}x{}", window.width, window.height))?;
         // Zeroed pages are not touched here, so each lands near the worker that first writes it.
-        Ok(Self { size, window, tile, planes, sums: memory::zeroed(length) })
+        Ok(Self { size, window, tile, planes, sums: memory::zeroed(length), simd: SimdLevel::default() })
     }
 
     /// The width and height of the whole picture.
@@ -148,12 +184,26 @@ impl Film {
 
     /// The window's pixels in row `y` of the whole picture, from left to right.
     pub fn row(&self, y: u32) -> impl Iterator<Item = Pixel<'_>> {
-        let Window { x: left, width, .. } = self.window;
+        self.part_of_row(self.window.x, y, self.window.width)
+    }
+
+    /// `length` of those, from column `x` on.
+    #[inline]
+    pub(crate) fn part_of_row(&self, mut x: u32, y: u32, length: u32) -> impl Iterator<Item = Pixel<'_>> {
+        let end = x + length;
         let channels = self.planes.channels();
-        (0..width).step_by(self.tile[0] as usize).flat_map(move |x| {
-            let run = &self.sums[self.offset(left + x, y)..][..self.tile[0].min(width - x) as usize * channels];
-            run.chunks_exact(channels).map(|sums| Pixel { sums, planes: self.planes })
-        })
+        let runs = std::iter::from_fn(move || {
+            let in_tile = (x < end).then(|| (self.tile[0] - (x - self.window.x) % self.tile[0]).min(end - x))?;
+            let run = &self.sums[self.offset(x, y)..][..in_tile as usize * channels];
+            x += in_tile;
+            Some(run)
+        });
+        runs.flat_map(move |run| run.chunks_exact(channels)).map(|sums| Pixel { sums, planes: self.planes })
+    }
+
+    /// The instruction set that it was last rendered with, and is developed with.
+    pub(crate) fn simd(&self) -> SimdLevel {
+        self.simd
     }
 
     /// The sums of one pixel, to restore what [`Pixel::sums`] gave.
@@ -241,6 +291,12 @@ impl<'a> Pixel<'a> {
             let depth = if hits > 0.0 { (depth / hits) as f32 } else { f32::INFINITY };
             Layers { normal: self.mean(at), albedo: self.mean(at + 4), depth, id: self.sums[at + 8] as u32 }
         })
+    }
+
+    /// The film must record them.
+    #[inline]
+    pub(crate) fn guides(self) -> &'a Guides {
+        bytemuck::cast_ref::<[f64; GUIDE_CHANNELS], _>(self.sums.last_chunk().expect("the film has guides"))
     }
 
     #[inline]

@@ -3,11 +3,16 @@
 mod accumulate;
 mod direct;
 mod emit;
+mod empty;
 mod film;
 mod generate;
+mod goals;
+mod grid;
+mod guides;
 mod layers;
 mod panes;
 mod refraction;
+mod regularize;
 mod renderer;
 mod scatter;
 mod settings;
@@ -16,5 +21,8 @@ mod tile;
 mod wave;
 
 pub use film::{Film, Layers, Pixel, Planes, Tile, Window};
+pub(crate) use goals::{Goals, PILOT_SAMPLES, Plan};
+pub(crate) use grid::{BLOCK, Grid};
+pub(crate) use guides::Guides;
 pub use renderer::{Progress, Renderer};
 pub use settings::{Integrator, Settings};

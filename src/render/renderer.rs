@@ -1,10 +1,10 @@
 //! Hands the tiles of a film to rayon's workers.
 
-use super::{Film, Planes, Settings, Window, tile::TileTask, wave::Wave};
+use super::{Film, Goals, Planes, Settings, Window, empty::EmptyBlocks, tile::TileTask, wave::Wave};
 use crate::{
     Error, ErrorKind, Result, SimdLevel, World, limits,
     shading::{Lens, lights::Sun},
-    stage::{Camera, Light},
+    stage::{Camera, Light, Rgb},
 };
 use rayon::prelude::*;
 use std::{
@@ -46,6 +46,8 @@ pub(super) struct Pass<'a> {
     pub lens: Lens,
     /// Whether any ray but the camera's may pass a surface.
     pub has_cut_outs: bool,
+    /// The blocks that need no rays, and the value of each of their samples.
+    pub backdrop: Option<(EmptyBlocks, Rgb)>,
     /// The tags of the solids that the camera is inside, once a worker has looked.
     pub surroundings: OnceLock<Vec<u32>>,
     watch: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
@@ -91,6 +93,17 @@ impl<'a> Renderer<'a> {
         self.render_with(film, |_, _| samples, |_| ControlFlow::Continue(()))
     }
 
+    /// Gives each pixel of `film` as many samples as it needs to be, filtered, as clean as `samples` make it raw.
+    ///
+    /// If the film has no guides for the filter, that is all of them.
+    pub fn render_adaptively(&self, film: &mut Film, samples: u32) -> Progress {
+        let mut goals = Goals::new(film, samples, true);
+        let pilot = self.render_with(film, |x, y| goals.at(x, y), |_| ControlFlow::Continue(()));
+        goals.plan(self, film);
+        let rest = self.render_with(film, |x, y| goals.at(x, y), |_| ControlFlow::Continue(()));
+        Progress { samples: pilot.samples + rest.samples, rays: pilot.rays + rest.rays, cancelled: false }
+    }
+
     /// Brings the pixel at each `x`, `y` up to `goal(x, y)` samples, leaving alone one that has as many.
     ///
     /// Workers call `watch` after every few milliseconds of work or less, perhaps several at once. When it
@@ -104,6 +117,22 @@ impl<'a> Renderer<'a> {
         self.render_tiles(film, &goal, &watch)
     }
 
+    fn lens(&self, film: &Film) -> Lens {
+        Lens::new(&self.camera, film.size(), &self.world.space, &self.world.obstacles)
+    }
+
+    pub(super) fn empty_blocks(&self, film: &Film) -> Option<EmptyBlocks> {
+        EmptyBlocks::find(self.world, &self.lens(film), film.size(), film.window())
+    }
+
+    /// The colour that every camera ray that hits nothing adds to a film with these `planes`, if it adds nothing else.
+    pub(super) fn plain_backdrop(&self, planes: Planes) -> Option<Rgb> {
+        let is_kept =
+            |color: &Rgb| color.min_element() >= 0.0 && color.max_element() <= self.settings.clamp.unwrap_or(f32::MAX);
+        let color = if planes.alpha { Some(Rgb::ZERO) } else { self.world.backdrop };
+        color.filter(|color| is_kept(color) && !planes.variance && !planes.layers)
+    }
+
     /// Not generic, so that the kernels are compiled once, here, and not again in every caller.
     fn render_tiles(
         &self,
@@ -113,7 +142,9 @@ impl<'a> Renderer<'a> {
     ) -> Progress {
         let size = film.size();
         let planes = film.planes();
-        let lens = Lens::new(&self.camera, size, &self.world.space, &self.world.obstacles);
+        let lens = self.lens(film);
+        let backdrop = self.plain_backdrop(planes).and_then(|color| Some((self.empty_blocks(film)?, color)));
+        film.simd = self.simd;
         let (surroundings, samples, rays, cancelled) = Default::default();
         let pass = Pass {
             renderer: self,
@@ -121,6 +152,7 @@ impl<'a> Renderer<'a> {
             planes,
             has_cut_outs: self.world.has_cut_outs_for(&lens),
             lens,
+            backdrop,
             surroundings,
             watch,
             samples,

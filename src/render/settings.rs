@@ -13,6 +13,8 @@ pub struct Settings {
     pub antialias: bool,
     /// Scales down any sample whose largest channel is above this. It removes fireflies, and energy with them.
     pub clamp: Option<f32>,
+    /// Makes glossy surfaces matt for paths that have scattered widely. It removes sparkle, and is slightly biased.
+    pub regularize: bool,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
@@ -34,6 +36,14 @@ pub enum Integrator {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { max_depth: 50, seed: 0, integrator: Integrator::Path, antialias: true, clamp: None, _non_exhaustive: () }
+        Self {
+            max_depth: 50,
+            seed: 0,
+            integrator: Integrator::Path,
+            antialias: true,
+            clamp: None,
+            regularize: false,
+            _non_exhaustive: (),
+        }
     }
 }

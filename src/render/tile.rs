@@ -37,8 +37,19 @@ impl Task for TileTask<'_> {
             let x = window.x + column;
             let y = window.y + row;
             let offset = (row * window.width + column) as usize * channels;
-            let mut first = sums[offset + COUNT] as u32;
             let goal = goal(x, y).min(MAX_SAMPLES);
+            if goal == 0 {
+                continue;
+            }
+            let mut first = sums[offset + COUNT] as u32;
+            if let Some((_, color)) = pass.backdrop.as_ref().filter(|(empty, _)| empty.contains(x, y)) {
+                // Multiples of an f32 are exact in f64, so these are the sums that the samples would give.
+                let count = goal.saturating_sub(first);
+                let added = color.as_dvec3().extend(1.0) * f64::from(count);
+                sums[offset..].iter_mut().zip(added.to_array()).for_each(|(sum, added)| *sum += added);
+                samples += u64::from(count);
+                continue;
+            }
             let key = pixel_key(&mut wave.generator, seed, x, y);
             while first < goal {
                 let count = (goal - first).min((WAVE - paths) as u32);
@@ -61,7 +72,7 @@ impl Task for TileTask<'_> {
         if paths > 0 {
             rays += wave.run(w, pass, sums);
         }
-        if rays > 0 {
+        if rays > 0 || samples > 0 {
             pass.report(samples + paths as u64, rays);
         }
     }

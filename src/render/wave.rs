@@ -1,6 +1,6 @@
 //! A worker's paths, and the order of the stages that they go through together.
 
-use super::{Integrator, layers::FirstHits, panes::Panes, renderer::Pass};
+use super::{Integrator, guides::PathGuides, layers::FirstHits, panes::Panes, renderer::Pass};
 use crate::{
     bvh::{Beams, Query, Rays},
     math::{At, Column, Column3, WAVE, Width, kernel},
@@ -83,6 +83,7 @@ pub(super) struct Wave {
     /// How much of the background each path hides, by its number.
     pub covered: Box<Column>,
     pub first_hits: Vec<FirstHits>,
+    pub guides: PathGuides,
     pub alpha_random: Box<Column>,
     pub tracer: Tracer,
     /// The rays traced so far in this wave.
@@ -160,6 +161,7 @@ impl Wave {
             totals: vec![[0.0; 4]; WAVE],
             covered: zeroed_box(),
             first_hits: Vec::new(),
+            guides: PathGuides::default(),
             alpha_random: zeroed_box(),
             tracer: pass.renderer.world.tracer(),
             traced: 0,
@@ -192,8 +194,14 @@ impl Wave {
             if world.materials.has(Kind::Unlit) && settings.integrator == Integrator::Path {
                 self.show_unlit(w);
             }
+            if pass.planes.guides && settings.integrator != Integrator::Normals {
+                self.record_guides(w, pass, bounce);
+            }
             if last {
                 break;
+            }
+            if settings.regularize && bounce > 1 && pass.gathers() && world.materials.has(Kind::Principled) {
+                self.regularize(w);
             }
             pass.sources().for_each(|source| self.add_direct_light(w, pass, bounce, source));
             self.scatter(w, pass, bounce);

@@ -21,7 +21,7 @@ pub use color::Color;
 pub(crate) use fault::{KeyError, suggest};
 pub use lighting::{Background, Light, Mapping};
 pub use material::{Amount, Channel, Material, MaterialRef, Paint, Principled, Texture, Wrap};
-pub use settings::{Image, Integrator, Render, ToneMap, Transfer};
+pub use settings::{Degrain, Image, Integrator, Render, ToneMap, Transfer};
 pub(crate) use shapes::ShapeEntry;
 pub use shapes::{Cuboid, Floor, Instance, Mesh, Particles, Quad, Scale, Sphere, Transform, Volume};
 pub use style::{ColorMap, Columns, Cut, Name, Override, Representation, Selection, Style, Unit};

@@ -33,6 +33,10 @@ pub struct Image {
     /// Adds depth, normal, albedo and id layers to an EXR file.
     #[serde(skip_serializing_if = "is_default")]
     pub layers: bool,
+    /// Removes noise with the built-in filter.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "DegrainKey")]
+    pub degrain: Degrain,
     /// Removes noise with Open Image Denoise.
     #[serde(skip_serializing_if = "is_default")]
     pub denoise: bool,
@@ -45,6 +49,55 @@ pub struct Image {
     #[doc(hidden)]
     #[serde(skip)]
     pub _non_exhaustive: (),
+}
+
+/// Which pictures the built-in noise filter works on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(from = "DegrainKey", into = "DegrainKey")]
+#[non_exhaustive]
+pub enum Degrain {
+    /// None.
+    #[default]
+    Off,
+    /// All.
+    On,
+    /// Those in integer formats, unless `denoise` is set. PFM and EXR stay raw.
+    Auto,
+}
+
+/// Which pictures the built-in noise filter works on.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum DegrainKey {
+    /// All or none.
+    Always(bool),
+    /// Those in integer formats, unless `denoise` is set.
+    Named(Auto),
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Auto {
+    Auto,
+}
+
+impl From<DegrainKey> for Degrain {
+    fn from(key: DegrainKey) -> Self {
+        match key {
+            DegrainKey::Always(false) => Self::Off,
+            DegrainKey::Always(true) => Self::On,
+            DegrainKey::Named(Auto::Auto) => Self::Auto,
+        }
+    }
+}
+
+impl From<Degrain> for DegrainKey {
+    fn from(degrain: Degrain) -> Self {
+        match degrain {
+            Degrain::Auto => Self::Named(Auto::Auto),
+            _ => Self::Always(degrain == Degrain::On),
+        }
+    }
 }
 
 /// A curve from radiance to codes.
@@ -80,6 +133,10 @@ pub struct Render {
     /// Paths in each pixel.
     #[schemars(range(min = 1, max = MAX_SAMPLES))]
     pub samples: u32,
+    /// With `degrain`, stops each region once the filter makes it as clean as `samples` would without. An override
+    /// of `samples` drops it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub adaptive: bool,
     /// Ray segments in a path: 1 sees only lights and sky, 2 adds direct light.
     #[schemars(range(min = 1, max = MAX_DEPTH))]
     pub max_depth: u32,
@@ -97,6 +154,9 @@ pub struct Render {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub clamp: Option<f64>,
+    /// Makes glossy surfaces matt for light that has scattered widely. It removes sparkle, and is slightly biased.
+    #[serde(skip_serializing_if = "is_default")]
+    pub regularize: bool,
     /// Shapes farther than this do not darken the `ao` integrator; by default all do.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0))]
@@ -132,6 +192,7 @@ impl Default for Image {
             backdrop: None,
             transparent: false,
             layers: false,
+            degrain: Degrain::Off,
             denoise: false,
             bit_depth: 8,
             quality: 92,
@@ -144,12 +205,14 @@ impl Default for Render {
     fn default() -> Self {
         Self {
             samples: 64,
+            adaptive: false,
             max_depth: 50,
             glass_depth: None,
             seed: 0,
             integrator: Integrator::Path,
             antialias: true,
             clamp: None,
+            regularize: false,
             ao_distance: None,
             _non_exhaustive: (),
         }

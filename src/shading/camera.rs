@@ -4,10 +4,10 @@ use super::{Dimension, Sampler, Space, lights::FAR};
 use crate::{
     Error, Result,
     math::{Float, Vector, Width, disc_point},
-    shapes::{Obstacle, free_distance},
+    shapes::{Aabb, Obstacle, free_distance},
     stage::{Camera, FieldOfView, Projection},
 };
-use glam::{DMat3, Mat3, Vec3, Vec4};
+use glam::{BVec3, DMat3, DVec2, Mat3, Vec3, Vec4};
 
 /// A camera in the world's coordinates.
 pub(crate) struct Lens {
@@ -97,6 +97,44 @@ impl Lens {
     #[inline(always)]
     pub fn skipped<W: Width>(&self, direction: Vector<W>) -> Float<W> {
         self.skipped / self.advance(direction)
+    }
+
+    /// A measure of how far along a ray a point lies, whose steps are as long as a pixel is wide there.
+    #[inline(always)]
+    pub fn depth_in_pixels<W: Width>(&self, direction: Vector<W>, distance: Float<W>) -> Float<W> {
+        // Narrower pixels would only magnify the rounding of f32.
+        let angle = match self.projection {
+            Projection::Orthographic { .. } => return (distance / self.pitch).min(1e12),
+            Projection::Perspective(_) => self.pitch.max(1e-5),
+            Projection::Angular(_) => (self.pitch * std::f32::consts::TAU).max(1e-5),
+        };
+        ((distance + self.skipped(direction)) / self.focus).clamp(1e-30, 1e30).ln() / angle
+    }
+
+    /// The first and last column and row of a picture of `size` that may see into a box; none if that is not known.
+    pub fn project(&self, bounds: &Aabb, size: [u32; 2]) -> Option<[DVec2; 2]> {
+        let to_view = self.axes.as_dmat3().transpose();
+        let mut low = DVec2::INFINITY;
+        let mut high = DVec2::NEG_INFINITY;
+        for corner in 0..8 {
+            let is_high = BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0);
+            let view = to_view * (Vec3::select(is_high, bounds.max(), bounds.min()).as_dvec3() - self.start.as_dvec3());
+            let scale = match self.projection {
+                Projection::Perspective(_) if self.radius == 0.0 => view.z + f64::from(self.skipped),
+                Projection::Orthographic { .. } => 1.0,
+                _ => return None,
+            };
+            let place = DVec2::new(view.x, -view.y) / (scale * f64::from(self.pitch));
+            // A pixel's own width, and more than a ray is off by rounding.
+            let slack = 1.5 + 1e-6 * view.length() / (scale * f64::from(self.pitch));
+            if !(scale > 0.0 && place.is_finite()) {
+                return None;
+            }
+            low = low.min(place - slack);
+            high = high.max(place + slack);
+        }
+        let middle = glam::UVec2::from(size).as_dvec2() / 2.0;
+        Some([middle + low, middle + high])
     }
 
     /// How far a ray with this direction goes from its start.

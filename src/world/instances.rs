@@ -153,6 +153,11 @@ impl Instances {
         self.gather(instances, |placed| placed.to_world[0])[3].bits()
     }
 
+    /// About `most` boxes that hold them all.
+    pub fn cover(&self, most: usize) -> Vec<Aabb> {
+        bvh::cover(&self.nodes, &self.root, most, &|_, bounds| vec![bounds])
+    }
+
     /// Traces `rays` against the instances, after all else.
     pub fn trace<W: Width>(
         &self,

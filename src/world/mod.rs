@@ -26,7 +26,7 @@ use crate::{
         Materials, Space,
         lights::{Lamps, Sky},
     },
-    shapes::{Family, Giant, MovingSphere, Obstacle, PerList, Quad, ShapeList},
+    shapes::{Aabb, Family, Giant, MovingSphere, Obstacle, PerList, Quad, ShapeList},
     stage::{Bounds, Light, Rgb},
 };
 use instances::Instances;
@@ -121,6 +121,16 @@ impl World {
     /// A box around every shape and volume, in the scene's coordinates. It may be larger by a rounding of f32.
     pub fn bounds(&self) -> Bounds {
         self.bounds
+    }
+
+    /// Boxes that hold all that a ray can meet, about `most` for each tree; none if there are volumes.
+    pub(crate) fn cover(&self, most: usize) -> Option<Vec<Aabb>> {
+        let mut boxes = Vec::new();
+        for geometry in &self.geometries {
+            for_each_set!(geometry, set => boxes.extend(set.bvh.cover(most)));
+            boxes.extend(geometry.instances.iter().flat_map(|instances| instances.cover(most)));
+        }
+        self.media.is_empty().then_some(boxes)
     }
 
     /// The lanes whose shape is flat.

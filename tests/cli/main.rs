@@ -1,6 +1,7 @@
 //! The program, driven as its users drive it.
 
 mod default_names;
+mod degrain;
 mod files;
 mod flags;
 mod formats;

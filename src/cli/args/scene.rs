@@ -53,7 +53,7 @@ struct PictureArgs {
     /// Render only this window, from the top left; its pixels are those of the whole picture
     #[arg(long, value_name = "X,Y,W,H", value_parser = numbers::<u32, 4>)]
     crop: Option<[u32; 4]>,
-    /// Paths in each pixel
+    /// Paths in each pixel [default: the scene's; for a data file up to 64, as each region needs]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_SAMPLES.into()))]
     samples: Option<u32>,
     /// Ray segments in a path
@@ -89,6 +89,12 @@ struct PictureArgs {
     /// Add depth, normal, albedo and id to EXR
     #[arg(long)]
     layers: bool,
+    /// Remove noise with the built-in filter [default: for a data file, in all formats but PFM and EXR]
+    #[arg(long, overrides_with = "no_degrain")]
+    degrain: bool,
+    /// Leave the noise in, and give every pixel all its samples
+    #[arg(long)]
+    no_degrain: bool,
     /// Remove noise with Intel Open Image Denoise
     #[arg(long)]
     denoise: bool,
@@ -262,6 +268,7 @@ impl PictureArgs {
             number("image.quality", self.quality),
             typed("image.transparent", self.transparent.then_some("true")),
             typed("image.layers", self.layers.then_some("true")),
+            number("image.degrain", (self.degrain || self.no_degrain).then_some(self.degrain)),
             typed("image.denoise", self.denoise.then_some("true")),
         ]
     }

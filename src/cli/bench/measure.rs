@@ -4,7 +4,7 @@ use super::{report::Run, workload::Workload};
 use crate::{
     Result, SimdLevel, World,
     output::{Destination, Look},
-    render::{Film, Renderer, Settings, Tile},
+    render::{Film, Planes, Renderer, Settings, Tile},
     stage::Camera,
 };
 use std::time::Instant;
@@ -67,7 +67,8 @@ impl Subject {
         let mut hashes = Vec::new();
         let mut rays = 0;
         while !is_enough(&times) {
-            let mut film = Film::new(self.size, self.look.window(), tile, self.look.planes())?;
+            let mut film =
+                Film::new(self.size, self.look.window(), tile, Planes { guides: false, ..self.look.planes() })?;
             let began = Instant::now();
             rays = renderer.render(&mut film, self.samples).rays;
             times.push(began.elapsed().as_secs_f64());

@@ -109,7 +109,7 @@ impl Request {
         let options = Options { output, ..args.options() };
         let job = Job::new(&options, monitor, Instant::now())?;
         let scene = subject.open(args.samples_under_time_limit(), args.scene.overrides().collect())?;
-        work(job, Loader::new(args.scene.input.with_frame_numbered(scene)?)?)
+        work(job, Loader::new(args.suited_to_output(args.scene.input.with_frame_numbered(scene)?)?)?)
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Work {
     pub plan: Plan,
     pub output: PathBuf,
     pub tasks: u32,
+    /// What the output's format changes in the scene. A task writes a part, and so must be told.
+    pub override_for_output: Option<&'static str>,
     /// `OUTPUT.slurm/KEY`. Other settings have another key, so they never meet these files.
     pub folder: PathBuf,
     /// How the names of all jobs that write this output begin.
@@ -33,6 +35,7 @@ impl Work {
         if frames.is_none() && !Destination::new(&options.output)?.is_file() {
             return Err(Error::new("the output of a batch job must be a plain file").in_file(&options.output));
         }
+        let override_for_output = args.override_for_output(&args.scene.open(args.samples_under_time_limit())?);
         let mut loader = Loader::new(args.open()?)?;
         let plan = match frames {
             Some(frames) => Plan::movie(&mut loader, &options, frames, args.long.fps),
@@ -43,7 +46,14 @@ impl Work {
         let folder = output.with_added_extension("slurm").join(&plan.fingerprint()[..KEY_DIGITS]);
         let tasks = plan.frame_count().map_or(tasks, |frames| frames.min(tasks as usize) as u32);
         let place = xxh3_128(resolved(&std::path::absolute(&output)?).as_os_str().as_encoded_bytes());
-        Ok(Self { plan, output, tasks, folder, name_prefix: format!("spherule-{:08x}-", place as u32) })
+        Ok(Self {
+            plan,
+            output,
+            tasks,
+            override_for_output,
+            folder,
+            name_prefix: format!("spherule-{:08x}-", place as u32),
+        })
     }
 
     pub fn key(&self) -> &str {

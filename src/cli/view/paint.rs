@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Result,
     output::{Format, Image, Look},
-    render::{Film, Tile},
+    render::{Film, Goals, PILOT_SAMPLES, Tile},
     scene,
 };
 use std::{
@@ -46,7 +46,7 @@ pub struct Picture {
 /// Fails now if the last picture would, as it does without the denoiser's library.
 pub fn check_look(image: &scene::Image) -> Result<()> {
     let look = Look { crop: None, ..Look::new(image, &[]) };
-    Image::develop(&Film::new([1, 1], None, Tile::Rows, look.planes())?, &look).map(drop)
+    Image::develop(&look.film([1, 1], Tile::Rows)?, &look).map(drop)
 }
 
 /// Gives a window a rough picture of `shown`, and leaves a thread to refine it.
@@ -75,7 +75,7 @@ fn rough(session: &Session, shown: &Shown) -> Result<Picture> {
     });
     // A colour bar's text does not shrink with the picture.
     let look = Look { legends: Vec::new(), crop, ..draft(&finished(shown), ROUGH_QUALITY) };
-    let mut film = Film::new(size, look.window(), Tile::Size(32, 16), look.planes())?;
+    let mut film = look.film(size, Tile::Size(32, 16))?;
     let renderer = shown.renderer(simd)?;
     renderer.render(&mut film, 1);
     // A quick scene or a large machine has time for less noise.
@@ -115,15 +115,22 @@ impl Refiner {
         let goal = shown.loaded.scene.render.samples;
         let renderer = shown.renderer(machine.simd)?;
         let tile = machine.tile.unwrap_or(Tile::for_samples(4));
-        let mut film = Film::new(shown.size, look.window(), tile, look.planes())?;
+        let mut film = look.film(shown.size, tile)?;
+        let mut goals = Goals::new(&film, goal, shown.loaded.scene.render.adaptive);
         let watch = |_| if shown.is_current() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         let mut samples = 0;
         let mut step = 1;
         let mut show_at = Instant::now();
         while samples < goal && self.wait_for_turn() {
             let began = Instant::now();
-            samples = goal.min(samples + step);
-            session.pool.install(|| renderer.render_with(&mut film, |_, _| samples, watch));
+            let is_pilot = goals.is_adaptive() && samples < PILOT_SAMPLES;
+            samples = (samples + step).min(if is_pilot { PILOT_SAMPLES } else { goal });
+            session.pool.install(|| {
+                renderer.render_with(&mut film, |x, y| goals.at(x, y).min(samples), watch);
+                if samples == PILOT_SAMPLES && shown.is_current() {
+                    goals.plan(&renderer, &film);
+                }
+            });
             step = ((f64::from(step) * INTERVAL[1].div_duration_f64(began.elapsed())) as u32).clamp(1, samples);
             let is_last = samples == goal;
             if shown.is_current() && (is_last || Instant::now() >= show_at) {

@@ -5,13 +5,14 @@ use crate::{Error, Result};
 use toml::{Table, Value};
 
 /// In the table, setting the key removes the others, which would contradict it.
-const RIVALS: [(&str, &str, &[&str]); 6] = [
+const RIVALS: [(&str, &str, &[&str]); 7] = [
     ("camera", "vfov", &["hfov"]),
     ("camera", "hfov", &["vfov"]),
     ("camera", "view", &["azimuth", "elevation"]),
     ("camera", "from", &["view", "azimuth", "elevation"]),
     ("camera", "file_camera", &["from", "to", "view", "azimuth", "elevation", "vfov", "hfov", "height", "projection"]),
     ("render", "max_depth", &["glass_depth"]),
+    ("render", "samples", &["adaptive"]),
 ];
 
 /// The override that sets `key` to `text`, whatever characters that holds.
