@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """How soon the default command gives a clean figure, against another build: figures.py NEW OLD [WORD...]. Needs numpy.
 
-`time` is how many times sooner NEW finishes the whole command. `error` is the RMS distance, in 8-bit codes, from the same
-build's raw picture at 1,024 samples, so blur counts as much as noise. It is taken on a strip across the picture.
+`time` is how many times sooner NEW finishes the whole command. `error` is the RMS distance, in 8-bit codes, from the
+same build's raw picture at 1,024 samples, so blur counts as much as noise. It is taken on a strip across the picture.
 """
 
 import argparse

@@ -111,6 +111,13 @@ fn only_a_data_file_in_an_integer_format_is_filtered_unasked() {
 }
 
 #[test]
+fn the_tasks_of_a_batch_job_know_that_their_picture_is_raw() {
+    let folder = with_atoms(SCENE);
+    let script = |output| folder.run(&format!("submit {FIGURE} --tasks 2 --threads 1 --dry-run -o {output}"));
+    assert!(script("a.exr").contains("image.degrain=false") && !script("a.png").contains("image.degrain"));
+}
+
+#[test]
 fn an_exported_scene_gives_the_same_pictures() {
     let folder = with_atoms(SCENE);
     folder.run(&format!("export {FIGURE} -o figure.toml"));

@@ -93,12 +93,12 @@ impl Plane {
     #[inline(always)]
     fn around<W: Width, const N: usize>(&self, w: W, at: usize, weights: [f32; N]) -> Float<W> {
         let mut sum = w.splat(0.0);
-        for y in 0..N {
+        for (y, of_row) in weights.into_iter().enumerate() {
             let mut row = w.splat(0.0);
-            for x in 0..N {
-                row = row + self.get(w, at + y * STRIDE + x - N / 2 * (STRIDE + 1)) * weights[x];
+            for (x, weight) in weights.into_iter().enumerate() {
+                row = row + self.get(w, at + y * STRIDE + x - N / 2 * (STRIDE + 1)) * weight;
             }
-            sum = sum + row * weights[y];
+            sum = sum + row * of_row;
         }
         sum
     }

@@ -4,6 +4,8 @@
 //! within the window, and only what follows none of them is averaged away. After Bitterli and others, "Nonlinearly Weighted
 //! First-order Regression for Denoising Monte Carlo Renderings".
 
+#![expect(clippy::needless_range_loop, reason = "the indices are those of the formulas")]
+
 use super::patch::{Area, Features, Light, STRIDE, channel_weights, vector};
 use crate::math::{Float, Vector, Width, kernel};
 
