@@ -32,16 +32,23 @@ pub(crate) fn cover(nodes: &[Node], root: &Root, most: usize, of_leaf: &dyn Fn(u
 impl<K: Shape> Bvh<K> {
     /// As [`cover`], for the shapes that stand in the world itself.
     pub fn cover(&self, most: usize) -> Vec<Aabb> {
-        let shapes = |leaf: usize| {
-            let extents = K::extent(WholeLeaf { eight: baseline().eight(), rows: self.leaves[leaf].rows(), axis: 0 });
-            unpacked(extents).flatten().map(|bounds| padded(&bounds)).map(|(center, half)| Aabb::around(center, half))
-        };
+        let in_tree = self.root.iter().flat_map(|root| self.cover_of(root, most));
+        in_tree.chain((0..self.loose.div_ceil(8)).flat_map(|leaf| self.shapes_in(leaf))).collect()
+    }
+
+    /// As [`cover`], for one of its trees.
+    pub fn cover_of(&self, root: &Root, most: usize) -> Vec<Aabb> {
         // A leaf may stand for only a piece of a long shape.
         let of_leaf = |leaf, all: Aabb| {
-            shapes(leaf).map(|shape| Aabb::new(shape.min().max(all.min()), shape.max().min(all.max()))).collect()
+            let clipped = |shape: Aabb| Aabb::new(shape.min().max(all.min()), shape.max().min(all.max()));
+            self.shapes_in(leaf).map(clipped).collect()
         };
-        let in_tree = self.root.iter().flat_map(|root| cover(&self.nodes, root, most, &of_leaf));
-        in_tree.chain((0..self.loose.div_ceil(8)).flat_map(shapes)).collect()
+        cover(&self.nodes, root, most, &of_leaf)
+    }
+
+    fn shapes_in(&self, leaf: usize) -> impl Iterator<Item = Aabb> {
+        let extents = K::extent(WholeLeaf { eight: baseline().eight(), rows: self.leaves[leaf].rows(), axis: 0 });
+        unpacked(extents).flatten().map(|bounds| padded(&bounds)).map(|(center, half)| Aabb::around(center, half))
     }
 }
 

@@ -154,8 +154,23 @@ impl Instances {
     }
 
     /// About `most` boxes that hold them all.
-    pub fn cover(&self, most: usize) -> Vec<Aabb> {
-        bvh::cover(&self.nodes, &self.root, most, &|_, bounds| vec![bounds])
+    pub fn cover(&self, geometry: &Geometry, most: usize) -> Vec<Aabb> {
+        let of_instance = |leaf: usize, whole: Aabb| {
+            let Placed { to_local, to_world, prototype, .. } = &self.placed[leaf];
+            let mut pieces = None;
+            for_each_list!(L => if prototype.kind == L::KIND {
+                let set = L::of(&geometry.lists);
+                pieces = set.prototypes[prototype.index].map(|root| set.bvh.cover_of(&root, most / self.placed.len()));
+            });
+            let matrix = glam::Mat3::from_cols_array_2d(&to_world.map(|[x, y, z, _]| [x, y, z])).transpose();
+            let position = glam::Vec3::from(to_local.map(|row| row[3]));
+            let placed =
+                |piece: Aabb| Aabb::around(matrix * piece.center() + position, matrix.abs() * piece.size() * 0.5);
+            pieces
+                .filter(|pieces| pieces.len() > 1)
+                .map_or(vec![whole], |pieces| pieces.into_iter().map(placed).collect())
+        };
+        bvh::cover(&self.nodes, &self.root, most, &of_instance)
     }
 
     /// Traces `rays` against the instances, after all else.

@@ -128,7 +128,7 @@ impl World {
         let mut boxes = Vec::new();
         for geometry in &self.geometries {
             for_each_set!(geometry, set => boxes.extend(set.bvh.cover(most)));
-            boxes.extend(geometry.instances.iter().flat_map(|instances| instances.cover(most)));
+            boxes.extend(geometry.instances.iter().flat_map(|instances| instances.cover(geometry, most)));
         }
         self.media.is_empty().then_some(boxes)
     }

@@ -210,6 +210,12 @@ fn skipping_the_backdrop_changes_no_value() {
         let job = format!("{FIGURE} --samples 7 {flags}");
         assert!(folder.picture("a.exr", &job) == folder.picture("b.exr", &format!("{job} --noise 1e-9")), "{flags}");
     }
+    // So many copies stay instances.
+    let atoms: String =
+        (0..3000).map(|at| format!("C {} {} {}\n", at % 20, at / 20 % 15, at / 300 + at % 20)).collect();
+    folder.write("cell.xyz", format!("3000\nLattice=\"60 0 0 0 50 0 0 0 70\"\n{atoms}"));
+    let job = "cell.xyz --repeat 3x3x3 --size 480x270 --samples 2";
+    assert!(folder.pfm(job) == folder.pfm(&format!("{job} --noise 1e-9")));
     let rays = |flags| folder.stats(&format!("{FIGURE} --zoom 0.3 --samples 7 {flags}"))["rays"].as_u64().unwrap();
     assert!(rays("") < rays("--noise 1e-9") / 3);
 }
