@@ -136,9 +136,25 @@ def fog(rng: Generator, fewer: int, **keys: object) -> Jobs:
 
 
 @pair(2.5)
+def nested_volumes(rng: Generator) -> Jobs:
+    """20 shells of fog within each other, and twice as many."""
+    for count in (20, 40):
+        shells = [{"center": [0, 0, 0], "radius": radius, "density": 1 / count} for radius in rng.uniform(2, 3, count)]
+        yield [scene(f"shells{count}", volume=shells), "--size", "320x180", "--samples", "16"]
+
+
+@pair(2.5)
 def many_volumes(rng: Generator) -> Jobs:
     """Ten times as many puffs of fog in the same space, with the same depth of fog."""
     return fog(rng, 100)
+
+
+@pair(2.5)
+def nested_volumes(rng: Generator) -> Jobs:
+    """20 shells of fog within each other, and twice as many."""
+    for count in (20, 40):
+        shells = [{"center": [0, 0, 0], "radius": radius, "density": 1 / count} for radius in rng.uniform(2, 3, count)]
+        yield [scene(f"shells{count}", volume=shells), "--size", "320x180", "--samples", "16"]
 
 
 @pair(2.5)
@@ -162,8 +178,8 @@ def lit_protein(rng: Generator, *variants: Table) -> Jobs:
 
 @pair(1.4)
 def many_suns(rng: Generator) -> Jobs:
-    """4 suns and 32, with the same light in all."""
-    suns = [[{"direction": way, "irradiance": 4 / n} for way in rng.normal(size=(n, 3))] for n in (4, 32)]
+    """16 suns and 64, with the same light in all."""
+    suns = [[{"direction": way, "irradiance": 4 / n} for way in rng.normal(size=(n, 3))] for n in (16, 64)]
     return lit_protein(rng, *({"light": light} for light in suns))
 
 

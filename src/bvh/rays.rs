@@ -20,12 +20,17 @@ pub(crate) struct Rays {
     pub distance: Column,
     /// The number of the shape that it hit. Of two hits at one distance, the lower number wins.
     pub shape: Column,
-    /// The instance in which it did, in a world that has instances.
+    /// The instance in which it did, in a world that has instances. At one distance, the lower instance wins first.
     pub instance: Column,
+    /// The distance in that instance's own space.
+    pub local_distance: Column,
     /// Whether the rays have passed through cut-outs. Only hits that rank after the last of those then count.
     pub resumed: bool,
     /// The shape that each passed last.
     pub passed: Column,
+    /// The instance in which it did, and the distance in that one's space.
+    pub passed_instance: Column,
+    pub passed_local_distance: Column,
     /// As [`Ray::start`], for shapes up to that one, and for later ones, which may lie at the same distance.
     pub starts: [Column; 2],
     /// As [`Ray::time`], in a world where something moves.
@@ -83,6 +88,8 @@ impl Rays {
         self.resumed = other.resumed;
         if self.resumed {
             copy(&mut self.passed, &other.passed);
+            copy(&mut self.passed_instance, &other.passed_instance);
+            copy(&mut self.passed_local_distance, &other.passed_local_distance);
             self.starts.iter_mut().zip(&other.starts).for_each(|(own, theirs)| copy(own, theirs));
         }
     }

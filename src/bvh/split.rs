@@ -6,13 +6,20 @@ use super::{
     Layout, VACANT,
     build::{Content, build_from},
 };
-use crate::{math::median, parallel, shapes::Shape};
+use crate::{
+    Result, limits,
+    math::median,
+    parallel,
+    shapes::{Aabb, Shape},
+};
 use std::ops::Range;
 
 /// The boxes of a shape's pieces have about this many times the area that the shape itself has.
 const EMPTINESS: f32 = 16.0;
 /// A box is left whole if it has less than this many times the area of a typical shape, as a leaf does.
 const SMALL: f32 = 16.0;
+/// One more piece must spare this share of the rays that pass near it a visit, to pay for being built.
+const LEAST_GAIN: f32 = 2e-5;
 const MOST_PIECES: f32 = 1024.0;
 
 /// A shape that gains by being split.
@@ -39,14 +46,14 @@ pub(crate) fn build_shapes<K: Shape>(
     groups: &[Range<u32>],
     shape: impl Fn(usize) -> K + Sync,
     are_opaque: bool,
-) -> Layout {
+) -> Result<Layout> {
     let slivers = if K::CAN_BE_THIN { find_slivers(groups, &shape) } else { Vec::new() };
     if slivers.is_empty() {
         let content = if K::IS_BALL { Content::Balls { are_opaque } } else { Content::Any };
-        return build_from::<8>(loose, groups, &|index| shape(index).bounds(), content);
+        return Ok(build_from::<8>(loose, groups, &|index| shape(index).bounds(), content));
     }
     let count = groups.iter().fold(loose.end, |end, group| end.max(group.end));
-    let (references, starts) = list_references(count, &slivers, loose, groups);
+    let (references, starts) = list_references(count, &slivers, loose, groups)?;
     let bounds = |at: usize| {
         let Reference { index, piece, pieces } = references[at];
         let share = |piece: u16| f32::from(piece) / f32::from(pieces);
@@ -55,7 +62,7 @@ pub(crate) fn build_shapes<K: Shape>(
     };
     let mut layout = build_from::<8>(starts[0].clone(), &starts[1..], &bounds, Content::Any);
     layout.homes = settle(&mut layout.slots, &references, count);
-    layout
+    Ok(layout)
 }
 
 /// In the order of their indices.
@@ -73,7 +80,14 @@ fn find_slivers<K: Shape>(groups: &[Range<u32>], shape: &(impl Fn(usize) -> K + 
             let pieces = (area > smallest && bounds.is_finite()).then(|| area / (EMPTINESS * shape.own_area()))?;
             (pieces >= 2.0).then_some(Sliver { index, area, pieces: pieces.min(MOST_PIECES) })
         };
-        Vec::from_iter(run.filter_map(sliver))
+        let mut slivers = Vec::from_iter(run.filter_map(sliver));
+        // Those that follow each other in a file are likely to be one object, whatever else lies far away.
+        let around = slivers.iter().fold(Aabb::EMPTY, |all, sliver| all.union(shape(sliver.index as usize).bounds()));
+        slivers.retain_mut(|sliver| {
+            sliver.pieces = sliver.pieces_for(LEAST_GAIN * around.area()).into();
+            sliver.pieces >= 2.0
+        });
+        slivers
     });
     found.concat()
 }
@@ -91,7 +105,7 @@ fn list_references(
     slivers: &[Sliver],
     loose: Range<u32>,
     groups: &[Range<u32>],
-) -> (Vec<Reference>, Vec<Range<u32>>) {
+) -> Result<(Vec<Reference>, Vec<Range<u32>>)> {
     let added = |gain: f32| slivers.iter().map(|sliver| usize::from(sliver.pieces_for(gain) - 1)).sum::<usize>();
     // Past this, building the tree takes longer than a picture gains.
     let budget = ((1 << 19) + 16 * slivers.len()).min(1 << 22) + count as usize / 2;
@@ -105,7 +119,9 @@ fn list_references(
     }
     let gain = f32::from_bits(gain + (1 << 21));
 
-    let mut references = Vec::with_capacity(count as usize + added(gain));
+    let total = count as usize + added(gain);
+    limits::check_shapes(total as u64, limits::BYTES_PER_TRIANGLE, "pieces of long, thin shapes")?;
+    let mut references = Vec::with_capacity(total);
     let mut slivers = slivers.iter().peekable();
     for index in 0..count {
         let pieces = slivers.next_if(|sliver| sliver.index == index).map_or(1, |sliver| sliver.pieces_for(gain));
@@ -113,7 +129,7 @@ fn list_references(
     }
     let start = |index: u32| references.partition_point(|reference| reference.index < index) as u32;
     let ranges = [loose].iter().chain(groups).map(|range| start(range.start)..start(range.end)).collect();
-    (references, ranges)
+    Ok((references, ranges))
 }
 
 /// Turns the references in `slots` into their shapes, and returns [`Layout::homes`].

@@ -4,7 +4,7 @@
 
 use libz_rs_sys as zlib;
 use std::{
-    ffi::{c_int, c_uint},
+    ffi::{CStr, c_int, c_uint},
     io,
 };
 
@@ -53,7 +53,10 @@ impl Inflate {
         // SAFETY: the stream is initialised, and both slices outlive the call and are as long as it is told.
         let status = unsafe { zlib::inflate(stream, zlib::Z_NO_FLUSH) };
         if ![zlib::Z_OK, zlib::Z_BUF_ERROR, zlib::Z_STREAM_END].contains(&status) {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, "the gzip data is corrupt"));
+            // SAFETY: a message is one of the library's own strings, which end in a zero and live for ever.
+            let cause = (!stream.msg.is_null()).then(|| unsafe { CStr::from_ptr(stream.msg) }.to_string_lossy());
+            let cause = cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
+            return Err(io::Error::new(io::ErrorKind::InvalidData, format!("the gzip data is corrupt{cause}")));
         }
         Ok(Inflated {
             read: available - stream.avail_in as usize,

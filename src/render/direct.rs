@@ -16,8 +16,11 @@ use crate::{
     world::Samplers,
 };
 
-/// More suns than this share so many shadow rays.
-const MOST_SUN_RAYS: usize = 4;
+/// More suns than this share so many shadow rays: from a path's first point, where noise shows most, and from later ones.
+const MOST_SUN_RAYS: [usize; 2] = [16, 4];
+
+/// From one ray's number to that of the next ray to the same source. It is more than there are sources.
+const PART_STRIDE: u32 = 256;
 
 /// What gets a shadow ray from each point.
 #[derive(Clone, Copy)]
@@ -28,13 +31,15 @@ pub(super) enum Source<'a> {
 }
 
 impl Pass<'_> {
-    /// Each source with its number.
-    pub(super) fn sources(&self) -> impl Iterator<Item = (Source<'_>, u32)> {
+    /// Each source at this bounce, with its number.
+    pub(super) fn sources(&self, bounce: u32) -> impl Iterator<Item = (Source<'_>, u32)> {
         let world = self.renderer.world;
         let map = if let Sky::Environment(map) = &world.sky { Some(map) } else { None };
         let bands = map.into_iter().flat_map(|map| map.bands.iter().map(move |band| Source::Environment(map, band)));
         let suns = &self.renderer.suns;
-        let suns = suns.chunks(suns.len().div_ceil(MOST_SUN_RAYS).max(1)).map(Source::Suns);
+        let rays = suns.len().min(MOST_SUN_RAYS[usize::from(bounce > 1)]);
+        let suns =
+            (0..rays).map(move |ray| Source::Suns(&suns[ray * suns.len() / rays..(ray + 1) * suns.len() / rays]));
         world.lamps.as_deref().into_iter().map(Source::Lamps).chain(bands).chain(suns).zip(0..)
     }
 }
@@ -101,7 +106,7 @@ impl Wave {
             _ => 1,
         };
         for part in 0..parts {
-            self.add_light_sample(w, pass, bounce, (source, number + (part << 8)), (part, parts));
+            self.add_light_sample(w, pass, bounce, (source, number + part * PART_STRIDE), (part, parts));
         }
     }
 

@@ -101,7 +101,7 @@ impl Pass<'_> {
     /// Whether a path can gather light before it ends.
     #[inline(always)]
     pub(super) fn gathers(&self) -> bool {
-        self.sources().next().is_some()
+        self.sources(1).next().is_some()
             || self.has_glowing_surfaces()
             || self.renderer.settings.integrator != Integrator::Path
     }
@@ -203,7 +203,7 @@ impl Wave {
             if settings.regularize && bounce > 1 && pass.gathers() && world.materials.has(Kind::Principled) {
                 self.regularize(w);
             }
-            pass.sources().for_each(|source| self.add_direct_light(w, pass, bounce, source));
+            pass.sources(bounce).for_each(|source| self.add_direct_light(w, pass, bounce, source));
             self.scatter(w, pass, bounce);
         }
         self.terminate_rest(w, pass);

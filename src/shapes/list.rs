@@ -63,6 +63,7 @@ pub(crate) enum Content<'a> {
 }
 
 /// The forms of surface on which a light sample can pick a point.
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Outline {
     /// x, y, z and radius; and its motion.
     Sphere([f32; 4], Vec3),

@@ -137,7 +137,7 @@ impl Assembly {
         let mut totals =
             Totals { materials, features, emitters, next_number: self.next_number, bounds: self.bounds, obstacles };
         let instances = self.geometries.iter().flat_map(|geometry| &geometry.instances);
-        let geometry = Geometry::build(pools, &mut totals, instances.map(Instances::count).sum());
+        let geometry = Geometry::build(pools, &mut totals, instances.map(Instances::count).sum())?;
         if totals.next_number > self.next_number {
             self.geometries.push(Arc::new(geometry));
         }
@@ -157,15 +157,18 @@ impl Assembly {
 }
 
 impl Geometry {
-    fn build(mut pools: Pools, totals: &mut Totals, first_instance: u32) -> Self {
+    fn build(mut pools: Pools, totals: &mut Totals, first_instance: u32) -> Result<Self> {
         fn of_singles<K: Shape + Copy>(
             pool: Pool<Vec<K>>,
             totals: &mut Totals,
             outline: fn(K) -> Option<Outline>,
-        ) -> Set<K> {
+        ) -> Result<Set<K>> {
             Set::new(pool.plan, totals, |index| pool.shapes[index], &|index| outline(pool.shapes[index]))
         }
-        fn of_list<L: ShapeList>(Pool { shapes, plan }: &mut Pool<L::Pool>, totals: &mut Totals) -> Set<L::Shape> {
+        fn of_list<L: ShapeList>(
+            Pool { shapes, plan }: &mut Pool<L::Pool>,
+            totals: &mut Totals,
+        ) -> Result<Set<L::Shape>> {
             let set = Set::new(take(plan), totals, |index| L::shape(shapes, index), &|index| L::outline(shapes, index));
             L::release(shapes);
             set
@@ -176,12 +179,12 @@ impl Geometry {
             shell_planes,
             quads: of_singles(pools.quads, totals, |Quad { corner, u, v }| {
                 Some(Outline::Quad([corner, u, v].map(|it| it.as_vec3())))
-            }),
-            giants: of_singles(pools.giants, totals, |_| None),
+            })?,
+            giants: of_singles(pools.giants, totals, |_| None)?,
             moving_spheres: of_singles(pools.moving_spheres, totals, |MovingSphere(Sphere(row), motion)| {
                 Some(Outline::Sphere(row, motion))
-            }),
-            lists: per_list!(L => of_list::<L>(L::of_mut(&mut pools.lists), totals)),
+            })?,
+            lists: per_list!(L => of_list::<L>(L::of_mut(&mut pools.lists), totals)?),
             vertices: None,
             instances: None,
         };
@@ -190,7 +193,7 @@ impl Geometry {
             geometry.shell_planes = Some(Vec::new());
         }
         geometry.vertices = Vertices::new(pools.lists.Mesh.shapes, &mut totals.features);
-        geometry
+        Ok(geometry)
     }
 }
 

@@ -127,6 +127,7 @@ impl World {
                     going.distance.pack(to, rays.distance.get(at).abs().bits(), keep);
                     going.shape.pack(to, rays.shape.uint(at), keep);
                     going.instance.pack(to, rays.instance.uint(at), keep);
+                    going.local_distance.pack(to, rays.local_distance.uint(at), keep);
                     numbers.pack(to, at.indices(), keep);
                     count += keep.count();
                 }
@@ -153,7 +154,14 @@ impl World {
                 let to = w.at(count);
                 let distance = going.distance.uint(at);
                 going.passed.pack(to, going.shape.uint(at), passes);
-                going.starts[0].pack(to, distance, passes);
+                let mut tied = distance;
+                if self.features.instanced {
+                    // The world's own shapes rank after all instances.
+                    tied = distance.replace(!going.instance.uint(at).eq(NO_HIT), distance - 1);
+                    going.passed_instance.pack(to, going.instance.uint(at), passes);
+                    going.passed_local_distance.pack(to, going.local_distance.uint(at), passes);
+                }
+                going.starts[0].pack(to, tied, passes);
                 going.starts[1].pack(to, distance - 1, passes);
                 going.distance.pack(to, numbers.uint(at).gather(&reach.0), passes);
                 going.origin.compact(at, to, passes);
@@ -172,8 +180,12 @@ impl World {
         let CutOuts { rays, numbers, points, .. } = cut_outs;
         let numbers = numbers.uint(at);
         let hit = at.within(rays.count) & !rays.shape.uint(at).eq(NO_HIT);
+        let instance = (rays.instance.uint(at) + 1).only(at.w.mask(self.features.instanced));
         // The distance tells apart the two sides of one sphere.
-        let random = hashed(numbers.gather(&filter.alpha_random.0), rays.shape.uint(at) + rays.distance.uint(at));
+        let random = hashed(
+            numbers.gather(&filter.alpha_random.0),
+            rays.shape.uint(at) + instance * 0x9e37_79b9 + rays.distance.uint(at),
+        );
         let material = points.material.uint(at);
         let back = !points.front(at);
         let is_seen = filter.is_seen(numbers);

@@ -50,8 +50,13 @@ impl Emitters {
             return vec![NO_LAMP];
         }
         let mut indices = vec![NO_LAMP; shapes.sources.len()];
+        // An opaque shape hides a twin in the same place, and the tree has put that in one of the next slots.
+        let mut opaque = [None; 8];
         for (slot, index, tag) in glowing {
-            if let Some(lamp) = (shapes.outline)(index as usize).and_then(|it| Lamp::from(it).made_of(tag).standing()) {
+            let outline = (shapes.outline)(index as usize);
+            let is_hidden = opaque.contains(&outline);
+            opaque[slot % 8] = outline.filter(|_| is_hidden || tag & MaterialTag::CUT_OUT == 0);
+            if let Some(lamp) = outline.filter(|_| !is_hidden).and_then(|it| Lamp::from(it).made_of(tag).standing()) {
                 indices[slot] = self.lamps.len() as u32;
                 self.lamps.push(lamp);
             }

@@ -204,17 +204,21 @@ impl Instances {
             local.instance.0[local.count - 1] = self.first_number + instance as u32;
         }
         self.take_inside(w, inside, 1.0 + 8.0 * ROUNDING);
+        if rays.resumed {
+            resume(w, inside);
+        }
         for_each_list!(L => self.walk(w, L::of(&geometry.lists), L::KIND, inside, query));
         for (index, (ray, instance)) in
             visits.iter().enumerate().filter(|(index, _)| inside.rays.shape.0[*index] != NO_HIT)
         {
             // Hits are ranked in the world's own distances, so the order of visits cannot matter.
             let distance = inside.rays.distance.one(index) / inside.stretch.one(index);
-            let found = (distance, inside.rays.shape.0[index], self.first_number + instance as u32);
-            if found < (rays.distance.one(ray), rays.shape.0[ray], rays.instance.0[ray]) {
+            let instance = self.first_number + instance as u32;
+            if (distance, instance) < (rays.distance.one(ray), rays.instance.0[ray]) {
                 rays.distance.0[ray] = distance.to_bits();
-                rays.shape.0[ray] = found.1;
-                rays.instance.0[ray] = found.2;
+                rays.local_distance.0[ray] = inside.rays.distance.0[index];
+                rays.shape.0[ray] = inside.rays.shape.0[index];
+                rays.instance.0[ray] = instance;
             }
         }
     }
@@ -246,11 +250,6 @@ impl Instances {
                 rays.origin.set(at, apply(&matrix, rays.origin.get(at) - position));
                 rays.direction.set(at, direction * (1.0 / length));
                 rays.distance.set(at, (rays.distance.get(at) * length * reach).min(FAR));
-                if rays.resumed {
-                    for start in &mut rays.starts {
-                        start.set(at, stretched(start.get(at), length));
-                    }
-                }
                 stretch.set(at, length);
             }
         });
@@ -310,6 +309,23 @@ impl Instances {
         let (third, z) = Vector::from_row(self.gather(instances, |placed| matrix(placed)[2]));
         ([first, second, third], Vector::new(x, y, z))
     }
+}
+
+/// Lets rays that were just taken into instances start after the hits that they have passed.
+///
+/// Hits rank by their distance in the world, then by their instance, and within that by their distance there.
+fn resume<W: Width>(w: W, Inside { rays, stretch, .. }: &mut Inside) {
+    kernel!(w, {
+        for at in w.groups(rays.count) {
+            let instance = rays.instance.uint(at);
+            let passed = rays.passed_instance.uint(at);
+            let before = rays.starts[1].uint(at);
+            let start = stretched(before.replace(instance.lt(passed), before + 1).as_float(), stretch.get(at)).bits();
+            let local = rays.passed_local_distance.uint(at);
+            rays.starts[0].set_uint(at, start.replace(instance.eq(passed), local));
+            rays.starts[1].set_uint(at, start.replace(instance.eq(passed), local - 1));
+        }
+    });
 }
 
 /// The longest distance in an instance that comes back as no more than `distance` in the world.

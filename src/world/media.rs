@@ -7,11 +7,13 @@ use crate::{
     bvh::{self, NO_HIT, Node, Rays, Root},
     math::{Column, Column3, Float, MAX_LANES, Mask, Uint, Vector, Width, kernel},
     shading::{Dimension, Medium, MediumLanes, Sampler, lights::FAR},
+    shapes::Aabb,
 };
 use std::{ops::Deref, slice};
 
-/// Up to this many volumes are faster without a tree, each tested against a whole group of rays.
-const FEW: usize = 16;
+/// What a tree costs a ray, and each volume that the ray meets in it, in tests of one volume without a tree.
+const TREE_COST: f32 = 24.0;
+const CROSSING_COST: f32 = 10.0;
 
 /// Past this optical depth a shadow ray in the tree plays Russian roulette, so that it need not cross all of a cloud.
 const ROULETTE_DEPTH: f32 = 4.0;
@@ -53,7 +55,9 @@ impl Deref for Media {
 
 impl Media {
     pub(super) fn new(media: Vec<Medium>) -> Self {
-        if media.len() <= FEW {
+        let around = media.iter().fold(Aabb::EMPTY, |all, medium| all.union(medium.bounds));
+        let crossings = media.iter().map(|medium| medium.bounds.area()).sum::<f32>() / around.area();
+        if media.is_empty() || media.len() as f32 <= TREE_COST + CROSSING_COST * crossings {
             return Self { media, tree: None };
         }
         let all = 0..media.len() as u32;

@@ -77,6 +77,12 @@ impl Plan {
         self.count += count as u32;
     }
 
+    /// Whether no ray passes any of its shapes by chance. An instance may give a prototype any material.
+    pub fn is_opaque(&self, table: &MaterialTable) -> bool {
+        let mut used = self.attributes.iter().flat_map(|run| run.materials.as_slice());
+        !table.has_opacity || self.prototypes.is_empty() && used.all(|&id| table.tag(id) & MaterialTag::CUT_OUT == 0)
+    }
+
     /// The run of the shape at `index`, and the shape's place in it.
     #[inline]
     pub fn attributes_of(&self, index: u32) -> (&Attributes, usize) {

@@ -6,6 +6,7 @@ use super::{
     pools::Plan,
 };
 use crate::{
+    Result,
     bvh::{self, Bvh, Root, VACANT},
     parallel,
     shading::{MaterialTag, Materials as MaterialTable, lights::NO_LAMP},
@@ -54,11 +55,11 @@ impl<K: Shape> Set<K> {
         totals: &mut Totals,
         shape: impl Fn(usize) -> K + Sync,
         outline: &dyn Fn(usize) -> Option<Outline>,
-    ) -> Self {
+    ) -> Result<Self> {
         let in_tree = if plan.standing <= FEW { 0 } else { plan.standing - plan.large };
         let groups: Vec<_> =
             std::iter::once(0..in_tree).chain(plan.prototypes.iter().map(|stored| stored.shapes.clone())).collect();
-        let mut layout = bvh::build_shapes(in_tree..plan.standing, &groups, &shape, !totals.materials.has_opacity);
+        let mut layout = bvh::build_shapes(in_tree..plan.standing, &groups, &shape, plan.is_opaque(totals.materials))?;
         let bvh = Bvh::new(&mut layout, totals.next_number, &shape);
         for loose in layout.slots[..layout.loose].iter().map(|&index| shape(index as usize)) {
             totals.bounds = totals.bounds.union(loose.bounds());
@@ -101,7 +102,7 @@ impl<K: Shape> Set<K> {
             lamps = totals.emitters.add_standing(&candidates);
             totals.emitters.add_prototypes(&candidates, table);
         }
-        Self { bvh, materials, colors, lamps, sources, prototypes: layout.roots.split_off(1), plan }
+        Ok(Self { bvh, materials, colors, lamps, sources, prototypes: layout.roots.split_off(1), plan })
     }
 
     /// The object that the shape with this number belongs to, if the shape is in this set.

@@ -7,8 +7,9 @@ use crate::{
 };
 use spherule::{
     SimdLevel, World,
-    glam::DQuat,
+    glam::{DAffine3, DQuat, DVec3, Vec3},
     render::{Film, Planes, Renderer, Tile},
+    stage::{Mesh, Part, Placement, Shapes},
 };
 
 /// Black balls and boxes that overlap over the origin, among as many that lie aside, and their optical depth there.
@@ -126,4 +127,36 @@ fn a_map_smoke_and_cut_outs_give_the_same_bytes_however_they_are_rendered() {
         film.colors()
     }));
     assert!(films.iter().all(|film| *film == films[0]));
+}
+
+#[test]
+fn a_cut_out_hides_no_instance_in_the_same_plane() {
+    let corners = [[-9.0, 0.0, -9.0], [-9.0, 0.0, 27.0], [27.0, 0.0, -9.0]];
+    // Too many to be written out; all but the first have no area.
+    let triangles = [[0, 1, 2]].into_iter().chain(std::iter::repeat_n([0; 3], 40_000)).collect();
+    let sheet = Mesh { positions: corners.map(Vec3::from).into(), triangles, ..Mesh::default() };
+    for (opacities, left) in [([0.1, 1.0], 0.0), ([1.0, 0.1], 0.0), ([0.5, 0.5], 0.25)] {
+        let mut loaded = load(false, &[BLACK, FLOOR, SUN]);
+        let stage = &mut loaded.shot.stage;
+        let mut part = Part::new(Shapes::Mesh(sheet.clone()), 0);
+        part.placements = Vec::from_iter(opacities.into_iter().zip([0.0, 0.003]).map(|(opacity, shift)| {
+            let paint = format!("material = {{ type = 'principled', color = 0, ior = 1, opacity = {opacity} }}");
+            let painted = load(false, &[FLOOR, &paint]).shot.stage;
+            let material = stage.add_material(painted.materials[painted.quads[0].material as usize].clone());
+            let transform = DAffine3::from_translation(DVec3::new(shift, 30.0, 0.0));
+            Placement { transform, material: Some(material), ..Placement::default() }
+        }));
+        stage.parts.push(part);
+        loaded.settings.max_depth = 2;
+        loaded.samples = 8192;
+        expect(loaded, 0.5 * left);
+    }
+}
+
+#[test]
+fn glowing_spheres_that_coincide_give_the_light_of_one() {
+    let ball = "[[sphere]]\ncenter = [0, 30, 0]\nradius = 3\nmaterial = { type = 'light', emission = 100 }\n";
+    for count in [1, 2, 8, 40] {
+        expect(load(false, &[BLACK, FLOOR, &ball.repeat(count)]), 0.5);
+    }
 }
