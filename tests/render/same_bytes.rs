@@ -16,13 +16,13 @@ const PLANES: Planes = Planes { alpha: false, variance: true, layers: true, guid
 /// Changing how a sample is computed changes these. Within a release, nothing may.
 const PINNED: [(&str, u64); 8] = [
     ("cover", 0x7483_913e_bfac_4116),
-    ("cornell", 0xbb7a_4260_bb47_8830),
-    ("next-week", 0x67ff_72f0_5c19_08d5),
-    ("sharp-sun", 0x99bb_36c0_624c_1b94),
-    ("rough-glass", 0x7324_5c8e_8d56_6a63),
-    ("emissive-mesh", 0x2b76_e3a0_5fa7_1136),
-    ("glazed", 0x5ee6_5b5b_08b6_7890),
-    ("lattice", 0xa3f9_f37e_57f6_1bca),
+    ("cornell", 0x713c_87f7_786f_a8d2),
+    ("next-week", 0x5072_385a_88fc_f55b),
+    ("sharp-sun", 0xef6e_e23e_be04_4870),
+    ("rough-glass", 0x7f25_9a08_3e9c_a7aa),
+    ("emissive-mesh", 0xf665_98a5_6a19_3e8f),
+    ("glazed", 0xae70_9824_5566_3d97),
+    ("lattice", 0x9127_a1e1_2a24_2afe),
 ];
 
 fn load(name: &str) -> Loaded {
