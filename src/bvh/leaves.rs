@@ -155,8 +155,8 @@ impl<K: Shape, W: Width> Leaves for ShapeLeaves<'_, K, W> {
                     lane = lane.replace(distance.bits().lt(nearest), other);
                     nearest = nearest.min(distance.bits());
                 }
-                let keys = Uint::load(w, &visits.keys[at.index()..]);
-                let shape = bvh.numbers((Uint::load(w, &visits.targets[at.index()..]) << 3) + lane);
+                let (keys, leaves) = visits.get(at);
+                let shape = bvh.numbers((leaves << 3) + lane);
                 let hit = at.within(visits.count) & nearest.lt(f32::INFINITY.to_bits());
                 hits = rows.note_hits(hits, [keys, nearest, shape], hit);
             }

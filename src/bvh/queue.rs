@@ -8,7 +8,7 @@ use super::{
     Leaves, RayRows, Rays, Targets,
     node::{DONE, LEAF, Stacks},
 };
-use crate::math::{Column, MAX_LANES, Mask, Uint, WAVE, Width, kernel};
+use crate::math::{At, Column, MAX_LANES, Mask, Uint, WAVE, Width, kernel};
 use bytemuck::Zeroable;
 
 /// The most active rays: enough to hide latency, and few enough that their stacks stay in cache.
@@ -18,12 +18,19 @@ const MOST_ACTIVE: usize = 96;
 #[derive(Clone, Copy)]
 pub(crate) struct Visits<'a> {
     /// Modulo [`WAVE`], the rays.
-    pub(super) keys: &'a [u32],
+    pub keys: &'a [u32],
     pub(super) targets: &'a [u32],
-    pub(super) count: usize,
+    pub count: usize,
 }
 
 impl Visits<'_> {
+    /// A group of the rays, and the numbers of the nodes or leaves that they visit.
+    #[inline(always)]
+    pub fn get<W: Width>(self, at: At<W>) -> (Uint<W>, Uint<W>) {
+        let keys = Uint::load(at.w, &self.keys[at.index()..]);
+        (keys & (WAVE as u32 - 1), Uint::load(at.w, &self.targets[at.index()..]) & !LEAF)
+    }
+
     /// Each ray and the number of the node or leaf that it visits.
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = (usize, usize)> {

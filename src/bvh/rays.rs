@@ -74,9 +74,10 @@ impl Rays {
         Ray { origin, direction, start: at.w.splat(0.0), time: self.time.get(at) }
     }
 
-    /// Calls `copy` with each column that says what a ray is and what it hit, and the same column of `other`.
-    #[inline(always)]
-    fn copy_columns(&mut self, other: &Self, copy: impl Fn(&mut Column, &Column)) {
+    /// Copies what the `other` rays are and what they hit.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.count = other.count;
+        let copy = |own: &mut Column, theirs: &Column| own.0[..other.count].copy_from_slice(&theirs.0[..other.count]);
         for axis in 0..3 {
             copy(&mut self.origin.0[axis], &other.origin.0[axis]);
             copy(&mut self.direction.0[axis], &other.direction.0[axis]);
@@ -85,26 +86,6 @@ impl Rays {
         copy(&mut self.shape, &other.shape);
         copy(&mut self.instance, &other.instance);
         copy(&mut self.time, &other.time);
-        self.resumed = other.resumed;
-        if self.resumed {
-            copy(&mut self.passed, &other.passed);
-            copy(&mut self.passed_instance, &other.passed_instance);
-            copy(&mut self.passed_local_distance, &other.passed_local_distance);
-            self.starts.iter_mut().zip(&other.starts).for_each(|(own, theirs)| copy(own, theirs));
-        }
-    }
-
-    pub fn copy_from(&mut self, other: &Self) {
-        self.count = other.count;
-        self.copy_columns(other, |own, theirs| own.0[..other.count].copy_from_slice(&theirs.0[..other.count]));
-    }
-
-    /// Adds a copy of one of the `other` rays.
-    #[inline(always)]
-    pub fn push_copy(&mut self, other: &Self, ray: usize) {
-        let end = self.count;
-        self.copy_columns(other, |own, theirs| own.0[end] = theirs.0[ray]);
-        self.count += 1;
     }
 
     /// Makes the rays ready for shapes that are [`Shape::SHEARED`].

@@ -54,6 +54,15 @@ impl Source<'_> {
         }
     }
 
+    /// Whether it casts hard shadows, and so gives hardly any noise.
+    pub fn is_sharp(self) -> bool {
+        match self {
+            Self::Lamps(lamps) => lamps.is_one_point,
+            Self::Environment(_, band) => band.is_narrow,
+            Self::Suns(suns) => matches!(suns, [sun] if !sun.is_wide()),
+        }
+    }
+
     /// Whether all rays to it are nearly parallel.
     fn is_narrow(self) -> bool {
         match self {

@@ -128,6 +128,7 @@ struct Survey {
     shading: f32,
     /// How much its normals differ.
     spread: f32,
+    gloss: f32,
     has_hits: bool,
 }
 
@@ -164,6 +165,7 @@ impl Survey {
             normal,
             scalars: Vec3A::new(sum(radiance) / 3.0, variance, guides.depth * per_hit),
             spread: if guides.hits > 0.0 { (1.0 - sum(normal * normal)).max(0.0) } else { 0.0 },
+            gloss: guides.gloss(),
             has_hits: guides.hits > 0.0,
         }
     }
@@ -226,7 +228,8 @@ fn plan_block(surveys: &[Survey; PIXELS], block: Window, is_empty: bool) -> Plan
         if !(surveys[at].has_hits || is_empty) {
             return WHOLE;
         }
-        let squared = left_over[at] * per_raw + of_block;
+        // The filter would smear reflections, so those are sampled as if there were none.
+        let squared = left_over[at] * per_raw + of_block + square(f32::from(WHOLE) * surveys[at].gloss);
         let is_below = |pair: &&[u8]| f32::from(pair[0]) * f32::from(pair[1]) < squared;
         SHARES[SHARES.windows(2).filter(is_below).count()]
     })

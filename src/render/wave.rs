@@ -194,16 +194,20 @@ impl Wave {
             if world.materials.has(Kind::Unlit) && settings.integrator == Integrator::Path {
                 self.show_unlit(w);
             }
+            if !last && settings.regularize && bounce > 1 && pass.gathers() && world.materials.has(Kind::Principled) {
+                self.regularize(w);
+            }
+            // Light with hard shadows comes before the guides, so that the noise filter leaves it alone.
+            let sources =
+                |are_sharp| pass.sources(bounce).filter(move |(source, _)| !last && source.is_sharp() == are_sharp);
+            sources(true).for_each(|source| self.add_direct_light(w, pass, bounce, source));
             if pass.planes.guides && settings.integrator != Integrator::Normals {
                 self.record_guides(w, pass, bounce);
             }
             if last {
                 break;
             }
-            if settings.regularize && bounce > 1 && pass.gathers() && world.materials.has(Kind::Principled) {
-                self.regularize(w);
-            }
-            pass.sources(bounce).for_each(|source| self.add_direct_light(w, pass, bounce, source));
+            sources(false).for_each(|source| self.add_direct_light(w, pass, bounce, source));
             self.scatter(w, pass, bounce);
         }
         self.terminate_rest(w, pass);

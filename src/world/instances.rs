@@ -6,16 +6,20 @@ use super::{
 };
 use crate::{
     bvh::{self, NO_HIT, Node, Query, Rays, Root, Visits, Walker},
-    math::{At, Column, Float, Mask, ROUNDING, Uint, Vector, Width, kernel},
+    math::{At, Column, Float, Mask, ROUNDING, Table, Uint, Vector, Width, kernel},
     shading::{
         Points,
         lights::{FAR, NO_LAMP},
     },
-    shapes::{Aabb, Kind, Listed, Shape, for_each_list},
+    shapes::{Aabb, Kind, Listed, Ray, Shape, for_each_list},
     stage::Bounds,
 };
 use bytemuck::zeroed_box;
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
+use std::collections::BTreeMap;
+
+/// About the most pieces that are turned to find the boxes of all instances.
+const PIECES: usize = 1 << 18;
 
 /// A kind of list, and which of its prototypes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +60,8 @@ pub(super) struct Instances {
 pub(super) struct Inside {
     pub rays: Box<Rays>,
     walker: Walker,
+    /// Each ray in the world: its origin, its direction and its time.
+    outside: Box<Table>,
     /// How much longer each ray is there.
     stretch: Box<Column>,
     /// The top of each ray's prototype, if that is of the kind being traced.
@@ -65,7 +71,13 @@ pub(super) struct Inside {
 impl Inside {
     /// As [`Walker::new`].
     pub fn new(depth: usize) -> Self {
-        Self { rays: zeroed_box(), walker: Walker::new(depth), stretch: zeroed_box(), roots: zeroed_box() }
+        Self {
+            rays: zeroed_box(),
+            walker: Walker::new(depth),
+            outside: zeroed_box(),
+            stretch: zeroed_box(),
+            roots: zeroed_box(),
+        }
     }
 }
 
@@ -86,6 +98,18 @@ impl Placed {
     }
 }
 
+impl Geometry {
+    /// About `most` boxes that hold a prototype, in its own space.
+    fn cover_of(&self, prototype: Prototype, most: usize) -> Vec<Aabb> {
+        let mut pieces = None;
+        for_each_list!(L => if prototype.kind == L::KIND {
+            let set = L::of(&self.lists);
+            pieces = set.prototypes[prototype.index].map(|root| set.bvh.cover_of(&root, most));
+        });
+        pieces.unwrap_or_default()
+    }
+}
+
 impl Instances {
     pub fn new(instances: &[Instance], first_number: u32, geometry: &Geometry, totals: &mut Totals) -> Option<Self> {
         let root_of = |Instance { prototype, .. }: &Instance| {
@@ -95,14 +119,17 @@ impl Instances {
             });
             root
         };
+        // The box of a turned box is far too large, so a prototype is turned in pieces.
+        let most_pieces = (PIECES / instances.len().max(1)).min(64);
+        let mut pieces = BTreeMap::new();
+        for instance in instances {
+            pieces.entry(instance.prototype).or_insert_with(|| geometry.cover_of(instance.prototype, most_pieces));
+        }
         let bounds = |index: usize| {
-            let instance = &instances[index];
-            root_of(instance).filter(|_| instance.to_world.inverse().is_finite()).map_or(Aabb::EMPTY, |root| {
-                let center = DVec3::from(root.center);
-                let half = DVec3::from(root.half);
-                let bounds = Bounds { min: center - half, max: center + half }.transformed(&instance.to_world);
-                Aabb::new(bounds.min.as_vec3(), bounds.max.as_vec3())
-            })
+            let Instance { to_world, prototype, .. } = &instances[index];
+            let turned = pieces[prototype].iter().map(|piece| Bounds::from(*piece).transformed(to_world));
+            let bounds = turned.reduce(Bounds::union).filter(|_| to_world.inverse().is_finite());
+            bounds.map_or(Aabb::EMPTY, |bounds| Aabb::new(bounds.min.as_vec3(), bounds.max.as_vec3()))
         };
         let all = 0..instances.len() as u32;
         let layout = bvh::build::<1>(0..0, &[all], bounds);
@@ -139,7 +166,15 @@ impl Instances {
 
     #[inline(always)]
     fn gather<W: Width>(&self, instances: Uint<W>, row: impl Fn(&Placed) -> [f32; 4]) -> [Float<W>; 4] {
-        (instances - self.first_number).gather_row(&self.placed, row)
+        let leaves = instances - self.first_number;
+        let first = leaves.lane(0);
+        // The rays of a stream are all in one instance.
+        let table = if (!leaves.eq(first)).any() {
+            &self.placed[..]
+        } else {
+            &self.placed[first.min(self.count()) as usize..][..1]
+        };
+        leaves.gather_row(table, row)
     }
 
     pub fn object(&self, instance: u32) -> Option<u32> {
@@ -157,18 +192,12 @@ impl Instances {
     pub fn cover(&self, geometry: &Geometry, most: usize) -> Vec<Aabb> {
         let of_instance = |leaf: usize, whole: Aabb| {
             let Placed { to_local, to_world, prototype, .. } = &self.placed[leaf];
-            let mut pieces = None;
-            for_each_list!(L => if prototype.kind == L::KIND {
-                let set = L::of(&geometry.lists);
-                pieces = set.prototypes[prototype.index].map(|root| set.bvh.cover_of(&root, most / self.placed.len()));
-            });
+            let pieces = geometry.cover_of(*prototype, most / self.placed.len());
             let matrix = glam::Mat3::from_cols_array_2d(&to_world.map(|[x, y, z, _]| [x, y, z])).transpose();
             let position = glam::Vec3::from(to_local.map(|row| row[3]));
             let placed =
                 |piece: Aabb| Aabb::around(matrix * piece.center() + position, matrix.abs() * piece.size() * 0.5);
-            pieces
-                .filter(|pieces| pieces.len() > 1)
-                .map_or(vec![whole], |pieces| pieces.into_iter().map(placed).collect())
+            if pieces.len() > 1 { pieces.into_iter().map(placed).collect() } else { vec![whole] }
         };
         bvh::cover(&self.nodes, &self.root, most, &of_instance)
     }
@@ -182,6 +211,14 @@ impl Instances {
         (walker, inside): (&mut Walker, &mut Inside),
         query: Query,
     ) {
+        let outside = &mut *inside.outside;
+        let all = &*rays;
+        kernel!(w, {
+            for at in w.groups(all.count) {
+                let Ray { origin: a, direction: b, time, .. } = all.get(at);
+                outside.set(at, [a.x, a.y, a.z, b.x, b.y, b.z, time, time]);
+            }
+        });
         walker.visit_all(w, (&self.nodes, &self.placed, &self.root), rays, &mut |visits, rays| {
             self.visit(w, geometry, visits, (rays, inside), query)
         });
@@ -196,31 +233,56 @@ impl Instances {
         (rays, inside): (&mut Rays, &mut Inside),
         query: Query,
     ) {
-        let local = &mut inside.rays;
-        local.count = 0;
-        for (ray, instance) in visits.iter() {
-            local.push_copy(rays, ray);
-            local.shape.0[local.count - 1] = NO_HIT;
-            local.instance.0[local.count - 1] = self.first_number + instance as u32;
-        }
+        self.copy_visitors(w, visits, rays, inside);
         self.take_inside(w, inside, 1.0 + 8.0 * ROUNDING);
         if rays.resumed {
             resume(w, inside);
         }
         for_each_list!(L => self.walk(w, L::of(&geometry.lists), L::KIND, inside, query));
-        for (index, (ray, instance)) in
-            visits.iter().enumerate().filter(|(index, _)| inside.rays.shape.0[*index] != NO_HIT)
-        {
-            // Hits are ranked in the world's own distances, so the order of visits cannot matter.
-            let distance = inside.rays.distance.one(index) / inside.stretch.one(index);
-            let instance = self.first_number + instance as u32;
-            if (distance, instance) < (rays.distance.one(ray), rays.instance.0[ray]) {
-                rays.distance.0[ray] = distance.to_bits();
-                rays.local_distance.0[ray] = inside.rays.distance.0[index];
-                rays.shape.0[ray] = inside.rays.shape.0[index];
-                rays.instance.0[ray] = instance;
+        let Inside { rays: local, stretch, .. } = &*inside;
+        kernel!(w, {
+            for at in w.groups(local.count) {
+                // Hits are ranked in the world's own distances, so the order of visits cannot matter.
+                let distances = local.distance.get(at) / stretch.get(at);
+                let (numbers, _) = visits.get(at);
+                for lane in (at.within(local.count) & !local.shape.uint(at).eq(NO_HIT)).lanes() {
+                    let index = at.index() + lane;
+                    let ray = numbers.lane(lane) as usize;
+                    if (distances.lane(lane), local.instance.0[index]) < (rays.distance.one(ray), rays.instance.0[ray])
+                    {
+                        rays.distance.0[ray] = distances.lane(lane).to_bits();
+                        rays.local_distance.0[ray] = local.distance.0[index];
+                        rays.shape.0[ray] = local.shape.0[index];
+                        rays.instance.0[ray] = local.instance.0[index];
+                    }
+                }
             }
-        }
+        });
+    }
+
+    /// Copies the ray of each visit `inside`, with the instance that it has reached.
+    fn copy_visitors<W: Width>(&self, w: W, visits: Visits, rays: &Rays, inside: &mut Inside) {
+        let Inside { rays: local, outside, .. } = inside;
+        local.count = visits.count;
+        local.resumed = rays.resumed;
+        kernel!(w, {
+            for at in w.groups(visits.count) {
+                let (numbers, leaves) = visits.get(at);
+                let [x, y, z, a, b, c, time, _] = outside.gather(w, &visits.keys[at.index()..]);
+                local.origin.set(at, Vector::new(x, y, z));
+                local.direction.set(at, Vector::new(a, b, c));
+                local.time.set(at, time);
+                local.distance.set_uint(at, numbers.gather(&rays.distance.0));
+                local.shape.set_uint(at, w.uint(NO_HIT));
+                local.instance.set_uint(at, leaves + self.first_number);
+                if rays.resumed {
+                    local.passed.set_uint(at, numbers.gather(&rays.passed.0));
+                    local.passed_instance.set_uint(at, numbers.gather(&rays.passed_instance.0));
+                    local.passed_local_distance.set_uint(at, numbers.gather(&rays.passed_local_distance.0));
+                    local.starts[1].set_uint(at, numbers.gather(&rays.starts[1].0));
+                }
+            }
+        });
     }
 
     fn walk<W: Width, K: Shape>(&self, w: W, set: &Set<K>, kind: Kind, inside: &mut Inside, query: Query) {

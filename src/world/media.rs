@@ -5,7 +5,7 @@
 use super::{Tracer, World};
 use crate::{
     bvh::{self, NO_HIT, Node, Rays, Root},
-    math::{Column, Column3, Float, MAX_LANES, Mask, Uint, Vector, Width, kernel},
+    math::{Column, Column3, Float, Mask, Uint, Vector, Width, kernel},
     shading::{Dimension, Medium, MediumLanes, Sampler, lights::FAR},
     shapes::Aabb,
 };
@@ -83,25 +83,16 @@ impl Media {
         let Some((nodes, root)) = &self.tree else { return };
         tracer.walker.visit_all(w, (nodes, &self.media, root), rays, &mut |visits, rays| {
             let cross = &mut cross;
-            let mut visits = visits.iter().peekable();
             kernel!(w, {
-                while visits.peek().is_some() {
-                    let mut numbers = [[0; MAX_LANES]; 2];
-                    let mut count = 0;
-                    for (ray, volume) in visits.by_ref().take(W::LANES) {
-                        numbers[0][count] = ray as u32;
-                        numbers[1][count] = volume as u32;
-                        count += 1;
-                    }
-                    let ray = Uint::load(w, &numbers[0]);
-                    let volume = Uint::load(w, &numbers[1]);
+                for at in w.groups(visits.count) {
+                    let (ray, volume) = visits.get(at);
                     let crossing = Crossing {
                         ray,
                         volume,
                         medium: MediumLanes::new(&self.media, volume),
                         origin: gather_vectors(&rays.origin, ray),
                         direction: gather_vectors(&rays.direction, ray),
-                        mask: w.lane_numbers().lt(count as u32),
+                        mask: at.within(visits.count),
                     };
                     cross(crossing, rays);
                 }

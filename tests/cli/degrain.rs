@@ -6,6 +6,9 @@ use spherule::glam::{Vec3, Vec4};
 /// Larger than one patch of the filter, and no multiple of a block.
 const FIGURE: &str = "atoms.xyz --size 131x75";
 
+const POLISHED: &str = "--set \"particles.material={type='principled',color=0.03,roughness=0.05}\"";
+const FUZZY: &str = "--set \"particles.material={type='metal',fuzz=0.15}\"";
+
 /// A folder with a helix of atoms in `atoms.xyz`, beside `scene.toml`.
 fn with_atoms(scene: &str) -> Folder {
     let folder = Folder::with(scene);
@@ -178,9 +181,25 @@ fn it_never_raises_the_error_and_fades() {
 }
 
 #[test]
+fn hard_shadows_stay_as_they_were_rendered() {
+    let post = |at: i32| format!("[[box]]\nmin = [{0}e-2, 0, 0]\nmax = [{1}e-2, 1.5, 0.05]\n", at * 25, at * 25 + 5);
+    let posts: String = (-8..8).map(post).collect();
+    for light in ["type = 'sun', direction = [0.3, -1, 1]", "type = 'point', position = [-1, 5, -5], intensity = 150"] {
+        let head = "camera = { from = [0, 4, 7], to = [0, 0.5, 0] }\nbackground = { type = 'color', color = 0.3 }";
+        let folder = Folder::with(&format!("{head}\nlight = [{{ {light} }}]\n[floor]\n{posts}"));
+        let job = "scene.toml --size 160x120 --crop 50,50,60,40";
+        let truth = folder.png(&format!("{job} --samples 1024 --seed 9"));
+        for samples in [1, 4, 16] {
+            let [raw, filtered] = ["no-", ""].map(|no| folder.png(&format!("{job} --samples {samples} --{no}degrain")));
+            assert!(error(&filtered, &truth) <= error(&raw, &truth), "{light} at {samples}");
+        }
+    }
+}
+
+#[test]
 fn a_default_figure_is_about_as_clean_as_one_of_64_raw_samples() {
     let folder = with_atoms(SCENE);
-    for flags in ["", "--style ball-and-stick --floor", "--transparent"] {
+    for flags in ["", "--style ball-and-stick --floor", "--transparent", POLISHED, FUZZY] {
         let job = format!("atoms.xyz --size 640x360 --crop 280,140,80,64 {flags}");
         let truth = folder.png(&format!("{job} --samples 1024 --seed 9 --no-degrain"));
         let raw = folder.png(&format!("{job} --no-degrain --set render.regularize=false"));

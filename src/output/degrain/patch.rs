@@ -89,6 +89,16 @@ impl Plane {
         value.store(&mut self.0[at.min(LENGTH)..]);
     }
 
+    /// The least of the nine pixels around `at`.
+    #[inline(always)]
+    fn least_around<W: Width>(&self, w: W, at: usize) -> Float<W> {
+        let mut least = self.get(w, at);
+        for tap in 0..9 {
+            least = least.min(self.get(w, at + tap / 3 * STRIDE + tap % 3 - (STRIDE + 1)));
+        }
+        least
+    }
+
     /// The sum of the pixels around `at`, with these `weights` along each axis.
     #[inline(always)]
     fn around<W: Width, const N: usize>(&self, w: W, at: usize, weights: [f32; N]) -> Float<W> {
@@ -167,7 +177,7 @@ impl Patch {
                 }
                 features.regressors[3].0[at] = guides.depth * per_hit;
                 features.regressors[4].0[at] = guides.sunlight * per_hit;
-                features.id.0[at] = guides.id;
+                features.id.0[at] = guides.object();
                 features.hits.0[at] = guides.hits;
                 variance.0[at] = guides.variance() * guides.hits;
                 effective_variance.0[at] = guides.effective_variance();
@@ -216,7 +226,9 @@ impl Patch {
                 let tolerance = TOLERANCE * (8.0 / hits.max(1.0)).sqrt();
                 let share = tolerance * effective_variance.around(w, at, TENT) / (change.around(w, at, TENT) + 1e-20);
                 for axis in 0..3 {
-                    let difference = smooth.color[axis].get(w, at) - raw.color[axis].get(w, at);
+                    // Beside a highlight a fit can overshoot, and dig a hole darker than any pixel there.
+                    let fitted = smooth.color[axis].get(w, at).max(raw.color[axis].least_around(w, at));
+                    let difference = fitted - raw.color[axis].get(w, at);
                     smooth.color[axis].set(at, (difference * share.clamp(0.0, 1.0)).only(hits.gt(0.0)));
                 }
             }

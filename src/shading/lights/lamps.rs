@@ -25,6 +25,8 @@ pub(crate) struct Lamps {
     tree: LampTree,
     /// Whether any is a point or a spot.
     pub has_points: bool,
+    /// Whether that is the only one.
+    pub is_one_point: bool,
     /// Whether all are quads or triangles that are opaque and have no texture, as most scenes' are.
     pub are_plain: bool,
 }
@@ -61,6 +63,7 @@ impl Lamps {
         let mut bounded: Vec<_> = bounded.filter(|light| light.power > 0.0 && light.bounds.is_finite()).collect();
         let tree = (!bounded.is_empty()).then(|| LampTree::new(&mut bounded))?;
         let has_points = bounded.iter().any(|light| given[light.index as usize].place[3] == POINT);
+        let is_one_point = has_points && bounded.len() == 1;
         let are_plain = bounded.iter().all(|light| given[light.index as usize].is_plain());
         let mut lamps = vec![Lamp::default(); tree.numbers()];
         let mut numbers = vec![NO_LAMP; given.len() + 1];
@@ -68,7 +71,7 @@ impl Lamps {
             lamps[number as usize] = given[index as usize];
             numbers[index as usize] = number;
         }
-        Some(Self { lamps, numbers, prototypes, tree, has_points, are_plain })
+        Some(Self { lamps, numbers, prototypes, tree, has_points, is_one_point, are_plain })
     }
 
     /// A way from `point` to one of the lamps, in the lanes of `mask`.
