@@ -19,6 +19,8 @@ const LENGTH: usize = STRIDE * (HEIGHT + 2 * MARGIN);
 
 /// How many times its expected noise the change to a pixel may be at 8 samples, before it is cut back.
 const TOLERANCE: f32 = 1.2;
+/// In standard errors.
+const GLOSSY_CHANGE: f32 = 0.6;
 /// The weight of the plain variance in that noise at 1 sample. Few samples make the effective one too rough alone.
 const PLAIN_VARIANCE: f32 = 20.0;
 
@@ -35,6 +37,7 @@ pub(super) struct Features {
     /// The normal, the depth and the sunlight.
     pub regressors: [Plane; 5],
     pub id: Plane,
+    pub gloss: Plane,
     pub hits: Plane,
 }
 
@@ -178,6 +181,7 @@ impl Patch {
                 features.regressors[3].0[at] = guides.depth * per_hit;
                 features.regressors[4].0[at] = guides.sunlight * per_hit;
                 features.id.0[at] = guides.object();
+                features.gloss.0[at] = guides.gloss();
                 features.hits.0[at] = guides.hits;
                 variance.0[at] = guides.variance() * guides.hits;
                 effective_variance.0[at] = guides.effective_variance();
@@ -219,17 +223,22 @@ impl Patch {
     /// Leaves in `smooth` what is to be added to `raw`. A change greater than the noise is partly blur.
     fn limit_change<W: Width>(&mut self, w: W, area: Area) {
         const TENT: [f32; 2 * CHANGE_REACH + 1] = [1.0, 2.0, 3.0, 2.0, 1.0];
-        let Self { features, raw, smooth, change, effective_variance, .. } = self;
+        let Self { features, raw, smooth, change, variance, effective_variance, .. } = self;
         kernel!(w, {
             for at in area.groups::<W>() {
                 let hits = features.hits.get(w, at);
                 let tolerance = TOLERANCE * (8.0 / hits.max(1.0)).sqrt();
                 let share = tolerance * effective_variance.around(w, at, TENT) / (change.around(w, at, TENT) + 1e-20);
+                // A glint is noisy, and would run into the pixels around it. So a glossy one moves by its own noise at most.
+                let gloss = features.gloss.get(w, at);
+                let most = variance.get(w, at).sqrt() * GLOSSY_CHANGE / (hits * gloss.squared()).max(1e-20);
+                let most = most.replace(gloss.eq(0.0), f32::MAX);
                 for axis in 0..3 {
                     // Beside a highlight a fit can overshoot, and dig a hole darker than any pixel there.
                     let fitted = smooth.color[axis].get(w, at).max(raw.color[axis].least_around(w, at));
                     let difference = fitted - raw.color[axis].get(w, at);
-                    smooth.color[axis].set(at, (difference * share.clamp(0.0, 1.0)).only(hits.gt(0.0)));
+                    smooth.color[axis]
+                        .set(at, (difference * share.clamp(0.0, 1.0)).min(most).max(-most).only(hits.gt(0.0)));
                 }
             }
         });
