@@ -56,7 +56,6 @@ fn render_scene(scene: Scene, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Syn
     let look = Look::new(&image, &[]);
     let tile = if adaptive && look.planes().guides { Goals::TILE } else { Tile::for_samples(samples) };
     let mut film = look.film([image.width, image.height], tile)?;
-    let mut goals = Goals::new(&film, samples, adaptive);
 
     let shot = loader.still()?;
     let settings = loader.settings();
@@ -69,21 +68,10 @@ fn render_scene(scene: Scene, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Syn
     stop_if(watch(start).is_break())?;
 
     let renderer = Renderer::new(&world, &shot.camera, &settings)?;
-    // Until the first samples have told how many follow, the most are expected.
-    let mut all = Goals::new(&film, samples, false).total();
-    let mut before = crate::render::Progress::default();
-    for _ in 0..1 + usize::from(goals.is_adaptive()) {
-        let watch = |so_far: crate::render::Progress| {
-            watch(Progress {
-                done: (before.samples + so_far.samples) as f64 / all as f64,
-                rays: before.rays + so_far.rays,
-            })
-        };
-        before = renderer.render_with(&mut film, |x, y| goals.at(x, y), watch);
-        stop_if(before.cancelled)?;
-        goals.plan(&renderer, &film);
-        all = goals.total();
-    }
+    let watch = |so_far: crate::render::Progress, all: u64| {
+        watch(Progress { done: so_far.samples as f64 / all as f64, rays: so_far.rays })
+    };
+    stop_if(renderer.render_planned(&mut film, samples, adaptive, &watch).cancelled)?;
     Ok(Rendering::new(film, Look::new(&image, &shot.legends), notices, inputs))
 }
 

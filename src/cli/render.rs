@@ -167,9 +167,9 @@ pub fn run(args: &Given<Args>) -> Result<ExitCode> {
 fn summary(args: &Given<Args>, report: &Report) -> String {
     let Report { load_s, build_s, render_s, write_s, threads, simd, width, height, rendered, skipped, .. } = *report;
     let written = report.written.clone().unwrap_or_default();
-    let samples = match (report.samples, args.long.noise.is_some() || report.adaptive || report.uneven) {
-        (most, true) => format!("{:.0} samples on average and at most {most}", report.mean_samples),
-        (samples, false) => counted(samples as usize, "sample"),
+    let samples = match report.mean_samples.round() as u32 {
+        mean if mean == report.samples => counted(mean as usize, "sample"),
+        mean => format!("{mean} samples on average and at most {}", report.samples),
     };
     let what = match (args.frames(), args.long.shard) {
         (Some(_), _) => format!("{} rendered, {skipped} already finished", counted(rendered, "frame")),

@@ -1,11 +1,14 @@
 //! Saving a picture in progress, and going on from it.
 
 use super::{
-    Job, Options,
+    Job, Options, Shard,
     archive::{self, Archive, Header, Kind},
     progressive::ProgressiveFilm,
 };
-use crate::{Error, Result, scene::Degrain};
+use crate::{
+    Error, Result,
+    scene::{Degrain, Scene},
+};
 use std::{
     path::Path,
     time::{Duration, Instant},
@@ -41,6 +44,12 @@ impl Job<'_> {
         path.map(|path| Archive::open(path, Some(Kind::Checkpoint))).transpose()
     }
 
+    /// An empty film for `scene`, with the planes of the checkpoint if there is one.
+    pub(super) fn empty_film(&self, scene: &Scene, shard: Shard) -> Result<ProgressiveFilm> {
+        let saved = self.open_checkpoint()?;
+        ProgressiveFilm::new(scene, self.options, shard, saved.as_ref().map(|saved| &saved.header))
+    }
+
     /// Fills an empty film from the checkpoint, if there is one.
     pub(super) fn resume(&self, progressive: &mut ProgressiveFilm, header: &Header) -> Result<()> {
         let Some(saved) = self.open_checkpoint()? else { return Ok(()) };
@@ -56,7 +65,8 @@ impl Job<'_> {
             ));
         }
         if header.look.degrain == Degrain::Off && progressive.wanted_guides {
-            self.observer.note(&format!("{} was begun without the noise filter, and so goes on", path.display()));
+            self.observer
+                .note(&format!("{} was begun without the noise filter, so this picture is unfiltered", path.display()));
         }
         saved.read_into(&mut progressive.film, &mut progressive.goals.plans)?;
         progressive.survey();

@@ -1,6 +1,6 @@
 //! One picture that is handed back to the caller.
 
-use super::{Job, Report, Shard, progressive::ProgressiveFilm, still};
+use super::{Job, Report, Shard, still};
 use crate::{
     Error, ErrorKind, Rendering, Result, World,
     load::Loader,
@@ -20,8 +20,7 @@ impl Job<'_> {
             self.warn_of_ignored_tone(file, &look);
             still::check_picture(file, &loader, options)?;
         }
-        let mut progressive = ProgressiveFilm::new(loader.scene(), options, Shard::WHOLE)?;
-        self.open_checkpoint()?;
+        let mut progressive = self.empty_film(loader.scene(), Shard::WHOLE)?;
 
         let shot = self.load_still(&mut loader, &progressive)?;
         let notices = loader.take_notices();

@@ -4,7 +4,11 @@ use super::{
     Observer,
     archive::{Archive, Header, Kind},
 };
-use crate::{Error, Result, output::PictureFile, render::Film};
+use crate::{
+    Error, Result,
+    output::PictureFile,
+    render::{Film, Goals},
+};
 use std::path::{Path, PathBuf};
 
 /// Writes to `output` the picture that one machine would have rendered, from all its `parts` in any order.
@@ -22,15 +26,16 @@ pub fn merge_observed(parts: &[PathBuf], output: &Path, observer: &dyn Observer)
     let picture = PictureFile::new(output, &header.look)?;
     picture.destination().spare(parts)?;
     let mut film = header.film()?;
+    let mut goals = Goals::new(&film, header.samples, header.adaptive);
     for (part, checked) in parts.iter().zip(&headers) {
         let archive = Archive::open(part, None)?;
         if archive.header != *checked {
             return Err(Error::new("it changed during the merge").in_file(part).help("wait until its render ends"));
         }
-        archive.read_into(&mut film, &mut [])?;
+        archive.read_into(&mut film, &mut goals.plans)?;
     }
     if headers.iter().any(is_checkpoint) {
-        shortfall(&film, header).iter().for_each(|warning| observer.warn(warning));
+        shortfall(&film, &goals, header).iter().for_each(|warning| observer.warn(warning));
     }
     picture.write(&film, &header.look)
 }
@@ -40,7 +45,7 @@ fn is_checkpoint(header: &Header) -> bool {
 }
 
 /// What `film` lacks of the picture that was asked for.
-fn shortfall(film: &Film, header: &Header) -> Option<String> {
+fn shortfall(film: &Film, goals: &Goals, header: &Header) -> Option<String> {
     let window = film.window();
     let counts = || (window.y..window.y + window.height).flat_map(|y| film.row(y)).map(|pixel| pixel.samples());
     let pixels = u64::from(window.width) * u64::from(window.height);
@@ -50,8 +55,18 @@ fn shortfall(film: &Film, header: &Header) -> Option<String> {
         return Some(format!("{empty} of the {pixels} pixels have no sample yet, and are black{others}"));
     }
     let mean = counts().map(u64::from).sum::<u64>() / pixels;
-    // These stop pixels early on purpose.
-    (header.noise.is_none() && !header.adaptive && mean < u64::from(header.samples))
+    if goals.is_adaptive() {
+        let lacking_in = |y| {
+            let pixels = (window.x..).zip(film.row(y));
+            pixels.filter(|&(x, pixel)| pixel.samples() < goals.planned(x, y).unwrap_or(header.samples)).count()
+        };
+        let lacking: usize = (window.y..window.y + window.height).map(lacking_in).sum();
+        return (lacking > 0).then(|| {
+            format!("the picture has {mean} samples on average, and {lacking} of its {pixels} pixels need more")
+        });
+    }
+    // A noise level stops pixels early on purpose.
+    (header.noise.is_none() && mean < u64::from(header.samples))
         .then(|| format!("the picture has {mean} samples on average, of the {} asked for", header.samples))
 }
 

@@ -6,7 +6,6 @@ use super::{
     checkpoint::foreign_checkpoint,
     default_names, lock,
     preflight::Preflight,
-    progressive::ProgressiveFilm,
     reader::{FrameReader, Work},
     stale::FrameFiles,
 };
@@ -136,7 +135,7 @@ impl Job<'_> {
         if state.movie.has_default_names {
             default_names::check(&path, &state.inputs)?;
         }
-        let mut progressive = ProgressiveFilm::new(&state.scene, self.options, Shard::WHOLE)?;
+        let mut progressive = self.empty_film(&state.scene, Shard::WHOLE)?;
         let header_of = |view| Header::new(&progressive, view, Some(frame), work.look.clone());
         let mut header = header_of(work.view);
         if let Some(older) = work.whole_view.map(header_of)

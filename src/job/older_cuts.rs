@@ -30,7 +30,7 @@ impl Job<'_> {
             run.settle(loader, false)?;
             let shot = loader.frame(frame)?;
             let view = fingerprint::of_view(&fingerprint::of_stage(&shot.stage), &shot.camera, &loader.settings());
-            let progressive = ProgressiveFilm::new(loader.scene(), self.options, Shard::WHOLE)?;
+            let progressive = self.empty_film(loader.scene(), Shard::WHOLE)?;
             Ok(Header::new(&progressive, view, Some(frame), Look::new(&loader.scene().image, &shot.legends)))
         };
         if self.has_other_checkpoint(header)? {

@@ -34,7 +34,7 @@ impl Plan {
     /// Reads the scene of a still.
     pub fn still(loader: &mut Loader, options: &Options) -> Result<Self> {
         let picture = PictureFile::new(&options.output, &Look::new(&loader.scene().image, &[]))?;
-        let progressive = ProgressiveFilm::new(loader.scene(), options, Shard::WHOLE)?;
+        let progressive = ProgressiveFilm::new(loader.scene(), options, Shard::WHOLE, None)?;
         still::check_picture(&picture, loader, options)?;
         let shot = loader.still()?;
         picture.destination().spare(&loader.inputs())?;

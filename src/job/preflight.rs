@@ -32,7 +32,7 @@ impl Preflight {
         let scene = loader.scene();
         let pattern = Pattern::new(&options.output)?;
         let look = Look::new(&scene.image, &[]);
-        ProgressiveFilm::new(scene, options, Shard::WHOLE)?;
+        ProgressiveFilm::new(scene, options, Shard::WHOLE, None)?;
         let size = room::picture_size(&scene.image);
         let is_for_video = Video::is_named_by(&options.output);
         let video = is_for_video.then(|| Video::new(&options.output, &look)).transpose()?;

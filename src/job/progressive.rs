@@ -1,6 +1,6 @@
 //! A film and the plan for filling it, pass by pass.
 
-use super::{Options, Shard, archive::Archive, noise};
+use super::{Options, Shard, archive::Header, noise};
 use crate::{
     Result,
     output::Look,
@@ -60,15 +60,15 @@ pub(super) struct Tally {
 }
 
 impl ProgressiveFilm {
-    pub(super) fn new(scene: &Scene, options: &Options, shard: Shard) -> Result<Self> {
+    /// An empty one, which suits the checkpoint with the header `saved`.
+    pub(super) fn new(scene: &Scene, options: &Options, shard: Shard, saved: Option<&Header>) -> Result<Self> {
         let look = Look::new(&scene.image, &[]);
         let samples = scene.render.samples;
         let noise = options.noise;
         let size = [scene.image.width, scene.image.height];
         // A checkpoint goes on with the planes that it has, as formats and defaults may differ from run to run.
-        let saved = options.checkpoint.as_ref().filter(|path| path.is_file() && look.degrain != Degrain::On);
-        let saved = saved.and_then(|path| Archive::open(path, None).ok());
-        let guides = saved.map_or(look.planes().guides, |saved| saved.header.guides);
+        let saved = saved.filter(|_| look.degrain != Degrain::On);
+        let guides = saved.map_or(look.planes().guides, |saved| saved.guides);
         let planes = Planes { variance: noise.is_some(), guides, ..look.planes() };
         let is_adaptive = scene.render.adaptive && guides && look.planes().guides && noise.is_none();
         let first_pass = if options.preview || options.time.is_some() { 1 } else { FIRST_PASS };
@@ -88,7 +88,7 @@ impl ProgressiveFilm {
             let lacking = u64::from(pixels) * u64::from(samples);
             Block { owned, clean: false, pixels, least: 0, most: 0, samples: 0, lacking }
         });
-        let has_default_samples = scene.render.adaptive;
+        let has_default_samples = scene.has_default_samples();
         let wanted_guides = look.planes().guides;
         Ok(Self {
             film,
@@ -110,16 +110,10 @@ impl ProgressiveFilm {
         self.survey();
     }
 
-    /// The same for a film from a checkpoint. An even one that holds more than the plan asks for in all is finished.
+    /// The same for a film that may be from a checkpoint.
     pub(super) fn plan_resumed(&mut self, renderer: &Renderer) {
-        let before = self.tally();
-        if !self.goals.is_adaptive() || before.samples == 0 {
-            return;
-        }
-        self.plan(renderer);
-        let is_even = before.most > PILOT_SAMPLES && before.samples == before.pixels * u64::from(before.most);
-        if is_even && self.shard == Shard::WHOLE && before.samples >= self.goals.total() {
-            self.samples = before.most;
+        if self.goals.is_adaptive() && self.tally().samples > 0 {
+            self.plan(renderer);
         }
     }
 
@@ -217,7 +211,7 @@ mod tests {
     #[test]
     fn a_resumed_render_measures_its_speed_before_it_spends_its_time() {
         let scene = "render.samples = 1000000".parse().unwrap();
-        let progressive = ProgressiveFilm::new(&scene, &Options::default(), Shard::WHOLE).unwrap();
+        let progressive = ProgressiveFilm::new(&scene, &Options::default(), Shard::WHOLE, None).unwrap();
         let tally = Tally { open_pixels: 4, least: Some(1000), most: 1000, ..Tally::default() };
         let goal = |seconds, cost| progressive.next_goal(&tally, Some((Duration::from_secs(seconds), cost)));
         assert_eq!([goal(100, 0.0), goal(100, 0.25), goal(0, 0.0)], [Some(1001), Some(1050), None]);

@@ -28,8 +28,7 @@ impl Job<'_> {
         let output =
             picture.as_ref().map_or_else(|| Destination::new(&options.output), |it| Ok(it.destination().clone()))?;
         picture.iter().for_each(|picture| self.warn_of_ignored_tone(picture, &look));
-        let mut progressive = ProgressiveFilm::new(loader.scene(), options, options.shard.unwrap_or(Shard::WHOLE))?;
-        self.open_checkpoint()?;
+        let mut progressive = self.empty_film(loader.scene(), options.shard.unwrap_or(Shard::WHOLE))?;
         if let Some(picture) = &picture {
             check_picture(picture, &loader, options)?;
         }

@@ -97,11 +97,30 @@ impl<'a> Renderer<'a> {
     ///
     /// If the film has no guides for the filter, that is all of them.
     pub fn render_adaptively(&self, film: &mut Film, samples: u32) -> Progress {
-        let mut goals = Goals::new(film, samples, true);
-        let pilot = self.render_with(film, |x, y| goals.at(x, y), |_| ControlFlow::Continue(()));
+        self.render_planned(film, samples, true, &|_, _| ControlFlow::Continue(()))
+    }
+
+    /// As [`Self::render_adaptively`] if it `is_adaptive`, or else as [`Self::render`]. `watch` also gets the samples
+    /// that are expected in all.
+    pub(crate) fn render_planned(
+        &self,
+        film: &mut Film,
+        samples: u32,
+        is_adaptive: bool,
+        watch: &(dyn Fn(Progress, u64) -> ControlFlow<()> + Sync),
+    ) -> Progress {
+        let mut goals = Goals::new(film, samples, is_adaptive);
+        // Until the first samples have told how many follow, the most are expected.
+        let all = Goals::new(film, samples, false).total();
+        let pilot = self.render_with(film, |x, y| goals.at(x, y), |so_far| watch(so_far, all));
+        if pilot.cancelled || !goals.is_adaptive() {
+            return pilot;
+        }
         goals.plan(self, film);
-        let rest = self.render_with(film, |x, y| goals.at(x, y), |_| ControlFlow::Continue(()));
-        Progress { samples: pilot.samples + rest.samples, rays: pilot.rays + rest.rays, cancelled: false }
+        let all = goals.total();
+        let with_pilot =
+            |rest: Progress| Progress { samples: pilot.samples + rest.samples, rays: pilot.rays + rest.rays, ..rest };
+        with_pilot(self.render_with(film, |x, y| goals.at(x, y), |so_far| watch(with_pilot(so_far), all)))
     }
 
     /// Brings the pixel at each `x`, `y` up to `goal(x, y)` samples, leaving alone one that has as many.

@@ -1,6 +1,6 @@
 //! The built-in noise filter, and the defaults of a data file that come with it.
 
-use crate::support::{Folder, SCENE};
+use crate::support::{Folder, SCENE, text};
 use spherule::glam::{Vec3, Vec4};
 
 /// Larger than one patch of the filter, and no multiple of a block.
@@ -142,11 +142,17 @@ fn the_library_gives_the_picture_of_the_command() {
 #[test]
 fn a_checkpoint_outlasts_the_defaults() {
     let folder = with_atoms(SCENE);
-    for samples in [40, 100] {
+    for samples in [64, 100] {
         let rich = folder.png(&format!("{FIGURE} --samples {samples} --checkpoint rich"));
         assert!(folder.png(&format!("{FIGURE} --checkpoint rich")) == rich);
     }
-    folder.refuses(&format!("render {FIGURE} --samples 64 --checkpoint rich"), "100 samples");
+    for flags in ["", "--degrain"] {
+        let expected = folder.pfm(&format!("{FIGURE} --samples 100 {flags}"));
+        assert!(folder.pfm(&format!("{FIGURE} --checkpoint rich {flags}")) == expected, "{flags}");
+    }
+    for flags in ["--samples 64", "--samples 16 --set render.adaptive=true"] {
+        folder.refuses(&format!("render {FIGURE} {flags} --checkpoint rich"), "100 samples");
+    }
 
     let crop = format!("{FIGURE} --crop 51,29,30,17");
     folder.png(&format!("{crop} --checkpoint filtered"));
@@ -154,6 +160,42 @@ fn a_checkpoint_outlasts_the_defaults() {
     folder.pfm(&format!("{crop} --samples 9 --checkpoint raw"));
     folder.refuses(&format!("render {crop} --degrain --checkpoint raw"), "without --degrain");
     assert!(folder.png(&format!("{crop} --checkpoint raw")) == folder.png(&format!("{crop} --no-degrain")));
+}
+
+#[test]
+fn an_even_checkpoint_goes_on_alike_whole_and_in_shards() {
+    let folder = with_atoms(SCENE);
+    let resumed = |name: &str, flags: &str| {
+        for samples in ["--samples 32", ""] {
+            folder.run(&format!("render {FIGURE} {samples} --checkpoint {name}.saved {flags} -o {name}"));
+        }
+    };
+    resumed("whole.png", "");
+    resumed("0.part", "--shard 0/2");
+    resumed("1.part", "--shard 1/2");
+    assert!(folder.merged("merged.png", "0.part 1.part") == folder.pixels("whole.png").0);
+}
+
+#[test]
+fn merge_warns_of_a_plan_that_is_not_fulfilled() {
+    let folder = with_atoms(SCENE);
+    let says = |name| text(&folder.exits(0, &format!("merge {name} -o merged.png")).stderr);
+    folder.png(&format!("{FIGURE} --checkpoint finished"));
+    assert!(!says("finished").contains("warning"));
+    folder.png(&format!("{FIGURE} --time 200ms --set render.adaptive=true --checkpoint begun"));
+    assert!(says("begun").contains("warning"));
+}
+
+#[test]
+fn messages_name_the_choices_and_the_samples() {
+    let folder = with_atoms(SCENE);
+    folder.refuses(&format!("render {FIGURE} --set image.degrain=yes"), "choose from true, false, auto");
+    let says = |flags| text(&folder.exits(0, &format!("render {FIGURE} {flags} -o a.png")).stderr);
+    assert!(says("").contains("samples on average and at most 64"));
+    assert!(says("--samples 64 --checkpoint saved").contains(", 64 samples, "));
+    assert!(says("--checkpoint saved").contains(", 64 samples, "));
+    folder.pfm(&format!("{FIGURE} --samples 2 --checkpoint raw"));
+    assert!(says("--checkpoint raw").contains("so this picture is unfiltered"));
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn check_value(rule: &'static Rule, value: &mut Value, notes: &mut Vec<Notice>) 
     match value {
         Value::Table(table) => check_table(&forms, table, notes),
         Value::Array(entries) => check_list(form, entries, notes),
-        Value::String(text) => check_text(&forms, text),
+        Value::String(text) => check_text(rule, &forms, text),
         &mut Value::Integer(number) => check_number(form, number as f64),
         &mut Value::Float(number) => {
             if form.types.contains(&Type::Integer) {
@@ -172,14 +172,17 @@ fn check_list(form: &'static Rule, entries: &mut [Value], notes: &mut Vec<Notice
         .try_for_each(|(at, entry)| check_value(rule, entry, notes).map_err(|error| error.under(at)))
 }
 
-fn check_text(forms: &[&'static Rule], text: &str) -> Checked {
+fn check_text(rule: &'static Rule, forms: &[&'static Rule], text: &str) -> Checked {
     if forms[0].format == "color" {
         return text.parse::<Color>().map(drop).map_err(KeyError::from);
     }
     if forms.iter().any(|form| form.choices.is_empty() || form.words().any(|word| word == text)) {
         return Ok(());
     }
-    Err(KeyError::at(&[], format!("unknown value `{text}`"), suggest(text, forms.iter().flat_map(|form| form.words()))))
+    let takes_booleans = rule.forms().iter().any(|form| form.types.contains(&Type::Boolean));
+    let booleans = ["true", "false"].into_iter().filter(|_| takes_booleans);
+    let help = suggest(text, booleans.chain(forms.iter().flat_map(|form| form.words())));
+    Err(KeyError::at(&[], format!("unknown value `{text}`"), help))
 }
 
 fn check_number(form: &Rule, number: f64) -> Checked {

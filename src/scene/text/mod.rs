@@ -48,6 +48,14 @@ impl Scene {
         Ok(scene)
     }
 
+    /// Whether nobody chose `render.samples`: it is that of a data file's automatic scene.
+    pub(crate) fn has_default_samples(&self) -> bool {
+        let key = ["render", "samples"].map(String::from);
+        self.source.text().is_empty()
+            && self.render.samples == super::Render::default().samples
+            && !self.source.overrides.iter().any(|change| change.touches(&key))
+    }
+
     fn from_value(mut root: Value, mut source: Source, overrides: &[impl AsRef<str>]) -> Result<Self> {
         for text in overrides {
             let change = Override::parse(text.as_ref()).and_then(|change| change.apply(&mut root).map(|()| change));
