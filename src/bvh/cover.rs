@@ -6,27 +6,40 @@ use super::{
 };
 use crate::{
     math::{Vector, Width, baseline},
-    shapes::{Aabb, Rows, Shape, WholeLeaf},
+    shapes::{Aabb, Rows, Shape, Sweep, WholeLeaf},
 };
 use glam::Vec3;
 use std::collections::VecDeque;
 
 /// Opens the tree from its top, breadth first, until it has about `most` boxes. `of_leaf` gives those in a leaf's own.
 pub(crate) fn cover(nodes: &[Node], root: &Root, most: usize, of_leaf: &dyn Fn(usize, Aabb) -> Vec<Aabb>) -> Vec<Aabb> {
+    open_top(nodes, root, most, of_leaf, &|_, bounds| Some(bounds))
+}
+
+/// As [`cover`], where `of_closed` stands for a node or leaf that is not opened.
+fn open_top<T>(
+    nodes: &[Node],
+    root: &Root,
+    most: usize,
+    of_leaf: &dyn Fn(usize, Aabb) -> Vec<T>,
+    of_closed: &dyn Fn(u32, Aabb) -> Option<T>,
+) -> Vec<T> {
     let mut boxes = Vec::new();
     let mut open = VecDeque::from([(root.bounds(), root.node)]);
     while let Some((bounds, target)) = open.pop_front() {
         if boxes.len() + open.len() >= most {
-            boxes.push(bounds);
+            boxes.extend(of_closed(target, bounds));
         } else if target >= LEAF {
             boxes.extend(of_leaf((target - LEAF) as usize, bounds));
         } else {
-            let node = &nodes[target as usize];
-            let children = unpacked(node.boxes(baseline())).zip(node.children);
-            open.extend(children.filter_map(|(bounds, child)| Some((bounds?, child))));
+            open.extend(children(&nodes[target as usize]));
         }
     }
     boxes
+}
+
+fn children(node: &Node) -> impl Iterator<Item = (Aabb, u32)> {
+    unpacked(node.boxes(baseline())).zip(node.children).filter_map(|(bounds, child)| Some((bounds?, child)))
 }
 
 impl<K: Shape> Bvh<K> {
@@ -44,6 +57,28 @@ impl<K: Shape> Bvh<K> {
             self.shapes_in(leaf).map(clipped).collect()
         };
         cover(&self.nodes, root, most, &of_leaf)
+    }
+
+    /// About `most` sweeps that hold the round shapes that stand in the world itself.
+    pub fn sweeps(&self, most: usize) -> Vec<Sweep> {
+        let of_leaf = |leaf, _| self.sweeps_in(leaf).collect();
+        let of_closed = |target, bounds| Some(Sweep::of_box(&bounds, self.width_under(target)?));
+        let roots = self.root.iter().filter(|root| self.width_under(root.node).is_some());
+        let in_tree = roots.flat_map(|root| open_top(&self.nodes, root, most, &of_leaf, &of_closed));
+        in_tree.chain((0..self.loose.div_ceil(8)).flat_map(|leaf| self.sweeps_in(leaf))).collect()
+    }
+
+    /// The width of the narrowest shape in one of the leaves under a node, if they are round.
+    pub fn width_under(&self, mut target: u32) -> Option<f32> {
+        while target < LEAF {
+            target = children(&self.nodes[target as usize]).next()?.1;
+        }
+        self.sweeps_in((target - LEAF) as usize).map(|sweep| sweep.width).reduce(f32::min)
+    }
+
+    fn sweeps_in(&self, leaf: usize) -> impl Iterator<Item = Sweep> {
+        let rows = self.leaves[leaf].rows();
+        (0..8).filter_map(move |lane| K::sweep(&|field| rows[field].0[lane])).filter(|sweep| sweep.width > 0.0)
     }
 
     fn shapes_in(&self, leaf: usize) -> impl Iterator<Item = Aabb> {

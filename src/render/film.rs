@@ -1,6 +1,9 @@
 //! The framebuffer: sums of samples, laid out tile by tile.
 
-use super::Guides;
+use super::{
+    Guides,
+    layout::{Layout, Span},
+};
 use crate::{Error, Result, SimdLevel, limits, memory, parallel};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -50,10 +53,12 @@ pub struct Planes {
 #[derive(Debug, Clone)]
 pub struct Film {
     size: [u32; 2],
-    window: Window,
-    tile: [u32; 2],
+    layout: Layout,
     planes: Planes,
+    /// It has room for every pixel. What plain tiles leave over, at its end, is never touched.
     sums: Vec<f64>,
+    /// Whether nothing has been written to the sums.
+    is_blank: bool,
     pub(super) simd: SimdLevel,
 }
 
@@ -89,6 +94,11 @@ impl Window {
                 .help(format!("keep it within {width}x{height}")));
         }
         Ok(window)
+    }
+
+    #[inline]
+    pub(super) fn area(self) -> usize {
+        self.width as usize * self.height as usize
     }
 
     /// With `margin` more pixels on each side, as far as a picture of `size` goes.
@@ -154,11 +164,12 @@ impl Film {
             Tile::Size(across, down) => [across.clamp(1, window.width), down.clamp(1, window.height)],
             Tile::Rows => [window.width, 1],
         };
-        let length = window.width as usize * window.height as usize * planes.channels();
+        let length = window.area() * planes.channels();
         // Writing the picture takes up to as much again as the sums do.
         limits::check_memory(2 * 8 * length as u64, &format!("a picture of {}x{}", window.width, window.height))?;
         // Zeroed pages are not touched here, so each lands near the worker that first writes it.
-        Ok(Self { size, window, tile, planes, sums: memory::zeroed(length), simd: SimdLevel::default() })
+        let sums = memory::zeroed(length);
+        Ok(Self { size, layout: Layout::new(window, tile), planes, sums, is_blank: true, simd: SimdLevel::default() })
     }
 
     /// The width and height of the whole picture.
@@ -168,7 +179,7 @@ impl Film {
 
     /// The part of the picture that this film holds.
     pub fn window(&self) -> Window {
-        self.window
+        self.layout.window
     }
 
     /// What it records beside colour.
@@ -179,26 +190,31 @@ impl Film {
     /// The pixel at `x`, `y` of the whole picture, which must lie in the window.
     #[inline]
     pub fn pixel(&self, x: u32, y: u32) -> Pixel<'_> {
-        Pixel { sums: &self.sums[self.offset(x, y)..][..self.planes.channels()], planes: self.planes }
+        self.pixel_at(self.layout.span(x, y).place)
+    }
+
+    #[inline]
+    fn pixel_at(&self, place: usize) -> Pixel<'_> {
+        let channels = self.planes.channels();
+        Pixel { sums: &self.sums[place * channels..][..channels], planes: self.planes }
     }
 
     /// The window's pixels in row `y` of the whole picture, from left to right.
     pub fn row(&self, y: u32) -> impl Iterator<Item = Pixel<'_>> {
-        self.part_of_row(self.window.x, y, self.window.width)
+        self.part_of_row(self.window().x, y, self.window().width)
     }
 
     /// `length` of those, from column `x` on.
     #[inline]
     pub(crate) fn part_of_row(&self, mut x: u32, y: u32, length: u32) -> impl Iterator<Item = Pixel<'_>> {
         let end = x + length;
-        let channels = self.planes.channels();
-        let runs = std::iter::from_fn(move || {
-            let in_tile = (x < end).then(|| (self.tile[0] - (x - self.window.x) % self.tile[0]).min(end - x))?;
-            let run = &self.sums[self.offset(x, y)..][..in_tile as usize * channels];
-            x += in_tile;
-            Some(run)
+        let spans = std::iter::from_fn(move || {
+            let Span { place, step, length } = (x < end).then(|| self.layout.span(x, y))?;
+            let length = length.min(end - x);
+            x += length;
+            Some((0..length as usize).map(move |at| place + at * step))
         });
-        runs.flat_map(move |run| run.chunks_exact(channels)).map(|sums| Pixel { sums, planes: self.planes })
+        spans.flatten().map(|place| self.pixel_at(place))
     }
 
     /// The instruction set that it was last rendered with, and is developed with.
@@ -208,45 +224,70 @@ impl Film {
 
     /// The sums of one pixel, to restore what [`Pixel::sums`] gave.
     pub fn sums_mut(&mut self, x: u32, y: u32) -> &mut [f64] {
-        let offset = self.offset(x, y);
+        self.expand();
+        self.is_blank = false;
+        let offset = self.layout.span(x, y).place * self.planes.channels();
         &mut self.sums[offset..][..self.planes.channels()]
     }
 
     /// The linear colour of every pixel in the window, top row first.
     pub fn colors(&self) -> Vec<Vec3> {
-        let rows = self.window.y..self.window.y + self.window.height;
+        let rows = self.window().y..self.window().y + self.window().height;
         parallel::join(parallel::each(rows, |y| self.row(y).map(Pixel::color).collect()))
     }
 
-    /// Each tile with its own slice of the sums, in which its pixels lie row by row.
-    pub(super) fn tiles(&mut self) -> impl ParallelIterator<Item = (Window, &mut [f64])> {
-        let window = self.window;
-        let [across, down] = self.tile;
-        let channels = self.planes.channels();
-        let band_length = window.width as usize * down as usize * channels;
-        self.sums.par_chunks_mut(band_length).with_max_len(1).enumerate().flat_map(move |(band, sums)| {
-            let top = band as u32 * down;
-            let height = down.min(window.height - top);
-            let tiles = sums.par_chunks_mut(across as usize * height as usize * channels).with_max_len(1);
-            tiles.enumerate().map(move |(column, sums)| {
-                let left = column as u32 * across;
-                (Window { x: window.x + left, y: window.y + top, width: across.min(window.width - left), height }, sums)
-            })
-        })
+    /// Makes ready for a pass that adds the same to all pixels of each tile that `is_even`. Only those stay or become plain.
+    pub(super) fn arrange(&mut self, is_even: &(dyn Fn(Window) -> bool + Sync)) {
+        let layout = &self.layout;
+        let tiles = 0..layout.tiles();
+        let in_bands = |test: &(dyn Fn(usize) -> bool + Sync)| {
+            let of_band = |first| (first..first + layout.across).map(test).collect();
+            parallel::join(parallel::each(tiles.clone().step_by(layout.across), of_band))
+        };
+        if self.is_blank {
+            self.layout = layout.with_plain(&in_bands(&|tile| is_even(layout.window_of(tile))));
+        } else if layout.has_plain_tiles()
+            && in_bands(&|tile| layout.is_plain(tile) && !is_even(layout.window_of(tile))).contains(&true)
+        {
+            self.expand();
+        }
     }
 
-    #[inline]
-    fn offset(&self, x: u32, y: u32) -> usize {
-        let x = x.wrapping_sub(self.window.x);
-        let y = y.wrapping_sub(self.window.y);
-        assert!(x < self.window.width && y < self.window.height, "the pixel is outside the film's window");
-        let left = x - x % self.tile[0];
-        let top = y - y % self.tile[1];
-        let width = self.tile[0].min(self.window.width - left);
-        let height = self.tile[1].min(self.window.height - top);
-        let before = top as usize * self.window.width as usize + left as usize * height as usize;
-        (before + (y - top) as usize * width as usize + (x - left) as usize) * self.planes.channels()
+    /// Gives every pixel sums of its own.
+    pub(super) fn expand(&mut self) {
+        if !self.layout.has_plain_tiles() {
+            return;
+        }
+        let channels = self.planes.channels();
+        let full = self.layout.with_plain(&[]);
+        // Tiles only move towards the end, so none that is yet to move is overwritten.
+        for tile in (0..full.tiles()).rev() {
+            let old = self.layout.start(tile) * channels..self.layout.start(tile + 1) * channels;
+            for to in (full.start(tile) * channels..full.start(tile + 1) * channels).step_by(old.len()).rev() {
+                self.sums.copy_within(old.clone(), to);
+            }
+        }
+        self.layout = full;
     }
+
+    /// Gives `work` each tile and its sums, on the current rayon pool: its pixels row by row, or one if it is plain.
+    pub(super) fn for_each_tile(&mut self, work: &(dyn Fn(Window, &mut [f64]) + Sync)) {
+        self.is_blank = false;
+        let layout = &self.layout;
+        let channels = self.planes.channels();
+        let length = |first, tiles| (layout.start(first + tiles) - layout.start(first)) * channels;
+        let firsts = (0..layout.tiles()).step_by(layout.across);
+        let bands = split(&mut self.sums, firsts.map(|first| (first, length(first, layout.across))));
+        bands.into_par_iter().with_max_len(1).for_each(|(first, sums)| {
+            let tiles = split(sums, (first..first + layout.across).map(|tile| (tile, length(tile, 1))));
+            tiles.into_par_iter().with_max_len(1).for_each(|(tile, sums)| work(layout.window_of(tile), sums));
+        });
+    }
+}
+
+/// Cuts numbered pieces of these lengths from the start of `sums`.
+fn split(mut sums: &mut [f64], pieces: impl Iterator<Item = (usize, usize)>) -> Vec<(usize, &mut [f64])> {
+    pieces.map(|(number, length)| (number, sums.split_off_mut(..length).expect("the layout fits the sums"))).collect()
 }
 
 impl<'a> Pixel<'a> {

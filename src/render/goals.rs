@@ -101,12 +101,16 @@ impl Goals {
         }
         let grid = self.grid;
         let empty = renderer.empty_blocks(film);
+        let thin = renderer.blocks_with_thin_shapes(film);
         parallel::each(self.plans.chunks_mut(grid.across).enumerate(), |(band, plans)| {
             for (number, plan) in (band * grid.across..).zip(plans).filter(|(_, plan)| plan[0] == 0) {
                 let block = grid.block(number);
                 let is_empty = empty.as_ref().is_some_and(|empty| empty.contains(block.x, block.y));
                 if is_empty && renderer.plain_backdrop(film.planes()).is_some() {
                     *plan = [SHARES[0]; PIXELS];
+                } else if thin.contains(block.x, block.y) {
+                    // The first samples of a pixel may all have missed them, and hit what lies behind.
+                    *plan = [WHOLE; PIXELS];
                 } else if let Some(surveys) = survey(film, block) {
                     *plan = plan_block(&surveys, block, is_empty);
                 }

@@ -10,6 +10,7 @@ mod goals;
 mod grid;
 mod guides;
 mod layers;
+mod layout;
 mod panes;
 mod refraction;
 mod regularize;

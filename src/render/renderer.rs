@@ -1,12 +1,16 @@
 //! Hands the tiles of a film to rayon's workers.
 
-use super::{Film, Goals, Planes, Settings, Window, empty::EmptyBlocks, tile::TileTask, wave::Wave};
+use super::{
+    Film, Goals, Planes, Settings, Window,
+    empty::BlockSet,
+    tile::{TileTask, add_backdrop},
+    wave::Wave,
+};
 use crate::{
     Error, ErrorKind, Result, SimdLevel, World, limits,
     shading::{Lens, lights::Sun},
     stage::{Camera, Light, Rgb},
 };
-use rayon::prelude::*;
 use std::{
     ops::ControlFlow,
     sync::{
@@ -47,7 +51,7 @@ pub(super) struct Pass<'a> {
     /// Whether any ray but the camera's may pass a surface.
     pub has_cut_outs: bool,
     /// The blocks that need no rays, and the value of each of their samples.
-    pub backdrop: Option<(EmptyBlocks, Rgb)>,
+    pub backdrop: Option<(BlockSet, Rgb)>,
     /// The tags of the solids that the camera is inside, once a worker has looked.
     pub surroundings: OnceLock<Vec<u32>>,
     watch: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
@@ -140,8 +144,12 @@ impl<'a> Renderer<'a> {
         Lens::new(&self.camera, film.size(), &self.world.space, &self.world.obstacles)
     }
 
-    pub(super) fn empty_blocks(&self, film: &Film) -> Option<EmptyBlocks> {
-        EmptyBlocks::find(self.world, &self.lens(film), film.size(), film.window())
+    pub(super) fn empty_blocks(&self, film: &Film) -> Option<BlockSet> {
+        BlockSet::empty(self.world, &self.lens(film), film.size(), film.window())
+    }
+
+    pub(super) fn blocks_with_thin_shapes(&self, film: &Film) -> BlockSet {
+        BlockSet::with_thin_shapes(self.world, &self.lens(film), film.size(), film.window())
     }
 
     /// The colour that every camera ray that hits nothing adds to a film with these `planes`, if it adds nothing else.
@@ -163,6 +171,13 @@ impl<'a> Renderer<'a> {
         let planes = film.planes();
         let lens = self.lens(film);
         let backdrop = self.plain_backdrop(planes).and_then(|color| Some((self.empty_blocks(film)?, color)));
+        match &backdrop {
+            Some((empty, _)) => film.arrange(&|Window { x, y, width, height }| {
+                let first = goal(x, y);
+                (y..y + height).all(|y| (x..x + width).all(|x| empty.contains(x, y) && goal(x, y) == first))
+            }),
+            None => film.expand(),
+        }
         film.simd = self.simd;
         let (surroundings, samples, rays, cancelled) = Default::default();
         let pass = Pass {
@@ -178,8 +193,16 @@ impl<'a> Renderer<'a> {
             rays,
             cancelled,
         };
-        film.tiles().for_each(|(window, sums): (Window, _)| {
+        film.for_each_tile(&|window, sums| {
             if pass.is_cancelled() {
+                return;
+            }
+            if let Some((_, color)) = pass.backdrop.as_ref().filter(|_| sums.len() < window.area() * planes.channels())
+            {
+                let added = add_backdrop(sums, *color, goal(window.x, window.y));
+                if added > 0 {
+                    pass.report(added * window.area() as u64, 0);
+                }
                 return;
             }
             let own = &self.waves[rayon::current_thread_index().unwrap_or(0) % self.waves.len()];

@@ -10,6 +10,7 @@ use crate::{
     limits::MAX_SAMPLES,
     math::{Task, WAVE, Width},
     shading::pixel_key,
+    stage::Rgb,
 };
 
 /// Rays between reports, so that the workers seldom touch what they share.
@@ -41,15 +42,11 @@ impl Task for TileTask<'_> {
             if goal == 0 {
                 continue;
             }
-            let mut first = sums[offset + COUNT] as u32;
             if let Some((_, color)) = pass.backdrop.as_ref().filter(|(empty, _)| empty.contains(x, y)) {
-                // Multiples of an f32 are exact in f64, so these are the sums that the samples would give.
-                let count = goal.saturating_sub(first);
-                let added = color.as_dvec3().extend(1.0) * f64::from(count);
-                sums[offset..].iter_mut().zip(added.to_array()).for_each(|(sum, added)| *sum += added);
-                samples += u64::from(count);
+                samples += add_backdrop(&mut sums[offset..], *color, goal);
                 continue;
             }
+            let mut first = sums[offset + COUNT] as u32;
             let key = pixel_key(&mut wave.generator, seed, x, y);
             while first < goal {
                 let count = (goal - first).min((WAVE - paths) as u32);
@@ -76,6 +73,16 @@ impl Task for TileTask<'_> {
             pass.report(samples + paths as u64, rays);
         }
     }
+}
+
+/// Brings a pixel that sees only `color` up to `goal` samples, and returns how many that took.
+#[inline]
+pub(super) fn add_backdrop(sums: &mut [f64], color: Rgb, goal: u32) -> u64 {
+    let count = goal.min(MAX_SAMPLES).saturating_sub(sums[COUNT] as u32);
+    // Multiples of an f32 are exact in f64, so these are the sums that the samples would give.
+    let added = color.as_dvec3().extend(1.0) * f64::from(count);
+    sums.iter_mut().zip(added.to_array()).for_each(|(sum, added)| *sum += added);
+    count.into()
 }
 
 /// Every column and row of a tile, in an order in which any short run is compact, as beams like it.

@@ -7,7 +7,7 @@ use crate::{
     shapes::{Aabb, Obstacle, free_distance},
     stage::{Camera, FieldOfView, Projection},
 };
-use glam::{BVec3, DMat3, DVec2, Mat3, Vec3, Vec4};
+use glam::{BVec3, DMat3, DVec2, DVec3, Mat3, Vec3, Vec4};
 
 /// A camera in the world's coordinates.
 pub(crate) struct Lens {
@@ -112,29 +112,59 @@ impl Lens {
     }
 
     /// The first and last column and row of a picture of `size` that may see into a box; none if that is not known.
+    /// If no pixel does, the first lie past the last.
     pub fn project(&self, bounds: &Aabb, size: [u32; 2]) -> Option<[DVec2; 2]> {
+        /// What lies in the plane of the lens counts as this far ahead, and so lands far outside the picture.
+        const LEAST_DEPTH: f64 = 1e-60;
+        let is_parallel = match self.projection {
+            Projection::Perspective(_) => false,
+            Projection::Orthographic { .. } => true,
+            Projection::Angular(_) => return None,
+        };
         let to_view = self.axes.as_dmat3().transpose();
+        let corners: [DVec3; 8] = std::array::from_fn(|corner| {
+            let is_high = BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0);
+            to_view * (Vec3::select(is_high, bounds.max(), bounds.min()).as_dvec3() - self.start.as_dvec3())
+        });
+        if !corners.iter().all(|corner| corner.is_finite()) {
+            return None;
+        }
+        // More than a ray is off by rounding.
+        let error = 1e-6 * corners.iter().fold(0.0, |most, corner| corner.length_squared().max(most)).sqrt();
+        let corners = corners.map(|view| view.with_z(if is_parallel { 1.0 } else { view.z + f64::from(self.skipped) }));
         let mut low = DVec2::INFINITY;
         let mut high = DVec2::NEG_INFINITY;
-        for corner in 0..8 {
-            let is_high = BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0);
-            let view = to_view * (Vec3::select(is_high, bounds.max(), bounds.min()).as_dvec3() - self.start.as_dvec3());
-            let scale = match self.projection {
-                Projection::Perspective(_) if self.radius == 0.0 => view.z + f64::from(self.skipped),
-                Projection::Orthographic { .. } => 1.0,
-                _ => return None,
-            };
-            let place = DVec2::new(view.x, -view.y) / (scale * f64::from(self.pitch));
-            // A pixel's own width, and more than a ray is off by rounding.
-            let slack = 1.5 + 1e-6 * view.length() / (scale * f64::from(self.pitch));
-            if !(scale > 0.0 && place.is_finite()) {
-                return None;
-            }
+        let mut include = |view: DVec3| {
+            let depth = view.z.max(LEAST_DEPTH);
+            let per_length = 1.0 / (depth * f64::from(self.pitch));
+            let confusion = f64::from(self.radius) * (1.0 - depth / f64::from(self.focus)).abs();
+            let place = DVec2::new(view.x, -view.y) * per_length;
+            // Beside these, a pixel's own width.
+            let slack = 1.5 + (error + if self.radius > 0.0 { confusion } else { 0.0 }) * per_length;
             low = low.min(place - slack);
             high = high.max(place + slack);
+        };
+        for (at, &corner) in corners.iter().enumerate().filter(|(_, corner)| corner.z > -error) {
+            include(corner);
+            // The box is cut off at the plane of the lens.
+            for behind in [1, 2, 4].map(|axis| corners[at ^ axis]).into_iter().filter(|it| corner.z > 0.0 && it.z < 0.0)
+            {
+                include(corner.lerp(behind, corner.z / (corner.z - behind.z)).with_z(0.0));
+            }
         }
         let middle = glam::UVec2::from(size).as_dvec2() / 2.0;
         Some([middle + low, middle + high])
+    }
+
+    /// About how wide a pixel is at the far side of a box; 0 if that is not known.
+    pub fn pixel_width(&self, bounds: &Aabb) -> f32 {
+        let forward = self.axes.z_axis;
+        let depth = (bounds.center() - self.start).dot(forward) + bounds.size().dot(forward.abs()) / 2.0 + self.skipped;
+        match self.projection {
+            Projection::Perspective(_) => depth * self.pitch,
+            Projection::Orthographic { .. } => self.pitch,
+            Projection::Angular(_) => 0.0,
+        }
     }
 
     /// How far a ray with this direction goes from its start.

@@ -1,7 +1,7 @@
 //! Capsules: all the points within a radius of a segment.
 
 use super::{
-    Aabb, Content, Fields, Leaf, Outline, Patch, Ray, Shape, ShapeList, Sphere, Surface, piece_around,
+    Aabb, Content, Fields, Leaf, Outline, Patch, Ray, Shape, ShapeList, Sphere, Surface, Sweep, piece_around,
     sphere::sphere_surface, sphere_roots,
 };
 use crate::{
@@ -70,6 +70,11 @@ impl Shape for Capsule {
         let middle = (from + to) * 0.5;
         let axis = (to - from).normalize_or(Vec3::Y);
         [middle.x, middle.y, middle.z, self.radius, axis.x, axis.y, axis.z, from.distance(to) * 0.5]
+    }
+
+    fn sweep(field: &dyn Fn(usize) -> f32) -> Option<Sweep> {
+        let [middle, axis] = [0, AXIS].map(|first| Vec3::from([first, first + 1, first + 2].map(field)));
+        Some(Sweep::of_ball([-1.0, 1.0].map(|side| middle + axis * (side * field(HALF_LENGTH))), field(RADIUS)))
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ mod mesh;
 mod obstacle;
 mod quad;
 mod sphere;
+mod sweep;
 mod triangle;
 
 pub(crate) use aabb::Aabb;
@@ -27,6 +28,7 @@ pub(crate) use obstacle::{Obstacle, free_distance};
 pub(crate) use quad::Quad;
 pub use sphere::Cloud;
 pub(crate) use sphere::{MovingSphere, Sphere, sphere_patch, sphere_roots};
+pub(crate) use sweep::Sweep;
 pub(crate) use triangle::{Triangle, shear};
 
 use crate::math::{Float, Mask, Vector, Width};
@@ -118,6 +120,11 @@ pub(crate) trait Shape: Send + Sync + 'static {
 
     /// The centre and half the extent of a box around it.
     fn extent<W: Width>(shape: impl Fields<W>) -> (Vector<W>, Vector<W>);
+
+    /// If it is round: where the shape is that has each `field`. A narrow flat one is mostly a piece of a wide surface.
+    fn sweep(_field: &dyn Fn(usize) -> f32) -> Option<Sweep> {
+        None
+    }
 
     /// The first half of [`Self::distance`], if that is a long chain of operations.
     ///

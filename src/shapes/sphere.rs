@@ -1,6 +1,6 @@
 //! Spheres, at rest and in motion.
 
-use super::{Aabb, Content, Fields, Leaf, Outline, Patch, Ray, Shape, ShapeList, Surface};
+use super::{Aabb, Content, Fields, Leaf, Outline, Patch, Ray, Shape, ShapeList, Surface, Sweep};
 use crate::{
     limits,
     math::{Float, ROUNDING, Vector, Width},
@@ -63,6 +63,10 @@ impl Shape for Sphere {
         self.0
     }
 
+    fn sweep(field: &dyn Fn(usize) -> f32) -> Option<Sweep> {
+        Some(Sweep::of_ball([[0, 1, 2].map(field).into(); 2], field(3)))
+    }
+
     #[inline(always)]
     fn extent<W: Width>(shape: impl Fields<W>) -> (Vector<W>, Vector<W>) {
         (shape.vector(0), Vector::all(shape.get(3).abs()))
@@ -108,6 +112,11 @@ impl Shape for MovingSphere {
     fn bounds(&self) -> Aabb {
         let start = self.0.bounds();
         if start.is_finite() { start.union(Aabb::new(start.min() + self.1, start.max() + self.1)) } else { start }
+    }
+
+    fn sweep(field: &dyn Fn(usize) -> f32) -> Option<Sweep> {
+        let [start, motion] = [[0, 1, 2], [4, 5, 6]].map(|fields| Vec3::from(fields.map(field)));
+        Some(Sweep::of_ball([start, start + motion], field(3)))
     }
 
     fn fields(&self) -> impl AsRef<[f32]> {

@@ -3,7 +3,7 @@
 use super::{
     Features, Geometry, World,
     emitters::Emitters,
-    instances::Instances,
+    instances::{Instance, Instances},
     media::Media,
     pools::{Pool, Pools},
     scale::{self, Choice},
@@ -16,7 +16,10 @@ use crate::{
         MaterialTag, Materials, Medium, Space,
         lights::{Lamp, Lamps, Sky},
     },
-    shapes::{Aabb, Listed, MovingSphere, Obstacle, Outline, Quad, Shape, ShapeList, Sphere, match_list, per_list},
+    shapes::{
+        Aabb, Listed, MovingSphere, Obstacle, Outline, Quad, Shape, ShapeList, Sphere, for_each_list, match_list,
+        per_list,
+    },
     stage::{Bounds, CheckedPictures, Light, Mesh, Part, SharedStage, Stage},
 };
 use glam::Vec4;
@@ -187,13 +190,29 @@ impl Geometry {
             lists: per_list!(L => of_list::<L>(L::of_mut(&mut pools.lists), totals)?),
             vertices: None,
             instances: None,
+            width_in_instances: None,
         };
         geometry.instances = Instances::new(&pools.instances, first_instance, &geometry, totals);
+        geometry.width_in_instances = geometry.width_in(&pools.instances);
         if !totals.features.uses(MaterialTag::CUT_OUT) {
             geometry.shell_planes = Some(Vec::new());
         }
         geometry.vertices = Vertices::new(pools.lists.Mesh.shapes, &mut totals.features);
         Ok(geometry)
+    }
+
+    /// The width of the narrowest sphere or stick that a look at some of `instances` finds.
+    fn width_in(&self, instances: &[Instance]) -> Option<f32> {
+        const LOOKS: usize = 256;
+        let width_of = |Instance { prototype, to_world, .. }: &Instance| {
+            let mut width = None;
+            for_each_list!(L => if prototype.kind == L::KIND {
+                let set = L::of(&self.lists);
+                width = set.prototypes[prototype.index].and_then(|root| set.bvh.width_under(root.node));
+            });
+            Some(width? * libm::cbrt(to_world.matrix3.determinant().abs()) as f32)
+        };
+        instances.iter().step_by(instances.len() / LOOKS + 1).filter_map(width_of).reduce(f32::min)
     }
 }
 

@@ -66,6 +66,14 @@ impl Media {
         Self { media, tree: layout.roots[0].map(|root| (layout.nodes, root)) }
     }
 
+    /// About `most` boxes that hold them all.
+    pub(super) fn cover(&self, most: usize) -> Vec<Aabb> {
+        match &self.tree {
+            Some((nodes, root)) => bvh::cover(nodes, root, most, &|_, bounds| vec![bounds]),
+            None => self.media.iter().map(|medium| medium.bounds).collect(),
+        }
+    }
+
     /// The most stack entries that a ray needs in its tree; none without one.
     pub(super) fn depth(&self) -> Option<usize> {
         self.tree.as_ref().map(|(_, root)| root.depth)

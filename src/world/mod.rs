@@ -26,7 +26,7 @@ use crate::{
         Materials, Space,
         lights::{Lamps, Sky},
     },
-    shapes::{Aabb, Family, Giant, MovingSphere, Obstacle, PerList, Quad, ShapeList},
+    shapes::{Aabb, Family, Giant, MovingSphere, Obstacle, PerList, Quad, ShapeList, Sweep},
     stage::{Bounds, Light, Rgb},
 };
 use instances::Instances;
@@ -83,6 +83,8 @@ struct Geometry {
     shell_planes: Option<Vec<glam::Vec4>>,
     vertices: Option<Vertices>,
     instances: Option<Instances>,
+    /// About the width of the narrowest sphere or stick in those.
+    width_in_instances: Option<f32>,
 }
 
 struct Sets;
@@ -123,14 +125,26 @@ impl World {
         self.bounds
     }
 
-    /// Boxes that hold all that a ray can meet, about `most` for each tree; none if there are volumes.
-    pub(crate) fn cover(&self, most: usize) -> Option<Vec<Aabb>> {
-        let mut boxes = Vec::new();
+    /// Boxes that hold all that a ray can meet, about `most` for each tree.
+    pub(crate) fn cover(&self, most: usize) -> Vec<Aabb> {
+        let mut boxes = self.media.cover(most);
         for geometry in &self.geometries {
             for_each_set!(geometry, set => boxes.extend(set.bvh.cover(most)));
             boxes.extend(geometry.instances.iter().flat_map(|instances| instances.cover(geometry, most)));
         }
-        self.media.is_empty().then_some(boxes)
+        boxes
+    }
+
+    /// As [`Self::cover`], for spheres and sticks alone, and with their widths.
+    pub(crate) fn sweeps(&self, most: usize) -> Vec<Sweep> {
+        let mut sweeps = Vec::new();
+        for geometry in &self.geometries {
+            for_each_set!(geometry, set => sweeps.extend(set.bvh.sweeps(most)));
+            if let Some((instances, width)) = geometry.instances.as_ref().zip(geometry.width_in_instances) {
+                sweeps.extend(instances.cover(geometry, most).iter().map(|bounds| Sweep::of_box(bounds, width)));
+            }
+        }
+        sweeps
     }
 
     /// The lanes whose shape is flat.

@@ -264,6 +264,79 @@ fn specks_far_smaller_than_a_pixel_are_not_lost() {
 }
 
 #[test]
+fn thin_shapes_are_not_lost_in_front_of_a_floor() {
+    let folder = Folder::with(SCENE);
+    let speck = |at: u32| format!("C {} {} {}\n", at % 5 * 9, at / 5 % 5 * 10, at / 25 * 11);
+    folder.write("specks.xyz", format!("125\n\n{}", (0..125).map(speck).collect::<String>()));
+    let job = "specks.xyz --size 131x75 --floor --elevation 60 --set particles.color=black --bit-depth 16";
+    let thin = format!("{job} --radius 0.15");
+    // A raw picture of the same film shows which samples it holds.
+    folder.run(&format!("render {thin} --shard 0/1 -o all.part"));
+    let planned = folder.merged("planned.pfm", "all.part");
+    let even = folder.pfm(&thin);
+    let bare = folder.pfm(&format!("{job} --radius 0.0001"));
+    let specks: Vec<_> = (0..even.len()).filter(|&at| even[at].x < 0.95 * bare[at].x).collect();
+    assert!(specks.len() > 40, "{}", specks.len());
+    assert!(specks.iter().all(|&at| planned[at] == even[at]));
+    let whole = folder.png(&thin);
+    let expected: Vec<_> = (29..46).flat_map(|y| &whole[y * 131 + 51..][..30]).copied().collect();
+    assert!(folder.png(&format!("{thin} --crop 51,29,30,17")) == expected);
+}
+
+#[test]
+fn the_edges_of_a_cell_get_the_most_samples_but_not_all_between_them() {
+    let folder = Folder::with(SCENE);
+    folder.write("cell.xyz", "1\nLattice=\"20 0 0 0 20 0 0 0 20\"\nC 10 10 10\n");
+    let mean = folder.stats("cell.xyz --size 320x180 --floor --cell")["mean_samples"].as_f64().unwrap();
+    assert!((8.0..32.0).contains(&mean), "{mean}");
+}
+
+#[test]
+fn the_backdrop_is_skipped_with_a_lens_a_volume_or_shapes_behind_the_camera() {
+    let head = r#"
+image = { width = 160, height = 96, backdrop = [0.2, 0.4, 0.6] }
+render = { samples = 7 }
+camera = { from = [0, 0, 9], to = [0, 0, 0], vfov = 60 }
+"#;
+    let ball = "sphere = [{ center = [0, 0, 0], radius = 0.5 }]";
+    let cases = [
+        (ball, "--set camera.aperture=1.5 --set camera.focus_distance=4"),
+        (ball, "--set camera.aperture=2 --set camera.focus_distance=40"),
+        ("volume = [{ center = [1, 0, 0], radius = 1, density = 1 }]", ""),
+        ("sphere = [{ center = [0, 0, 0], radius = 0.5 }, { center = [0, 0, 20], radius = 3 }]", ""),
+        ("quad = [{ corner = [2, -3, 0], u = [1, 0, 0], v = [0, 0, 30] }]", ""),
+        ("quad = [{ corner = [2, -3, 0], u = [1, 0, 0], v = [0, 0, 30] }]", "--set camera.aperture=0.3"),
+    ];
+    for (shapes, flags) in cases {
+        let folder = Folder::with(&format!("{head}{shapes}"));
+        let [skipped, traced] = ["-o a.pfm", "-o b.pfm --noise 1e-9"]
+            .map(|way| folder.stats(&format!("scene.toml {flags} {way}"))["rays"].as_u64().unwrap());
+        assert!(folder.pixels("a.pfm").0 == folder.pixels("b.pfm").0, "{shapes} {flags}");
+        assert!(skipped < traced / 2, "{shapes} {flags}: {skipped} of {traced}");
+    }
+}
+
+#[test]
+fn a_backdrop_that_is_stored_once_for_each_tile_can_still_become_uneven() {
+    use spherule::render::{Film, Planes, Renderer, Tile};
+    let folder = with_atoms(SCENE);
+    let scene = spherule::load::open(&folder.path("atoms.xyz"), &["camera.zoom=0.4".into()]).unwrap();
+    let mut loader = spherule::load::Loader::new(scene).unwrap();
+    let shot = loader.still().unwrap();
+    let world = spherule::World::compile(shot.stage).unwrap();
+    let renderer = Renderer::new(&world, &shot.camera, &loader.settings()).unwrap();
+    let [direct, staged] = [0, 2].map(|first| {
+        let mut film = Film::new([131, 75], None, Tile::Size(16, 8), Planes::default()).unwrap();
+        if first > 0 {
+            assert_eq!(renderer.render(&mut film, first).samples, 2 * 131 * 75);
+        }
+        renderer.render_with(&mut film, |x, y| 2 + (x + y) % 3, |_| std::ops::ControlFlow::Continue(()));
+        (0..75).flat_map(|y| film.row(y)).flat_map(|pixel| pixel.sums()).copied().collect::<Vec<_>>()
+    });
+    assert!(direct == staged);
+}
+
+#[test]
 fn skipping_the_backdrop_changes_no_value() {
     let folder = with_atoms(SCENE);
     for flags in ["--background 0.3,0.6,0.1", "--transparent --projection orthographic", "--zoom 3 --style sticks"] {
