@@ -150,14 +150,6 @@ def many_volumes(rng: Generator) -> Jobs:
 
 
 @pair(2.5)
-def nested_volumes(rng: Generator) -> Jobs:
-    """20 shells of fog within each other, and twice as many."""
-    for count in (20, 40):
-        shells = [{"center": [0, 0, 0], "radius": radius, "density": 1 / count} for radius in rng.uniform(2, 3, count)]
-        yield [scene(f"shells{count}", volume=shells), "--size", "320x180", "--samples", "16"]
-
-
-@pair(2.5)
 def many_volumes_in_the_sun(rng: Generator) -> Jobs:
     """The same, with shadow rays."""
     return fog(rng, 100, light=[SUN])

@@ -95,7 +95,9 @@ impl Shape for Quad {
     #[inline(always)]
     fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>, [distance, ranked]: [Float<W>; 2]) -> Float<W> {
         let point = ray.origin.along(ray.direction, distance);
-        let inside = coordinate(shape, ACROSS, point).abs().max(coordinate(shape, UPWARD, point).abs()).le(1.0);
+        // As whole numbers, which leaves the units that multiply free.
+        let aside = coordinate(shape, ACROSS, point).abs().bits().max(coordinate(shape, UPWARD, point).abs().bits());
+        let inside = aside.signed_le(aside.w().uint(1f32.to_bits()));
         (inside & ranked.gt(ray.start)).select(ranked, distance.w().splat(f32::INFINITY))
     }
 
