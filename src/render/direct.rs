@@ -6,6 +6,7 @@ use super::{
     wave::{Paths, Shadows, Wave},
 };
 use crate::{
+    World,
     bvh::{Beams, NO_HIT, Query},
     math::{At, Float, Vector, Width, kernel},
     shading::{
@@ -18,6 +19,9 @@ use crate::{
 
 /// More suns than this share so many shadow rays: from a path's first point, where noise shows most, and from later ones.
 const MOST_SUN_RAYS: [usize; 2] = [16, 4];
+
+/// A lamp below this share of the world's width casts hard shadows.
+const SMALL_LAMP: f64 = 0.02;
 
 /// From one ray's number to that of the next ray to the same source. It is more than there are sources.
 const PART_STRIDE: u32 = 256;
@@ -54,12 +58,14 @@ impl Source<'_> {
         }
     }
 
-    /// Whether it casts hard shadows, and so gives hardly any noise.
-    pub fn is_sharp(self) -> bool {
+    /// Whether it casts hard shadows, in `world`.
+    pub fn is_sharp(self, world: &World) -> bool {
         match self {
-            Self::Lamps(lamps) => lamps.is_one_point,
+            Self::Lamps(lamps) => {
+                f64::from(lamps.width) < SMALL_LAMP * world.bounds().size().max_element() * world.space.scale
+            }
             Self::Environment(_, band) => band.is_narrow,
-            Self::Suns(suns) => matches!(suns, [sun] if !sun.is_wide()),
+            Self::Suns(suns) => matches!(suns, [sun] if sun.is_sharp()),
         }
     }
 

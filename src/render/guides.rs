@@ -37,7 +37,7 @@ pub(crate) struct Guides {
     pub normal: [f32; 3],
     /// How far the first surface of any kind lies, in the widths of a pixel there.
     pub depth: f32,
-    /// The light that the first wide sun would give if nothing were in its way.
+    /// The light that the first soft sun would give if nothing were in its way.
     pub sunlight: f32,
     /// How many paths these are.
     pub hits: f32,
@@ -147,7 +147,7 @@ impl Wave {
         let world = pass.renderer.world;
         let is_lit = pass.renderer.settings.integrator == Integrator::Path;
         let has_gathered = is_lit && pass.gathers();
-        let sun = pass.renderer.suns.iter().find(|sun| sun.is_wide()).filter(|_| is_lit);
+        let sun = pass.renderer.suns.iter().find(|sun| !sun.is_sharp()).filter(|_| is_lit);
         if bounce > 1 && !record.is_open {
             return;
         }

@@ -198,8 +198,9 @@ impl Wave {
                 self.regularize(w);
             }
             // Light with hard shadows comes before the guides, so that the noise filter leaves it alone.
-            let sources =
-                |are_sharp| pass.sources(bounce).filter(move |(source, _)| !last && source.is_sharp() == are_sharp);
+            let sources = |are_sharp| {
+                pass.sources(bounce).filter(move |(source, _)| !last && source.is_sharp(world) == are_sharp)
+            };
             sources(true).for_each(|source| self.add_direct_light(w, pass, bounce, source));
             if pass.planes.guides && settings.integrator != Integrator::Normals {
                 self.record_guides(w, pass, bounce);

@@ -226,9 +226,14 @@ fn it_never_raises_the_error_and_fades() {
 fn hard_shadows_stay_as_they_were_rendered() {
     let post = |at: i32| format!("[[box]]\nmin = [{0}e-2, 0, 0]\nmax = [{1}e-2, 1.5, 0.05]\n", at * 25, at * 25 + 5);
     let posts: String = (-8..8).map(post).collect();
-    for light in ["type = 'sun', direction = [0.3, -1, 1]", "type = 'point', position = [-1, 5, -5], intensity = 150"] {
+    for light in [
+        "light = [{ type = 'sun', direction = [0.3, -1, 1] }]",
+        "light = [{ type = 'sun', direction = [0.3, -1, 1], angle = 6 }]",
+        "light = [{ position = [-1, 5, -5], type = 'point', intensity = 150 }, { position = [4, 4, -3], type = 'point' }]",
+        "sphere = [{ center = [-1, 5, -5], radius = 0.05, material = { type = 'light', emission = 12000 } }]",
+    ] {
         let head = "camera = { from = [0, 4, 7], to = [0, 0.5, 0] }\nbackground = { type = 'color', color = 0.3 }";
-        let folder = Folder::with(&format!("{head}\nlight = [{{ {light} }}]\n[floor]\n{posts}"));
+        let folder = Folder::with(&format!("{head}\n{light}\n[floor]\n{posts}"));
         let job = "scene.toml --size 160x120 --crop 50,50,60,40";
         let truth = folder.png(&format!("{job} --samples 1024 --seed 9"));
         for samples in [1, 4, 16] {

@@ -12,6 +12,9 @@ use crate::{
 };
 use std::f32::consts::TAU;
 
+/// Up to this many lamps cast shadows that can be told apart.
+const FEW: usize = 16;
+
 /// The lamp index of a shape that is not sampled. Only bounces find its light.
 pub(crate) const NO_LAMP: u32 = u32::MAX;
 
@@ -25,8 +28,8 @@ pub(crate) struct Lamps {
     tree: LampTree,
     /// Whether any is a point or a spot.
     pub has_points: bool,
-    /// Whether that is the only one.
-    pub is_one_point: bool,
+    /// The width of the largest; infinite if there are so many that they blur each other's shadows.
+    pub width: f32,
     /// Whether all are quads or triangles that are opaque and have no texture, as most scenes' are.
     pub are_plain: bool,
 }
@@ -63,7 +66,8 @@ impl Lamps {
         let mut bounded: Vec<_> = bounded.filter(|light| light.power > 0.0 && light.bounds.is_finite()).collect();
         let tree = (!bounded.is_empty()).then(|| LampTree::new(&mut bounded))?;
         let has_points = bounded.iter().any(|light| given[light.index as usize].place[3] == POINT);
-        let is_one_point = has_points && bounded.len() == 1;
+        let widths = bounded.iter().map(|light| light.bounds.size().max_element());
+        let width = if bounded.len() <= FEW { widths.fold(0.0, f32::max) } else { f32::INFINITY };
         let are_plain = bounded.iter().all(|light| given[light.index as usize].is_plain());
         let mut lamps = vec![Lamp::default(); tree.numbers()];
         let mut numbers = vec![NO_LAMP; given.len() + 1];
@@ -71,7 +75,7 @@ impl Lamps {
             lamps[number as usize] = given[index as usize];
             numbers[index as usize] = number;
         }
-        Some(Self { lamps, numbers, prototypes, tree, has_points, is_one_point, are_plain })
+        Some(Self { lamps, numbers, prototypes, tree, has_points, width, are_plain })
     }
 
     /// A way from `point` to one of the lamps, in the lanes of `mask`.

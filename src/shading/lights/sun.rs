@@ -39,6 +39,11 @@ impl Sun {
         self.height < 1.6e-4
     }
 
+    /// Whether it is under 15 degrees wide, so that the shadows of thin things have edges.
+    pub fn is_sharp(&self) -> bool {
+        self.height < 8.5e-3
+    }
+
     /// Whether it is over five degrees wide, so that bounces find it often enough to give its caustics.
     pub fn is_wide(&self) -> bool {
         self.pdf() < WIDE_PDF
