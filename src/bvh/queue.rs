@@ -7,6 +7,7 @@
 use super::{
     Leaves, RayRows, Rays, Targets,
     node::{DONE, LEAF, Stacks},
+    stream::RAY_BITS,
 };
 use crate::math::{At, Column, MAX_LANES, Mask, Uint, WAVE, Width, kernel};
 use bytemuck::Zeroable;
@@ -28,7 +29,7 @@ impl Visits<'_> {
     #[inline(always)]
     pub fn get<W: Width>(self, at: At<W>) -> (Uint<W>, Uint<W>) {
         let keys = Uint::load(at.w, &self.keys[at.index()..]);
-        (keys & (WAVE as u32 - 1), Uint::load(at.w, &self.targets[at.index()..]) & !LEAF)
+        (keys & RAY_BITS, Uint::load(at.w, &self.targets[at.index()..]) & !LEAF)
     }
 
     /// Each ray and the number of the node or leaf that it visits.

@@ -14,7 +14,6 @@ use crate::{
         bsdf::{Interaction, cosine_direction},
         lights::{Band, Environment, FAR, Lamps, LightSample, Sky, Sun, mis_weight},
     },
-    world::Samplers,
 };
 
 /// More suns than this share so many shadow rays: from a path's first point, where noise shows most, and from later ones.
@@ -139,7 +138,7 @@ impl Wave {
         let world = pass.renderer.world;
         if !world.media.is_empty() {
             let Shadows { rays, light, .. } = &mut *self.shadows;
-            let samplers = Samplers { key: &self.paths.key, reversed_index: &self.paths.reversed_index, bounce };
+            let samplers = self.paths.samplers(bounce);
             rays.count = self.paths.rays.count;
             world.attenuate(w, (rays, light), &mut self.tracer, (samplers, number));
         }

@@ -115,7 +115,7 @@ impl<'a> Renderer<'a> {
     ) -> Progress {
         let mut goals = Goals::new(film, samples, is_adaptive);
         // Until the first samples have told how many follow, the most are expected.
-        let all = Goals::new(film, samples, false).total();
+        let all = film.window().area() as u64 * u64::from(samples);
         let pilot = self.render_with(film, |x, y| goals.at(x, y), |so_far| watch(so_far, all));
         if pilot.cancelled || !goals.is_adaptive() {
             return pilot;

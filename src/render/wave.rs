@@ -5,7 +5,7 @@ use crate::{
     bvh::{Beams, Query, Rays},
     math::{At, Column, Column3, WAVE, Width, kernel},
     shading::{Dimension, Interior, Kind, MaterialTag, Points, Sampler},
-    world::{Filter, Tracer},
+    world::{Filter, Samplers, Tracer},
 };
 use bytemuck::{Zeroable, zeroed_box};
 use rand_pcg::Pcg64Mcg;
@@ -93,7 +93,12 @@ pub(super) struct Wave {
 impl Paths {
     #[inline(always)]
     pub fn sampler<W: Width>(&self, at: At<W>, bounce: u32) -> Sampler<W> {
-        Sampler { key: self.key.uint(at), reversed_index: self.reversed_index.uint(at), bounce }
+        self.samplers(bounce).at(at)
+    }
+
+    #[inline(always)]
+    pub fn samplers(&self, bounce: u32) -> Samplers<'_> {
+        Samplers { key: &self.key, reversed_index: &self.reversed_index, bounce }
     }
 }
 

@@ -5,7 +5,7 @@
 use super::{Tracer, World};
 use crate::{
     bvh::{self, NO_HIT, Node, Rays, Root},
-    math::{Column, Column3, Float, Mask, Uint, Vector, Width, kernel},
+    math::{At, Column, Column3, Float, Mask, Uint, Vector, Width, kernel},
     shading::{Dimension, Medium, MediumLanes, Sampler, lights::FAR},
     shapes::Aabb,
 };
@@ -33,6 +33,13 @@ pub(crate) struct Samplers<'a> {
     pub key: &'a Column,
     pub reversed_index: &'a Column,
     pub bounce: u32,
+}
+
+impl Samplers<'_> {
+    #[inline(always)]
+    pub fn at<W: Width>(self, at: At<W>) -> Sampler<W> {
+        Sampler { key: self.key.uint(at), reversed_index: self.reversed_index.uint(at), bounce: self.bounce }
+    }
 }
 
 /// A ray and a volume whose box it has entered, in each lane of `mask`. Several may have the same ray.
@@ -115,11 +122,10 @@ impl World {
         if self.media.tree.is_some() {
             return self.collide_in_tree(w, rays, tracer, samplers);
         }
-        let Samplers { key, reversed_index, bounce } = samplers;
         kernel!(w, {
             for at in w.groups(rays.count) {
                 let ray = rays.get(at);
-                let sampler = Sampler { key: key.uint(at), reversed_index: reversed_index.uint(at), bounce };
+                let sampler = samplers.at(at);
                 for (medium, volume) in self.media.iter().zip(0..) {
                     let medium = MediumLanes::new(slice::from_ref(medium), w.uint(0));
                     let (entry, length) = medium.stretch(ray.origin, ray.direction, rays.distance.get(at));
@@ -217,11 +223,11 @@ impl World {
         w: W,
         count: usize,
         (sums, limits): (&mut Column, &mut Column),
-        (Samplers { key, reversed_index, bounce }, source): (Samplers, u32),
+        (samplers, source): (Samplers, u32),
     ) {
         kernel!(w, {
             for at in w.groups(count) {
-                let sampler = Sampler { key: key.uint(at), reversed_index: reversed_index.uint(at), bounce };
+                let sampler = samplers.at(at);
                 let limit = free_depth(sampler, w.uint(0), source + 1) + ROULETTE_DEPTH;
                 limits.set_uint(at, (limit * STEPS_PER_DEPTH).to_whole());
                 sums.set_uint(at, w.uint(0));
