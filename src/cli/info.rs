@@ -1,6 +1,6 @@
 //! `spherule info`.
 
-use super::{args::InputArgs, print, tell};
+use super::{args::SceneArgs, print, tell};
 use crate::{Result, job::Summary, load::Loader};
 use std::{collections::BTreeMap, process::ExitCode};
 
@@ -10,19 +10,19 @@ const MOST_NAMES: usize = 24;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    input: InputArgs,
+    scene: SceneArgs,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let scene = args.input.open_with([])?;
-    let path = &args.input.path;
+    let scene = args.scene.open([])?;
+    let path = &args.scene.input.path;
     let frame = scene.animation.frame;
     let summary = match (&scene.particles[..], &scene.meshes[..]) {
         // Only the scene shows what its keys do to the file.
-        _ if !args.input.set.is_empty() => Summary::of_scene(&mut Loader::new(scene)?),
+        _ if args.scene.changes_what_is_drawn() => Summary::of_scene(&mut Loader::new(scene)?),
         ([particles], _) if particles.file == *path => {
             let assembly = particles.style.assembly.as_ref().map(|name| name.0.as_str());
             Summary::of_particles(path, particles.topology.as_deref(), frame, assembly)

@@ -12,7 +12,7 @@ use crate::{
     formats::particles::{Assembly, AssemblyUnit, Cell, Frame},
     parallel,
     scene::{KeyError, Name},
-    stage::Bounds,
+    stage::{Bounds, Part, Placement},
 };
 use glam::{DAffine3, DVec3, IVec3, UVec3};
 use std::collections::HashSet;
@@ -68,6 +68,16 @@ pub(super) fn assembly_note(&Context { frame, style, .. }: &Context) -> Option<S
     })
 }
 
+/// Places `parts` once for each of `copies`.
+pub(super) fn multiply(parts: &mut [Part], copies: &[DAffine3]) {
+    for part in parts.iter_mut().filter(|_| copies != [DAffine3::IDENTITY]) {
+        let moved = |&copy: &DAffine3| {
+            part.placements.iter().map(move |own| Placement { transform: copy * own.transform, ..*own })
+        };
+        part.placements = copies.iter().flat_map(moved).collect();
+    }
+}
+
 /// The atoms of one piece of an assembly.
 fn members(frame: &Frame, unit: &AssemblyUnit) -> Kept {
     let Some(groups) = frame.subunits.as_ref().or(frame.chains.as_ref()) else { return Kept::All };
@@ -109,7 +119,7 @@ impl Copies {
     }
 
     /// The kept particles of `model` with their bonds, in pieces that each have their own copies.
-    pub fn place(self, mut model: Model, kept: &Kept, bonds: Vec<Bonds>) -> Vec<Piece> {
+    pub fn place(&self, mut model: Model, kept: &Kept, bonds: Vec<Bonds>) -> Vec<Piece> {
         let mut pieces = Vec::new();
         for Bonds { step, pairs } in bonds {
             match self.cell.filter(|_| step != IVec3::ZERO) {
@@ -120,22 +130,34 @@ impl Copies {
                 None => model.bonds = pairs,
             }
         }
-        let moves = self.moves(IVec3::ZERO);
-        for (members, operators) in &self.units {
-            let mut unit = model.clone();
-            unit.retain(&Kept::Only(parallel::tabulate(model.spheres.len(), |at| kept.has(at) && members.has(at))));
-            let copies = moves.iter().flat_map(|&image| operators.iter().map(move |&copy| image * copy)).collect();
-            pieces.push(Piece { model: unit, copies });
-        }
         if self.units.is_empty() {
             model.retain(kept);
-            pieces.insert(0, Piece { model, copies: moves });
+            pieces.insert(0, Piece { model, copies: self.moves(IVec3::ZERO) });
+            return pieces;
+        }
+        for (members, copies) in self.groups(kept, model.spheres.len()) {
+            let mut unit = model.clone();
+            unit.retain(&members);
+            pieces.push(Piece { model: unit, copies });
         }
         pieces
     }
 
+    /// The kept ones of `count` particles, in groups that each have their own copies.
+    pub fn groups(&self, kept: &Kept, count: usize) -> Vec<(Kept, Vec<DAffine3>)> {
+        let moves = self.moves(IVec3::ZERO);
+        if self.units.is_empty() {
+            return vec![(kept.clone(), moves)];
+        }
+        let group = |(members, operators): &(Kept, Vec<DAffine3>)| {
+            let copies = moves.iter().flat_map(|&image| operators.iter().map(move |&copy| image * copy)).collect();
+            (Kept::Only(parallel::tabulate(count, |at| kept.has(at) && members.has(at))), copies)
+        };
+        self.units.iter().map(group).collect()
+    }
+
     /// Moves to each image whose neighbour `step` cells away is drawn too.
-    fn moves(&self, step: IVec3) -> Vec<DAffine3> {
+    pub fn moves(&self, step: IVec3) -> Vec<DAffine3> {
         let Some(cell) = &self.cell else { return vec![DAffine3::IDENTITY] };
         let IVec3 { x, y, z } = self.counts;
         let images = (0..x * y * z).map(|at| IVec3::new(at % x, at / x % y, at / (x * y)));

@@ -1,8 +1,10 @@
 //! From a frame of particles to spheres, sticks and materials on a stage.
 
+mod annotations;
 mod bonds;
 mod cell;
 mod copies;
+mod crystal;
 mod cut;
 mod data;
 mod elements;
@@ -10,18 +12,24 @@ mod error;
 mod file_radii;
 mod fixed;
 mod identity;
+mod isosurface;
+mod layer;
 mod legend;
 mod model;
 mod overrides;
 mod paint;
 mod palette;
+mod residues;
 mod scale;
 mod scheme;
 mod select;
+mod selection;
 mod sizes;
 mod spacing;
+mod styles;
 mod water;
 
+pub use annotations::Annotations;
 pub use copies::assembly_extent;
 pub use cut::CutForm;
 pub(crate) use file_radii::settle as settle_radii;
@@ -31,22 +39,15 @@ pub use legend::{Legend, Overlay};
 use crate::{
     Notice, Result,
     formats::particles::Frame,
-    scene::{KeyError, MaterialRef, Representation, Style},
+    scene::{KeyError, MaterialRef, Particles, Style},
     stage::{Material, Stage},
 };
-use bonds::Rule;
 use copies::Copies;
 use error::AtKey;
-use model::{Model, Piece};
-use overrides::Overrides;
-use paint::Paint;
-use scheme::Scheme;
-use sizes::Sizes;
+use layer::Drawing;
 use spacing::Spacing;
 use std::{mem::take, sync::OnceLock};
-
-/// Past this many particles a highlight is smaller than a pixel, and not worth its time.
-const MOST_GLOSSY: usize = 200_000;
+use styles::Told;
 
 /// What [`draw`] leaves for its caller.
 #[derive(Debug, Clone, Default)]
@@ -54,11 +55,13 @@ pub struct Figure {
     /// To give to [`draw`] for the other frames of a movie.
     pub fixed: Fixed,
     /// To draw over the finished picture.
-    pub legend: Option<Legend>,
+    pub annotations: Annotations,
     /// What the user should be told.
     pub notices: Vec<Notice>,
-    /// The one of `notices` that is about the colour scale, which other frames of a movie may yet change.
-    pub(crate) scale_notice: Option<Notice>,
+    /// Those of `notices` that are about colour scales, which other frames of a movie may yet change.
+    pub(crate) scale_notices: Vec<Notice>,
+    /// The secondary structure of a cartoon.
+    pub(crate) secondary: String,
 }
 
 /// What every step reads.
@@ -89,13 +92,14 @@ impl Context<'_> {
 /// frame is one of a movie: it keeps that colour range, radius and palette, and a selection may come up empty.
 pub fn draw(
     mut frame: Frame,
-    style: &Style,
+    given: &Particles,
     material: Option<Material>,
     resolve: &mut dyn FnMut(&MaterialRef) -> Result<Material>,
     fixed: Option<&Fixed>,
     cut_form: CutForm,
     stage: &mut Stage,
 ) -> Result<Figure, KeyError> {
+    let style = &given.style;
     let mut figure = Figure { fixed: fixed.cloned().unwrap_or_default(), ..Figure::default() };
     let mut notes = Vec::new();
     let mut color_note = None;
@@ -105,6 +109,7 @@ pub fn draw(
         file_radii::settle(&mut frame, style, &mut figure.fixed, &mut notes);
         figure.notices.extend(file_radii::replace_wild(&mut frame, style));
         color_note = paint::settle_file_colors(&mut frame, &mut figure.fixed);
+        crystal::complete(&mut frame, given, &mut Told { fixed: &mut figure.fixed, notes: &mut notes })?;
     }
     let spacing = figure.fixed.spacing.map_or_else(OnceLock::new, OnceLock::from);
     let context = Context { frame: &frame, style, strict: fixed.is_none(), spacing: &spacing, water: OnceLock::new() };
@@ -116,6 +121,10 @@ pub fn draw(
     if style.cell.unwrap_or_else(|| frame.cell.is_some() && cell_belongs()) {
         cell::draw(&frame, style, stage).at(&["cell"])?;
     }
+    let first = stage.parts.len();
+    isosurface::draw(&context, given, &mut Told { fixed: &mut figure.fixed, notes: &mut notes }, stage)?;
+    copies::multiply(&mut stage.parts[first..], &copies.moves(glam::IVec3::ZERO));
+    figure.annotations.add_frame(&context, given)?;
     // A simulation that pours its particles in starts with none.
     if frame.spheres.is_empty() {
         return Ok(figure);
@@ -123,42 +132,32 @@ pub fn draw(
     notes.extend(copies::assembly_note(&context).into_iter().chain(select::water_note(&context)).map(Notice::Note));
 
     let kept = select::kept(&context)?;
-    let overrides = Overrides::new(&context, &mut figure.notices)?;
-    let mut sizes = Sizes::new(&context, &overrides);
-    let scheme = Scheme::new(&context, &kept, material.is_some(), &mut figure.fixed)?;
-    let glossy = *figure.fixed.glossy.get_or_insert(frame.spheres.len() * copies.count() <= MOST_GLOSSY);
-    let paint = Paint::new(&frame, &scheme, material.unwrap_or_else(|| palette::finish(glossy)), &overrides, resolve)?;
-    let materials = paint.materials(2.0 * sizes.typical(&frame), stage);
-    let colors = paint.file_colors();
-    let bonds = match style.style.unwrap_or_default() {
-        Representation::Spheres => Vec::new(),
-        _ => {
-            let rule = Rule::choose(&frame, style.bond_cutoff, context.spacing(), figure.fixed.is_trace == Some(true));
-            notes.extend(rule.note());
-            bonds::find(&context, &kept, &rule, copies.joined())
-                .at(&[style.bond_cutoff.map_or("style", |_| "bond_cutoff")])?
-        }
-    };
+    let companions = styles::companions(&context, &kept).at(&["style"])?;
+    if style.style == Some(crate::scene::Representation::Cartoon) {
+        figure.secondary = styles::secondary(&context);
+    }
+    let mut drawing =
+        Drawing { copies: &copies, resolve, figure: &mut figure, notes: &mut notes, uses_file_colors: false, stage };
+    let mut layers = Vec::from_iter(drawing.add(&context, kept, material.clone())?);
+    for companion in companions {
+        let context = Context { style: &companion.style, water: OnceLock::new(), ..context };
+        layers.extend(drawing.add(&context, companion.kept, material.clone())?);
+    }
+    let color_note = color_note.filter(|_| drawing.uses_file_colors);
     notes.extend(identity::elements_note(&frame).filter(|_| spacing.get().is_some_and(|spacing| spacing.atomic)));
-    notes.extend([sizes.note.take(), color_note.filter(|_| scheme.uses_file_colors())].into_iter().flatten());
+    notes.extend(color_note);
     // The guesses of a movie are told once, by the frame that settles them.
     if !std::mem::replace(&mut figure.fixed.is_settled, true) {
         figure.notices.extend(notes);
     }
-    figure.notices.extend(scheme.note.clone());
-    figure.scale_notice = scheme.note;
-    figure.legend = scheme.legend;
     figure.fixed.spacing = spacing.get().copied();
 
     let origin = frame.origin;
-    let mut spheres = take(&mut frame.spheres);
-    sizes.apply(&frame, &mut spheres);
-    drop(frame);
-    let model = Model { spheres, materials, colors, bonds: Vec::new(), shows_spheres: true };
-    let pieces = copies.place(model, &kept, bonds);
-    for Piece { model, copies } in cut::apply(pieces, origin, &style.cut, fixed.is_none(), cut_form, &mut figure.fixed)?
-    {
-        model.into_parts(origin, &copies, sizes.stick, &mut stage.parts);
+    let mut layers = layers.into_iter().peekable();
+    while let Some(balls) = layers.next() {
+        let spheres = if layers.peek().is_some() { frame.spheres.clone() } else { take(&mut frame.spheres) };
+        let pieces = balls.pieces(&frame, spheres, &copies);
+        layer::finish(pieces, origin, &style.cut, fixed.is_none(), cut_form, &mut figure.fixed, stage)?;
     }
     Ok(figure)
 }

@@ -8,6 +8,7 @@ use crate::{
 use glam::{DAffine3, DVec3, Vec3};
 
 /// Which particles stay.
+#[derive(Clone)]
 pub(super) enum Kept {
     All,
     Only(Vec<bool>),

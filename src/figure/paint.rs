@@ -12,7 +12,7 @@ use crate::{
     formats::particles::Frame,
     parallel,
     scene::{KeyError, MaterialRef},
-    stage::{Material, Materials, Rgb, Stage},
+    stage::{Material, Materials, Rgb, Stage, color::from_srgb8},
 };
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -98,6 +98,33 @@ impl<'a> Paint<'a> {
         used.into_iter().for_each(|code| ids[code] = add(code));
         parallel::update(&mut codes, |_, code| *code = ids[*code as usize]);
         Materials::Each(codes)
+    }
+
+    /// The particle's colour, wherever it comes from.
+    #[inline]
+    pub fn color(&self, particle: usize) -> Rgb {
+        let code = self.code(particle) as usize;
+        let own = || palette::color_of(&self.finishes[code / self.colors.len()]);
+        let color = self.colors[code % self.colors.len()].unwrap_or_else(own);
+        match code == 0 && self.scheme.uses_file_colors() {
+            true => color * from_srgb8(self.frame.colors[particle]),
+            false => color,
+        }
+    }
+
+    /// The finishes, for shapes that have their own colours. Glass keeps the tint that it was given.
+    pub fn white_finishes(&self, thickness: f32) -> Vec<Material> {
+        let whitened = |finish: &Material| match finish {
+            Material::Glass { .. } => finish.clone(),
+            _ => palette::recolored(finish, Rgb::ONE, thickness),
+        };
+        self.finishes.iter().map(whitened).collect()
+    }
+
+    /// The particle's index into [`Self::white_finishes`].
+    #[inline]
+    pub fn finish(&self, particle: usize) -> usize {
+        self.finish_overrides.of(self.frame, particle).unwrap_or(0) as usize
     }
 
     /// The file's colours where they apply, and white where an override does.

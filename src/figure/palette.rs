@@ -83,6 +83,16 @@ pub(super) fn recolored(material: &Material, new: Rgb, thickness: f32) -> Materi
     material
 }
 
+/// The colour that [`recolored`] replaces.
+pub(super) fn color_of(material: &Material) -> Rgb {
+    match material {
+        Material::Diffuse { color } | Material::Metal { color, .. } => color.value,
+        Material::Principled(principled) => principled.color.value,
+        Material::Light { emission } => emission.value / emission.value.max_element().max(f32::MIN_POSITIVE),
+        Material::Glass { .. } => Rgb::ONE,
+    }
+}
+
 fn from_code(code: u32) -> Rgb {
     let [_, rgb @ ..] = code.to_be_bytes();
     from_srgb8(rgb)

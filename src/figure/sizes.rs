@@ -43,7 +43,7 @@ impl Sizes {
         let style = context.style;
         let representation = style.style.unwrap_or_default();
         let stick = match representation {
-            Representation::Spheres => 0.0,
+            Representation::Spheres | Representation::Surface => 0.0,
             _ => style.bond_radius.map_or_else(|| stick_radius(context, representation), |radius| radius as f32),
         };
         let is_ball = representation == Representation::BallAndStick;
@@ -91,7 +91,7 @@ impl Sizes {
     }
 
     #[inline]
-    fn of(&self, frame: &Frame, particle: usize, stated: f32) -> f32 {
+    pub fn of(&self, frame: &Frame, particle: usize, stated: f32) -> f32 {
         let radius = self.overrides.of(frame, particle).unwrap_or_else(|| match &self.source {
             Source::File(factor) => stated * factor,
             Source::Same(radius) => *radius,

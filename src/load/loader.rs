@@ -316,8 +316,8 @@ impl Loader {
             let tables = files.iter_mut().zip(&scene.particles).enumerate();
             for (at, (file, given)) in tables.filter(|(at, _)| extract.has_table(*at)) {
                 let locate = |error: KeyError| error.under(at).under("particles");
-                let legend = file.draw(given, frame, purpose, &mut table, &mut stage).map_err(locate)?;
-                legends.extend(legend.map(|legend| (at, legend)));
+                let annotations = file.draw(given, frame, purpose, &mut table, &mut stage).map_err(locate)?;
+                legends.extend(annotations.legends.into_iter().map(|legend| (at, legend)));
                 *has_glass |= names_glass(given, &mut table);
             }
             let mut floor_material = None;

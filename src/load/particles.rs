@@ -3,7 +3,7 @@
 use super::{check_file, materials::MaterialTable, selection_check::SelectionCheck};
 use crate::{
     Error, Notice, Result,
-    figure::{self, CutForm, Figure, Fixed, Legend},
+    figure::{self, Annotations, CutForm, Figure, Fixed},
     formats::particles::{self, Frame, FrameSource, Wanted},
     scene::{KeyError, Particles},
     stage::{Shapes, Stage},
@@ -144,7 +144,7 @@ impl ParticleFile {
         Ok(())
     }
 
-    /// Adds a frame's figure to `stage`, and returns the legend of its colours. A short file holds its last frame.
+    /// Adds a frame's figure to `stage`, and returns what to write on the picture. A short file holds its last frame.
     pub fn draw(
         &mut self,
         given: &Particles,
@@ -152,7 +152,7 @@ impl ParticleFile {
         purpose: Purpose,
         table: &mut MaterialTable,
         stage: &mut Stage,
-    ) -> Result<Option<Legend>, KeyError> {
+    ) -> Result<Annotations, KeyError> {
         let frame = self.read_or_reuse(given, index).map_err(|error| of_source(given, error))?;
         self.size = frame.spheres.len();
         let first_part = stage.parts.len();
@@ -164,7 +164,7 @@ impl ParticleFile {
         let parts = &mut stage.parts[first_part..];
         if purpose == Purpose::Survey {
             self.fixed.widen(&figure.fixed);
-            figure.notices.retain(|notice| Some(notice) != figure.scale_notice.as_ref());
+            figure.notices.retain(|notice| !figure.scale_notices.contains(notice));
             self.has_drawn |= parts.iter().any(|part| matches!(part.shapes, Shapes::Cloud(_)));
         }
         let transform = given.transform.affine();
@@ -177,7 +177,7 @@ impl ParticleFile {
             figure.notices.retain(|notice| !notice.is_note() || self.noted.insert(wording(notice)));
         }
         self.notices.extend(figure.notices);
-        Ok(figure.legend)
+        Ok(figure.annotations)
     }
 
     /// Draws strictly until some frame has matched every selection and override, and leniently where that fails.
@@ -229,7 +229,7 @@ impl ParticleFile {
     }
 
     fn read(&mut self, given: &Particles, index: usize) -> Result<Frame> {
-        let wanted = Wanted { columns: given.style.columns(), ..Wanted::default() };
+        let wanted = Wanted { columns: given.columns(), ..Wanted::default() };
         if let Some(pinned) = given.frame {
             return self.source().frame(pinned, &wanted);
         }
@@ -261,5 +261,5 @@ fn draw_figure(
 ) -> Result<Figure, KeyError> {
     let material = given.material.as_ref().map(|material| table.resolve(material)).transpose()?;
     let mut resolve = |material: &_| table.resolve(material).map_err(|fault| fault.error);
-    figure::draw(frame, &given.style, material, &mut resolve, fixed, cut_form, stage)
+    figure::draw(frame, given, material, &mut resolve, fixed, cut_form, stage)
 }

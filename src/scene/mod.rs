@@ -2,28 +2,38 @@
 //!
 //! Every field is a key of the scene file. Lists are named in the plural here and in the singular there.
 
+mod arrows;
 mod built_in;
 mod camera;
 mod color;
+mod expression;
 pub(crate) mod fault;
+mod isosurface;
+mod labels;
 mod lighting;
 mod material;
 mod settings;
 mod shapes;
+mod steady;
 mod style;
 mod text;
 mod validate;
 
+pub use arrows::Arrows;
 pub(crate) use built_in::{BUILT_IN_FOLDER, built_in_picture};
 pub use built_in::{BUILT_INS, BuiltIn};
 pub use camera::{Animation, Axis, Camera, Keyframe, Projection, Up, View};
 pub use color::Color;
+pub use expression::Expression;
 pub(crate) use fault::{KeyError, suggest};
+pub use isosurface::Isosurface;
+pub use labels::Labelling;
 pub use lighting::{Background, Light, Mapping};
 pub use material::{Amount, Channel, Material, MaterialRef, Paint, Principled, Texture, Wrap};
 pub use settings::{Degrain, Image, Integrator, Render, ToneMap, Transfer};
 pub(crate) use shapes::ShapeEntry;
 pub use shapes::{Cuboid, Floor, Instance, Mesh, Particles, Quad, Scale, Sphere, Transform, Volume};
+pub use steady::Steady;
 pub use style::{ColorMap, Columns, Cut, Name, Override, Representation, Selection, Style, Unit};
 pub(crate) use style::{MAGNITUDES, MOLECULE_COLUMNS, RESIDUE_COLUMN};
 pub use text::{Source, assignment, json_schema};

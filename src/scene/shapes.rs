@@ -159,6 +159,15 @@ pub struct Particles {
     /// How they are drawn.
     #[serde(flatten)]
     pub style: Style,
+    /// What is done to each frame before it is drawn.
+    #[serde(flatten)]
+    pub steady: super::Steady,
+    /// How the file's grid of numbers is drawn.
+    #[serde(flatten)]
+    pub isosurface: super::Isosurface,
+    /// Which of them are named on the picture.
+    #[serde(flatten)]
+    pub labelling: super::Labelling,
     #[doc(hidden)]
     #[serde(skip)]
     pub _non_exhaustive: (),
@@ -318,6 +327,11 @@ impl Particles {
     /// The file in the default look.
     pub fn new(file: impl Into<PathBuf>) -> Self {
         Self { file: file.into(), ..Self::default() }
+    }
+
+    /// The names that may be numeric columns, which a reader must not skip.
+    pub fn columns(&self) -> Vec<String> {
+        [self.style.columns(), self.steady.columns(), self.labelling.columns()].concat()
     }
 
     /// The files that it names.

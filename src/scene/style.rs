@@ -71,6 +71,17 @@ pub struct Style {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0, max = 1e30))]
     pub bond_cutoff: Option<f64>,
+    /// The radius of the ball that rolls over a `surface`; by default 1.4 Å.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 1e30))]
+    pub probe: Option<f64>,
+    /// How much a `surface` or `polyhedra` hide of what lies behind them, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1))]
+    pub opacity: Option<f64>,
+    /// How vectors are drawn.
+    #[serde(flatten)]
+    pub arrows: super::Arrows,
     /// Leaves out water molecules.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hide_water: Option<bool>,
@@ -128,6 +139,12 @@ pub enum Representation {
     BallAndStick,
     /// Sticks alone.
     Sticks,
+    /// Helices, strands and loops along the backbone, with ligands and ions as balls and sticks.
+    Cartoon,
+    /// The solvent-excluded surface.
+    Surface,
+    /// The polyhedron of each cation's neighbours.
+    Polyhedra,
 }
 
 /// The column for each meaning, by its heading or by its number from 1.
@@ -306,7 +323,8 @@ impl Style {
             |name: &str| MAGNITUDES.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, axes)| axes);
         let guesses_bonds = self.style.unwrap_or_default() != Representation::Spheres && self.bond_cutoff.is_none();
         let groups = MOLECULE_COLUMNS.into_iter().chain([RESIDUE_COLUMN]).filter(|_| guesses_bonds);
-        names.flat_map(|name| axes(name).into_iter().flatten().chain([name])).chain(groups).map(str::to_owned).collect()
+        let own = names.flat_map(|name| axes(name).into_iter().flatten().chain([name])).chain(groups);
+        own.map(str::to_owned).chain(super::arrows::columns(self)).collect()
     }
 }
 

@@ -72,11 +72,11 @@ fn numbers_follow_the_colour_map() {
     let found = colors_of(&drawn);
     assert_eq!([found[0], found[2], found[4]], [0.0, 1.0, 1.0].map(viridis));
     assert!(found[1].abs_diff_eq(viridis(0.25), 0.01) && found[3].x == found[3].z);
-    let legend = drawn.figure.legend.unwrap();
+    let legend = drawn.legend().unwrap();
     assert_eq!((legend.label.as_str(), legend.range), ("Energy", [-2.0, 6.0]));
 
     assert_eq!(colors(&frame, "color_by = 'energy'\ncolor_range = [0, -1]")[..3], [1.0, 0.0, 0.0].map(viridis));
-    let range = |style: &str| draw(&frame, style).figure.legend.map(|legend| legend.range);
+    let range = |style: &str| draw(&frame, style).legend().map(|legend| legend.range);
     assert_eq!(range("color_by = 'energy'\ncolor_map = 'blue-red'"), Some([-6.0, 6.0]));
     assert_eq!(range("color_by = 'energy'\nselect.ranges.x = [0, 1]"), Some([-2.0, 0.0]));
     assert_eq!(range("color_by = 'y'"), Some([-1.0, 1.0]));
@@ -86,10 +86,10 @@ fn numbers_follow_the_colour_map() {
 #[test]
 fn coordinates_are_the_files_own_and_speed_is_computed() {
     let far = Frame { origin: DVec3::X * 5e9, ..row(3) };
-    assert_eq!(draw(&far, "color_by = 'X'").figure.legend.unwrap().range, [5e9, 5e9 + 2.0]);
+    assert_eq!(draw(&far, "color_by = 'X'").legend().unwrap().range, [5e9, 5e9 + 2.0]);
     let moving = [("vx", [2.0, 0.0]), ("vy", [-3.0, 1.0]), ("vz", [6.0, 0.0])];
     let moving = moving.iter().fold(row(2), |frame, (name, values)| with_column(frame, name, values));
-    assert_eq!(draw(&moving, "color_by = 'speed'").figure.legend.unwrap().range, [1.0, 7.0]);
+    assert_eq!(draw(&moving, "color_by = 'speed'").legend().unwrap().range, [1.0, 7.0]);
     let style: Style = toml::from_str("color_by = 'speed'\nhide.ranges = { type = [0, 1], z = [0, 1] }").unwrap();
     assert_eq!(style.columns(), ["vx", "vy", "vz", "speed", "type"]);
 }
@@ -99,7 +99,7 @@ fn a_movie_keeps_the_range_of_its_reference_frames() {
     let style = "color_by = 'x'";
     let mut fixed = draw(&row(2), style).figure.fixed;
     fixed.widen(&draw(&row(5), style).figure.fixed);
-    assert_eq!(try_draw(row(9), style, None, Some(&fixed)).unwrap().figure.legend.unwrap().range, [0.0, 4.0]);
+    assert_eq!(try_draw(row(9), style, None, Some(&fixed)).unwrap().legend().unwrap().range, [0.0, 4.0]);
 }
 
 #[test]

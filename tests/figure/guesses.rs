@@ -49,7 +49,7 @@ fn wild_values_stay_outside_the_colour_range_but_a_long_tail_does_not() {
     let range = |odd: &[f64]| {
         let drawn =
             draw(&colored_by((0..=100).map(f64::from).chain(odd.iter().copied())), "color_by = 'v'\nradius = 1");
-        (drawn.figure.legend.clone().unwrap().range, drawn.said())
+        (drawn.legend().clone().unwrap().range, drawn.said())
     };
     let (found, said) = range(&[1e6, -1e30]);
     assert!(found == [0.0, 100.0] && said.contains("2 wild values"), "{found:?} {said}");
@@ -75,17 +75,14 @@ fn a_few_whole_numbers_get_the_colours_of_types() {
     let colors = |drawn: Drawn| -> Vec<_> { drawn.balls().iter().map(|ball| ball.color).collect() };
     let frame = colored_by([1.0, 4.0, 1.0, 2.0].into_iter());
     let drawn = draw(&frame, "color_by = 'v'");
-    assert_eq!(
-        drawn.figure.legend.as_ref().unwrap().classes.iter().map(|class| class.0).collect::<Vec<_>>(),
-        [1, 2, 4]
-    );
+    assert_eq!(drawn.legend().as_ref().unwrap().classes.iter().map(|class| class.0).collect::<Vec<_>>(), [1, 2, 4]);
     assert_eq!(colors(drawn), colors(draw(&Frame { types: labels("1 4 1 2"), ..row(4) }, "")));
-    assert!(draw(&frame, "color_by = 'v'\ncolor_map = 'viridis'").figure.legend.unwrap().classes.is_empty());
+    assert!(draw(&frame, "color_by = 'v'\ncolor_map = 'viridis'").legend().unwrap().classes.is_empty());
 
     // Velocities that start as whole numbers do not stay so.
     let mut fixed = draw(&frame, "color_by = 'v'").figure.fixed;
     fixed.widen(&draw(&colored_by([0.5, 9.5].into_iter()), "color_by = 'v'").figure.fixed);
-    let legend = later(frame, "color_by = 'v'", &fixed).figure.legend.unwrap();
+    let legend = later(frame, "color_by = 'v'", &fixed).legend().unwrap();
     assert_eq!((legend.range, legend.classes.len()), ([0.5, 9.5], 0));
 }
 
@@ -140,7 +137,7 @@ fn a_wild_radius_does_not_hide_the_rest_and_a_ground_stays() {
 fn many_far_values_are_a_signal_and_one_repeated_is_a_code() {
     let range = |odd: Vec<f64>| {
         let noise = (0..=2000).map(|at| f64::from(at) / 16_000.0);
-        draw(&colored_by(noise.chain(odd)), "color_by = 'v'").figure.legend.unwrap().range
+        draw(&colored_by(noise.chain(odd)), "color_by = 'v'").legend().unwrap().range
     };
     let defects: Vec<_> = (16..=48).map(|at| f64::from(at) / 4.0).collect();
     assert_eq!(range(defects.clone()), [0.0, 12.0]);
@@ -163,5 +160,5 @@ fn a_frame_that_outgrows_its_movie_keeps_colours_and_warns() {
     assert!(fractions.said().starts_with("warning: `v` is no longer a few whole numbers"));
     assert!(after([0.0; 3], [0.5, 1.5, 7.5]).said().starts_with("warning: `v` leaves the colour range of -1 to 1"));
     assert_eq!(after([0.0, 0.5, 8.0], [0.5, 1.5, 7.5]).said(), "");
-    assert_eq!(after([0.0, 3.0, 3.0], [0.0, 1.0, 7.0]).figure.legend.unwrap().classes.len(), 4);
+    assert_eq!(after([0.0, 3.0, 3.0], [0.0, 1.0, 7.0]).legend().unwrap().classes.len(), 4);
 }

@@ -39,8 +39,15 @@ struct Ball {
 fn try_draw(frame: Frame, style: &str, material: Option<Material>, fixed: Option<&Fixed>) -> Result<Drawn, KeyError> {
     let mut stage = Stage::default();
     let mirror = &mut |_: &_| Ok(Material::Metal { color: Rgb::splat(0.25).into(), fuzz: 0.0 });
-    let figure =
-        figure::draw(frame, &toml::from_str(style).unwrap(), material, mirror, fixed, CutForm::Shared, &mut stage)?;
+    let figure = figure::draw(
+        frame,
+        &toml::from_str(&format!("file = ''\n{style}")).unwrap(),
+        material,
+        mirror,
+        fixed,
+        CutForm::Shared,
+        &mut stage,
+    )?;
     Ok(Drawn { stage, figure })
 }
 
@@ -55,6 +62,10 @@ fn refusal(frame: &Frame, style: &str) -> String {
 }
 
 impl Drawn {
+    fn legend(&self) -> Option<figure::Legend> {
+        self.figure.annotations.legends.first().cloned()
+    }
+
     fn balls(&self) -> Vec<Ball> {
         let mut balls = Vec::new();
         for (part, place) in self.copies() {

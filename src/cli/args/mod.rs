@@ -2,7 +2,9 @@
 
 mod given;
 mod machine;
+mod overlay;
 mod scene;
+mod steady;
 pub mod values;
 
 pub use given::Given;

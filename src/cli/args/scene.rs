@@ -1,6 +1,10 @@
 //! The flags that change a scene. Each is short for a `KEY=VALUE` override.
 
-use super::values::{color, numbers, positive, size};
+use super::{
+    overlay::OverlayArgs,
+    steady::SteadyArgs,
+    values::{color, numbers, positive, size},
+};
 use crate::{
     Result,
     job::Frames,
@@ -42,6 +46,10 @@ pub struct SceneArgs {
     pub view: ViewArgs,
     #[command(flatten)]
     figure: FigureArgs,
+    #[command(flatten)]
+    steady: SteadyArgs,
+    #[command(flatten)]
+    overlay: OverlayArgs,
 }
 
 #[derive(clap::Args)]
@@ -145,7 +153,7 @@ pub struct ViewArgs {
 #[command(next_help_heading = "Particles")]
 struct FigureArgs {
     /// What stands for atoms and bonds
-    #[arg(long, value_name = "NAME", value_parser = ["spheres", "ball-and-stick", "sticks"])]
+    #[arg(long, value_name = "NAME", value_parser = ["spheres", "ball-and-stick", "sticks", "cartoon", "surface", "polyhedra"])]
     style: Option<String>,
     /// element, type, chain, residue, x, y, z, radius, speed, force, or a column that `info` lists
     #[arg(long, alias = "colour-by", value_name = "NAME")]
@@ -165,6 +173,15 @@ struct FigureArgs {
     /// A factor on every radius
     #[arg(long, value_name = "FACTOR", value_parser = positive)]
     radius_scale: Option<f64>,
+    /// How much a surface, an isosurface or polyhedra hide of what lies behind them, up to 1
+    #[arg(long, value_name = "SHARE", value_parser = positive)]
+    opacity: Option<f64>,
+    /// Draw a vector at each particle: velocity, force, or the stem of three columns
+    #[arg(long, value_name = "NAME")]
+    arrows: Option<String>,
+    /// The level of a grid's isosurface, with both signs if the grid has both
+    #[arg(long, value_name = "LEVEL", allow_negative_numbers = true)]
+    iso: Option<f64>,
     /// Keep only these types
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     types: Vec<String>,
@@ -192,21 +209,21 @@ struct FigureArgs {
 }
 
 /// An override for a number or a list of numbers, which Rust and TOML write alike.
-fn number(key: &str, value: Option<impl Debug>) -> Option<String> {
+pub(super) fn number(key: &str, value: Option<impl Debug>) -> Option<String> {
     value.map(|value| format!("{key}={value:?}"))
 }
 
 /// An override whose value is read as `--set` reads it.
-fn typed(key: &str, value: Option<impl AsRef<str>>) -> Option<String> {
+pub(super) fn typed(key: &str, value: Option<impl AsRef<str>>) -> Option<String> {
     value.map(|value| format!("{key}={}", value.as_ref()))
 }
 
 /// An override for text that must stay text.
-fn text(key: &str, value: Option<impl AsRef<str>>) -> Option<String> {
+pub(super) fn text(key: &str, value: Option<impl AsRef<str>>) -> Option<String> {
     value.map(|value| assignment(key, value.as_ref()))
 }
 
-fn list(key: &str, items: impl IntoIterator<Item = toml::Value>) -> Option<String> {
+pub(super) fn list(key: &str, items: impl IntoIterator<Item = toml::Value>) -> Option<String> {
     let items: Vec<_> = items.into_iter().collect();
     (!items.is_empty()).then(|| format!("{key}={}", toml::Value::Array(items)))
 }
@@ -243,9 +260,21 @@ impl SceneArgs {
         self.input.with_frame_numbered(load::open(&self.input.path, &overrides)?)
     }
 
+    /// Whether a flag may make the particles that are drawn differ from those of the file.
+    pub fn changes_what_is_drawn(&self) -> bool {
+        let flags = [self.figure.overrides(), self.steady.overrides()];
+        !self.input.set.is_empty() || flags.iter().flatten().any(Option::is_some)
+    }
+
     /// Every flag that was given, in the order in which they apply.
     pub fn overrides(&self) -> impl Iterator<Item = String> {
-        let flags = [self.picture.overrides(), self.view.overrides(), self.figure.overrides()];
+        let flags = [
+            self.picture.overrides(),
+            self.view.overrides(),
+            self.figure.overrides(),
+            self.steady.overrides(),
+            self.overlay.overrides(),
+        ];
         flags.into_iter().flatten().flatten().chain(self.input.overrides())
     }
 }
@@ -308,6 +337,9 @@ impl FigureArgs {
             typed("particles.color_bar", self.no_color_bar.then_some("false")),
             number("particles.radius", self.radius),
             number("particles.radius_scale", self.radius_scale),
+            number("particles.opacity", self.opacity),
+            text("particles.arrows", self.arrows.as_ref()),
+            number("particles.iso", self.iso),
             names("particles.select.types", &self.types),
             names("particles.select.elements", &self.elements),
             names("particles.select.chains", &self.chains),

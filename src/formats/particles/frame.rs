@@ -3,6 +3,7 @@
 use crate::parallel;
 use bytemuck::Zeroable;
 use glam::{DAffine3, DVec3};
+use std::sync::Arc;
 
 /// The particles of one frame. Every column that is present has one entry for each particle.
 #[derive(Debug, Clone, Default)]
@@ -29,6 +30,8 @@ pub struct Frame {
     pub chains: Option<Labels>,
     /// Residue names such as `ALA` and `HOH`.
     pub residues: Option<Labels>,
+    /// The letters that tell apart residues of one number, if there are any.
+    pub insertions: Option<Labels>,
     /// The groups that assemblies refer to, where these are not `chains`.
     pub subunits: Option<Labels>,
     /// The numeric columns that were asked for.
@@ -41,6 +44,8 @@ pub struct Frame {
     pub color_scale: Option<ColorScale>,
     /// The bonds that the file states, as pairs of indices.
     pub bonds: Vec<[u32; 2]>,
+    /// The order of each of `bonds`, or empty if the file gives none.
+    pub bond_orders: Vec<u8>,
     /// Whether those are all the bonds, as in a force field's topology.
     pub has_all_bonds: bool,
     /// The simulation cell.
@@ -49,6 +54,14 @@ pub struct Frame {
     pub cell_is_crystal: bool,
     /// The biological assemblies that the file describes.
     pub assemblies: Vec<Assembly>,
+    /// What the file says of its proteins beside their atoms.
+    pub proteins: super::Proteins,
+    /// The numbers that the file has throughout a volume.
+    pub grid: Option<Arc<super::Grid>>,
+    /// The simulation's own number for this step.
+    pub step: Option<i64>,
+    /// The simulated time, and its unit if the format fixes one.
+    pub time: Option<(f64, Option<&'static str>)>,
 }
 
 /// A column of names, each stored once.
@@ -128,12 +141,21 @@ impl Frame {
             let mut places = vec![None; self.spheres.len()];
             (0..).zip(rows).for_each(|(place, &row)| places[row as usize] = Some(place));
             let moved = |&[a, b]: &[u32; 2]| Some([places[a as usize]?, places[b as usize]?]);
+            let orders = self.bond_orders.iter().zip(&self.bonds);
+            self.bond_orders = orders.filter_map(|(&order, bond)| moved(bond).map(|_| order)).collect();
             self.bonds = self.bonds.iter().filter_map(moved).collect();
         }
         take(&mut self.spheres, rows);
         take(&mut self.colors, rows);
         self.columns.iter_mut().for_each(|column| take(&mut column.values, rows));
-        let labels = [&mut self.elements, &mut self.types, &mut self.chains, &mut self.residues, &mut self.subunits];
+        let labels = [
+            &mut self.elements,
+            &mut self.types,
+            &mut self.chains,
+            &mut self.residues,
+            &mut self.insertions,
+            &mut self.subunits,
+        ];
         labels.into_iter().flatten().for_each(|labels| take(&mut labels.indices, rows));
     }
 

@@ -1,0 +1,88 @@
+//! The styles that are not spheres and sticks. Each is a function from some particles to parts of a stage.
+
+mod arrows;
+mod cartoon;
+mod ellipsoids;
+mod polyhedra;
+mod surface;
+
+pub(super) use cartoon::secondary;
+
+use super::{Context, Fixed, model::Kept, paint::Paint, scheme::Scheme, sizes::Sizes};
+use crate::{
+    Notice, Result,
+    scene::{Representation, Style},
+    stage::{Material, Rgb, Stage},
+};
+
+/// Appends one copy of the kept particles to the stage, in the file's coordinates. It is called once for each piece
+/// of an assembly, and for each copy that a cut passes through.
+pub(super) type Draw = fn(&Look, &Kept, &mut Told, &mut Stage) -> Result<()>;
+
+/// The size, colour and finish of each particle of a frame.
+pub(super) struct Look<'a> {
+    pub context: &'a Context<'a>,
+    pub scheme: &'a Scheme<'a>,
+    pub paint: &'a Paint<'a>,
+    pub sizes: &'a Sizes,
+}
+
+/// What drawing settles for the other frames of a movie, and its guesses.
+pub(super) struct Told<'a> {
+    pub fixed: &'a mut Fixed,
+    pub notes: &'a mut Vec<Notice>,
+}
+
+/// Particles that a style leaves to another, as a cartoon leaves its ligands to balls and sticks.
+pub(super) struct Companion {
+    pub style: Style,
+    pub kept: Kept,
+}
+
+impl Look<'_> {
+    /// The radius of the particle's sphere.
+    #[inline]
+    pub fn radius(&self, particle: usize) -> f32 {
+        self.sizes.of(self.context.frame, particle, self.context.frame.spheres[particle][3])
+    }
+
+    #[inline]
+    pub fn color(&self, particle: usize) -> Rgb {
+        self.paint.color(particle)
+    }
+
+    /// The finishes in white, for a mesh whose vertices have the colours.
+    pub fn finishes(&self) -> Vec<Material> {
+        self.paint.white_finishes(2.0 * self.sizes.typical(self.context.frame))
+    }
+
+    /// The particle's index into [`Self::finishes`].
+    #[inline]
+    pub fn finish(&self, particle: usize) -> usize {
+        self.paint.finish(particle)
+    }
+}
+
+/// What draws the particles in place of spheres and sticks.
+pub(super) fn body(context: &Context) -> Option<Draw> {
+    match context.style.style.unwrap_or_default() {
+        Representation::Spheres => ellipsoids::apply(context).then_some(ellipsoids::draw),
+        Representation::BallAndStick | Representation::Sticks => None,
+        Representation::Cartoon => Some(cartoon::draw),
+        Representation::Surface => Some(surface::draw),
+        Representation::Polyhedra => Some(polyhedra::draw),
+    }
+}
+
+/// What is drawn on the particles, whatever their style.
+pub(super) fn glyphs(context: &Context) -> Option<Draw> {
+    context.style.arrows.arrows.is_some().then_some(arrows::draw)
+}
+
+pub(super) fn companions(context: &Context, kept: &Kept) -> Result<Vec<Companion>> {
+    match context.style.style.unwrap_or_default() {
+        Representation::Cartoon => cartoon::companions(context, kept),
+        Representation::Polyhedra => polyhedra::companions(context, kept),
+        _ => Ok(Vec::new()),
+    }
+}
