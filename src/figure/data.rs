@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     formats::particles::{Frame, Labels},
     parallel,
-    scene::{MAGNITUDES, Override, Style},
+    scene::{MAGNITUDES, MOLECULE_COLUMNS, Override, Style},
 };
 use glam::{DVec3, Vec3};
 use std::collections::BTreeMap;
@@ -28,6 +28,8 @@ pub(super) enum Values<'a> {
     /// A column in single precision.
     Rounded(&'a [f64]),
     RoundedLength([&'a [f64]; 3]),
+    /// The particle's row.
+    Index,
 }
 
 /// The middle of a sphere.
@@ -39,6 +41,15 @@ pub(super) fn center(sphere: &[f32; 4]) -> Vec3 {
 /// The position of `name`, preferring a match in the same letter case.
 pub(super) fn position<'a>(mut names: impl Iterator<Item = &'a String> + Clone, name: &str) -> Option<usize> {
     names.clone().position(|own| own == name).or_else(|| names.position(|own| own.eq_ignore_ascii_case(name)))
+}
+
+/// The numeric column `name`, if the file has it and it was read.
+pub(super) fn column<'a>(frame: &'a Frame, name: &str) -> Option<&'a [f64]> {
+    position(frame.columns.iter().map(|column| &column.name), name).map(|at| &frame.columns[at].values[..])
+}
+
+pub(super) fn molecule_numbers(frame: &Frame) -> Option<&[f64]> {
+    MOLECULE_COLUMNS.into_iter().find_map(|name| column(frame, name))
 }
 
 /// Names in the order in which people list them: numbers by value, then the rest.
@@ -94,9 +105,7 @@ impl Kind {
 impl<'a> Values<'a> {
     /// The coordinate, radius, column or magnitude called `name`.
     pub fn find(frame: &'a Frame, name: &str) -> Result<Self> {
-        let column = |name: &str| {
-            position(frame.columns.iter().map(|column| &column.name), name).map(|at| &frame.columns[at].values[..])
-        };
+        let column = |name: &str| column(frame, name);
         let length = || {
             let (_, [x, y, z]) = MAGNITUDES.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?;
             Some(Self::Length([column(x)?, column(y)?, column(z)?]))
@@ -121,6 +130,7 @@ impl<'a> Values<'a> {
             Self::Length(axes) => vector(axes).length(),
             Self::Rounded(values) => (values[particle] as f32).into(),
             Self::RoundedLength(axes) => (vector(axes).as_vec3().as_dvec3().length() as f32).into(),
+            Self::Index => particle as f64,
         }
     }
 
@@ -142,6 +152,18 @@ impl<'a> Values<'a> {
         matches!(self, Self::Sphere(..)) || parallel::count(count, |at| is_finer(self.stored(at))) == 0
     }
 
+    /// `ends` rounded as the data was, so that a value equal to one of them is stored as it is.
+    pub fn as_stored(&self, ends: [f64; 2], is_single: bool) -> [f64; 2] {
+        ends.map(|end| end - self.offset()).map(|end| if is_single { f64::from(end as f32) } else { end })
+    }
+
+    /// Says which values there are.
+    pub fn span(&self, count: usize, is_single: bool) -> String {
+        let ends = self.range(count, &Kept::All).unwrap_or([f64::NAN; 2]);
+        let [least, most] = ends.map(|end| if is_single { (end as f32).to_string() } else { end.to_string() });
+        format!("it runs from {least} to {most}")
+    }
+
     /// What the stored values are relative to.
     pub fn offset(&self) -> f64 {
         if let Self::Sphere(_, _, offset) = self { *offset } else { 0.0 }
@@ -159,14 +181,19 @@ impl<'a> Values<'a> {
     }
 }
 
-/// What a style can refer to in `frame`.
-fn contents(frame: &Frame) -> String {
+/// The numbers that a style can refer to in `frame`.
+pub(super) fn number_names(frame: &Frame) -> Vec<&str> {
     let mut numbers = vec!["x", "y", "z"];
     numbers.extend(frame.has_radius.then_some("radius"));
     numbers.extend(frame.column_names.iter().map(String::as_str).filter(|&name| name != "radius"));
     let computable = |axes: &[&str; 3]| axes.iter().all(|axis| position(frame.column_names.iter(), axis).is_some());
     numbers.extend(MAGNITUDES.iter().filter(|(_, axes)| computable(axes)).map(|(name, _)| *name));
+    numbers
+}
+
+/// What a style can refer to in `frame`.
+pub(super) fn contents(frame: &Frame) -> String {
     let kinds: Vec<_> = Kind::ALL.into_iter().filter(|kind| kind.labels(frame).is_some()).map(Kind::singular).collect();
     let names = if kinds.is_empty() { String::new() } else { format!(", and names each particle's {}", list(&kinds)) };
-    format!("it has the numbers {}{names}", list(&numbers))
+    format!("it has the numbers {}{names}", list(&number_names(frame)))
 }

@@ -10,6 +10,7 @@ use crate::{
 pub(super) fn draw(
     _context: &Context,
     _given: &Particles,
+    _resolve: &mut dyn FnMut(&crate::scene::MaterialRef) -> crate::Result<crate::stage::Material>,
     _told: &mut Told,
     _stage: &mut Stage,
 ) -> Result<(), KeyError> {

@@ -3,6 +3,8 @@
 mod annotations;
 mod bonds;
 mod cell;
+mod classes;
+mod context;
 mod copies;
 mod crystal;
 mod cut;
@@ -39,14 +41,14 @@ pub use legend::{Legend, Overlay};
 use crate::{
     Notice, Result,
     formats::particles::Frame,
-    scene::{KeyError, MaterialRef, Particles, Style},
+    scene::{KeyError, MaterialRef, Particles},
     stage::{Material, Stage},
 };
+use context::{Context, Known};
 use copies::Copies;
 use error::AtKey;
 use layer::Drawing;
-use spacing::Spacing;
-use std::{mem::take, sync::OnceLock};
+use std::mem::take;
 use styles::Told;
 
 /// What [`draw`] leaves for its caller.
@@ -62,28 +64,6 @@ pub struct Figure {
     pub(crate) scale_notices: Vec<Notice>,
     /// The secondary structure of a cartoon.
     pub(crate) secondary: String,
-}
-
-/// What every step reads.
-struct Context<'a> {
-    frame: &'a Frame,
-    style: &'a Style,
-    /// Whether a selection must find something. In a movie, particles come and go.
-    strict: bool,
-    spacing: &'a OnceLock<Spacing>,
-    water: OnceLock<Vec<bool>>,
-}
-
-impl Context<'_> {
-    /// It is measured only if something needs it.
-    fn spacing(&self) -> Spacing {
-        *self.spacing.get_or_init(|| Spacing::of(self.frame, self.style.unit))
-    }
-
-    /// For each name of a residue, whether it is water.
-    fn water(&self) -> &[bool] {
-        self.water.get_or_init(|| water::by_residue(self.frame))
-    }
 }
 
 /// Appends the parts of `frame` and their materials to `stage`. The frame's spheres are moved, not copied.
@@ -104,6 +84,7 @@ pub fn draw(
     let mut notes = Vec::new();
     let mut color_note = None;
     if !frame.spheres.is_empty() {
+        selection::keep_indices(&mut frame, given);
         identity::settle_elements(&mut frame, style, &mut figure.fixed, &mut notes)?;
         identity::drop_sites(&mut frame, style, &mut figure.fixed, &mut notes);
         file_radii::settle(&mut frame, style, &mut figure.fixed, &mut notes);
@@ -111,8 +92,8 @@ pub fn draw(
         color_note = paint::settle_file_colors(&mut frame, &mut figure.fixed);
         crystal::complete(&mut frame, given, &mut Told { fixed: &mut figure.fixed, notes: &mut notes })?;
     }
-    let spacing = figure.fixed.spacing.map_or_else(OnceLock::new, OnceLock::from);
-    let context = Context { frame: &frame, style, strict: fixed.is_none(), spacing: &spacing, water: OnceLock::new() };
+    let known = Known::with_spacing(figure.fixed.spacing);
+    let context = Context::new(&frame, style, fixed.is_none(), &known);
     let copies = Copies::new(&context)?;
     let mut cell_belongs = || {
         *figure.fixed.shows_cell.get_or_insert_with(|| cell::belongs_in_picture(&context))
@@ -122,7 +103,7 @@ pub fn draw(
         cell::draw(&frame, style, stage).at(&["cell"])?;
     }
     let first = stage.parts.len();
-    isosurface::draw(&context, given, &mut Told { fixed: &mut figure.fixed, notes: &mut notes }, stage)?;
+    isosurface::draw(&context, given, resolve, &mut Told { fixed: &mut figure.fixed, notes: &mut notes }, stage)?;
     copies::multiply(&mut stage.parts[first..], &copies.moves(glam::IVec3::ZERO));
     figure.annotations.add_frame(&context, given)?;
     // A simulation that pours its particles in starts with none.
@@ -140,17 +121,18 @@ pub fn draw(
         Drawing { copies: &copies, resolve, figure: &mut figure, notes: &mut notes, uses_file_colors: false, stage };
     let mut layers = Vec::from_iter(drawing.add(&context, kept, material.clone())?);
     for companion in companions {
-        let context = Context { style: &companion.style, water: OnceLock::new(), ..context };
+        let context = Context { style: &companion.style, ..context };
         layers.extend(drawing.add(&context, companion.kept, material.clone())?);
     }
     let color_note = color_note.filter(|_| drawing.uses_file_colors);
-    notes.extend(identity::elements_note(&frame).filter(|_| spacing.get().is_some_and(|spacing| spacing.atomic)));
+    notes.extend(identity::elements_note(&frame).filter(|_| known.spacing.get().is_some_and(|spacing| spacing.atomic)));
     notes.extend(color_note);
     // The guesses of a movie are told once, by the frame that settles them.
     if !std::mem::replace(&mut figure.fixed.is_settled, true) {
         figure.notices.extend(notes);
     }
-    figure.fixed.spacing = spacing.get().copied();
+    figure.fixed.spacing = known.spacing.get().copied();
+    figure.notices.extend(known.into_warnings());
 
     let origin = frame.origin;
     let mut layers = layers.into_iter().peekable();

@@ -1,6 +1,6 @@
 //! Which atoms make up each residue.
 
-use super::data::position;
+use super::data::column;
 use crate::{
     formats::particles::{Frame, Labels},
     parallel,
@@ -16,7 +16,7 @@ pub(super) struct Residues {
 
 /// Each atom's residue number, if the file has them and they were read.
 pub(super) fn numbers(frame: &Frame) -> Option<&[f64]> {
-    position(frame.columns.iter().map(|column| &column.name), RESIDUE_COLUMN).map(|at| &frame.columns[at].values[..])
+    column(frame, RESIDUE_COLUMN)
 }
 
 impl Residues {

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Error, Notice,
     formats::particles::{Frame, Labels, residues},
+    parallel,
     scene::{ColorMap, KeyError, Representation},
     stage::{Rgb, color::from_srgb8},
 };
@@ -93,6 +94,38 @@ impl<'a> Scheme<'a> {
             return Err(error.help("name a numeric column or a coordinate in `color_by`")).at(&[key]);
         }
         Ok(scheme)
+    }
+
+    /// What the colours stand for, if they stand for names. Each entry has a particle of that colour.
+    pub fn key(&self, context: &Context, kept: &Kept) -> Option<(&'static str, Vec<(String, usize)>)> {
+        let frame = context.frame;
+        let first_of_each = |count: usize, class: &(dyn Fn(usize) -> usize + Sync)| {
+            let runs = parallel::map(frame.spheres.len(), |run| {
+                let mut firsts = vec![None; count];
+                run.rev().filter(|&at| kept.has(at)).for_each(|at| firsts[class(at)] = Some(at));
+                firsts
+            });
+            Vec::from_iter((0..count).map(|class| runs.iter().find_map(|firsts| firsts[class])))
+        };
+        let (title, names, firsts) = match &self.rule {
+            Rule::Named(labels, _) => {
+                let is_own = |kind: &Kind| kind.labels(frame).is_some_and(|own| std::ptr::eq(own, *labels));
+                let kind = Kind::ALL.into_iter().rfind(is_own)?;
+                let firsts = first_of_each(labels.names.len(), &|at| labels.indices[at] as usize);
+                (kind.singular(), labels.names.clone(), firsts)
+            }
+            Rule::Complex { residues, is_polymer, chains: Some((chains, _)), .. } => {
+                let other = chains.names.len();
+                let class = |at: usize| match is_polymer[residues.indices[at] as usize] && self.index(at) % 2 == 0 {
+                    true => chains.indices[at] as usize,
+                    false => other,
+                };
+                ("chain", chains.names.clone(), first_of_each(other + 1, &class))
+            }
+            _ => return None,
+        };
+        let firsts: HashMap<_, _> = names.iter().zip(firsts).collect();
+        Some((title, sorted(&names).into_iter().filter_map(|name| firsts[&name].map(|at| (name, at))).collect()))
     }
 
     pub fn uses_file_colors(&self) -> bool {

@@ -3,14 +3,13 @@
 use super::{
     Context,
     data::{Kind, Values, position},
-    elements::Atoms,
     error::AtKey,
     model::Kept,
-    water,
+    selection, water,
 };
 use crate::{
     Error, Result,
-    formats::particles::{Labels, residues},
+    formats::particles::Labels,
     parallel,
     scene::{KeyError, Name, Selection},
 };
@@ -32,7 +31,7 @@ pub(super) fn kept(context: &Context) -> Result<Kept, KeyError> {
     let needed = conditions(context, style.select.as_ref(), "select")?;
     let mut barred = conditions(context, style.hide.as_ref(), "hide")?;
     if style.hide_water == Some(true) {
-        barred.push(water(context).at(&["hide_water"])?);
+        barred.push(Condition::Marked(water::members(context).at(&["hide_water"])?));
     }
     if needed.is_empty() && barred.is_empty() {
         return Ok(Kept::All);
@@ -79,14 +78,17 @@ fn conditions<'a>(
     selection: Option<&Selection>,
     key: &str,
 ) -> Result<Vec<Condition<'a>>, KeyError> {
-    let Some(Selection { types, elements, residues, chains, ranges, _non_exhaustive: () }) = selection else {
+    let Some(Selection { expression, types, elements, residues, chains, ranges, _non_exhaustive: () }) = selection
+    else {
         return Ok(Vec::new());
     };
     let lists = Kind::ALL.into_iter().zip([types, elements, residues, chains]).filter(|(_, names)| !names.is_empty());
     let named = lists.map(|(kind, names)| named(context, kind, names).at(&[key, kind.plural()]));
     let within =
         ranges.iter().map(|(name, &range)| within(context, name, range, key == "select").at(&[key, "ranges", name]));
-    named.chain(within).collect()
+    let matching = if key == "select" { selection::matching } else { selection::matching_any };
+    let worded = expression.iter().map(|expression| matching(context, expression).map(Condition::Marked).at(&[key]));
+    worded.chain(named).chain(within).collect()
 }
 
 fn named<'a>(context: &Context<'a>, kind: Kind, names: &[Name]) -> Result<Condition<'a>> {
@@ -108,32 +110,12 @@ fn within<'a>(context: &Context<'a>, name: &str, [low, high]: [f64; 2], needed: 
     }
     let values = Values::find(context.frame, name)?;
     let count = context.frame.spheres.len();
-    // Rounded as the data was, so that a value equal to an end is inside.
     let is_single = values.is_single(count);
-    let stored =
-        [low, high].map(|end| end - values.offset()).map(|end| if is_single { f64::from(end as f32) } else { end });
+    let stored = values.as_stored([low, high], is_single);
     let is_inside = |at: usize| (stored[0]..=stored[1]).contains(&values.stored(at));
     if needed && context.strict && parallel::count(count, is_inside) == 0 {
-        let [least, most] = values
-            .range(count, &Kept::All)
-            .unwrap_or([f64::NAN; 2])
-            .map(|end| if is_single { (end as f32).to_string() } else { end.to_string() });
-        return Err(Error::new(format!("no particle has `{name}` between {low} and {high}"))
-            .help(format!("it runs from {least} to {most}")));
+        let error = Error::new(format!("no particle has `{name}` between {low} and {high}"));
+        return Err(error.help(values.span(count, is_single)));
     }
     Ok(Condition::Within(values, stored))
-}
-
-fn water<'a>(context: &Context<'a>) -> Result<Condition<'a>> {
-    let frame = context.frame;
-    let named_types = frame.types.as_ref().filter(|types| types.names.iter().any(residues::is_water));
-    match (&frame.residues, &frame.elements, named_types) {
-        (Some(residues), ..) => Ok(Condition::Named(residues, context.water().to_vec())),
-        (None, Some(elements), _) => water::by_bonds(context, &Atoms::new(elements)).map(Condition::Marked),
-        (None, None, Some(types)) => Ok(Condition::Named(types, types.names.iter().map(residues::is_water).collect())),
-        (None, None, None) => {
-            Err(Error::new("the file names neither residues nor elements, so water cannot be told apart")
-                .help("hide its types instead, as in `hide.types = [1, 2]`, or tell their elements"))
-        }
-    }
 }

@@ -43,10 +43,10 @@ impl Sizes {
         let style = context.style;
         let representation = style.style.unwrap_or_default();
         let stick = match representation {
-            Representation::Spheres | Representation::Surface => 0.0,
+            Representation::Spheres | Representation::Surface | Representation::Arrows => 0.0,
             _ => style.bond_radius.map_or_else(|| stick_radius(context, representation), |radius| radius as f32),
         };
-        let is_ball = representation == Representation::BallAndStick;
+        let is_ball = matches!(representation, Representation::BallAndStick | Representation::Polyhedra);
         let share = if is_ball { BALL_SHARE } else { 1.0 };
         let of_atom = |kind: &&Element| {
             context.spacing().angstrom * if is_ball { 0.18 + 0.33 * kind.covalent_radius } else { kind.radius }

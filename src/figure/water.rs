@@ -7,8 +7,8 @@ use super::{
     model::Kept,
 };
 use crate::{
-    Result,
-    formats::particles::{Frame, UNKNOWN, VIRTUAL, residues},
+    Error, Result,
+    formats::particles::{Frame, Labels, UNKNOWN, VIRTUAL, residues},
     parallel,
 };
 
@@ -47,8 +47,25 @@ pub(super) fn by_residue(frame: &Frame) -> Vec<bool> {
     by_name.enumerate().map(is_water).collect()
 }
 
+/// Whether each particle is water.
+pub(super) fn members(context: &Context) -> Result<Vec<bool>> {
+    let frame = context.frame;
+    let by_name =
+        |labels: &Labels, is_water: &[bool]| parallel::mapped(&labels.indices, |&name| is_water[name as usize]);
+    let named_types = frame.types.as_ref().filter(|types| types.names.iter().any(residues::is_water));
+    match (&frame.residues, &frame.elements, named_types) {
+        (Some(residues), ..) => Ok(by_name(residues, context.water())),
+        (None, Some(elements), _) => by_bonds(context, &Atoms::new(elements)),
+        (None, None, Some(types)) => Ok(by_name(types, &Vec::from_iter(types.names.iter().map(residues::is_water)))),
+        (None, None, None) => {
+            Err(Error::new("the file names neither residues nor elements, so water cannot be told apart")
+                .help("hide its types instead, as in `hide.types = [1, 2]`, or tell their elements"))
+        }
+    }
+}
+
 /// Oxygen with two hydrogens and no other covalent bond, even where the cell's faces split the molecule.
-pub(super) fn by_bonds(context: &Context, atoms: &Atoms) -> Result<Vec<bool>> {
+fn by_bonds(context: &Context, atoms: &Atoms) -> Result<Vec<bool>> {
     let frame = context.frame;
     let count = context.frame.spheres.len();
     let nonmetals = Kept::Only(parallel::tabulate(count, |at| !atoms.of(at).is_metal));

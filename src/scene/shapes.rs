@@ -159,6 +159,11 @@ pub struct Particles {
     /// How they are drawn.
     #[serde(flatten)]
     pub style: Style,
+    /// Several styles, each of some of them, in place of one `style`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub show: Vec<super::Show>,
+    /// Frames these particles, and leaves out what would hide them.
+    pub focus: Option<super::Expression>,
     /// What is done to each frame before it is drawn.
     #[serde(flatten)]
     pub steady: super::Steady,
@@ -331,7 +336,9 @@ impl Particles {
 
     /// The names that may be numeric columns, which a reader must not skip.
     pub fn columns(&self) -> Vec<String> {
-        [self.style.columns(), self.steady.columns(), self.labelling.columns()].concat()
+        let shown = self.show.iter().flat_map(|show| show.over(&self.style).columns()).collect();
+        let focus = self.focus.iter().flat_map(|focus| [focus.columns(), vec![super::RESIDUE_COLUMN.into()]].concat());
+        [self.style.columns(), shown, focus.collect(), self.steady.columns(), self.labelling.columns()].concat()
     }
 
     /// The files that it names.

@@ -1,6 +1,6 @@
 //! The keys of `[[particles]]` that say how a frame becomes a figure.
 
-use super::{Color, MaterialRef};
+use super::{Color, MaterialRef, Selection};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use std::{collections::BTreeMap, fmt};
@@ -30,6 +30,9 @@ pub struct Style {
     /// Whether the models of a PDB file stand together in one frame; by default in `.pdb1` and the like.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub merge_models: Option<bool>,
+    /// The `atom_style` of a LAMMPS data file, such as `"full"` or `"hybrid sphere dipole"`, in place of its own hint.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub atom_style: Option<String>,
     /// Draws virtual sites, lone pairs and Drude particles too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub virtual_sites: Option<bool>,
@@ -40,7 +43,7 @@ pub struct Style {
     /// One colour for all particles.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<Color>,
-    /// `element`, `type`, `chain`, `residue`, `file`, `x`, `y`, `z`, `radius`, `speed`, `force` or the name of a numeric column.
+    /// `element`, `type`, `chain`, `residue`, `rainbow`, `plddt`, `file`, `x`, `y`, `z`, `radius`, `speed`, `force` or the name of a numeric column.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color_by: Option<String>,
     /// The colours that numbers map to.
@@ -95,6 +98,9 @@ pub struct Style {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e30))]
     pub cell_radius: Option<f64>,
+    /// Wraps the atoms into the cell, and shows those on its faces, edges and corners; by default for a crystal's CIF or POSCAR.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub complete_cell: Option<bool>,
     /// How many periodic copies stand along each edge of the cell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeat: Option<[u32; 3]>,
@@ -145,6 +151,8 @@ pub enum Representation {
     Surface,
     /// The polyhedron of each cation's neighbours.
     Polyhedra,
+    /// Only the `arrows`.
+    Arrows,
 }
 
 /// The column for each meaning, by its heading or by its number from 1.
@@ -227,31 +235,6 @@ pub enum ColorMap {
     PurpleOrange,
 }
 
-/// Conditions on particles.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Selection {
-    /// Of one of these types.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub types: Vec<Name>,
-    /// Of one of these elements.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub elements: Vec<Name>,
-    /// In one of these chains.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub chains: Vec<Name>,
-    /// In one of these kinds of residue.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub residues: Vec<Name>,
-    /// With a coordinate, radius or column between two numbers, both included.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    #[schemars(with = "BTreeMap<String, [super::Limit; 2]>")]
-    pub ranges: BTreeMap<String, [f64; 2]>,
-    #[doc(hidden)]
-    #[serde(skip)]
-    pub _non_exhaustive: (),
-}
-
 /// A plane. Particles whose centres lie on the side that `normal` points to are left out.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -314,18 +297,26 @@ impl Unit {
 impl Style {
     /// The names that may be numeric columns, which a reader must not skip.
     pub fn columns(&self) -> Vec<String> {
-        let ranges = self.select.iter().chain(&self.hide).flat_map(|selection| selection.ranges.keys());
-        let is_among = |names: &[&str], name: &str| names.iter().any(|own| own.eq_ignore_ascii_case(name));
-        let color =
-            self.color_by.iter().filter(|name| !is_among(&["element", "type", "chain", "residue", "file"], name));
-        let names = color.chain(ranges).map(String::as_str).filter(|name| !is_among(&["x", "y", "z", "radius"], name));
-        let axes =
-            |name: &str| MAGNITUDES.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, axes)| axes);
-        let guesses_bonds = self.style.unwrap_or_default() != Representation::Spheres && self.bond_cutoff.is_none();
-        let groups = MOLECULE_COLUMNS.into_iter().chain([RESIDUE_COLUMN]).filter(|_| guesses_bonds);
-        let own = names.flat_map(|name| axes(name).into_iter().flatten().chain([name])).chain(groups);
-        own.map(str::to_owned).chain(super::arrows::columns(self)).collect()
+        let color = self.color_by.iter().flat_map(|name| match name.to_lowercase().as_str() {
+            "element" | "type" | "chain" | "residue" | "file" => Vec::new(),
+            "plddt" => vec![name, "b_factor", RESIDUE_COLUMN],
+            "rainbow" | "secondary" => vec![name, RESIDUE_COLUMN],
+            _ => columns_of_number(name).collect(),
+        });
+        let style = self.style.unwrap_or_default();
+        let knows_molecules = style != Representation::Spheres
+            && (self.bond_cutoff.is_none() || matches!(style, Representation::Cartoon | Representation::Surface));
+        let groups = MOLECULE_COLUMNS.into_iter().chain([RESIDUE_COLUMN]).filter(|_| knows_molecules);
+        let selected = self.select.iter().chain(&self.hide).flat_map(Selection::columns);
+        color.chain(groups).map(str::to_owned).chain(selected).chain(super::arrows::columns(self)).collect()
     }
+}
+
+/// The columns that the number `name` may be read from.
+pub(super) fn columns_of_number(name: &str) -> impl Iterator<Item = &str> {
+    let is_column = !["x", "y", "z", "radius"].iter().any(|own| own.eq_ignore_ascii_case(name));
+    let axes = MAGNITUDES.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, axes)| axes);
+    axes.into_iter().flatten().chain(is_column.then_some(name))
 }
 
 impl<'de> Deserialize<'de> for Name {

@@ -1,8 +1,8 @@
 //! What a scene must satisfy beyond the types and ranges of single keys.
 
 use super::{
-    Background, Camera, Color, KeyError, Light, Material, MaterialRef, Paint, Projection, Scene, Texture, Transform,
-    Vector, Volume, suggest,
+    Background, Camera, Color, Expression, KeyError, Light, Material, MaterialRef, Paint, Projection, Scene, Style,
+    Texture, Transform, Vector, Volume, suggest,
     text::{Keys, check_as},
 };
 use crate::{Result, limits::MAX_SUNS, parallel};
@@ -82,17 +82,31 @@ impl Scene {
             })
         })?;
         KeyError::each("particles", &self.particles, |particles| {
-            let style = &particles.style;
-            let share = |key, color: Option<Color>| color.map_or(Ok(()), |color| check_share(key, color));
-            share("color", style.color).and(share("cell_color", style.cell_color))?;
-            let groups = [&style.types, &style.elements, &style.chains, &style.residues];
-            for (key, group) in ["types", "elements", "chains", "residues"].into_iter().zip(groups) {
-                for (name, special) in group {
-                    let checked = share("color", special.color).and(material(&special.material));
-                    checked.map_err(|error| error.under(name).under(key))?;
-                }
-            }
+            self.check_style(&particles.style)?;
+            KeyError::each("show", &particles.show, |show| {
+                show.check().and(self.check_style(&show.style)).and(material(&show.material))
+            })?;
+            let steady = &particles.steady;
+            let label = &particles.labelling.label;
+            [("focus", &particles.focus), ("center", &steady.center), ("fit", &steady.fit), ("label", label)]
+                .into_iter()
+                .try_for_each(|(key, expression)| check_expression(key, expression.as_ref()))?;
             material(&particles.material).and(check_scale(&particles.transform))
+        })
+    }
+
+    fn check_style(&self, style: &Style) -> Checked {
+        let share = |key, color: Option<Color>| color.map_or(Ok(()), |color| check_share(key, color));
+        share("color", style.color).and(share("cell_color", style.cell_color))?;
+        let groups = [&style.types, &style.elements, &style.chains, &style.residues];
+        for (key, group) in ["types", "elements", "chains", "residues"].into_iter().zip(groups) {
+            for (name, special) in group {
+                let checked = share("color", special.color).and(self.check_reference(&special.material));
+                checked.map_err(|error| error.under(name).under(key))?;
+            }
+        }
+        [("select", &style.select), ("hide", &style.hide)].into_iter().try_for_each(|(key, selection)| {
+            check_expression(key, selection.as_ref().and_then(|selection| selection.expression.as_ref()))
         })
     }
 
@@ -234,4 +248,8 @@ fn check_share(key: &str, color: Color) -> Checked {
         return Err(KeyError::at(&[key], "this colour would return more light than it gets", help));
     }
     Ok(())
+}
+
+fn check_expression(key: &str, expression: Option<&Expression>) -> Checked {
+    expression.map_or(Ok(()), |expression| expression.parse().map(drop).map_err(|error| KeyError::new(&[key], error)))
 }

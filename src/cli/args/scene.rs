@@ -10,10 +10,12 @@ use crate::{
     job::Frames,
     limits::{MAX_DEPTH, MAX_SAMPLES},
     load::{self, Loader},
-    scene::{Scene, assignment},
+    scene::{Scene, assignment, suggest},
 };
 use clap::{ValueHint, value_parser};
 use std::{fmt::Debug, path::PathBuf};
+
+const STYLES: [&str; 7] = ["spheres", "ball-and-stick", "sticks", "cartoon", "surface", "polyhedra", "arrows"];
 
 /// What to open.
 #[derive(clap::Args)]
@@ -153,9 +155,21 @@ pub struct ViewArgs {
 #[command(next_help_heading = "Particles")]
 struct FigureArgs {
     /// What stands for atoms and bonds
-    #[arg(long, value_name = "NAME", value_parser = ["spheres", "ball-and-stick", "sticks", "cartoon", "surface", "polyhedra"])]
+    #[arg(long, value_name = "NAME", value_parser = STYLES, conflicts_with = "show")]
     style: Option<String>,
-    /// element, type, chain, residue, x, y, z, radius, speed, force, or a column that `info` lists
+    /// Draw a selection, or all, in this style; may be repeated
+    #[arg(long, value_name = "STYLE[:EXPR]", value_parser = shown)]
+    show: Vec<toml::Value>,
+    /// Keep only this selection, such as 'protein and chain A' or 'z > 10'
+    #[arg(long, value_name = "EXPR")]
+    select: Option<String>,
+    /// Leave out this selection
+    #[arg(long, value_name = "EXPR")]
+    hide: Option<String>,
+    /// Frame this selection, and leave out what would hide it
+    #[arg(long, value_name = "EXPR")]
+    focus: Option<String>,
+    /// element, type, chain, residue, rainbow, secondary, plddt, x, y, z, radius, speed, force, or a column that `info` lists
     #[arg(long, alias = "colour-by", value_name = "NAME")]
     color_by: Option<String>,
     /// viridis, plasma, inferno, magma, cividis, turbo, blue-red or purple-orange
@@ -206,6 +220,17 @@ struct FigureArgs {
     /// Periodic copies along each edge of the cell
     #[arg(long, value_name = "AxBxC", value_parser = numbers::<u32, 3>)]
     repeat: Option<[u32; 3]>,
+}
+
+/// `STYLE` or `STYLE:EXPR` as an entry of `particles.show`.
+fn shown(text: &str) -> Result<toml::Value, String> {
+    let (style, select) = text.split_once(':').map_or((text, None), |(style, select)| (style, Some(select)));
+    let style = style.trim().to_lowercase();
+    if !STYLES.contains(&style.as_str()) {
+        return Err(format!("write STYLE or STYLE:EXPR, as in sticks:ligand; {}", suggest(&style, STYLES)));
+    }
+    let keys = [("style", style.as_str())].into_iter().chain(select.map(|select| ("select", select.trim())));
+    Ok(toml::Table::from_iter(keys.map(|(key, text)| (key.into(), text.into()))).into())
 }
 
 /// An override for a number or a list of numbers, which Rust and TOML write alike.
@@ -331,6 +356,11 @@ impl FigureArgs {
         let plane = |normal: &[f64; 3]| toml::Table::from_iter([("normal".into(), normal.to_vec().into())]).into();
         vec![
             text("particles.style", self.style.as_ref()),
+            self.style.as_ref().map(|_| "particles.show=[]".into()),
+            list("particles.show", self.show.clone()),
+            text("particles.select", self.select.as_ref()),
+            text("particles.hide", self.hide.as_ref()),
+            text("particles.focus", self.focus.as_ref()),
             text("particles.color_by", self.color_by.as_ref()),
             text("particles.color_map", self.color_map.as_ref()),
             number("particles.color_range", self.color_range),

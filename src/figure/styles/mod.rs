@@ -39,7 +39,21 @@ pub(super) struct Companion {
     pub kept: Kept,
 }
 
+/// What colours stand for.
+pub(super) struct Key {
+    pub title: String,
+    /// In the order in which people list them.
+    pub entries: Vec<(String, Rgb)>,
+}
+
 impl Look<'_> {
+    /// None unless the colours of the `kept` particles stand for names.
+    pub fn key(&self, kept: &Kept) -> Option<Key> {
+        let (title, entries) = self.scheme.key(self.context, kept)?;
+        let entries = entries.into_iter().map(|(name, particle)| (name, self.color(particle))).collect();
+        Some(Key { title: title.to_owned(), entries })
+    }
+
     /// The radius of the particle's sphere.
     #[inline]
     pub fn radius(&self, particle: usize) -> f32 {
@@ -71,12 +85,14 @@ pub(super) fn body(context: &Context) -> Option<Draw> {
         Representation::Cartoon => Some(cartoon::draw),
         Representation::Surface => Some(surface::draw),
         Representation::Polyhedra => Some(polyhedra::draw),
+        Representation::Arrows => Some(arrows::draw),
     }
 }
 
 /// What is drawn on the particles, whatever their style.
 pub(super) fn glyphs(context: &Context) -> Option<Draw> {
-    context.style.arrows.arrows.is_some().then_some(arrows::draw)
+    (context.style.arrows.arrows.is_some() && context.style.style != Some(Representation::Arrows))
+        .then_some(arrows::draw)
 }
 
 pub(super) fn companions(context: &Context, kept: &Kept) -> Result<Vec<Companion>> {

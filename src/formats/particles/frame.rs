@@ -52,6 +52,12 @@ pub struct Frame {
     pub cell: Option<Cell>,
     /// Whether `cell` is the unit cell of a crystal structure rather than the box of a simulation.
     pub cell_is_crystal: bool,
+    /// Whether the file describes a crystal by one cell, which is then drawn with the atoms on its faces.
+    pub is_unit_cell: bool,
+    /// Once a crystal's cell is completed: each particle's row in the file. Otherwise empty.
+    pub originals: Vec<u32>,
+    /// Whether the positions are unwrapped already, so that image flags must not be added.
+    pub is_unwrapped: bool,
     /// The biological assemblies that the file describes.
     pub assemblies: Vec<Assembly>,
     /// What the file says of its proteins beside their atoms.
@@ -147,6 +153,7 @@ impl Frame {
         }
         take(&mut self.spheres, rows);
         take(&mut self.colors, rows);
+        take(&mut self.originals, rows);
         self.columns.iter_mut().for_each(|column| take(&mut column.values, rows));
         let labels = [
             &mut self.elements,

@@ -14,6 +14,9 @@ const AMINO_ACIDS: &str = "ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET P
     MSE SEC PYL UNK HID HIE HIP HSD HSE HSP CYX CYM ASH GLH LYN LSN ACE NME \
     ARGN ASPH ASPP CYS1 CYS2 CYSH GLUH GLUP HIS1 HISA HISB HISD HISE HISH HISP LYSH LYSN";
 const NUCLEOTIDES: &str = "A C G U T I N DA DC DG DT DU DI RA RC RG RU ADE CYT GUA THY URA";
+/// Ions of one atom or bead, under the names that force fields give them.
+const IONS: &str = "ION NA NA+ SOD K K+ POT LI LI+ LIT RB RB+ CS CS+ CES MG MG2 MG2+ CA CA2 CA2+ CAL ZN ZN2 ZN2+ CL CL- CLA \
+    BR BR- F- I- IOD";
 
 /// Names in a form that is quick to look up, since readers ask about single atoms.
 struct Set(Vec<u64>);
@@ -44,10 +47,22 @@ pub(crate) fn is_water(residue: impl AsRef<[u8]>) -> bool {
 pub(crate) fn is_polymer(residue: impl AsRef<[u8]>) -> bool {
     static NAMES: LazyLock<Set> = LazyLock::new(|| {
         let amino_acids = AMINO_ACIDS.split(' ').flat_map(|name| ["", "N", "C"].map(|end| format!("{end}{name}")));
-        let nucleotides = NUCLEOTIDES.split(' ').flat_map(|name| ["", "3", "5"].map(|end| format!("{name}{end}")));
-        Set::new(amino_acids.chain(nucleotides))
+        Set::new(amino_acids.chain(nucleotides()))
     });
     NAMES.has(residue.as_ref())
+}
+
+pub(crate) fn is_nucleotide(residue: impl AsRef<[u8]>) -> bool {
+    static NAMES: LazyLock<Set> = LazyLock::new(|| Set::new(nucleotides()));
+    NAMES.has(residue.as_ref())
+}
+
+fn nucleotides() -> impl Iterator<Item = String> {
+    NUCLEOTIDES.split(' ').flat_map(|name| ["", "3", "5"].map(|end| format!("{name}{end}")))
+}
+
+pub(crate) fn is_ion(residue: &str) -> bool {
+    IONS.split(' ').any(|name| name.eq_ignore_ascii_case(residue))
 }
 
 /// The same without `UNK`, which is an unknown amino acid in the archive and any matter at all in a simulation.

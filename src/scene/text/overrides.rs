@@ -112,6 +112,10 @@ impl Override {
                     Err(_) => entries.iter_mut().try_for_each(|entry| self.set(entry, &forms, depth)),
                 }
             }
+            Value::String(text) if forms.iter().any(|form| form.properties.contains_key("expression")) => {
+                *target = Table::from_iter([("expression".to_owned(), text.as_str().into())]).into();
+                self.set(target, forms, depth)
+            }
             Value::String(name) if parent.ends_with("material") => {
                 refuse(format!("`{parent}` is a name"), format!("set materials.{name}.{part}"))
             }

@@ -1,0 +1,69 @@
+//! What every step of drawing reads.
+
+use super::{
+    classes::{self, ResidueClass},
+    residues::Residues,
+    spacing::Spacing,
+    water,
+};
+use crate::{Notice, formats::particles::Frame, scene::Style};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+/// A frame, and the keys of one of its styles.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub frame: &'a Frame,
+    pub style: &'a Style,
+    /// Whether a selection must find something. In a movie, particles come and go.
+    pub strict: bool,
+    pub known: &'a Known,
+}
+
+/// What has been found out about a frame. Each is worked out only if something needs it.
+#[derive(Default)]
+pub(super) struct Known {
+    pub spacing: OnceLock<Spacing>,
+    water: OnceLock<Vec<bool>>,
+    residues: OnceLock<Option<Residues>>,
+    classes: OnceLock<Vec<ResidueClass>>,
+    warnings: Mutex<Vec<Notice>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(frame: &'a Frame, style: &'a Style, strict: bool, known: &'a Known) -> Self {
+        Self { frame, style, strict, known }
+    }
+
+    pub fn spacing(&self) -> Spacing {
+        *self.known.spacing.get_or_init(|| Spacing::of(self.frame, self.style.unit))
+    }
+
+    /// For each name of a residue, whether it is water.
+    pub fn water(&self) -> &'a [bool] {
+        self.known.water.get_or_init(|| water::by_residue(self.frame))
+    }
+
+    /// None if the file has none.
+    pub fn residues(&self) -> Option<&'a Residues> {
+        self.known.residues.get_or_init(|| Residues::of(self.frame)).as_ref()
+    }
+
+    /// What each of the [`residues`](Self::residues) is.
+    pub fn classes(&self) -> &'a [ResidueClass] {
+        self.known.classes.get_or_init(|| classes::of_residues(self))
+    }
+
+    pub fn warn(&self, warning: String) {
+        self.known.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(Notice::Warning(warning));
+    }
+}
+
+impl Known {
+    pub fn with_spacing(spacing: Option<Spacing>) -> Self {
+        Self { spacing: spacing.map_or_else(OnceLock::new, OnceLock::from), ..Self::default() }
+    }
+
+    pub fn into_warnings(self) -> Vec<Notice> {
+        self.warnings.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
