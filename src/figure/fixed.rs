@@ -7,7 +7,7 @@ use super::{
     spacing::Spacing,
 };
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// What a figure settled from its data, to hold the other frames of a movie to. The default settles nothing.
@@ -42,6 +42,9 @@ pub struct Fixed {
     pub(super) shows_cell: Option<bool>,
     /// The box whose middle a cut goes through.
     pub(super) uncut: Option<[[f64; 3]; 2]>,
+    /// What the other styles of the file have settled for themselves.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    layers: BTreeMap<String, Self>,
 }
 
 impl Fixed {
@@ -69,6 +72,18 @@ impl Fixed {
         self.glossy = self.glossy.or(other.glossy);
         self.shows_cell = self.shows_cell.or(other.shows_cell);
         self.uncut = self.uncut.or(other.uncut);
+        other.layers.iter().for_each(|(name, other)| self.of_layer(name).widen(other));
+    }
+
+    /// That of the layer called `name`.
+    pub(super) fn of_layer(&mut self, name: &str) -> &mut Self {
+        if name.is_empty() {
+            return self;
+        }
+        let layer = self.layers.entry(name.to_owned()).or_default();
+        layer.is_settled = self.is_settled;
+        layer.is_trace = self.is_trace;
+        layer
     }
 }
 

@@ -4,18 +4,22 @@ mod annotations;
 mod bonds;
 mod cell;
 mod classes;
+mod clearing;
 mod context;
 mod copies;
 mod crystal;
 mod cut;
 mod data;
+mod drawing;
 mod elements;
 mod error;
+mod facts;
 mod file_radii;
 mod fixed;
+mod focus;
 mod identity;
 mod isosurface;
-mod layer;
+mod layers;
 mod legend;
 mod model;
 mod overrides;
@@ -41,13 +45,18 @@ pub use legend::{Legend, Overlay};
 use crate::{
     Notice, Result,
     formats::particles::Frame,
-    scene::{KeyError, MaterialRef, Particles},
-    stage::{Material, Stage},
+    scene::{KeyError, MaterialRef, Particles, Representation},
+    stage::{Material, Part, Stage},
 };
+use clearing::Clearing;
 use context::{Context, Known};
 use copies::Copies;
+use drawing::{Drawing, Drawn};
 use error::AtKey;
-use layer::Drawing;
+pub use facts::Facts;
+use focus::Focus;
+use glam::DVec3;
+use layers::Layer;
 use std::mem::take;
 use styles::Told;
 
@@ -62,21 +71,47 @@ pub struct Figure {
     pub notices: Vec<Notice>,
     /// Those of `notices` that are about colour scales, which other frames of a movie may yet change.
     pub(crate) scale_notices: Vec<Notice>,
-    /// The secondary structure of a cartoon.
-    pub(crate) secondary: String,
+    /// What to frame in place of its parts, if it has a focus.
+    pub focus: Option<Part>,
+    /// Only for [`Sight::Counted`].
+    pub facts: Facts,
+}
+
+/// What a figure is drawn for.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Occasion<'a> {
+    /// With it, the frame is one of a movie: it keeps that colour range, radius and palette, and a selection may come up
+    /// empty.
+    pub fixed: Option<&'a Fixed>,
+    /// How cut copies are stored.
+    pub cut_form: CutForm,
+    /// Who looks at it.
+    pub sight: Sight,
+}
+
+/// Who looks at a figure, which decides what becomes of the particles in front of its focus.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Sight {
+    /// No camera is placed yet, so all are drawn.
+    #[default]
+    Open,
+    /// Only the focus and the annotations are wanted, to place the camera.
+    Framing,
+    /// All are drawn, and their [`Facts`] are wanted.
+    Counted,
+    /// A camera at this place, in the file's coordinates.
+    From(DVec3),
 }
 
 /// Appends the parts of `frame` and their materials to `stage`. The frame's spheres are moved, not copied.
 ///
-/// `material` is the one that the user gave, if any, and `resolve` looks up those of the overrides. With `fixed`, the
-/// frame is one of a movie: it keeps that colour range, radius and palette, and a selection may come up empty.
+/// `material` is the one that the user gave, if any, and `resolve` looks up all others.
 pub fn draw(
     mut frame: Frame,
     given: &Particles,
     material: Option<Material>,
     resolve: &mut dyn FnMut(&MaterialRef) -> Result<Material>,
-    fixed: Option<&Fixed>,
-    cut_form: CutForm,
+    Occasion { fixed, cut_form, sight }: Occasion,
     stage: &mut Stage,
 ) -> Result<Figure, KeyError> {
     let style = &given.style;
@@ -105,41 +140,83 @@ pub fn draw(
     let first = stage.parts.len();
     isosurface::draw(&context, given, resolve, &mut Told { fixed: &mut figure.fixed, notes: &mut notes }, stage)?;
     copies::multiply(&mut stage.parts[first..], &copies.moves(glam::IVec3::ZERO));
+    if sight == Sight::Counted {
+        figure.facts = Facts::new(&frame, &stage.parts[first..]);
+    }
     figure.annotations.add_frame(&context, given)?;
     // A simulation that pours its particles in starts with none.
     if frame.spheres.is_empty() {
         return Ok(figure);
     }
-    notes.extend(copies::assembly_note(&context).into_iter().chain(select::water_note(&context)).map(Notice::Note));
+    notes.extend(
+        copies::assembly_note(&context).into_iter().chain(select::water_note(&context, given)).map(Notice::Note),
+    );
 
-    let kept = select::kept(&context)?;
-    let companions = styles::companions(&context, &kept).at(&["style"])?;
-    if style.style == Some(crate::scene::Representation::Cartoon) {
-        figure.secondary = styles::secondary(&context);
+    let count = frame.spheres.len();
+    let layers = layers::plan(&context, given, material, resolve, &mut notes)?;
+    let all = layers::union(&layers, count);
+    let planes = cut::planes(&style.cut, &frame, &all, &copies, &mut figure.fixed)?;
+    let focus = given.focus.as_ref().map(|focus| Focus::new(&context, focus, &all, &copies)).transpose()?.flatten();
+    let has_copies = copies.count() > 1;
+    let opening = match (&focus, sight) {
+        (Some(focus), Sight::From(eye)) if has_copies => Some(focus.opening_among_copies(eye)),
+        (Some(focus), Sight::From(eye)) => Some(focus.opening(eye)),
+        _ => None,
+    };
+    // What is translucent hides nothing.
+    let opening_of = |layer: &Layer| opening.as_ref().filter(|_| layer.style.opacity.is_none_or(|share| share == 1.0));
+    let clearing_of = |layer: &Layer| Clearing { planes: &planes, opening: opening_of(layer).filter(|_| has_copies) };
+    let colored = layers::union(layers.iter().filter(|layer| layer.shares_colors), count);
+    let mut drawing = Drawing {
+        copies: &copies,
+        clearing: Clearing { planes: &planes, opening: None },
+        resolve,
+        figure: &mut figure,
+        notes: &mut notes,
+        color_note,
+        has_shapes: sight != Sight::Framing,
+        stage,
+    };
+    let mut drawn = Vec::new();
+    for layer in &layers {
+        let context = Context { style: &layer.style, ..context };
+        let representation = layer.style.style.unwrap_or_default();
+        let shown = match focus.as_ref().zip(opening_of(layer)).filter(|_| !has_copies) {
+            Some((focus, opening)) => {
+                let by_residue = !matches!(representation, Representation::Spheres | Representation::Surface);
+                focus.cleared(&context, opening, &layer.kept, by_residue)
+            }
+            None => layer.kept.clone(),
+        };
+        drawing.clearing = clearing_of(layer);
+        let colored = if layer.shares_colors { &colored } else { &layer.kept };
+        let own = drawing.add(&context, layer, colored, shown).map_err(|error| layer.locate(given, error))?;
+        if sight == Sight::Counted {
+            drawing.figure.facts.add(&context, &own.parts);
+        }
+        drawn.push(own);
     }
-    let mut drawing =
-        Drawing { copies: &copies, resolve, figure: &mut figure, notes: &mut notes, uses_file_colors: false, stage };
-    let mut layers = Vec::from_iter(drawing.add(&context, kept, material.clone())?);
-    for companion in companions {
-        let context = Context { style: &companion.style, ..context };
-        layers.extend(drawing.add(&context, companion.kept, material.clone())?);
-    }
-    let color_note = color_note.filter(|_| drawing.uses_file_colors);
     notes.extend(identity::elements_note(&frame).filter(|_| known.spacing.get().is_some_and(|spacing| spacing.atomic)));
-    notes.extend(color_note);
     // The guesses of a movie are told once, by the frame that settles them.
     if !std::mem::replace(&mut figure.fixed.is_settled, true) {
         figure.notices.extend(notes);
     }
     figure.fixed.spacing = known.spacing.get().copied();
     figure.notices.extend(known.into_warnings());
+    figure.focus = focus.map(Focus::into_part);
 
-    let origin = frame.origin;
-    let mut layers = layers.into_iter().peekable();
-    while let Some(balls) = layers.next() {
-        let spheres = if layers.peek().is_some() { frame.spheres.clone() } else { take(&mut frame.spheres) };
-        let pieces = balls.pieces(&frame, spheres, &copies);
-        layer::finish(pieces, origin, &style.cut, fixed.is_none(), cut_form, &mut figure.fixed, stage)?;
+    // Of two shapes in one place the first is seen, and that should be the later style's.
+    let first = stage.parts.len();
+    for layer in layers.iter().rev() {
+        let Drawn { parts, balls } = drawn.pop().unwrap_or_default();
+        stage.parts.extend(parts);
+        let Some(balls) = balls else { continue };
+        let is_last = drawn.iter().all(|earlier| earlier.balls.is_none());
+        let spheres = if is_last { take(&mut frame.spheres) } else { frame.spheres.clone() };
+        stage.parts.extend(balls.into_parts(&frame, spheres, &copies, clearing_of(layer), cut_form)?);
+    }
+    if fixed.is_none() && sight != Sight::Framing && !planes.is_empty() && stage.parts.len() == first {
+        return Err(cut::left_nothing(&figure.fixed));
     }
     Ok(figure)
 }

@@ -11,7 +11,7 @@ use crate::{
     Error, Result,
     formats::particles::Labels,
     parallel,
-    scene::{KeyError, Name, Selection},
+    scene::{KeyError, Name, Particles, Representation, Selection},
 };
 
 /// Something that holds for some particles.
@@ -52,9 +52,13 @@ pub(super) fn kept(context: &Context) -> Result<Kept, KeyError> {
 }
 
 /// Says so if water that nobody asked for covers something else.
-pub(super) fn water_note(context: &Context) -> Option<String> {
+pub(super) fn water_note(context: &Context, given: &Particles) -> Option<String> {
     let style = context.style;
-    let unasked = style.hide_water.is_none() && style.select.is_none() && style.hide.is_none();
+    let unasked = style.hide_water.is_none()
+        && style.select.is_none()
+        && style.hide.is_none()
+        && given.show.is_empty()
+        && !matches!(style.style, Some(Representation::Cartoon | Representation::Surface));
     let water = Condition::Named(context.frame.residues.as_ref().filter(|_| unasked)?, context.water().to_vec());
     let count = context.frame.spheres.len();
     let wet = parallel::count(count, |at| water.holds(at));

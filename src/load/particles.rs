@@ -261,5 +261,12 @@ fn draw_figure(
 ) -> Result<Figure, KeyError> {
     let material = given.material.as_ref().map(|material| table.resolve(material)).transpose()?;
     let mut resolve = |material: &_| table.resolve(material).map_err(|fault| fault.error);
-    figure::draw(frame, given, material, &mut resolve, fixed, cut_form, stage)
+    figure::draw(
+        frame,
+        given,
+        material,
+        &mut resolve,
+        figure::Occasion { fixed, cut_form, ..Default::default() },
+        stage,
+    )
 }

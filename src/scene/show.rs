@@ -60,9 +60,13 @@ impl Show {
         Style { select: select.clone(), hide: hide.clone(), ..merged }
     }
 
+    /// Whether it sets `key` itself.
+    pub(crate) fn has(&self, key: &str) -> bool {
+        Table::try_from(self).is_ok_and(|keys| keys.contains_key(key))
+    }
+
     pub(super) fn check(&self) -> Result<(), KeyError> {
-        let keys = keys_of(&self.style);
-        OF_THE_FILE.into_iter().find(|&key| keys.contains_key(key)).map_or(Ok(()), |key| {
+        OF_THE_FILE.into_iter().find(|key| self.has(key)).map_or(Ok(()), |key| {
             Err(KeyError::at(&[key], format!("all styles of a file share `{key}`"), "move it up to [[particles]]"))
         })
     }

@@ -78,6 +78,10 @@ pub struct Style {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0, max = 1e30))]
     pub probe: Option<f64>,
+    /// The size of a `surface`'s triangles; by default finer for small molecules than for large ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e30))]
+    pub surface_spacing: Option<f64>,
     /// How much a `surface` or `polyhedra` hide of what lies behind them, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0), range(max = 1))]

@@ -14,7 +14,7 @@ use rand_pcg::Pcg64;
 use spherule::{
     glam::{DVec3, Vec3},
     internals::{
-        figure::{self, CutForm, Figure, Fixed},
+        figure::{self, Figure, Fixed, Occasion},
         formats::particles::{Cell, Column, Frame, Labels},
         scene::KeyError,
     },
@@ -44,8 +44,7 @@ fn try_draw(frame: Frame, style: &str, material: Option<Material>, fixed: Option
         &toml::from_str(&format!("file = ''\n{style}")).unwrap(),
         material,
         mirror,
-        fixed,
-        CutForm::Shared,
+        Occasion { fixed, ..Occasion::default() },
         &mut stage,
     )?;
     Ok(Drawn { stage, figure })

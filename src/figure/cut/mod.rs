@@ -2,9 +2,17 @@
 
 mod crossed;
 
-use super::{Fixed, error::AtKey, model::Piece};
+use super::{
+    Fixed,
+    clearing::Group,
+    copies::Copies,
+    data::center,
+    error::AtKey,
+    model::{Kept, Piece},
+};
 use crate::{
     Error, Result,
+    formats::particles::Frame,
     scene::{Cut, KeyError},
     stage::Bounds,
 };
@@ -26,35 +34,26 @@ pub enum CutForm {
 
 /// Keeps the points whose product with `normal` is at most `limit`.
 #[derive(Clone, Copy)]
-struct Plane {
+pub(super) struct Plane {
     normal: DVec3,
     limit: f64,
+    /// The share of `limit` that allows for rounding.
+    tolerance: f64,
 }
 
-/// A box around the centres in all copies of all pieces.
-fn bounds(pieces: &[Piece], origin: DVec3) -> Bounds {
-    let around = |piece: &Piece| {
-        let own = piece.model.bounds();
-        let shift = DAffine3::from_translation(origin);
-        piece.copies.iter().map(|&copy| own.transformed(&(copy * shift))).fold(Bounds::EMPTY, Bounds::union)
-    };
-    pieces.iter().map(around).fold(Bounds::EMPTY, Bounds::union)
-}
-
-/// What `cuts` leave of `pieces`. If `strict`, that must be something.
-pub(super) fn apply(
-    pieces: Vec<Piece>,
-    origin: DVec3,
+/// The planes of `cuts`. One without a point goes through the middle of the particles that are `drawn`.
+pub(super) fn planes(
     cuts: &[Cut],
-    strict: bool,
-    form: CutForm,
+    frame: &Frame,
+    drawn: &Kept,
+    copies: &Copies,
     fixed: &mut Fixed,
-) -> Result<Vec<Piece>, KeyError> {
-    if cuts.is_empty() || pieces.iter().all(|piece| piece.model.spheres.is_empty()) {
-        return Ok(pieces);
+) -> Result<Vec<Plane>, KeyError> {
+    if cuts.is_empty() || drawn.is_empty() {
+        return Ok(Vec::new());
     }
     let [min, max] = *fixed.uncut.get_or_insert_with(|| {
-        let Bounds { min, max } = bounds(&pieces, origin);
+        let Bounds { min, max } = bounds(frame, drawn, copies);
         [min.into(), max.into()]
     });
     let whole = Bounds { min: min.into(), max: max.into() };
@@ -65,29 +64,51 @@ pub(super) fn apply(
         let normal =
             DVec3::from(cut.normal).try_normalize().ok_or_else(no_direction).at(&["cut", &at.to_string(), "normal"])?;
         let limit = normal.dot(cut.point.map_or(whole.center(), DVec3::from)) + tolerance;
-        Ok(Plane { normal, limit })
+        Ok(Plane { normal, limit, tolerance })
     };
-    let planes: Vec<_> = cuts.iter().enumerate().map(plane).collect::<Result<_, KeyError>>()?;
+    cuts.iter().enumerate().map(plane).collect()
+}
+
+/// A box around the centres in all copies.
+fn bounds(frame: &Frame, drawn: &Kept, copies: &Copies) -> Bounds {
+    let count = frame.spheres.len();
+    let around = |(members, copies): Group| {
+        let own = members.bounds(count, |at| Bounds::around([center(&frame.spheres[at]).as_dvec3()]));
+        let shift = DAffine3::from_translation(frame.origin);
+        copies.iter().map(|&copy| own.transformed(&(copy * shift))).fold(Bounds::EMPTY, Bounds::union)
+    };
+    copies.groups(drawn, count).into_iter().map(around).fold(Bounds::EMPTY, Bounds::union)
+}
+
+/// What `planes` leave of `pieces`.
+pub(super) fn apply(pieces: Vec<Piece>, origin: DVec3, planes: &[Plane], form: CutForm) -> Result<Vec<Piece>> {
+    let Some(&Plane { tolerance, .. }) = planes.first() else { return Ok(pieces) };
     let mut left = Vec::new();
     for Piece { model, copies } in pieces {
         let way = |copy: DAffine3| {
             let to_scene = copy * DAffine3::from_translation(origin);
             Way { planes: planes.iter().map(|plane| plane.before(&to_scene)).collect(), copies: vec![copy] }
         };
-        left.extend(
-            crossed::cut(model, copies.into_iter().map(way).collect(), origin, tolerance / 1e3, form).at(&["cut"])?,
-        );
+        left.extend(crossed::cut(model, copies.into_iter().map(way).collect(), origin, tolerance / 1e3, form)?);
     }
     left.retain(|piece| !piece.model.spheres.is_empty() && !piece.copies.is_empty());
-    if strict && left.is_empty() {
-        let [min, max] = [whole.min, whole.max].map(|corner| corner.as_vec3());
-        let help = format!("each normal points to the side that goes; the particles lie between {min} and {max}");
-        return Err(Error::new("the cuts leave no particles").help(help)).at(&["cut"]);
-    }
     Ok(left)
 }
 
+/// The error for cuts that leave nothing.
+pub(super) fn left_nothing(fixed: &Fixed) -> KeyError {
+    let [min, max] = fixed.uncut.unwrap_or_default().map(|corner| DVec3::from(corner).as_vec3());
+    let help = format!("each normal points to the side that goes; the particles lie between {min} and {max}");
+    KeyError::at(&["cut"], "the cuts leave no particles", help)
+}
+
 impl Plane {
+    /// How far `point` is on the side that goes.
+    #[inline]
+    pub fn depth(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.limit
+    }
+
     #[inline]
     fn keeps(&self, point: DVec3) -> bool {
         self.normal.dot(point) <= self.limit
@@ -96,6 +117,6 @@ impl Plane {
     /// The plane that `transform` maps to this one.
     fn before(&self, transform: &DAffine3) -> Self {
         let normal = transform.matrix3.transpose() * self.normal;
-        Self { normal, limit: self.limit - self.normal.dot(transform.translation) }
+        Self { normal, limit: self.limit - self.normal.dot(transform.translation), ..*self }
     }
 }
