@@ -121,7 +121,7 @@ impl Model {
                     .iter()
                     .map(|&transform| Placement { transform, material: None, _non_exhaustive: () })
                     .collect();
-                parts.push(Part { shapes, origin, materials, colors, placements, _non_exhaustive: () });
+                parts.push(Part { origin, materials, colors, placements, ..Part::new(shapes, 0) });
             }
         }
     }

@@ -16,7 +16,7 @@ use glam::{BVec3, DMat3, DVec3, IVec3};
 use molecules::Molecules;
 use occupancy::Occupancy;
 pub(super) use occupancy::hash_cell;
-use pairs::{Point, near_pairs};
+pub(super) use pairs::{Point, near_pairs};
 use rayon::prelude::*;
 use std::cell::OnceCell;
 pub(super) use traces::are_alpha_carbons;

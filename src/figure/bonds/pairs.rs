@@ -12,7 +12,7 @@ const ROWS: [[i32; 2]; 5] = [[0, 0], [0, 1], [1, -1], [1, 0], [1, 1]];
 
 /// A point, which is near another if their distance is less than the sum of their reaches.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub(super) struct Point {
+pub(in crate::figure) struct Point {
     place: Vec3,
     reach: f32,
     index: u32,
@@ -27,7 +27,7 @@ impl Point {
 }
 
 /// The indices of all near points that do not coincide, the lower first, in an order that depends only on the points.
-pub(super) fn near_pairs(mut points: Vec<Point>) -> Result<Vec<[u32; 2]>> {
+pub(in crate::figure) fn near_pairs(mut points: Vec<Point>) -> Result<Vec<[u32; 2]>> {
     let least_size = |point: &Point| 2.0 * point.reach;
     let sizes = parallel::map(points.len(), |run| points[run].iter().map(least_size).fold(0.0, f32::max));
     let size = f64::from(sizes.into_iter().fold(f32::MIN_POSITIVE, f32::max));

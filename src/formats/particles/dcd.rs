@@ -3,11 +3,12 @@
 use super::{
     Cell, Frame, ParticleFormat,
     builder::Builder,
+    moment::as_decimal,
     reader::{Reader, Request, Step, Stop, exactly, find_bytes, pass},
 };
 use crate::{
     Error, Result,
-    formats::{Content, Format, Sign, input::Input},
+    formats::{Content, Format, Sign, input::Input, text},
     limits::{BYTES_PER_SPHERE, check_shapes},
     scene::Axis,
 };
@@ -29,6 +30,8 @@ pub(super) const FORMAT: Format = Format {
 const HEADER_BYTES: u64 = 84;
 const CELL_BYTES: u64 = 48;
 const MAX_TITLE_BYTES: u64 = 1 << 24;
+/// CHARMM's unit of time, which NAMD and OpenMM also write.
+const PS_PER_AKMA: f64 = 0.048_888_21;
 
 /// How a file frames its records: each has its length before and after it.
 #[derive(Clone, Copy)]
@@ -48,6 +51,38 @@ pub(super) struct Dcd {
     free: Option<Vec<u32>>,
     /// The first frame, if some atoms are fixed.
     first: Vec<[f32; 4]>,
+    clock: Option<Clock>,
+}
+
+/// When the frames were saved.
+struct Clock {
+    first_step: i64,
+    steps_per_frame: i64,
+    /// The length of a step, and its unit if that is known.
+    time_step: Option<(f64, Option<&'static str>)>,
+}
+
+impl Clock {
+    /// Nothing if the `title` is that of a program that converts trajectories, and makes these numbers up.
+    fn new(first_step: u64, steps_per_frame: u64, time_step: f64, title: &[u8]) -> Option<Self> {
+        let is_made_up = steps_per_frame == 0 || text::holds(title, "dcd plugin") && time_step == 1.0;
+        let (length, unit) = match text::holds(title, "lammps") {
+            true => (as_decimal(time_step as f32), None),
+            // Programs differ in the last digits of the unit.
+            false => (format!("{:.4e}", time_step * PS_PER_AKMA).parse().ok()?, Some("ps")),
+        };
+        (!is_made_up).then_some(Self {
+            first_step: first_step as i64,
+            steps_per_frame: steps_per_frame as i64,
+            time_step: length.is_normal().then_some((length, unit)),
+        })
+    }
+
+    fn stamp(&self, frame: &mut Frame, index: usize) {
+        let step = self.steps_per_frame.saturating_mul(index as i64).saturating_add(self.first_step);
+        frame.step = Some(step);
+        frame.time = self.time_step.map(|(length, unit)| (step as f64 * length, unit));
+    }
 }
 
 impl Records {
@@ -111,8 +146,14 @@ impl Dcd {
         let fixed = control(8);
         let has_cell = is_charmm && control(10) != 0;
         let has_fourth_axis = is_charmm && control(11) == 1;
+        let [first_step, steps_per_frame] = [1, 2].map(control);
+        let time_step = match is_charmm {
+            true => f32::from_bits(control(9) as u32).into(),
+            false => f64::from_bits(records.integer(&controls[36..44])),
+        };
         let title = records.integer(input.peek(records.marker)?);
-        records.read(input, title.min(MAX_TITLE_BYTES))?;
+        let clock =
+            Clock::new(first_step, steps_per_frame, time_step, records.read(input, title.min(MAX_TITLE_BYTES))?);
         let atoms = records.integer(records.read(input, 4)?);
         check_shapes(atoms, BYTES_PER_SPHERE, "atoms")?;
         if fixed >= atoms {
@@ -125,7 +166,7 @@ impl Dcd {
             let wrong = || Error::new(format!("the list of free atoms has a number outside 1 to {atoms}"));
             free = Some(indices.collect::<Option<_>>().ok_or_else(wrong)?);
         }
-        Ok(Self { records, atoms: atoms as usize, has_cell, has_fourth_axis, free, first: Vec::new() })
+        Ok(Self { records, atoms: atoms as usize, has_cell, has_fourth_axis, free, first: Vec::new(), clock })
     }
 }
 
@@ -170,6 +211,9 @@ impl Reader for Dcd {
         }
         let mut frame = Frame { cell: stated, ..Builder::of_atoms(spheres, request.index)? };
         frame.centre_cell_if_atoms_are();
+        if let Some(clock) = &self.clock {
+            clock.stamp(&mut frame, request.index);
+        }
         Ok(frame)
     }
 

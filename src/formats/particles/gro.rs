@@ -71,11 +71,13 @@ impl Reader for Gro {
 
 fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
     let is_first = input.mark().offset == 0;
-    let (count, count_line) = header(input)?;
+    let (count, count_line, title) = header(input)?;
     let mut frame = Frame::default();
     if let Some(wanted) = request.wanted {
         check_rows(input, count, count_line)?;
         frame = atoms(input, count, wanted)?;
+        frame.read_moment(&title);
+        frame.timed_in("ps");
     } else {
         pass_rows(input, count, None)?;
     }
@@ -90,9 +92,10 @@ fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
     Ok(frame)
 }
 
-/// The count of atoms and its line. The title above it may be anything: empty, several lines or a number.
-fn header(input: &mut Input) -> Step<(u64, u64)> {
+/// The count of atoms, its line, and the title above it. That may be anything: empty, several lines or a number.
+fn header(input: &mut Input) -> Step<(u64, u64, String)> {
     let mut count = None;
+    let mut title = String::new();
     let mut has_begun = false;
     loop {
         let Some(line) = input.peek_row()? else {
@@ -101,9 +104,14 @@ fn header(input: &mut Input) -> Step<(u64, u64)> {
         let stated = text::words(line.text).next().and_then(text::count);
         match (count, number_width(line.text)) {
             (None, Some(_)) => return Err(line.error("the number of atoms is missing above this line").into()),
-            (Some(count), Some(_)) => return Ok(count),
-            (Some(count), None) if text::words(line.text).filter_map(text::number).count() > 2 => return Ok(count),
+            (Some((count, at)), Some(_)) => return Ok((count, at, title)),
+            (Some((count, at)), None) if text::words(line.text).filter_map(text::number).count() > 2 => {
+                return Ok((count, at, title));
+            }
             _ => count = stated.map(|stated| (stated, line.number)),
+        }
+        if line.text.contains(&b'=') {
+            title = text::printable(line.text);
         }
         has_begun = true;
         input.line()?;

@@ -39,7 +39,28 @@ const KINDS: [&str; 4] = ["", "s", "u", "su"];
 #[derive(Default)]
 pub(super) struct Dump {
     /// Only the first frame states the units.
-    in_angstrom: bool,
+    units: Units,
+}
+
+/// What is known of lengths and times under a style of `units`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Units {
+    pub in_angstrom: bool,
+    time: Option<&'static str>,
+}
+
+impl Units {
+    pub fn named(name: &[u8]) -> Self {
+        let time = match name {
+            b"real" | b"electron" => Some("fs"),
+            b"metal" => Some("ps"),
+            b"nano" => Some("ns"),
+            b"micro" => Some("µs"),
+            b"si" | b"cgs" => Some("s"),
+            _ => None,
+        };
+        Self { in_angstrom: matches!(name, b"real" | b"metal"), time }
+    }
 }
 
 /// The items above a frame's atoms.
@@ -48,6 +69,8 @@ struct Header {
     count_line: u64,
     cell: Option<Cell>,
     names: Vec<String>,
+    step: Option<i64>,
+    time: Option<f64>,
 }
 
 /// What follows `ITEM:` in `line`.
@@ -57,7 +80,7 @@ pub(super) fn item(line: &[u8]) -> Option<&[u8]> {
 
 impl Reader for Dump {
     fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame> {
-        let Header { count, count_line, cell, names } = self.header(input)?;
+        let Header { count, count_line, cell, names, step, time } = self.header(input)?;
         let names_line = input.mark().lines;
         let mut frame = Frame::default();
         if let Some(wanted) = request.wanted {
@@ -71,6 +94,10 @@ impl Reader for Dump {
             let (mut layout, builder) = Layout::new(&fields, wanted, request.hints)?;
             layout.to_real = to_real;
             frame = layout.read_frame(builder, input, count)?;
+            let is_unwrapped = |field: &Field| field.role == Role::Axis(0) && field.name.ends_with(['u', 'U']);
+            frame.is_unwrapped = fields.iter().any(is_unwrapped);
+            frame.step = step;
+            frame.time = time.map(|time| (time, self.units.time));
             elements::settle(&mut frame, Numbers::Types, request.hints);
         } else {
             pass_rows(input, count, Some("ITEM:"))?;
@@ -81,7 +108,7 @@ impl Reader for Dump {
             }
             // The time step of a frame that starts within this one's last row.
             Some(line) if line.terminated && text::count(line.text.trim_ascii()).is_some() => Err(torn(line.number)),
-            _ => Ok(Frame { cell: cell.filter(has_volume), in_angstrom: self.in_angstrom, ..frame }),
+            _ => Ok(Frame { cell: cell.filter(has_volume), in_angstrom: self.units.in_angstrom, ..frame }),
         }
     }
 
@@ -95,12 +122,14 @@ impl Dump {
     fn header(&mut self, input: &mut Input) -> Step<Header> {
         let mut count = None;
         let mut cell = None;
+        let mut step = None;
+        let mut time = None;
         let mut has_begun = false;
         loop {
             let Some(line) = input.line()? else {
                 return Err(if has_begun { Stop::cut(input, "before `ITEM: ATOMS`") } else { Stop::End });
             };
-            // The values of other items, such as the time step, are passed here too.
+            // The values of items are passed here too.
             let Some(item) = item(line.text) else {
                 has_begun |= !line.terminated && line.is_row();
                 continue;
@@ -123,11 +152,13 @@ impl Dump {
                     return Err(error.help("write one with `dump atom` or `dump custom`").into());
                 }
                 ["box", "bounds", ref flags @ ..] => cell = Some(read_box(input, flags)?),
-                ["units"] => self.in_angstrom = matches!(value(input)?.text.trim_ascii(), b"real" | b"metal"),
+                ["units"] => self.units = Units::named(value(input)?.text.trim_ascii()),
+                ["timestep"] => step = first_word(input)?.and_then(text::count).and_then(|step| step.try_into().ok()),
+                ["time"] => time = first_word(input)?.and_then(text::number).filter(|time| time.is_finite()),
                 ["atoms", ..] => {
                     let missing = || line.error("`ITEM: NUMBER OF ATOMS` is missing above this line");
                     let (count, count_line) = count.ok_or_else(missing)?;
-                    return Ok(Header { count, count_line, cell, names: words[1..].to_vec() });
+                    return Ok(Header { count, count_line, cell, names: words[1..].to_vec(), step, time });
                 }
                 _ => {}
             }
@@ -140,6 +171,11 @@ fn value(input: &mut Input) -> Step<Line<'_>> {
     let cut = Stop::cut(input, "before the atoms");
     input.peek_row()?;
     input.line()?.filter(|line| line.terminated).ok_or(cut)
+}
+
+/// The first word of the next line, without moving on.
+fn first_word(input: &mut Input) -> Result<Option<&[u8]>> {
+    Ok(input.peek_row()?.and_then(|line| text::words(line.text).next()))
 }
 
 fn has_volume(cell: &Cell) -> bool {

@@ -17,6 +17,7 @@ mod masses;
 mod memory;
 mod mmcif;
 mod molecule;
+mod moment;
 mod npy;
 mod pdb;
 pub(super) mod ply;

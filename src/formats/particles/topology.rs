@@ -5,7 +5,7 @@ use crate::{Error, Result, formats::input::Input};
 use std::path::{Path, PathBuf};
 
 /// Columns that belong to the topology's own moment.
-const FLEETING: [&str; 6] = ["vx", "vy", "vz", "fx", "fy", "fz"];
+const FLEETING: &str = "vx vy vz fx fy fz ix iy iz xu yu zu mux muy muz quatw quati quatj quatk";
 
 /// A topology file and its atoms.
 pub(super) struct Topology {
@@ -63,9 +63,11 @@ impl Topology {
         frame.types = atoms.types.clone().or(frame.types.take());
         frame.chains = atoms.chains.clone();
         frame.residues = atoms.residues.clone();
+        frame.insertions = atoms.insertions.clone();
         frame.subunits = atoms.subunits.clone();
         frame.assemblies = atoms.assemblies.clone();
         frame.bonds.clone_from(&atoms.bonds);
+        frame.bond_orders.clone_from(&atoms.bond_orders);
         frame.has_all_bonds = atoms.has_all_bonds;
         if atoms.elements.is_some() || atoms.types.is_some() {
             frame.has_numbered_species = false;
@@ -78,7 +80,7 @@ impl Topology {
             frame.doubtful_radius.clone_from(&atoms.doubtful_radius);
             frame.spheres.iter_mut().zip(&atoms.spheres).for_each(|(sphere, named)| sphere[3] = named[3]);
         }
-        for name in atoms.column_names.iter().filter(|name| !FLEETING.contains(&name.as_str())) {
+        for name in atoms.column_names.iter().filter(|name| FLEETING.split(' ').all(|fleeting| fleeting != *name)) {
             if !frame.column_names.contains(name) {
                 frame.column_names.push(name.clone());
                 frame.columns.extend(atoms.columns.iter().find(|column| column.name == *name).cloned());

@@ -4,6 +4,7 @@ use super::{
     Cell, Frame, ParticleFormat,
     builder::Builder,
     gro::ANGSTROMS_PER_NM,
+    moment::as_decimal,
     reader::{Reader, Request, Step, Stop, exactly, find_bytes, pass},
 };
 use crate::{
@@ -87,7 +88,7 @@ fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
         Error::new(format!("frame {}, at byte {offset}, is damaged", request.index))
             .help("`gmx check` tells more; the frames before it can be rendered")
     };
-    let [magic, atoms, _step, _time, edges @ .., atoms_again] = words::<14>(input)?;
+    let [magic, atoms, step, time, edges @ .., atoms_again] = words::<14>(input)?;
     if ![MAGIC, LONG_MAGIC].contains(&magic) || atoms != atoms_again {
         return Err(damaged().into());
     }
@@ -116,7 +117,8 @@ fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
         unpack(bits, atoms as usize, corners, step_bits, scale).ok_or_else(damaged)?
     };
     let cell = Cell::of_molecules([0, 3, 6].map(|row| DVec3::from(array::from_fn(|axis| real(edges[row + axis])))));
-    Ok(Frame { cell, ..Builder::of_atoms(spheres, request.index)? })
+    let time = Some((as_decimal(f32::from_bits(time)), Some("ps")));
+    Ok(Frame { cell, step: Some(step.into()), time, ..Builder::of_atoms(spheres, request.index)? })
 }
 
 fn words<const N: usize>(input: &mut Input) -> Step<[u32; N]> {

@@ -128,6 +128,7 @@ fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
         }
         frame = layout.read_frame(builder, input, count)?;
         frame.cell = cell(value).map_err(at_comment)?;
+        frame.read_moment(&comment);
         elements::settle(&mut frame, numbers, request.hints);
     } else {
         pass_rows(input, count, None)?;
