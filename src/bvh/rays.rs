@@ -35,6 +35,8 @@ pub(crate) struct Rays {
     pub starts: [Column; 2],
     /// As [`Ray::time`], in a world where something moves.
     pub time: Column,
+    /// In a world with translucent parts, each ray meets only those whose opacity is above this.
+    pub opacity_threshold: Column,
     axis: Column,
     sheared_origin: Column3,
     shear: Column3,

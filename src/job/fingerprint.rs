@@ -125,8 +125,10 @@ digestible! {
     Sphere { Sphere { center, radius, motion, material, _non_exhaustive: () } => [center, radius, motion, material] }
     Quad { Quad { corner, u, v, material } => [corner, u, v, material] }
     Part {
-        Part { shapes, origin, materials, colors, placements, _non_exhaustive: () } =>
-            [shapes, origin, bulk(materials.as_slice()), bulk(colors), placements],
+        Part { shapes, origin, materials, colors, placements, opacity, _non_exhaustive: () } => [
+            shapes, origin, bulk(materials.as_slice()), bulk(colors), placements,
+            Later("opacity", Some(*opacity).filter(|it| *it < 1.0))
+        ],
     }
     Content<'_> {
         Content::Name(name) => [name],

@@ -259,6 +259,10 @@ impl Wave {
         if world.features.moving {
             shadows.rays.time.0[..paths.rays.count].copy_from_slice(&paths.rays.time.0[..paths.rays.count]);
         }
+        if world.features.translucent {
+            let count = paths.rays.count;
+            shadows.rays.opacity_threshold.0[..count].copy_from_slice(&paths.rays.opacity_threshold.0[..count]);
+        }
         world.trace(
             w,
             &mut shadows.rays,

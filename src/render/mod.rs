@@ -19,6 +19,7 @@ mod scatter;
 mod settings;
 mod terminate;
 mod tile;
+mod translucent;
 mod wave;
 
 pub use film::{Film, Layers, Pixel, Planes, Tile, Window};

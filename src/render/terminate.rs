@@ -33,7 +33,8 @@ impl Wave {
                 let ends = at.within(count) & missed;
                 let goes_on = at.within(count) & !missed;
                 if bounce == 1 && pass.planes.alpha {
-                    covered.set(at, w.splat(1.0).only(goes_on));
+                    // A path through a translucent part uncovers as much as it weighs.
+                    covered.set(at, 1.0 - paths.throughput.0[0].get(at).only(!goes_on));
                 }
                 if ends.any() {
                     let escaped = ends & paths.rays.distance.get(at).ge(0.0) & w.mask(bounce > 1 || !pass.planes.alpha);
@@ -69,6 +70,7 @@ impl Wave {
                     let optional = [
                         (features.instanced, &mut rays.instance),
                         (features.moving, &mut rays.time),
+                        (features.translucent, &mut rays.opacity_threshold),
                         (tracks_interior, &mut paths.sun_pdf),
                         (has_lines_of_sight, &mut paths.sight),
                     ];

@@ -225,6 +225,21 @@ impl Wave {
     /// Follows each path's ray to a surface, a collision in a volume, or the sky.
     fn extend<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32, query: Query) {
         let world = pass.renderer.world;
+        let starts_translucent = bounce == 1 && world.features.translucent;
+        if starts_translucent {
+            self.paths.rays.opacity_threshold.0.fill(0);
+        }
+        self.trace_paths(w, pass, bounce, query);
+        if starts_translucent && self.choose_translucent_parts(w, pass) {
+            self.trace_paths(w, pass, bounce, query);
+        }
+        if !world.media.is_empty() {
+            self.collide(w, pass, bounce);
+        }
+    }
+
+    fn trace_paths<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32, query: Query) {
+        let world = pass.renderer.world;
         // A beam over many pixels meets too many shapes.
         let beam = if self.runs.len() <= WAVE / 16 { BEAM } else { BEAM / 2 };
         let beams = (bounce == 1).then(|| Beams { rays: beam, waist: pass.lens.waist() });
@@ -235,9 +250,6 @@ impl Wave {
             filter.lines_of_sight = Some(sight);
         }
         world.trace(w, rays, &mut self.tracer, query, beams, filter);
-        if !world.media.is_empty() {
-            self.collide(w, pass, bounce);
-        }
     }
 
     /// Draws the bits that decide which cut-outs stop each path's ray, or its shadow ray to `source`.

@@ -27,6 +27,8 @@ pub(crate) enum Dimension {
     Opacity(Option<u32>),
     /// The free path in the volume with this number.
     FreePath(u32),
+    /// Which translucent parts the path meets.
+    Translucency,
 }
 
 /// Reseeds a worker's `generator` for a pixel, and draws the key of all that pixel's samples.
@@ -73,6 +75,18 @@ impl<W: Width> Sampler<W> {
         self.pair(dimension)[0]
     }
 
+    /// Holds for one of each two samples in a row. Both halves stay well spread over the pixel and the first bounce.
+    #[inline(always)]
+    pub fn coin(self, dimension: Dimension) -> Mask<W> {
+        /// Of all sums of an index's first eight bits, this one has least to do with the leading digits of those points.
+        const SUMMED: u32 = 0b1011_0101;
+        let mut sum = self.reversed_index.reverse_bits() & SUMMED;
+        for shift in [4, 2, 1] {
+            sum = sum ^ sum >> shift;
+        }
+        ((sum ^ self.seed(dimension)) & 1).eq(1)
+    }
+
     /// Random bits that are not stratified.
     #[inline(always)]
     pub fn bits(self, dimension: Dimension) -> Uint<W> {
@@ -93,6 +107,7 @@ impl<W: Width> Sampler<W> {
             Dimension::Opacity(source) => (8, source.map_or(0, |source| source + 1)),
             Dimension::FreePath(volume) => (9, volume),
             Dimension::LightMember => (10, 0),
+            Dimension::Translucency => (11, 0),
         };
         mix(self.key
             + (self.bounce * 16 + kind).wrapping_mul(0x9e37_79b9).wrapping_add(number.wrapping_mul(0x7f4a_7c15)))

@@ -20,6 +20,9 @@ impl Stage {
             let checked = not_negative("density", volume.density).and(color("color", volume.color));
             under(format_args!("volumes[{at}]"), checked)?;
         }
+        for (at, part) in self.parts.iter().enumerate() {
+            under(format_args!("parts[{at}]"), within("opacity", part.opacity, 0.0..=1.0, "from 0 to 1"))?;
+        }
         under("background", check_background(&self.background, pictures))?;
         self.backdrop.map_or(Ok(()), |backdrop| color("backdrop", backdrop))
     }

@@ -44,6 +44,10 @@ pub struct Part {
     pub colors: Vec<[u8; 3]>,
     /// One for each copy.
     pub placements: Vec<Placement>,
+    /// Below 1, the picture is this share of the one with the part, and the rest of the one without. So only its nearest
+    /// surface shows, and what lies behind that is fully lit. Parts of one opacity come and go together, and show
+    /// through those of a lower one. A part that glows is always opaque.
+    pub opacity: f32,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
@@ -123,7 +127,15 @@ impl Part {
     pub fn new(shapes: Shapes, material: MaterialId) -> Self {
         let materials = Materials::Same(material);
         let placements = vec![Placement::default()];
-        Self { shapes, origin: DVec3::ZERO, materials, colors: Vec::new(), placements, _non_exhaustive: () }
+        Self {
+            shapes,
+            origin: DVec3::ZERO,
+            materials,
+            colors: Vec::new(),
+            placements,
+            opacity: 1.0,
+            _non_exhaustive: (),
+        }
     }
 
     /// A box around all its copies.

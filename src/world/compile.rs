@@ -8,6 +8,7 @@ use super::{
     pools::{Pool, Pools},
     scale::{self, Choice},
     set::{Set, Totals},
+    translucent,
     vertices::Vertices,
 };
 use crate::{
@@ -128,6 +129,23 @@ impl Assembly {
         if choice.is_some() {
             scale::check_range(stage, space, typical)?;
         }
+        let translucent = translucent::split_off(stage, materials);
+        self.add_geometry(stage, materials, space, typical, 1.0)?;
+        for (opacity, mut stage) in translucent {
+            self.features.translucent = true;
+            self.add_geometry(&mut stage, materials, space, typical, opacity)?;
+        }
+        Ok(())
+    }
+
+    fn add_geometry(
+        &mut self,
+        stage: &mut Stage,
+        materials: &Materials,
+        space: &Space,
+        typical: f64,
+        opacity: f32,
+    ) -> Result<()> {
         let points: Vec<_> = stage.lights.iter().filter_map(|light| Lamp::point(light, space)).collect();
         let pools = Pools::gather(stage, materials, space, typical, &mut self.next_object);
         // The lamps so far stay shared unless more come.
@@ -140,8 +158,8 @@ impl Assembly {
         let mut totals =
             Totals { materials, features, emitters, next_number: self.next_number, bounds: self.bounds, obstacles };
         let instances = self.geometries.iter().flat_map(|geometry| &geometry.instances);
-        let geometry = Geometry::build(pools, &mut totals, instances.map(Instances::count).sum())?;
-        if totals.next_number > self.next_number {
+        let geometry = Geometry::build(pools, &mut totals, instances.map(Instances::count).sum(), opacity)?;
+        if !geometry.numbers.is_empty() {
             self.geometries.push(Arc::new(geometry));
         }
         if has_lamps {
@@ -160,7 +178,7 @@ impl Assembly {
 }
 
 impl Geometry {
-    fn build(mut pools: Pools, totals: &mut Totals, first_instance: u32) -> Result<Self> {
+    fn build(mut pools: Pools, totals: &mut Totals, first_instance: u32, opacity: f32) -> Result<Self> {
         fn of_singles<K: Shape + Copy>(
             pool: Pool<Vec<K>>,
             totals: &mut Totals,
@@ -178,6 +196,7 @@ impl Geometry {
         }
         totals.features.moving |= !pools.moving_spheres.shapes.is_empty();
         let shell_planes = shell_planes(&pools, totals.materials);
+        let first_number = totals.next_number;
         let mut geometry = Self {
             shell_planes,
             quads: of_singles(pools.quads, totals, |Quad { corner, u, v }| {
@@ -191,6 +210,8 @@ impl Geometry {
             vertices: None,
             instances: None,
             width_in_instances: None,
+            opacity,
+            numbers: first_number..totals.next_number,
         };
         geometry.instances = Instances::new(&pools.instances, first_instance, &geometry, totals);
         geometry.width_in_instances = geometry.width_in(&pools.instances);

@@ -124,6 +124,9 @@ impl World {
                     going.origin.pack(to, rays.origin.get(at), keep);
                     going.direction.pack(to, rays.direction.get(at), keep);
                     going.time.pack(to, rays.time.uint(at), keep);
+                    if self.features.translucent {
+                        going.opacity_threshold.pack(to, rays.opacity_threshold.uint(at), keep);
+                    }
                     going.distance.pack(to, rays.distance.get(at).abs().bits(), keep);
                     going.shape.pack(to, rays.shape.uint(at), keep);
                     going.instance.pack(to, rays.instance.uint(at), keep);
@@ -167,6 +170,9 @@ impl World {
                 going.origin.compact(at, to, passes);
                 going.direction.compact(at, to, passes);
                 going.time.compact(at, to, passes);
+                if self.features.translucent {
+                    going.opacity_threshold.compact(at, to, passes);
+                }
                 numbers.compact(at, to, passes);
                 count += passes.count();
             }

@@ -13,6 +13,7 @@ mod surfaces;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod translucent;
 mod vertices;
 
 pub(crate) use cut_outs::Filter;
@@ -32,7 +33,7 @@ use crate::{
 use instances::Instances;
 use media::Media;
 use set::Set;
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 use vertices::Vertices;
 
 /// A stage compiled for tracing: f32 lanes in trees. It depends on neither camera nor settings.
@@ -69,6 +70,8 @@ pub(crate) struct Features {
     /// Textures that need UVs.
     pictured: bool,
     pub instanced: bool,
+    /// Parts with an [`opacity`](crate::stage::Part::opacity).
+    pub translucent: bool,
     /// The most stack entries that a ray needs in any tree.
     depth: usize,
 }
@@ -85,6 +88,10 @@ struct Geometry {
     instances: Option<Instances>,
     /// About the width of the narrowest sphere or stick in those.
     width_in_instances: Option<f32>,
+    /// That of all its parts.
+    opacity: f32,
+    /// The numbers of its shapes.
+    numbers: Range<u32>,
 }
 
 struct Sets;

@@ -130,17 +130,11 @@ impl Pools {
 
         for mut part in std::mem::take(&mut stage.parts).into_iter().filter(|part| part.shapes.count() > 0) {
             let placements = std::mem::take(&mut part.placements);
-            let own = part.materials.as_slice().iter().copied();
-            let glows = || {
-                own.clone()
-                    .chain(placements.iter().filter_map(|copy| copy.material))
-                    .any(|id| materials.tag(id) & MaterialTag::EMITS != 0)
-            };
             let copies = part.shapes.count().saturating_mul(placements.len());
             let keeps_form = match_list!(&part.shapes, _: L => L::SCALES_UNEVENLY)
                 || placements.iter().all(|copy| is_similar(&copy.transform));
             let mut affords = || {
-                let budget = &mut budgets[usize::from(glows())];
+                let budget = &mut budgets[usize::from(glows(&part.materials, &placements, materials))];
                 budget.checked_sub(copies).map(|left| *budget = left).is_some()
             };
             if keeps_form && (placements.len() == 1 || affords()) {
@@ -254,6 +248,12 @@ impl Pools {
         }));
         self.add_part(Part { origin: DVec3::ZERO, ..part }, &DAffine3::from_scale(DVec3::splat(scale)), None, object);
     }
+}
+
+/// Whether any of a part's `own` materials glows, or any that its `placements` put in their place.
+pub(super) fn glows(own: &Materials, placements: &[Placement], table: &MaterialTable) -> bool {
+    let mut ids = own.as_slice().iter().copied().chain(placements.iter().filter_map(|copy| copy.material));
+    ids.any(|id| table.tag(id) & MaterialTag::EMITS != 0)
 }
 
 /// Whether `transform` keeps spheres round.

@@ -14,6 +14,8 @@ pub(crate) struct Tracer {
     pub(super) walker: Walker,
     pub(super) inside: Option<Box<Inside>>,
     cut_outs: Option<Box<CutOuts>>,
+    /// With translucent parts: the distances of the rays that leave one out.
+    paused: Option<Box<Column>>,
     /// With a tree of volumes: each shadow ray's optical depth so far, and that at which it is dropped.
     pub(super) depths: Option<Box<[Column; 2]>>,
 }
@@ -25,6 +27,7 @@ impl World {
             walker: Walker::new(depth.max(self.media.depth().unwrap_or(0))),
             inside: self.features.instanced.then(|| Box::new(Inside::new(depth))),
             cut_outs: self.features.uses(MaterialTag::CUT_OUT | MaterialTag::CULLED).then(zeroed_box),
+            paused: self.features.translucent.then(zeroed_box),
             depths: self.media.depth().map(|_| zeroed_box()),
         }
     }
@@ -84,6 +87,7 @@ impl World {
             rays.count = 1;
             rays.distance.0[0] = FAR.to_bits();
             rays.time.0[0] = 0;
+            rays.opacity_threshold.0[0] = 0;
             rays.origin.set_one(0, origin);
             rays.direction.set_one(0, direction);
             self.trace_solid(w, rays, tracer, Query::Nearest, None);
@@ -110,19 +114,23 @@ impl World {
         &self,
         w: W,
         rays: &mut Rays,
-        Tracer { walker, inside, .. }: &mut Tracer,
+        Tracer { walker, inside, paused, .. }: &mut Tracer,
         query: Query,
         beams: Option<Beams>,
     ) {
         rays.shape.0[..rays.count].fill(NO_HIT);
         for geometry in &self.geometries {
-            for_each_set!(geometry, set => set.bvh.trace(w, rays, walker, query, beams));
+            geometry.with_its_rays(rays, paused.as_deref_mut(), &mut |rays| {
+                for_each_set!(geometry, set => set.bvh.trace(w, rays, walker, query, beams));
+            });
         }
         let Some(inside) = inside else { return };
         rays.instance.0[..rays.count].fill(NO_HIT);
         for geometry in &self.geometries {
             if let Some(instances) = &geometry.instances {
-                instances.trace(w, geometry, rays, (walker, inside), query);
+                geometry.with_its_rays(rays, paused.as_deref_mut(), &mut |rays| {
+                    instances.trace(w, geometry, rays, (walker, inside), query);
+                });
             }
         }
     }

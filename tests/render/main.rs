@@ -9,6 +9,7 @@ mod passing;
 mod same_bytes;
 mod skies;
 mod surfaces;
+mod translucent;
 
 use spherule::{
     World,
