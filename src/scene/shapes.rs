@@ -140,7 +140,7 @@ pub struct Mesh {
 
 /// A particle or molecule file, and how it is drawn.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[schemars(deny_unknown_fields)]
 pub struct Particles {
     /// The file.
     pub file: PathBuf,

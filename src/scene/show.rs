@@ -26,7 +26,7 @@ const OF_COLORS: [&str; 5] = ["color", "color_by", "color_map", "color_range", "
 
 /// One style of some of a file's particles. What it leaves open is as in its `[[particles]]` table.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[schemars(deny_unknown_fields)]
 pub struct Show {
     /// What these particles are made of.
     pub material: Option<MaterialRef>,
