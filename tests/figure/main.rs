@@ -7,7 +7,9 @@ mod copies;
 mod guesses;
 mod legend;
 mod select;
+mod shows;
 mod sizes;
+mod words;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -37,6 +39,10 @@ struct Ball {
 
 /// Draws with the keys in `style`. Every material of an override is a grey mirror.
 fn try_draw(frame: Frame, style: &str, material: Option<Material>, fixed: Option<&Fixed>) -> Result<Drawn, KeyError> {
+    try_draw_for(frame, style, material, Occasion { fixed, ..Occasion::default() })
+}
+
+fn try_draw_for(frame: Frame, style: &str, material: Option<Material>, occasion: Occasion) -> Result<Drawn, KeyError> {
     let mut stage = Stage::default();
     let mirror = &mut |_: &_| Ok(Material::Metal { color: Rgb::splat(0.25).into(), fuzz: 0.0 });
     let figure = figure::draw(
@@ -44,7 +50,7 @@ fn try_draw(frame: Frame, style: &str, material: Option<Material>, fixed: Option
         &toml::from_str(&format!("file = ''\n{style}")).unwrap(),
         material,
         mirror,
-        Occasion { fixed, ..Occasion::default() },
+        occasion,
         &mut stage,
     )?;
     Ok(Drawn { stage, figure })
