@@ -1,7 +1,9 @@
 //! What every step of drawing reads.
 
 use super::{
+    Fixed,
     classes::{self, ResidueClass},
+    polymers::Polymers,
     residues::Residues,
     spacing::Spacing,
     water,
@@ -26,6 +28,9 @@ pub(super) struct Known {
     water: OnceLock<Vec<bool>>,
     residues: OnceLock<Option<Residues>>,
     classes: OnceLock<Vec<ResidueClass>>,
+    /// Whether each particle is an alpha carbon.
+    is_trace: bool,
+    polymers: OnceLock<Polymers>,
     warnings: Mutex<Vec<Notice>>,
 }
 
@@ -53,14 +58,19 @@ impl<'a> Context<'a> {
         self.known.classes.get_or_init(|| classes::of_residues(self))
     }
 
+    pub fn polymers(&self) -> &'a Polymers {
+        self.known.polymers.get_or_init(|| Polymers::of(self, self.known.is_trace))
+    }
+
     pub fn warn(&self, warning: String) {
         self.known.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(Notice::Warning(warning));
     }
 }
 
 impl Known {
-    pub fn with_spacing(spacing: Option<Spacing>) -> Self {
-        Self { spacing: spacing.map_or_else(OnceLock::new, OnceLock::from), ..Self::default() }
+    pub fn of(fixed: &Fixed) -> Self {
+        let spacing = fixed.spacing.map_or_else(OnceLock::new, OnceLock::from);
+        Self { spacing, is_trace: fixed.is_trace == Some(true), ..Self::default() }
     }
 
     pub fn into_warnings(self) -> Vec<Notice> {

@@ -25,6 +25,7 @@ mod model;
 mod overrides;
 mod paint;
 mod palette;
+mod polymers;
 mod residues;
 mod scale;
 mod scheme;
@@ -127,7 +128,7 @@ pub fn draw(
         color_note = paint::settle_file_colors(&mut frame, &mut figure.fixed);
         crystal::complete(&mut frame, given, &mut Told { fixed: &mut figure.fixed, notes: &mut notes })?;
     }
-    let known = Known::with_spacing(figure.fixed.spacing);
+    let known = Known::of(&figure.fixed);
     let context = Context::new(&frame, style, fixed.is_none(), &known);
     let copies = Copies::new(&context)?;
     let mut cell_belongs = || {

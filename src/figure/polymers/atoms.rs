@@ -37,7 +37,8 @@ pub(in crate::figure) struct NamedAtoms<'a> {
 /// One word for a name, in any letter case. Older files write a star for a prime.
 #[inline]
 fn code(name: &str) -> u64 {
-    name.bytes().fold(0, |code, byte| code << 8 | u64::from(if byte == b'*' { b'\'' } else { byte.to_ascii_uppercase() }))
+    name.bytes()
+        .fold(0, |code, byte| code << 8 | u64::from(if byte == b'*' { b'\'' } else { byte.to_ascii_uppercase() }))
 }
 
 impl Names {

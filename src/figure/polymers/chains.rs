@@ -32,10 +32,10 @@ struct Candidate {
     caps: [Option<Range<usize>>; 2],
 }
 
-pub(super) fn find(atoms: &NamedAtoms, is_trace: bool) -> Chains {
+pub(super) fn find(atoms: &NamedAtoms, residues: Option<&Residues>, is_trace: bool) -> Chains {
     let frame = atoms.frame;
     let numbers = residues::numbers(frame);
-    let mut candidates = if is_trace { particles(frame) } else { candidates(atoms) };
+    let mut candidates = if is_trace { particles(frame) } else { candidates(atoms, residues) };
     for at in 1..candidates.len() {
         candidates[at].monomer.is_joined = are_joined(atoms, numbers, &candidates[at - 1], &candidates[at]);
     }
@@ -69,13 +69,14 @@ fn particles(frame: &Frame) -> Vec<Candidate> {
     (0..frame.spheres.len()).map(|at| Candidate::new(at..at + 1, Polymer::Protein, at, true)).collect()
 }
 
-fn candidates(atoms: &NamedAtoms) -> Vec<Candidate> {
+fn candidates(atoms: &NamedAtoms, residues: Option<&Residues>) -> Vec<Candidate> {
     let frame = atoms.frame;
-    let (Some(names), Some(residues)) = (&frame.residues, Residues::of(frame)) else { return Vec::new() };
+    let (Some(names), Some(residues)) = (&frame.residues, residues) else { return Vec::new() };
     let is_polymer = polymers(frame);
     let is_cap: Vec<_> = names.names.iter().map(|name| CAPS.iter().any(|cap| name.eq_ignore_ascii_case(cap))).collect();
     let name = |residue: usize| names.indices[residues.atoms(residue).start] as usize;
-    let is_calcium = |atom: usize| frame.elements.as_ref().is_some_and(|it| it.names[it.indices[atom] as usize] == "Ca");
+    let is_calcium =
+        |atom: usize| frame.elements.as_ref().is_some_and(|it| it.names[it.indices[atom] as usize] == "Ca");
     let candidate = |residue: usize| {
         let own = residues.atoms(residue);
         let is_named = is_polymer[name(residue)];
@@ -124,10 +125,12 @@ fn are_joined(atoms: &NamedAtoms, numbers: Option<&[f64]>, last: &Candidate, nex
 /// A residue that is bonded to no other is a ligand, unless it stands between two gaps of a chain.
 fn is_in_chain(frame: &Frame, candidates: &[Candidate], at: usize) -> bool {
     let is_bonded = |at: usize| {
-        candidates[at].caps.iter().any(Option::is_some) || candidates[at..].iter().take(2).any(|it| it.monomer.is_joined)
+        candidates[at].caps.iter().any(Option::is_some)
+            || candidates[at..].iter().take(2).any(|it| it.monomer.is_joined)
     };
     let follows = |pair: &[Candidate]| {
-        pair[0].monomer.atoms.end == pair[1].monomer.atoms.start && share_chain(frame, &pair[0].monomer, &pair[1].monomer)
+        pair[0].monomer.atoms.end == pair[1].monomer.atoms.start
+            && share_chain(frame, &pair[0].monomer, &pair[1].monomer)
     };
     let is_between = || {
         let three = at.checked_sub(1).and_then(|before| candidates.get(before..=at + 1));

@@ -49,8 +49,9 @@ impl HydrogenBonds {
             (energy < WEAKEST && donor != acceptor + 1).then_some((donor, energy, acceptor))
         };
         let both_ways = |&[a, b]: &[u32; 2]| [[a, b], [b, a]];
-        let bonds =
-            parallel::map(pairs.len(), |run| pairs[run].iter().flat_map(both_ways).filter_map(bond).collect::<Vec<_>>());
+        let bonds = parallel::map(pairs.len(), |run| {
+            pairs[run].iter().flat_map(both_ways).filter_map(bond).collect::<Vec<_>>()
+        });
         let mut acceptors = vec![[(0.0, NONE); 2]; monomers.len()];
         for (donor, energy, acceptor) in bonds.into_iter().flatten() {
             let best = &mut acceptors[donor as usize];

@@ -9,6 +9,7 @@ mod stated;
 
 pub(super) use atoms::NamedAtoms;
 
+use super::Context;
 use crate::formats::particles::{Frame, Structure};
 use atoms::Names;
 use std::{ops::Range, sync::OnceLock};
@@ -53,9 +54,12 @@ pub(super) struct Polymers {
 
 impl Polymers {
     /// With `is_trace`, each particle is an alpha carbon, whatever it is called.
-    pub fn of(frame: &Frame, angstrom: f32, is_trace: bool) -> Self {
+    pub fn of(context: &Context, is_trace: bool) -> Self {
+        let frame = context.frame;
+        let angstrom = context.spacing().angstrom;
         let names = Names::of(frame);
-        let chains::Chains { monomers, caps } = chains::find(&NamedAtoms::new(frame, &names, angstrom), is_trace);
+        let chains::Chains { monomers, caps } =
+            chains::find(&NamedAtoms::new(frame, &names, angstrom), context.residues(), is_trace);
         let mut owners = vec![0; if monomers.is_empty() { 0 } else { frame.spheres.len() }];
         for (owner, atoms) in monomers.iter().map(|monomer| monomer.atoms.clone()).enumerate().chain(caps) {
             owners[atoms].fill(owner as u32 + 1);

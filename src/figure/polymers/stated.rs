@@ -13,7 +13,8 @@ pub(super) fn assign(frame: &Frame, monomers: &[Monomer]) -> Option<Vec<Assignme
     let mut by_chain: HashMap<&str, Vec<&Segment>> = HashMap::new();
     frame.proteins.segments.iter().for_each(|segment| by_chain.entry(&segment.chain).or_default().push(segment));
     let chain = |monomer: &Monomer| label(&frame.chains, monomer.guide);
-    let id = |monomer: &Monomer| ResidueId::new(numbers[monomer.guide], label(&frame.insertions, monomer.guide).as_bytes());
+    let id =
+        |monomer: &Monomer| ResidueId::new(numbers[monomer.guide], label(&frame.insertions, monomer.guide).as_bytes());
 
     let mut all = Vec::with_capacity(monomers.len());
     // The copies in an assembly may follow each other under one name.

@@ -37,7 +37,7 @@ pub use elements::SYMBOLS;
 pub(crate) use elements::{UNKNOWN, VIRTUAL, symbol};
 pub use frame::{Assembly, AssemblyUnit, Cell, ColorScale, Column, Frame, Labels, Wanted};
 pub use grid::Grid;
-pub use proteins::Proteins;
+pub use proteins::{Proteins, ResidueId, Segment, Structure};
 pub(super) use reader::ParticleFormat;
 pub use trajectory::Trajectory;
 

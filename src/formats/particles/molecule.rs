@@ -1,17 +1,18 @@
 //! What PDB, mmCIF and PSF share: named atoms in residues, alternate locations and stated bonds.
 
 use super::{
-    Frame, Wanted,
+    Frame, Labels, Wanted,
     builder::{BATCH, Builder, Rows},
     elements,
-    labels::Label,
+    labels::{Label, Names},
 };
 use crate::{Result, scene::RESIDUE_COLUMN};
 use glam::{DAffine3, DMat4};
-use std::{collections::HashMap, mem};
+use std::{cmp::Reverse, collections::HashMap, iter, mem};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-const COLUMNS: [&str; 4] = [RESIDUE_COLUMN, "occupancy", "b_factor", "charge"];
+const COLUMNS: [&str; 4] = [RESIDUE_COLUMN, "occupancy", B_FACTOR, "charge"];
+const B_FACTOR: &str = "b_factor";
 
 /// One atom as a file gives it. A name that the file lacks is empty.
 #[derive(Default)]
@@ -41,6 +42,8 @@ pub(super) struct Molecule {
     skip_labels: bool,
     has_guesses: bool,
     keys: Vec<u64>,
+    /// The atoms that have an insertion code, which are few, and their codes.
+    insertions: Vec<(usize, u8)>,
     /// The first alternate location of each atom that has any.
     first_of_atom: HashMap<u64, u64>,
     /// The first alternate location and the name of each residue that has any.
@@ -66,9 +69,15 @@ impl Molecule {
             skip_labels: wanted.skip_labels,
             has_guesses: false,
             keys: Vec::new(),
+            insertions: Vec::new(),
             first_of_atom: HashMap::new(),
             first_of_residue: HashMap::new(),
         }
+    }
+
+    /// One that keeps the B-factors whether they are wanted or not, as those of a prediction give its colours.
+    pub fn with_b_factors(wanted: &Wanted) -> Self {
+        Self::new(&super::topology::with_column(wanted, Some(B_FACTOR)))
     }
 
     /// Adds `atom` unless it is a later alternate location. `value` gives residue number, occupancy,
@@ -92,6 +101,7 @@ impl Molecule {
             self.rows.label(Label::Residue, atom.residue);
             self.rows.label(Label::Chain, atom.chain);
             self.rows.label(Label::Subunit, atom.subunit);
+            self.insertions.extend(atom.sequence[1].first().map(|&code| (self.keys.len() - 1, code)));
         }
         if self.rows.spheres.len() == BATCH {
             let fresh = Rows::new(self.builder.kept.len(), BATCH as u64);
@@ -117,9 +127,11 @@ impl Molecule {
     }
 
     /// The frame, bonded where `links` join the keys of two atoms. A key that several atoms share bonds nothing.
-    pub fn finish(mut self, links: &[[u64; 2]]) -> Result<Frame> {
+    /// `orders` has one for each link, or none.
+    pub fn finish(mut self, links: &[[u64; 2]], orders: &[u8]) -> Result<Frame> {
+        let insertions = self.insertion_codes();
         self.builder.append(self.rows)?;
-        let mut frame = Frame { in_angstrom: true, ..self.builder.finish() };
+        let mut frame = Frame { in_angstrom: true, insertions, ..self.builder.finish() };
         if self.has_guesses {
             elements::mark_guessed(&mut frame);
         }
@@ -134,9 +146,24 @@ impl Molecule {
             [(a, 1), (b, 1)] if a != b => Some([a.min(b), a.max(b)]),
             _ => None,
         };
-        frame.bonds = links.iter().filter_map(bond).collect();
-        frame.bonds.sort_unstable();
-        frame.bonds.dedup();
+        let ordered = links.iter().zip(orders.iter().chain(iter::repeat(&1)));
+        let mut bonds: Vec<_> = ordered.filter_map(|(link, &order)| Some((bond(link)?, Reverse(order)))).collect();
+        bonds.sort_unstable();
+        bonds.dedup_by_key(|(ends, _)| *ends);
+        frame.bonds = bonds.iter().map(|&(ends, _)| ends).collect();
+        if bonds.iter().any(|(_, order)| order.0 > 1) {
+            frame.bond_orders = bonds.iter().map(|(_, order)| order.0).collect();
+        }
         Ok(frame)
+    }
+
+    fn insertion_codes(&self) -> Option<Labels> {
+        self.insertions.first()?;
+        let mut codes = Names::default();
+        let mut coded = self.insertions.iter().peekable();
+        for atom in 0..self.count() {
+            codes.push(coded.next_if(|(own, _)| *own == atom).map(|&(_, code)| code).as_slice());
+        }
+        codes.finish()
     }
 }

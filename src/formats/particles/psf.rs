@@ -47,7 +47,7 @@ pub(super) fn read(input: &mut Input, wanted: &Wanted) -> Result<Frame> {
             ends.push(key(&[word]));
         }
     }
-    Ok(Frame { has_all_bonds: count > 0, ..molecule.finish(ends.as_chunks().0)? })
+    Ok(Frame { has_all_bonds: count > 0, ..molecule.finish(ends.as_chunks().0, &[])? })
 }
 
 /// Passes the heading of the section `name`, and gives its count.

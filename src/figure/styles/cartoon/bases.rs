@@ -88,7 +88,8 @@ fn stalk(ends: [Vec3; 2], profile: &Profile, color: Rgb, strips: &mut Strips) {
     let stations = ends.map(|place| Station { place, tangent, side: tangent.any_orthonormal_vector() });
     strips.restart();
     for station in stations {
-        strips.ring(profile.points.iter().map(|&(place, normal)| (station.point(place), station.offset(normal))), color);
+        strips
+            .ring(profile.points.iter().map(|&(place, normal)| (station.point(place), station.offset(normal))), color);
     }
     // Both ends are hidden, and closed for the sake of glass.
     for (station, sign) in stations.into_iter().zip([-1.0, 1.0]) {

@@ -109,8 +109,9 @@ pub(super) fn companions(context: &Context, kept: &Kept) -> Result<Vec<Companion
     let is_water = |atom: usize| frame.residues.as_ref().is_some_and(|names| water[names.indices[atom] as usize]);
     let shows_water = parallel::count(count, |atom| kept.has(atom) && !is_water(atom)) == 0;
     let is_in_chain = |atom: usize| polymers.is_some_and(|polymers| polymers.kind(atom).is_some());
-    let rest = parallel::tabulate(count, |atom| kept.has(atom) && !is_in_chain(atom) && (shows_water || !is_water(atom)));
-    let style = Style { style: Some(Representation::BallAndStick), arrows: Default::default(), ..context.style.clone() };
+    let rest =
+        parallel::tabulate(count, |atom| kept.has(atom) && !is_in_chain(atom) && (shows_water || !is_water(atom)));
+    let style = Style { style: Some(Representation::BallAndStick), ..context.style.clone() };
     Ok(Vec::from_iter(rest.contains(&true).then_some(Companion { style, kept: Kept::Only(rest) })))
 }
 

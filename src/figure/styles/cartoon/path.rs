@@ -65,7 +65,8 @@ impl Path {
         let quartic = -15.0 * rest + 7.0 * faster - sharper;
         let quintic = 6.0 * rest - 3.0 * faster + sharper / 2.0;
         let way = from.velocity + t * (from.acceleration / 2.0 + t * (cubic + t * (quartic + t * quintic)));
-        let velocity = from.velocity + t * (from.acceleration + t * (3.0 * cubic + t * (4.0 * quartic + t * 5.0 * quintic)));
+        let velocity =
+            from.velocity + t * (from.acceleration + t * (3.0 * cubic + t * (4.0 * quartic + t * 5.0 * quintic)));
         let tangent = velocity.normalize_or(from.tangent);
         let side = from.side_along(tangent).lerp(to.side_along(tangent), t);
         Station { place: from.place + t * way, tangent, side: across(side, tangent) }
@@ -126,7 +127,9 @@ fn extended(places: &[Vec3], at: isize) -> Vec3 {
 /// The alpha carbons of a strand lie in turn above and below its sheet.
 fn without_pleats(guides: &[Vec3], forms: &[Form]) -> Vec<Vec3> {
     let place = |at: usize| match forms[at].structure() {
-        Structure::Strand => guides[at].midpoint(extended(guides, at as isize - 1).midpoint(extended(guides, at as isize + 1))),
+        Structure::Strand => {
+            guides[at].midpoint(extended(guides, at as isize - 1).midpoint(extended(guides, at as isize + 1)))
+        }
         _ => guides[at],
     };
     (0..guides.len()).map(place).collect()

@@ -64,7 +64,10 @@ impl<'a> Piece<'a> {
             Some(narrower) if narrower != self.profiles[0] => {
                 strips.restart();
                 for profile in [narrower, self.profiles[0]] {
-                    strips.ring(profile.points.iter().map(|&(place, _)| (start.point(place), -start.tangent)), self.color);
+                    strips.ring(
+                        profile.points.iter().map(|&(place, _)| (start.point(place), -start.tangent)),
+                        self.color,
+                    );
                 }
             }
             Some(_) => {}
@@ -92,7 +95,8 @@ impl<'a> Piece<'a> {
             let place = |change: f32| from.0.lerp(to.0, change);
             let (station, change) = here;
             let outward = station.offset(from.1.lerp(to.1, change));
-            let along = ahead.0.place - behind.0.place + (ahead.0.offset(place(ahead.1)) - behind.0.offset(place(behind.1)));
+            let along =
+                ahead.0.place - behind.0.place + (ahead.0.offset(place(ahead.1)) - behind.0.offset(place(behind.1)));
             let normal = station.tangent.cross(outward).cross(along);
             // On the inside of a sharp turn, the surface folds over itself.
             let normal = if normal.dot(outward) > 0.0 { normal } else { outward };

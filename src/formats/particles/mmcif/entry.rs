@@ -1,10 +1,14 @@
-//! What an mmCIF entry says besides its atoms: cell, bonds and assemblies.
+//! What an mmCIF entry says besides its atoms: cell, bonds, assemblies and secondary structure.
 
-use super::lexer::Values;
+use super::{
+    lexer::Values,
+    orders::{self, ComponentBond},
+    proteins,
+};
 use crate::Notice;
 use crate::formats::{
     particles::{
-        Assembly, AssemblyUnit, Cell,
+        Assembly, AssemblyUnit, Cell, Proteins,
         molecule::{key, operator},
     },
     text,
@@ -14,7 +18,16 @@ use std::collections::{BTreeMap, HashMap};
 
 /// The most operators in all the assemblies of a file. The largest capsids have a few thousand.
 const MAX_OPERATORS: usize = 1_000_000;
-const KEPT: [&str; 4] = ["cell", "struct_conn", "pdbx_struct_assembly_gen", "pdbx_struct_oper_list"];
+const KEPT: [&str; 8] = [
+    "cell",
+    "struct_conn",
+    "pdbx_struct_assembly_gen",
+    "pdbx_struct_oper_list",
+    "chem_comp_bond",
+    "struct_conf",
+    "struct_sheet_range",
+    "ma_qa_metric",
+];
 
 /// The items of one category, such as `length_a` of `_cell`, and their values row by row.
 #[derive(Default)]
@@ -32,7 +45,7 @@ impl Category {
     }
 
     /// For each row, a function from an item's name to its value.
-    fn rows<'a>(&'a self) -> impl Iterator<Item = impl Fn(&str) -> &'a [u8]> {
+    pub fn rows<'a>(&'a self) -> impl Iterator<Item = impl Fn(&str) -> &'a [u8]> {
         (0..self.values.len() / self.width.max(1))
             .map(move |row| move |item: &str| self.values.get(self.items.get(item).map(|at| row * self.width + at)))
     }
@@ -40,13 +53,20 @@ impl Category {
 
 /// The categories that matter to a picture.
 #[derive(Default)]
-pub(super) struct Categories([Category; KEPT.len()]);
+pub(super) struct Categories {
+    kept: [Category; KEPT.len()],
+    /// Whether any category is ModelCIF's, which describes predictions.
+    pub is_model: bool,
+}
 
 /// What they say.
 #[derive(Default)]
 pub(super) struct Entry {
     pub cell: Option<Cell>,
     pub links: Vec<[u64; 2]>,
+    pub link_orders: Vec<u8>,
+    pub component_bonds: Vec<ComponentBond>,
+    pub proteins: Proteins,
     pub assemblies: Vec<Assembly>,
 }
 
@@ -60,11 +80,12 @@ pub(super) fn number(word: &[u8]) -> Option<f64> {
 impl Categories {
     /// The category `name`, if it is one that is kept.
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Category> {
-        KEPT.iter().position(|&kept| kept == name).map(|index| &mut self.0[index])
+        self.is_model |= name.starts_with("ma_");
+        KEPT.iter().position(|&kept| kept == name).map(|index| &mut self.kept[index])
     }
 
     pub fn interpret(&self, notices: &mut Vec<Notice>) -> Entry {
-        let [cell, connections, generators, operators] = &self.0;
+        let [cell, connections, generators, operators, components, conformations, strands, metrics] = &self.kept;
         let cell = cell.rows().next().and_then(|row| {
             let [a, b, c] = ["length_a", "length_b", "length_c"].map(|item| number(row(item)));
             let angles = ["angle_alpha", "angle_beta", "angle_gamma"].map(|item| number(row(item)).unwrap_or(90.0));
@@ -74,23 +95,27 @@ impl Categories {
             notices.push(Notice::Warning(format!("the assemblies are left out: {fault}")));
             Vec::new()
         });
-        Entry { cell, links: links(connections), assemblies }
+        let (links, link_orders) = links(connections);
+        let component_bonds = orders::component_bonds(components);
+        let proteins = proteins::interpret(conformations, strands, metrics);
+        Entry { cell, links, link_orders, component_bonds, proteins, assemblies }
     }
 }
 
-/// The covalent and metal bonds within one copy of the molecule.
-fn links(connections: &Category) -> Vec<[u64; 2]> {
+/// The covalent and metal bonds within one copy of the molecule, and their orders.
+fn links(connections: &Category) -> (Vec<[u64; 2]>, Vec<u8>) {
     let bonds = connections.rows().filter(|row| {
         let is_kind = |kind| text::after(row("conn_type_id"), kind).is_some();
         ["covale", "disulf", "metalc"].into_iter().any(is_kind) && row("ptnr1_symmetry") == row("ptnr2_symmetry")
     });
     let link = bonds.map(|row| {
-        [1, 2].map(|side| {
+        let ends = [1, 2].map(|side| {
             let item = |name: &str| row(&format!("ptnr{side}_{name}"));
             // Waters and ligands have only the authors' numbers.
             let number = Some(item("label_seq_id")).filter(|id| !id.is_empty()).unwrap_or_else(|| item("auth_seq_id"));
             key(&[item("label_asym_id"), number, item("label_atom_id")])
-        })
+        });
+        (ends, orders::order(row("pdbx_value_order")))
     });
     link.collect()
 }

@@ -2,6 +2,8 @@
 
 mod entry;
 mod lexer;
+mod orders;
+mod proteins;
 
 use super::{
     Frame, ParticleFormat, elements,
@@ -78,7 +80,9 @@ impl Reader for Mmcif {
         let mut lexer = Lexer::default();
         let mut row = Values::default();
         let mut model = Vec::new();
-        let mut molecule = request.wanted.map(Molecule::new);
+        // Whether a model has a confidence may be said after its atoms.
+        let may_have_plddt = self.entry.as_ref().map_or(self.categories.is_model, |entry| entry.proteins.has_plddt);
+        let mut molecule = request.wanted.map(if may_have_plddt { Molecule::with_b_factors } else { Molecule::new });
         let mut count = 0;
         let mut last_line = 0;
         let next_model = loop {
@@ -144,12 +148,18 @@ impl Reader for Mmcif {
         });
         let Some(molecule) = molecule else { return Ok(Frame::default()) };
         let assemblies = entry.assemblies.clone();
-        Ok(Frame {
+        let mut frame = Frame {
             cell: entry.cell,
             cell_is_crystal: entry.cell.is_some(),
             assemblies,
-            ..molecule.finish(&entry.links)?
-        })
+            proteins: entry.proteins.clone(),
+            ..molecule.finish(&entry.links, &entry.link_orders)?
+        };
+        frame.proteins.has_plddt &= may_have_plddt;
+        if !request.hints.skips_bonds {
+            orders::add_to(&mut frame, &entry.component_bonds);
+        }
+        Ok(frame)
     }
 }
 

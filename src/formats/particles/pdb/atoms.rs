@@ -90,7 +90,7 @@ pub(super) fn is_well_formed(line: &[u8]) -> bool {
 }
 
 /// A residue's number. Past 9999, hybrid-36 goes on from `A000` to `ZZZZ` and then from `a000`.
-fn residue_number(word: &[u8]) -> Option<f64> {
+pub(super) fn residue_number(word: &[u8]) -> Option<f64> {
     const PLACE: i64 = 36 * 36 * 36;
     let start = match word {
         [b'A'..=b'Z', _, _, _] => 10_000,

@@ -18,6 +18,8 @@ pub(super) fn name(frame: &mut Frame, ends: &[usize]) {
     } else if let Some(chains) = of_one_name(frame, stretches.collect()) {
         // Assemblies refer to the file's own names.
         frame.subunits = frame.chains.replace(chains);
+        // So do helices and strands, which could be in any of the chains.
+        frame.proteins.segments = Default::default();
     }
 }
 

@@ -2,13 +2,15 @@
 
 mod atoms;
 mod chains;
+mod links;
+mod proteins;
 mod remarks;
 
 use super::{
-    Cell, Frame, ParticleFormat,
+    Cell, Frame, ParticleFormat, Proteins,
     builder::torn,
     hints::Hints,
-    molecule::{self, Molecule},
+    molecule::Molecule,
     reader::{Reader, Request, Step, Stop},
 };
 use crate::{
@@ -22,6 +24,7 @@ use crate::{
     scene::Axis,
 };
 use atoms::Dialect;
+use links::Links;
 use memchr::memmem;
 use remarks::Assemblies;
 use std::path::Path;
@@ -44,6 +47,7 @@ const MAX_SEARCHED: u64 = 16 << 20;
 #[derive(Default)]
 pub(super) struct Pdb {
     first: Header,
+    proteins: Proteins,
     first_count: u64,
     is_first_closed: bool,
     /// The first atom's record up to its position, if no other atom's starts so. It marks the start of a model.
@@ -52,7 +56,7 @@ pub(super) struct Pdb {
     merges_models: bool,
     is_named_pqr: bool,
     /// The bonds after the last model, once they have been looked for.
-    closing_links: Option<Vec<[u64; 2]>>,
+    closing_links: Option<Links>,
 }
 
 #[derive(Default)]
@@ -69,7 +73,12 @@ enum Record {
     Bonds,
     Cell,
     Header,
+    Title,
     Remark,
+    /// Another record that may say how the structure was found.
+    Method,
+    Helix,
+    Sheet,
     Model,
     End,
     ChainEnd,
@@ -82,13 +91,18 @@ fn columns(line: &[u8], first: usize, last: usize) -> &[u8] {
 }
 
 fn record(line: &[u8]) -> Record {
-    const NAMES: [(&str, Record); 10] = [
+    const NAMES: [(&str, Record); 15] = [
         ("ATOM", Record::Atom),
         ("HETATM", Record::Atom),
         ("CONECT", Record::Bonds),
         ("CRYST1", Record::Cell),
         ("HEADER", Record::Header),
         ("REMARK", Record::Remark),
+        ("TITLE", Record::Title),
+        ("EXPDTA", Record::Method),
+        ("PARENT", Record::Method),
+        ("HELIX", Record::Helix),
+        ("SHEET", Record::Sheet),
         ("MODEL", Record::Model),
         ("ENDMDL", Record::End),
         ("END", Record::End),
@@ -129,7 +143,9 @@ impl Reader for Pdb {
     fn next(&mut self, input: &mut Input, request: Request<'_>) -> Step<Frame> {
         let mut molecule = request.wanted.map(Molecule::new);
         let mut header = Header::default();
-        let mut links = Vec::new();
+        let mut links = Links::default();
+        let mut records = proteins::Records::default();
+        let mut title = String::new();
         let mut count = 0;
         let mut has_begun = false;
         let mut is_closed = false;
@@ -145,8 +161,20 @@ impl Reader for Pdb {
             // An indent, or the byte order mark of a joined file, must not hide an atom.
             let indent = line.text.iter().take_while(|byte| !byte.is_ascii_graphic()).count();
             let line = Line { text: &line.text[indent..], ..line };
-            match record(line.text) {
-                Record::Atom | Record::Model | Record::Cell | Record::Header if is_closed && !self.merges_models => {
+            let kind = record(line.text);
+            if count == 0 && request.index == 0 && matches!(kind, Record::Title | Record::Remark | Record::Method) {
+                records.add_text(line.text);
+            }
+            match kind {
+                Record::Atom
+                | Record::Model
+                | Record::Cell
+                | Record::Header
+                | Record::Title
+                | Record::Helix
+                | Record::Sheet
+                    if is_closed && !self.merges_models =>
+                {
                     break false;
                 }
                 Record::Model if count > 0 && !self.merges_models => {
@@ -169,6 +197,9 @@ impl Reader for Pdb {
                     } else if request.index == 0 {
                         self.first_atom.take_if(|first| line.text.starts_with(first));
                     }
+                    if count == 0 && (records.has_plddt() || self.proteins.has_plddt) {
+                        molecule = request.wanted.map(Molecule::with_b_factors);
+                    }
                     count += 1;
                     last_length = line.text.len();
                     is_closed = false;
@@ -177,10 +208,14 @@ impl Reader for Pdb {
                     }
                 }
                 Record::ChainEnd => chain_ends.extend(molecule.as_ref().map(Molecule::count)),
-                Record::Bonds if molecule.is_some() => add_links(line.text, &mut links),
+                Record::Bonds if molecule.is_some() => links.add(line.text),
                 Record::Cell => (header.cell, header.has_symmetry) = cell(line.text),
                 Record::Header => header.is_archived = columns(line.text, 63, 66).len() == 4,
+                // The title of an entry may have any words in it, and that of a frame from GROMACS has this.
+                Record::Title if count == 0 && text::holds(line.text, " t=") => title = text::printable(line.text),
                 Record::Remark if request.index == 0 => header.assemblies.read(line),
+                Record::Helix => records.add_helix(line.text),
+                Record::Sheet => records.add_strand(line.text),
                 Record::Model => {
                     has_begun = true;
                     models += 1;
@@ -206,7 +241,9 @@ impl Reader for Pdb {
             return Err(Stop::End);
         }
         let cell = header.cell.or(self.first.cell);
+        let mut proteins = records.finish();
         if request.index == 0 {
+            self.proteins = proteins.clone();
             request.notices.extend(header.assemblies.warning().map(Notice::Warning));
             if self.merges_models && models > 1 && request.hints.merge_models.is_none() {
                 let chosen = format!("its {models} models are drawn together, as one assembly");
@@ -217,17 +254,25 @@ impl Reader for Pdb {
             self.is_first_closed = is_closed;
         }
         let Some(molecule) = molecule else { return Ok(Frame::default()) };
-        if links.is_empty() && !is_last && self.closing_links.is_none() {
+        // The models of one entry share its head.
+        proteins.has_plddt = self.proteins.has_plddt;
+        if proteins.segments.is_empty() && count == self.first_count {
+            proteins.segments = self.proteins.segments.clone();
+        }
+        if links.ends.is_empty() && !is_last && self.closing_links.is_none() {
             self.closing_links = Some(closing_links(input.path(), count, request.hints)?);
         }
-        let links = self.closing_links.as_ref().filter(|_| links.is_empty()).unwrap_or(&links);
+        let links = self.closing_links.as_ref().filter(|_| links.ends.is_empty()).unwrap_or(&links);
         let mut frame = Frame {
             cell,
             cell_is_crystal: cell.is_some() && (self.first.is_archived || self.first.has_symmetry),
             assemblies: if self.merges_models && models > 1 { Vec::new() } else { self.first.assemblies.whole() },
             has_radius: dialect.is_pqr == Some(true),
-            ..molecule.finish(links)?
+            proteins,
+            ..molecule.finish(&links.ends, &links.orders)?
         };
+        frame.read_moment(&title);
+        frame.timed_in("ps");
         chains::name(&mut frame, &chain_ends);
         frame.centre_cell_if_atoms_are();
         Ok(frame)
@@ -251,22 +296,10 @@ impl Reader for Pdb {
     }
 }
 
-fn add_links(line: &[u8], links: &mut Vec<[u64; 2]>) {
-    // Fields after the fifth held hydrogen bonds and salt bridges.
-    let fields = line[6..].trim_ascii_end().chunks(5).take(5);
-    let is_aligned = fields.clone().all(|field| field.len() == 5 && text::words(field).count() <= 1);
-    let serials: Vec<&[u8]> =
-        if is_aligned { fields.map(<[u8]>::trim_ascii).collect() } else { text::words(&line[6..]).take(5).collect() };
-    let mut keys = serials.iter().filter(|serial| !serial.is_empty()).map(|serial| molecule::key(&[serial]));
-    if let Some(from) = keys.next() {
-        links.extend(keys.map(|to| [from, to]));
-    }
-}
-
 /// The bonds after the last model of a file whose models have `atoms` atoms, without reading the models between.
-fn closing_links(path: &Path, atoms: u64, hints: &Hints) -> Result<Vec<[u64; 2]>> {
+fn closing_links(path: &Path, atoms: u64, hints: &Hints) -> Result<Links> {
     let mut input = Input::text(path)?;
-    let mut links = Vec::new();
+    let mut links = Links::default();
     match input.remaining() {
         // Room for two full lines an atom.
         Some(length) => _ = input.seek(Mark { offset: length.saturating_sub(164 * (atoms + 10)), lines: 0 })?,
@@ -275,8 +308,8 @@ fn closing_links(path: &Path, atoms: u64, hints: &Hints) -> Result<Vec<[u64; 2]>
     }
     while let Some(line) = input.line()? {
         match record(line.text) {
-            Record::Atom => links.clear(),
-            Record::Bonds => add_links(line.text, &mut links),
+            Record::Atom => links = Links::default(),
+            Record::Bonds => links.add(line.text),
             _ => {}
         }
     }
