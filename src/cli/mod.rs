@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod diff;
 pub mod embedded;
+mod expanded;
 mod export;
 mod info;
 mod manuals;
@@ -65,7 +66,7 @@ enum Command {
 /// Runs the program with these `arguments`, of which the first is its name.
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     crate::limits::fit_allocator_to_ulimit();
-    let outcome = signals::with_failing_writes(|| match Cli::parse_from(arguments).command {
+    let outcome = signals::with_failing_writes(|| match parse(&arguments)?.command {
         Command::Render(args) => render::run(&args),
         Command::View(args) => view::run(args),
         Command::Info(args) => info::run(&args),
@@ -82,6 +83,11 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
         tell(format_args!("error: {error}"));
         ExitCode::FAILURE
     })
+}
+
+fn parse(arguments: &[OsString]) -> Result<Cli> {
+    Cli::try_parse_from(arguments)
+        .map_err(|refusal| expanded::explain(&refusal, arguments).unwrap_or_else(|| refusal.exit()))
 }
 
 /// Runs the program within another, such as Python. `launcher` is the script that does so.

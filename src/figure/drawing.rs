@@ -131,7 +131,8 @@ impl Balls {
     ) -> Result<Vec<Part>, KeyError> {
         let Self { kept, sizes, materials, colors, bonds } = self;
         sizes.apply(frame, &mut spheres);
-        let model = Model { spheres, materials, colors, bonds: Vec::new(), shows_spheres: true };
+        let multiples = bonds::Multiples::of(frame, &spheres, &bonds, sizes.stick);
+        let model = Model { spheres, materials, colors, bonds: Vec::new(), multiples, shows_spheres: true };
         let mut pieces = copies.place(model, &kept, bonds);
         if clearing.opening.is_some() {
             pieces = pieces.into_iter().flat_map(|piece| opened(piece, frame, clearing)).collect();

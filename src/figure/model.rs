@@ -1,6 +1,9 @@
 //! Spheres with their materials and bonds: what is filtered, cut and then turned into parts.
 
-use super::data::center;
+use super::{
+    bonds::{Halves, Multiples},
+    data::center,
+};
 use crate::{
     parallel::{self, RUN},
     stage::{Bounds, Cloud, Materials, Part, Placement, Shapes, Sticks},
@@ -22,6 +25,8 @@ pub(super) struct Model {
     /// As [`Part::colors`].
     pub colors: Vec<[u8; 3]>,
     pub bonds: Vec<[u32; 2]>,
+    /// Those of `bonds` that are not single. It may list others too.
+    pub multiples: Multiples,
     /// False where the spheres are only the ends of bonds, and another model draws them.
     pub shows_spheres: bool,
 }
@@ -63,12 +68,15 @@ impl Model {
         if let Materials::Each(materials) = &mut self.materials {
             compact(materials, mask);
         }
-        if !self.bonds.is_empty() {
+        if self.bonds.is_empty() {
+            self.multiples = Multiples::default();
+        } else {
             let ranks = mask.iter().scan(0, |next, &stays| Some(std::mem::replace(next, *next + u32::from(stays))));
             let ranks: Vec<u32> = ranks.collect();
             let renumbered =
                 |pair: [u32; 2]| kept.has_both(pair).then(|| pair.map(|particle| ranks[particle as usize]));
             self.bonds = parallel::gather(self.bonds.len(), |bond| renumbered(self.bonds[bond]));
+            self.multiples.renumber(&renumbered);
         }
     }
 
@@ -79,7 +87,14 @@ impl Model {
             |end: usize| (center(&self.spheres[ends[end] as usize]) + shift * (end % 2) as f32).extend(0.0).to_array();
         let (materials, colors) = self.paint_of(ends);
         let bonds = (0..pairs.len() as u32).map(|bond| [2 * bond, 2 * bond + 1]).collect();
-        Self { spheres: parallel::tabulate(ends.len(), place), materials, colors, bonds, shows_spheres: false }
+        Self {
+            spheres: parallel::tabulate(ends.len(), place),
+            materials,
+            colors,
+            bonds,
+            multiples: self.multiples.apart(pairs),
+            shows_spheres: false,
+        }
     }
 
     /// One model of `models` that all come from one.
@@ -91,6 +106,7 @@ impl Model {
         for model in models {
             let first = all.spheres.len() as u32;
             all.bonds.extend(model.bonds.iter().map(|pair| pair.map(|particle| first + particle)));
+            all.multiples.append(model.multiples, first);
             all.spheres.extend(model.spheres);
             all.colors.extend(model.colors);
             if let (Materials::Each(all), Materials::Each(more)) = (&mut all.materials, model.materials) {
@@ -106,16 +122,19 @@ impl Model {
     }
 
     /// Appends the spheres, and each bond as two sticks in the colours of its ends.
-    pub fn into_parts(self, origin: DVec3, copies: &[DAffine3], bond_radius: f32, parts: &mut Vec<Part>) {
+    pub fn into_parts(mut self, origin: DVec3, copies: &[DAffine3], bond_radius: f32, parts: &mut Vec<Part>) {
+        let thin = self.multiples.take_sticks(&mut self.bonds, &self.spheres);
         let half = |end: usize| {
             let pair = self.bonds[end / 2].map(|particle| center(&self.spheres[particle as usize]));
             [pair[end % 2], pair[0].midpoint(pair[1])]
         };
-        let sticks =
-            Sticks { ends: parallel::tabulate(2 * self.bonds.len(), half), radius: bond_radius, _non_exhaustive: () };
-        let sticks = (Shapes::Sticks(sticks), self.paint_of(self.bonds.as_flattened()));
+        let sticks_of = |ends, radius, particles: &[u32]| {
+            (Shapes::Sticks(Sticks { ends, radius, _non_exhaustive: () }), self.paint_of(particles))
+        };
+        let sticks = sticks_of(parallel::tabulate(2 * self.bonds.len(), half), bond_radius, self.bonds.as_flattened());
+        let thin = thin.map(|Halves { radius, ends, particles }| sticks_of(ends, radius, &particles));
         let spheres = self.shows_spheres.then_some((Shapes::Cloud(self.spheres), (self.materials, self.colors)));
-        for (shapes, (materials, colors)) in spheres.into_iter().chain([sticks]) {
+        for (shapes, (materials, colors)) in spheres.into_iter().chain([sticks]).chain(thin) {
             if shapes.count() > 0 && !copies.is_empty() {
                 let placements = copies
                     .iter()

@@ -54,28 +54,21 @@ fn detect_format(path: &Path) -> Result<&'static Format> {
     if let Some(format) = recognise::text_format(head)? {
         return Ok(format);
     }
-    // Its first line is free text, but its box is always written so.
-    if head
-        .split(|&byte| byte == b'\n')
-        .any(|line| text::words(line).skip(2).eq([b"xlo", b"xhi"]) && !line.starts_with(b"#"))
-    {
-        return Err(Error::new("this is a LAMMPS data file, which cannot be read")
-            .with_kind(ErrorKind::Unsupported)
-            .help("write a dump of it with `write_dump all custom FILE id type x y z`"));
-    }
     let is_table = if memchr::memchr(0, head).is_some() { None } else { recognise::is_surely_table(path) };
     // Tables are often called .xyz.
     let may_be_xyz = is_table.is_none() && text::words(head).next().and_then(text::count).is_some();
     match (is_table, by_extension(path).filter(|format| !matches!(format.sign, Sign::Magic(_)))) {
         (Some(true), _) | (Some(false), None) => Ok(&table::FORMAT),
         (_, Some(format)) if *format == xyz::FORMAT && !may_be_xyz => Ok(&table::FORMAT),
+        // So are tables called .data, and the content always shows a LAMMPS data file.
+        (Some(false), Some(format)) if format.extensions.contains(&"data") => Ok(&table::FORMAT),
         (_, Some(format)) => Ok(format),
         (None, None) => {
             foreign::refuse_by_extension(path)?;
             let names: Vec<_> = Format::all().map(|format| format.name).collect();
             Err(Error::new("this is not a known kind of mesh or particle file")
                 .with_kind(ErrorKind::Unsupported)
-                .help(format!("use one of these: {}", names.join(", "))))
+                .help(format!("use one of these: {}; or {}", names.join(", "), foreign::THROUGH_PYTHON)))
         }
     }
 }

@@ -11,8 +11,11 @@ pub(super) const HEAD: usize = 1 << 14;
 const TO_MESH: &str = "export it as glTF, OBJ, PLY or STL";
 const FROM_CAD: &str = "export it as STL or glTF from a CAD program such as FreeCAD";
 const TO_SCENE: &str = "its PLY and OBJ meshes can be read: list them under [[mesh]] in a scene file";
-const TO_TRAJECTORY: &str = "convert it to XTC, DCD or extended XYZ, with MDAnalysis, OVITO or ASE";
-const TO_STRUCTURE: &str = "convert it to PDB or XYZ, with Open Babel or ASE";
+pub(super) const THROUGH_PYTHON: &str =
+    "read it in Python with ASE or MDAnalysis, and give the result to `spherule.render` or `spherule.movie`";
+const THROUGH_ASE: &str = "read it in Python with ASE, as in `spherule.render(ase.io.read(FILE))`";
+const THROUGH_MDANALYSIS: &str =
+    "read it in Python with MDAnalysis, as in `spherule.render(MDAnalysis.Universe(TOPOLOGY, TRAJECTORY))`";
 const TO_TABLE: &str = "save its columns as CSV, or with `numpy.save`";
 const TO_POINTS: &str = "convert it to PLY, with CloudCompare or PDAL";
 const TO_PICTURE: &str = "save it as PNG, JPEG or EXR";
@@ -89,17 +92,47 @@ const FORMATS: &[Kind] = &[
         "save it from ParaView as PLY, or its points as CSV",
     ),
     (&[Start("$MeshFormat")], "a Gmsh mesh", "export it from Gmsh as STL"),
-    (&[Magic(0, b"\0\0\x07\xc9")], "a TRR trajectory", "convert it to XTC with `gmx trjconv`"),
-    (&[Magic(8, b"VERSION "), Extensions("tpr")], "a GROMACS run input (TPR)", "write a GRO file with `gmx editconf`"),
-    (&[Magic(0, b"CDF\x01"), Magic(0, b"CDF\x02"), Magic(0, b"CDF\x05")], "NetCDF", TO_TRAJECTORY),
-    (&[Magic(0, b"\xdf\x65\xdf\x65")], "a GSD trajectory", "convert it to a LAMMPS dump or extended XYZ"),
-    (&[Magic(0, b"- of Ulm")], "an ASE trajectory", "convert it to extended XYZ with `ase convert`"),
-    (&[Start("%VERSION"), Extensions("prmtop parm7 rst7 inpcrd")], "an Amber file", "write a PDB file with `ambpdb`"),
-    (&[Line("@<TRIPOS>")], "a MOL2 file", TO_STRUCTURE),
-    (&[Line("M  END"), Extensions("sdf mol")], "an SDF or MOL file", TO_STRUCTURE),
+    (
+        &[Magic(0, b"\0\0\x07\xc9")],
+        "a TRR trajectory",
+        "convert it to XTC with `gmx trjconv`, or give it to `spherule.render` in Python as an MDAnalysis Universe",
+    ),
+    (
+        &[Magic(8, b"VERSION "), Extensions("tpr")],
+        "a GROMACS run input (TPR)",
+        "write a GRO file with `gmx editconf`, or give it to `spherule.render` in Python as an MDAnalysis Universe",
+    ),
+    (&[Magic(0, b"CDF\x01"), Magic(0, b"CDF\x02"), Magic(0, b"CDF\x05")], "NetCDF", THROUGH_MDANALYSIS),
+    (&[Magic(0, b"- of Ulm")], "an ASE trajectory", THROUGH_ASE),
+    (&[Start("%VERSION"), Extensions("prmtop parm7 rst7 inpcrd mdcrd ncrst")], "an Amber file", THROUGH_MDANALYSIS),
+    (
+        &[Line("@<TRIPOS>"), Extensions("mol2")],
+        "a MOL2 file",
+        "read it in Python with MDAnalysis, as in `spherule.render(MDAnalysis.Universe(FILE))`",
+    ),
+    (
+        &[Line("[ moleculetype ]"), Extensions("itp top tng")],
+        "a GROMACS topology or TNG trajectory",
+        THROUGH_MDANALYSIS,
+    ),
+    (&[Extensions("crd coor dms arc txyz trz h5md")], "a simulation program's own file", THROUGH_MDANALYSIS),
+    (&[Line("PRIMVEC"), Line(" PRIMVEC"), Extensions("xsf axsf")], "an XSF file", THROUGH_ASE),
+    (&[Start("Number of particles ="), Extensions("cfg")], "an AtomEye CFG file", THROUGH_ASE),
+    (&[Element("modeling")], "a vasprun.xml file", THROUGH_ASE),
+    (
+        &[Line("ATOMIC_POSITIONS"), Extensions("pwi pwo gjf cell castep gen res cml magres")],
+        "a chemistry program's own file",
+        THROUGH_ASE,
+    ),
+    (&[Magic(0, b"LammpS RestartT")], "a LAMMPS restart file", "convert it with `lmp -restart2data`"),
+    (&[Magic(8, b"DUMPATOM"), Magic(8, b"DUMPCUSTOM")], "a binary LAMMPS dump", THROUGH_ASE),
     (&[Extensions("bcif mmtf")], "BinaryCIF or MMTF", "download the entry as mmCIF"),
     (&[Magic(208, b"MAP ")], "an MRC or CCP4 map", "export a surface of it as glTF or OBJ, with ChimeraX"),
-    (&[Magic(0, b"\x89HDF"), Magic(512, b"\x89HDF")], "HDF5", "save the positions with `numpy.save`"),
+    (
+        &[Magic(0, b"\x89HDF"), Magic(512, b"\x89HDF")],
+        "HDF5",
+        "read it in Python, with h5py or MDAnalysis, and give the positions to `spherule.render`",
+    ),
     (&[Magic(0, b"PAR1"), Extensions("parquet")], "a Parquet table", TO_TABLE),
     (&[Magic(0, b"ARROW1")], "an Arrow or Feather table", TO_TABLE),
     (&[Magic(0, b"SQLite format 3")], "an SQLite database", TO_TABLE),

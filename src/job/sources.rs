@@ -1,7 +1,11 @@
 //! The files that a movie is made from: whether they are those of an earlier run, and whether they stay so.
 
 use super::fingerprint;
-use crate::{Error, Result, formats, load::Loader};
+use crate::{
+    Error, Result,
+    formats::{self, particles::series},
+    load::Loader,
+};
 use std::{
     fs::{self, File},
     hash::{BuildHasher, RandomState},
@@ -14,7 +18,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 /// A trajectory is known again by this many blocks, spread from its start to its end.
 const BLOCKS: u64 = 64;
 const BLOCK_LENGTH: u64 = 4096;
-/// DCD and NPY files count their frames within this many bytes, which therefore change as they grow.
+/// DCD, GSD and NPY files count their frames within this many bytes, which therefore change as they grow.
 const COUNTING_HEADER: u64 = 128;
 
 /// The fingerprint of the real paths, sizes and dates of the files that `loader` has read or will.
@@ -30,6 +34,8 @@ pub(super) fn stamp(loader: &Loader) -> String {
 
 /// A trajectory as it was when a movie began.
 pub(super) struct Watched {
+    /// The files of a series before its last, which may not even grow.
+    earlier: Vec<(PathBuf, Option<(u64, SystemTime)>)>,
     path: PathBuf,
     start: u64,
     length: u64,
@@ -38,17 +44,32 @@ pub(super) struct Watched {
 }
 
 impl Watched {
-    /// Nothing, if `path` is no plain file.
-    pub(super) fn new(path: &Path) -> Option<Self> {
+    /// Nothing, if `given` is no plain file or series.
+    pub(super) fn new(given: &Path) -> Option<Self> {
+        let mut files = series::files_of(given);
+        let path = &files.pop()?;
+        let earlier = files.iter().map(|file| (file.clone(), length_and_date(file))).collect();
         let file = path.metadata().ok().filter(fs::Metadata::is_file)?;
         let counts_frames = formats::detect(path).is_ok_and(formats::Format::counts_frames);
         let start = if counts_frames { COUNTING_HEADER.min(file.len()) } else { 0 };
         let checksum = checksum(path, start, file.len()).ok()?;
-        Some(Self { path: path.to_owned(), start, length: file.len(), modified: file.modified().ok(), checksum })
+        Some(Self {
+            earlier,
+            path: path.to_owned(),
+            start,
+            length: file.len(),
+            modified: file.modified().ok(),
+            checksum,
+        })
     }
 
     /// Refuses a file that has changed other than by growing.
     pub(super) fn check(&self) -> Result<()> {
+        if let Some((path, _)) =
+            self.earlier.iter().find(|(path, then)| length_and_date(path).is_some_and(|now| Some(now) != *then))
+        {
+            return Err(rewritten(path));
+        }
         // A file that was removed is still open, and still the same.
         let Ok(now) = self.path.metadata() else { return Ok(()) };
         let may_differ_between_blocks =
@@ -56,10 +77,19 @@ impl Watched {
         if !may_differ_between_blocks && checksum(&self.path, self.start, self.length).ok() == Some(self.checksum) {
             return Ok(());
         }
-        Err(Error::new("it was rewritten during the movie, whose frames would then show different data")
-            .in_file(&self.path)
-            .help("run the same command again once it is written; frames that are still right are kept"))
+        Err(rewritten(&self.path))
     }
+}
+
+fn rewritten(path: &Path) -> Error {
+    Error::new("it was rewritten during the movie, whose frames would then show different data")
+        .in_file(path)
+        .help("run the same command again once it is written; frames that are still right are kept")
+}
+
+fn length_and_date(path: &Path) -> Option<(u64, SystemTime)> {
+    let file = path.metadata().ok()?;
+    Some((file.len(), file.modified().ok()?))
 }
 
 /// Of blocks between the bytes `start` and `end`, which cover all of a short file.

@@ -255,7 +255,9 @@ impl Loader {
         let mut seen = BTreeSet::new();
         let all = self.scene.source.file().into_iter().chain(named.map(PathBuf::as_path));
         let is_file = |path: &Path| !path.as_os_str().is_empty() && !path.starts_with(BUILT_IN_FOLDER);
-        all.filter(|path| is_file(path) && seen.insert(*path)).map(Path::to_owned).collect()
+        all.filter(|path| is_file(path) && seen.insert(*path))
+            .flat_map(crate::formats::particles::series::files_of)
+            .collect()
     }
 
     /// Whether it has data whose changes the dates of its [`inputs`](Self::inputs) do not show.

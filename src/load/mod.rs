@@ -23,7 +23,8 @@ pub use loader::{Loader, Shot};
 pub(crate) use movie::MovieLayout;
 
 use crate::{
-    Error, ErrorKind, Result, formats,
+    Error, ErrorKind, Result,
+    formats::{self, particles::series},
     scene::{self, BUILT_IN_FOLDER, BUILT_INS, BuiltIn, Mesh, Particles, Scene},
 };
 use std::{fs, io, path::Path};
@@ -31,13 +32,17 @@ use std::{fs, io, path::Path};
 /// Parsing takes some thirty times a scene file's size in memory.
 const MEMORY_PER_BYTE: u64 = 32;
 
-/// The scene for `input`: a TOML file, a mesh or particle file, or the name of a built-in scene.
+/// The scene for `input`: a TOML file, a mesh or particle file, a series such as `dump.*`, or the name of a built-in scene.
 ///
 /// `overrides` are `KEY=VALUE` pairs, applied in order. Paths in them are relative to the current folder.
 pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
     if let Some(built_in) = built_in(input) {
         let file = Path::new(BUILT_IN_FOLDER).join(built_in.name).with_extension("toml");
         return Scene::parse(built_in.text, &file, overrides);
+    }
+    if series::is_pattern(input) {
+        check_file(input)?;
+        return automatic(vec![Particles::new(input)], Vec::new())?.with_overrides(overrides);
     }
     if let Err(error) = check_file(input) {
         let is_bare_name =
@@ -58,7 +63,18 @@ pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
 }
 
 /// What to call the picture of `input`: its name without folder or format. `dump.1000` and `dump.melt` stay whole.
+/// That of a series lacks the stars.
 pub fn name_of(input: &Path) -> String {
+    let name = name_without_format(input);
+    if !series::is_pattern(input) {
+        return name;
+    }
+    let parts: Vec<_> =
+        name.split('*').map(|part| part.trim_matches(['.', '_', '-', ' '])).filter(|part| !part.is_empty()).collect();
+    if parts.is_empty() { "series".into() } else { parts.join("-") }
+}
+
+fn name_without_format(input: &Path) -> String {
     let ends_in = |path: &Path, known: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known));
     let plain = if ends_in(input, "gz") { input.with_extension("") } else { input.to_owned() };
     let names_format = formats::by_extension(&plain).is_some() || ends_in(&plain, "toml");
@@ -83,8 +99,11 @@ fn read_text(path: &Path) -> Result<String> {
     })
 }
 
-/// Refuses a path that names no file, and looks beside it for the one that was meant.
+/// Refuses a path that names no file or series, and looks beside it for the one that was meant.
 fn check_file(path: &Path) -> Result<()> {
+    if series::is_pattern(path) {
+        return series::Matches::of(path).map(drop);
+    }
     if let Some(error) = formats::broken_link(path) {
         return Err(error);
     }

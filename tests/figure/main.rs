@@ -1,6 +1,7 @@
 //! From frames to parts and materials.
 
 mod atoms;
+mod bond_orders;
 mod bonds;
 mod colors;
 mod copies;

@@ -2,9 +2,14 @@
 
 mod binary;
 mod dumps;
+mod gsd;
 mod guesses;
+mod lammps_data;
 mod molecules;
+mod moments;
 mod records;
+mod sdf;
+mod series;
 mod streams;
 mod tables;
 mod torn;

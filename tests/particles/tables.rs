@@ -111,5 +111,4 @@ fn colours_in_hexadecimal() {
 #[test]
 fn other_formats_with_rows_of_numbers_are_named() {
     File::new("a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n").refused("OFF mesh");
-    File::new("a.data", "(written by ASE)\n\n1 atoms\n0 9 xlo xhi\n\nAtoms\n\n1 1 0 0 0\n").refused("LAMMPS data file");
 }

@@ -20,13 +20,13 @@ const STYLES: [&str; 7] = ["spheres", "ball-and-stick", "sticks", "cartoon", "su
 /// What to open.
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// A scene file, a particle or mesh file, or the name of a built-in scene
+    /// A scene file, a particle or mesh file, a series such as 'dump.*', or the name of a built-in scene
     #[arg(value_name = "INPUT")]
     pub path: PathBuf,
     /// The frame of a trajectory or an animation, counting from 0; -1 is the last
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub frame: Option<i64>,
-    /// The file that names the atoms of an XTC or DCD trajectory
+    /// The file that names the atoms of an XTC or DCD trajectory or a dump, and gives their bonds
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     topology: Option<String>,
     /// The biological assembly to build

@@ -150,5 +150,7 @@ impl Watcher {
 }
 
 fn stamp(file: &Path) -> Stamp {
+    // A series grows by files.
+    let file = &crate::formats::particles::series::files_of(file).pop()?;
     file_id::get_file_id(file).ok().zip(crate::stamp::of(file))
 }

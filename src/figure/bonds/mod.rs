@@ -2,6 +2,7 @@
 
 mod chemistry;
 mod molecules;
+mod multiple;
 mod occupancy;
 mod pairs;
 mod traces;
@@ -12,8 +13,9 @@ use crate::{
     formats::particles::{Cell, Frame},
     parallel,
 };
-use glam::{BVec3, DMat3, DVec3, IVec3};
+use glam::{BVec3, DMat3, DVec3, IVec3, Vec3};
 use molecules::Molecules;
+pub(super) use multiple::{Halves, Multiples};
 use occupancy::Occupancy;
 pub(super) use occupancy::hash_cell;
 pub(super) use pairs::{Point, near_pairs};
@@ -135,7 +137,7 @@ pub(super) fn find(context: &Context, kept: &Kept, rule: &Rule, across: [bool; 3
         bonds.pairs.extend(parallel::gather(2 * stated.len(), |way| {
             let [a, b] = [way % 2, 1 - way % 2].map(|end| stated[way / 2][end]);
             let is_drawn = (a < b || step != IVec3::ZERO) && kept.has_both([a, b]);
-            (is_drawn && nearest_image(frame, [a, b]) == step).then_some([a, b])
+            (is_drawn && step_between(frame, [a, b]) == step).then_some([a, b])
         }));
         bonds.pairs.par_sort_unstable();
         bonds.pairs.dedup();
@@ -184,9 +186,14 @@ fn retain(all: &mut [Bonds], stays: impl Fn([u32; 2], IVec3) -> bool + Sync) {
 }
 
 /// The step to the periodic image of `b` that is nearest to `a`.
-fn nearest_image(frame: &Frame, [a, b]: [u32; 2]) -> IVec3 {
+fn step_between(frame: &Frame, [a, b]: [u32; 2]) -> IVec3 {
     let Some(cell) = &frame.cell else { return IVec3::ZERO };
-    let back = (center(&frame.spheres[a as usize]) - center(&frame.spheres[b as usize])).as_dvec3();
+    nearest_image(cell, center(&frame.spheres[a as usize]) - center(&frame.spheres[b as usize]))
+}
+
+/// The same, from the way `back` from `b` to `a`.
+fn nearest_image(cell: &Cell, back: Vec3) -> IVec3 {
+    let back = back.as_dvec3();
     let step = IVec3::select(BVec3::from(cell.periodic), in_cells(cell, back).round().as_ivec3(), IVec3::ZERO);
     if (back - shift(cell, step)).length() < back.length() { step } else { IVec3::ZERO }
 }

@@ -156,6 +156,7 @@ impl Left {
                 let place = copy.transform_point3(origin + center(sphere).as_dvec3()) - origin;
                 *sphere = place.as_vec3().extend(sphere[3]).to_array();
             }
+            scrap.multiples.turn(copy.matrix3);
             self.scraps.push(scrap);
         }
     }

@@ -16,6 +16,7 @@ pub(super) struct Hints {
     pub columns: Vec<(Role, String)>,
     pub color_max: Option<f64>,
     pub merge_models: Option<bool>,
+    pub atom_style: Option<String>,
     /// Whether no bond will be drawn.
     pub skips_bonds: bool,
 }
@@ -37,7 +38,13 @@ impl Hints {
         ];
         let columns = roles.into_iter().filter_map(|(role, name)| name.map(|Name(name)| (role, name))).collect();
         let skips_bonds = style.style.unwrap_or_default() == Representation::Spheres;
-        Self { columns, color_max: style.color_max, merge_models: style.merge_models, skips_bonds }
+        Self {
+            columns,
+            color_max: style.color_max,
+            merge_models: style.merge_models,
+            atom_style: style.atom_style.clone(),
+            skips_bonds,
+        }
     }
 
     pub fn has(&self, role: Role) -> bool {

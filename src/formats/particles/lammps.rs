@@ -205,7 +205,12 @@ fn read_box(input: &mut Input, flags: &[&str]) -> Step<Cell> {
     let [xy, xz, yz] = column(2).into();
     let corner = column(0) - DVec3::new(xy.min(0.0) + xz.min(0.0), yz.min(0.0), 0.0);
     let size = column(1) - DVec3::new(xy.max(0.0) + xz.max(0.0), yz.max(0.0), 0.0) - corner;
-    Ok(Cell { corner, edges: [DVec3::X * size.x, DVec3::new(xy, size.y, 0.0), DVec3::new(xz, yz, size.z)], periodic })
+    Ok(Cell { corner, edges: tilted_edges(size, [xy, xz, yz]), periodic })
+}
+
+/// The edges of a box of this `size` along the axes, with the first along x and the second in the xy plane.
+pub(super) fn tilted_edges(size: DVec3, [xy, xz, yz]: [f64; 3]) -> [DVec3; 3] {
+    [DVec3::X * size.x, DVec3::new(xy, size.y, 0.0), DVec3::new(xz, yz, size.z)]
 }
 
 /// Old versions of `dump atom` name no columns, and scale their coordinates unless told not to.

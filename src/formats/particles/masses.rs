@@ -73,6 +73,18 @@ pub(super) fn element_of_atom(mass: f64, name: &[u8], residue: &[u8]) -> &'stati
     }
 }
 
+/// The element of a force field's type. Its mass decides, or else one of its `names` if that is an element of about this
+/// mass, as that of a united atom is.
+pub(super) fn element_of_type(mass: f64, names: [&str; 2]) -> &'static str {
+    /// Four hydrogens, or what a methyl group's have taken from its carbon.
+    const MOST_SHIFTED: f64 = 6.1;
+    let fits = |symbol: &&str| {
+        SYMBOLS.iter().zip(WEIGHTS).any(|(own, weight)| own == symbol && (weight - mass).abs() < MOST_SHIFTED.min(mass))
+    };
+    let by_name = || names.into_iter().map(|name| elements::guess(name.as_bytes(), b"")).find(fits);
+    Some(element(mass)).filter(|&symbol| symbol != UNKNOWN).or_else(by_name).unwrap_or(UNKNOWN)
+}
+
 /// Gives `frame` the elements `by_mass`, if all are known and it has no better ones.
 pub(super) fn adopt(frame: &mut Frame, by_mass: Labels) {
     // Reduced units give masses such as 1 and 2.

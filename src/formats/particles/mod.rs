@@ -6,12 +6,15 @@ pub(super) mod colors;
 mod dcd;
 mod elements;
 mod frame;
+mod frame_file;
 mod grid;
 mod gro;
+mod gsd;
 mod headings;
 mod hints;
 mod labels;
 mod lammps;
+mod lammps_data;
 mod layout;
 mod masses;
 mod memory;
@@ -26,6 +29,8 @@ mod psf;
 mod reader;
 pub(super) mod recognise;
 pub(crate) mod residues;
+mod sdf;
+pub(crate) mod series;
 pub(super) mod table;
 mod topology;
 mod trajectory;
@@ -44,9 +49,13 @@ pub use trajectory::Trajectory;
 use super::Format;
 use crate::{Notice, Result, scene::Particles};
 
+/// Stands among the orders of bonds for an aromatic one.
+pub(crate) const AROMATIC: u8 = 4;
+
 /// Every format of particles. Of two whose signs show at one place, the earlier is taken.
 pub(super) const FORMATS: &[Format] = &[
     lammps::FORMAT,
+    lammps_data::FORMAT,
     mmcif::FORMAT,
     pdb::FORMAT,
     gro::FORMAT,
@@ -54,6 +63,8 @@ pub(super) const FORMATS: &[Format] = &[
     npy::FORMAT,
     xtc::FORMAT,
     dcd::FORMAT,
+    gsd::FORMAT,
+    sdf::FORMAT,
     ply::FORMAT,
     table::FORMAT,
 ];
