@@ -41,8 +41,21 @@ pub(super) fn named_code(place: u32) -> [u8; 3] {
 /// An element's colour as a pigment could give it: never quite white, with no channel quite black, and a
 /// little lighter, to make up for the shadows among atoms.
 pub(super) fn of_element(element: &Element) -> Rgb {
-    let color = 0.02 + 0.84 * from_code(element.color).map(|share| libm::powf(share, 0.82));
+    let color = as_pigment(from_code(element.color).map(|share| libm::powf(share, 0.82)));
     color * (BRIGHTEST / luminance(color)).min(1.0)
+}
+
+/// `color` with no channel quite black or full, so that light fades between its surfaces and shadows keep some.
+pub(super) fn as_pigment(color: Rgb) -> Rgb {
+    0.02 + 0.84 * color
+}
+
+/// From blue at 0 through green and yellow to red at 1, all about equally light.
+pub(super) fn rainbow(share: f32) -> Rgb {
+    const STOPS: [u32; 7] = [0x4a62d8, 0x3fa0e8, 0x3fc8b4, 0x7ccd58, 0xecd440, 0xf2963c, 0xe04848];
+    let place = share * (STOPS.len() - 1) as f32;
+    let first = (place as usize).min(STOPS.len() - 2);
+    from_code(STOPS[first]).lerp(from_code(STOPS[first + 1]), place - first as f32)
 }
 
 /// The colour at `share` of the way along a map, in sRGB.
@@ -93,7 +106,7 @@ pub(super) fn color_of(material: &Material) -> Rgb {
     }
 }
 
-fn from_code(code: u32) -> Rgb {
+pub(super) fn from_code(code: u32) -> Rgb {
     let [_, rgb @ ..] = code.to_be_bytes();
     from_srgb8(rgb)
 }

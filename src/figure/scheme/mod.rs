@@ -1,22 +1,27 @@
 //! What decides each particle's colour.
 
+mod chains;
+mod key;
+mod numbers;
+
 use super::{
     Context, Fixed, Legend,
-    data::{Kind, Values, position, sorted},
+    data::{Kind, Values, column, sorted},
     elements::Atoms,
-    error::{AtKey, brief},
+    error::AtKey,
     fixed::{extend_order, late_place},
     model::Kept,
     palette,
-    scale::{self, MOST_CLASSES},
+    scale,
 };
 use crate::{
     Error, Notice,
     formats::particles::{Frame, Labels, residues},
-    parallel,
-    scene::{ColorMap, KeyError, Representation},
-    stage::{Rgb, color::from_srgb8},
+    scene::{KeyError, Representation},
+    stage::Rgb,
 };
+use chains::ByResidue;
+use numbers::class_place;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
@@ -24,8 +29,6 @@ use std::collections::HashMap;
 const SHADES: usize = 256;
 /// In a chain of more atoms than this, element colours are only speckle.
 const MOST_BY_ELEMENT: usize = 10_000;
-/// A frame's values may pass the range of its movie by this share of it, which nobody would see.
-const OVERSHOOT: f64 = 0.02;
 /// How much darker than carbon the other atoms of a chain are.
 const HETEROATOM: f32 = 0.72;
 
@@ -48,6 +51,8 @@ pub(super) enum Coloring {
     Chain,
     Residue,
     Type,
+    #[serde(untagged)]
+    ByResidue(ByResidue),
 }
 
 enum Rule<'a> {
@@ -60,6 +65,8 @@ enum Rule<'a> {
     Mapped(Values<'a>, f64, f64),
     /// A colour for each of a few whole numbers.
     Classes(Values<'a>, Vec<i64>),
+    /// Each particle's colour.
+    ByResidue(ByResidue, Vec<u32>),
     /// Polymers in two shades for each chain, water pale, and all else by element, so that ligands stand out.
     Complex {
         residues: &'a Labels,
@@ -96,38 +103,6 @@ impl<'a> Scheme<'a> {
         Ok(scheme)
     }
 
-    /// What the colours stand for, if they stand for names. Each entry has a particle of that colour.
-    pub fn key(&self, context: &Context, kept: &Kept) -> Option<(&'static str, Vec<(String, usize)>)> {
-        let frame = context.frame;
-        let first_of_each = |count: usize, class: &(dyn Fn(usize) -> usize + Sync)| {
-            let runs = parallel::map(frame.spheres.len(), |run| {
-                let mut firsts = vec![None; count];
-                run.rev().filter(|&at| kept.has(at)).for_each(|at| firsts[class(at)] = Some(at));
-                firsts
-            });
-            Vec::from_iter((0..count).map(|class| runs.iter().find_map(|firsts| firsts[class])))
-        };
-        let (title, names, firsts) = match &self.rule {
-            Rule::Named(labels, _) => {
-                let is_own = |kind: &Kind| kind.labels(frame).is_some_and(|own| std::ptr::eq(own, *labels));
-                let kind = Kind::ALL.into_iter().rfind(is_own)?;
-                let firsts = first_of_each(labels.names.len(), &|at| labels.indices[at] as usize);
-                (kind.singular(), labels.names.clone(), firsts)
-            }
-            Rule::Complex { residues, is_polymer, chains: Some((chains, _)), .. } => {
-                let other = chains.names.len();
-                let class = |at: usize| match is_polymer[residues.indices[at] as usize] && self.index(at) % 2 == 0 {
-                    true => chains.indices[at] as usize,
-                    false => other,
-                };
-                ("chain", chains.names.clone(), first_of_each(other + 1, &class))
-            }
-            _ => return None,
-        };
-        let firsts: HashMap<_, _> = names.iter().zip(firsts).collect();
-        Some((title, sorted(&names).into_iter().filter_map(|name| firsts[&name].map(|at| (name, at))).collect()))
-    }
-
     pub fn uses_file_colors(&self) -> bool {
         matches!(self.rule, Rule::File)
     }
@@ -145,6 +120,7 @@ impl<'a> Scheme<'a> {
             },
             Rule::Classes(values, classes) => scale::whole(values.stored(particle))
                 .map_or(palette::DISTINCT as u32, |class| class_place(class, classes)),
+            Rule::ByResidue(_, colors) => colors[particle],
             Rule::Complex { residues, elements, is_polymer, is_water, chains, is_carbon } => {
                 if is_polymer[label(residues)] {
                     let place = chains.as_ref().map_or(0, |(chains, places)| places[label(chains)]);
@@ -164,6 +140,9 @@ impl<'a> Scheme<'a> {
 
     fn by(context: &Context<'a>, name: &str, kept: &Kept, fixed: &mut Fixed) -> crate::Result<Self> {
         let frame = context.frame;
+        if let Some(coloring) = ByResidue::named(name).filter(|_| column(frame, name).is_none()) {
+            return coloring.scheme(context);
+        }
         match Kind::ALL.into_iter().find(|kind| kind.singular().eq_ignore_ascii_case(name)) {
             Some(Kind::Element) => Ok(Self::by_element(Kind::Element.require(frame)?)),
             Some(kind) => Ok(Self::by_name(kind.require(frame)?, fixed)),
@@ -183,6 +162,7 @@ impl<'a> Scheme<'a> {
             Coloring::Chain => by_name(&frame.chains, fixed),
             Coloring::Residue => by_name(&frame.residues, fixed),
             Coloring::Type => None,
+            Coloring::ByResidue(coloring) => coloring.scheme(context).ok(),
         };
         scheme
             .or_else(|| {
@@ -219,90 +199,27 @@ impl<'a> Scheme<'a> {
             Rule::Complex { residues, elements, is_polymer, is_water: context.water().to_vec(), chains, is_carbon };
         Some(Self::of(shades.chain([palette::WATER]).chain(atoms.kinds.into_iter().map(palette::of_element)), rule))
     }
-
-    fn by_value(context: &Context<'a>, name: &str, kept: &Kept, fixed: &mut Fixed) -> crate::Result<Self> {
-        let frame = context.frame;
-        let style = context.style;
-        let count = frame.spheres.len();
-        let values = Values::find(frame, name)?;
-        let sample = scale::sorted_sample(&values, count, kept);
-        let may_be_classes =
-            style.color_map.is_none() && style.color_range.is_none() && matches!(values, Values::Column(_));
-        // The classes that have their colours, and those to list: a later frame may add some, or be no classes at all.
-        let classes = match &fixed.classes {
-            Some(known) if known.len() > 1 => Some((known.clone(), scale::classes_with(known, &values, count, kept))),
-            None if may_be_classes && !sample.is_empty() => {
-                let own = fixed.classes.insert(scale::classes(&values, count, kept, &sample));
-                (own.len() > 1).then(|| (own.clone(), Some(own.clone())))
-            }
-            _ => None,
-        };
-        let own_name = position(frame.column_names.iter(), name).map_or(name, |at| &frame.column_names[at]);
-        let label = style.color_label.clone().unwrap_or_else(|| own_name.to_owned());
-        let map = style.color_map.unwrap_or_default();
-
-        let bulk = scale::bulk(&sample);
-        let values = values.rounded_for(bulk.unwrap_or_default());
-        let mut note = None;
-        let range = match style.color_range {
-            Some([low, high]) if low == high => {
-                return Err(Error::new("the two ends of `color_range` are the same").help("give two different numbers"));
-            }
-            Some(range) => range,
-            None => {
-                let own = scale::range(&values, count, kept, bulk);
-                fixed.range = fixed.range.or(own.map(|(range, _)| range));
-                let range = span(fixed.range.unwrap_or([0.0, 1.0]), map);
-                let margin = OVERSHOOT * (range[1] - range[0]);
-                let leaves = |[low, high]: [f64; 2]| low < range[0] - margin || high > range[1] + margin;
-                note = match own {
-                    Some((own, _)) if leaves(own) => {
-                        let [low, high] = range.map(brief);
-                        Some(unsuited(&format!("`{own_name}` leaves the colour range of {low} to {high}")))
-                    }
-                    Some((_, wild @ 1..)) if values.range(count, kept).is_some_and(leaves) => {
-                        let values = if wild == 1 { "1 wild value".to_owned() } else { format!("{wild} wild values") };
-                        let chosen = format!("the colour range leaves {values} of `{own_name}` outside");
-                        Some(Notice::guess(chosen, "`color_range`"))
-                    }
-                    _ => None,
-                };
-                range
-            }
-        };
-        if let Some((_, None)) = classes {
-            let [low, high] = range.map(brief);
-            let fault = format!("`{own_name}` is no longer a few whole numbers, so it is mapped from {low} to {high}");
-            note = Some(unsuited(&fault));
-        }
-        let mut legend = Legend { label, range, map, classes: Vec::new() };
-        let scheme = match classes {
-            Some((classes, Some(listed))) => {
-                legend.classes =
-                    listed.iter().map(|&class| (class, palette::named_code(class_place(class, &classes)))).collect();
-                let chosen = format!("`{own_name}` has only {} whole values, so each gets a colour", listed.len());
-                note = Some(Notice::guess(chosen, "`color_map`"));
-                let colors = (0..palette::DISTINCT).map(palette::named).chain([palette::NO_VALUE]);
-                Self::of(colors, Rule::Classes(Values::find(frame, name)?, classes))
-            }
-            _ => {
-                let shade = |at: usize| from_srgb8(palette::mapped(map, at as f64 / (SHADES - 1) as f64));
-                let start = range[0] - values.offset();
-                let rule = Rule::Mapped(values, start, SHADES as f64 / (range[1] - range[0]));
-                Self::of((0..SHADES).map(shade).chain([palette::NO_VALUE]), rule)
-            }
-        };
-        Ok(Self { legend: (style.color_bar != Some(false)).then_some(legend), note, ..scheme })
-    }
 }
 
 impl Coloring {
     fn choose(context: &Context) -> Self {
         let frame = context.frame;
-        let fills_space = context.style.style.unwrap_or_default() == Representation::Spheres;
+        let style = context.style.style.unwrap_or_default();
+        let shows_residues = matches!(style, Representation::Spheres | Representation::Surface | Representation::Cartoon);
+        if frame.proteins.has_plddt && shows_residues {
+            return Self::ByResidue(ByResidue::Plddt);
+        }
+        if style == Representation::Cartoon {
+            let chains = |chains: &Labels| {
+                let mut own = context.polymers().monomers.iter().map(|monomer| chains.indices[monomer.guide]);
+                own.next().is_some_and(|first| own.any(|chain| chain != first))
+            };
+            return if frame.chains.as_ref().is_some_and(chains) { Self::Chain } else { Self::ByResidue(ByResidue::Rainbow) };
+        }
         let varies = |labels: &Option<Labels>| labels.as_ref().is_some_and(|labels| labels.names.len() > 1);
         match frame.elements.is_some() && (!frame.elements_guessed || context.spacing().atomic) {
-            true if fills_space && is_complex(frame) => Self::Complex,
+            true if style == Representation::Spheres && is_complex(frame) => Self::Complex,
+            true if style == Representation::Surface && residues::polymers(frame).contains(&true) => Self::Complex,
             true => Self::Element,
             false if varies(&frame.chains) => Self::Chain,
             false if varies(&frame.residues) => Self::Residue,
@@ -323,34 +240,6 @@ fn is_complex(frame: &Frame) -> bool {
     chains
         .next()
         .is_some_and(|first| (1..).zip(chains).any(|(count, chain)| count >= MOST_BY_ELEMENT || chain != first))
-}
-
-/// The warning for a frame whose values do not suit the colours of its movie.
-fn unsuited(fault: &str) -> Notice {
-    Notice::Warning(format!(
-        "{fault}: the movie's colours were settled on other frames\nhelp: give `color_range`, which colours all frames anew"
-    ))
-}
-
-/// The place of a whole number in the palette. Numbers from 1 look as the types of those names do.
-#[inline]
-fn class_place(class: i64, classes: &[i64]) -> u32 {
-    let is_small = |class: &i64| (1..=MOST_CLASSES as i64).contains(class);
-    if is_small(&class) && classes.first().is_some_and(is_small) && classes.last().is_some_and(is_small) {
-        return class as u32 - 1;
-    }
-    classes.binary_search(&class).map_or_else(|_| late_place(&class.to_le_bytes(), MOST_CLASSES), |at| at as u32)
-}
-
-/// The ends of a map for values from `low` to `high`.
-fn span([low, high]: [f64; 2], map: ColorMap) -> [f64; 2] {
-    let most = low.abs().max(high.abs());
-    match map {
-        _ if most == 0.0 => [-1.0, 1.0],
-        ColorMap::BlueRed | ColorMap::PurpleOrange if low < 0.0 && high > 0.0 => [-most, most],
-        _ if low == high => [low - most / 10.0, high + most / 10.0],
-        _ => [low, high],
-    }
 }
 
 /// The place of each name in the palette. The first frame settles their order.
