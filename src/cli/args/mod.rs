@@ -9,4 +9,4 @@ pub mod values;
 
 pub use given::Given;
 pub use machine::{MachineArgs, pool_of, too_many_threads};
-pub use scene::{InputArgs, SceneArgs};
+pub use scene::SceneArgs;

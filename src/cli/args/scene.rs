@@ -254,12 +254,6 @@ pub(super) fn list(key: &str, items: impl IntoIterator<Item = toml::Value>) -> O
 }
 
 impl InputArgs {
-    /// The scene with `flags` applied, and then these arguments.
-    pub fn open_with(&self, flags: impl IntoIterator<Item = String>) -> Result<Scene> {
-        let overrides: Vec<_> = flags.into_iter().chain(self.overrides()).collect();
-        self.with_frame_numbered(load::open(&self.path, &overrides)?)
-    }
-
     /// A frame that counts from the end gets its number here, as only the files know their length.
     pub fn with_frame_numbered(&self, mut scene: Scene) -> Result<Scene> {
         if let Some(frame) = self.frame.filter(|&frame| frame < 0 && scene.animation.frame == 0) {

@@ -57,7 +57,8 @@ impl ByResidue {
         let elements = frame.elements.as_ref().map(Atoms::new);
         let scheme = |colors: Vec<Rgb>, of_residue: &(dyn Fn(usize) -> Option<usize> + Sync)| {
             let of_element = |atom: usize| colors.len() + elements.as_ref().map_or(0, |elements| elements.kind(atom));
-            let indices = parallel::tabulate(frame.spheres.len(), |at| of_residue(at).unwrap_or_else(|| of_element(at)) as u32);
+            let indices =
+                parallel::tabulate(frame.spheres.len(), |at| of_residue(at).unwrap_or_else(|| of_element(at)) as u32);
             let others = elements.iter().flat_map(|elements| &elements.kinds).map(|kind| palette::of_element(kind));
             Scheme::of(colors.iter().copied().chain(others).chain([palette::NO_VALUE]), Rule::ByResidue(self, indices))
         };

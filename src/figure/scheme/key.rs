@@ -35,7 +35,8 @@ impl Scheme<'_> {
                 Some((kind.singular(), in_order(&labels.names, &|at| labels.indices[at] as usize)))
             }
             Rule::Complex { residues, is_polymer, chains: Some((chains, _)), .. } => {
-                let has_full_shade = |at: usize| is_polymer[residues.indices[at] as usize] && self.index(at).is_multiple_of(2);
+                let has_full_shade =
+                    |at: usize| is_polymer[residues.indices[at] as usize] && self.index(at).is_multiple_of(2);
                 let chain = |at: usize| if has_full_shade(at) { chains.indices[at] as usize } else { usize::MAX };
                 Some(("chain", in_order(&chains.names, &chain)))
             }

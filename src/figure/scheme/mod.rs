@@ -11,8 +11,7 @@ use super::{
     error::AtKey,
     fixed::{extend_order, late_place},
     model::Kept,
-    palette,
-    scale,
+    palette, scale,
 };
 use crate::{
     Error, Notice,
@@ -205,7 +204,8 @@ impl Coloring {
     fn choose(context: &Context) -> Self {
         let frame = context.frame;
         let style = context.style.style.unwrap_or_default();
-        let shows_residues = matches!(style, Representation::Spheres | Representation::Surface | Representation::Cartoon);
+        let shows_residues =
+            matches!(style, Representation::Spheres | Representation::Surface | Representation::Cartoon);
         if frame.proteins.has_plddt && shows_residues {
             return Self::ByResidue(ByResidue::Plddt);
         }
@@ -214,7 +214,11 @@ impl Coloring {
                 let mut own = context.polymers().monomers.iter().map(|monomer| chains.indices[monomer.guide]);
                 own.next().is_some_and(|first| own.any(|chain| chain != first))
             };
-            return if frame.chains.as_ref().is_some_and(chains) { Self::Chain } else { Self::ByResidue(ByResidue::Rainbow) };
+            return if frame.chains.as_ref().is_some_and(chains) {
+                Self::Chain
+            } else {
+                Self::ByResidue(ByResidue::Rainbow)
+            };
         }
         let varies = |labels: &Option<Labels>| labels.as_ref().is_some_and(|labels| labels.names.len() > 1);
         match frame.elements.is_some() && (!frame.elements_guessed || context.spacing().atomic) {

@@ -123,4 +123,3 @@ fn span([low, high]: [f64; 2], map: ColorMap) -> [f64; 2] {
         _ => [low, high],
     }
 }
-
