@@ -3,7 +3,7 @@
 use super::{
     Format, Sign, foreign,
     input::Input,
-    particles::{self, recognise, table, xyz},
+    particles::{self, recognise, table, vasp, xyz},
     ply, text,
 };
 use crate::{Error, ErrorKind, Result};
@@ -57,7 +57,10 @@ fn detect_format(path: &Path) -> Result<&'static Format> {
     let is_table = if memchr::memchr(0, head).is_some() { None } else { recognise::is_surely_table(path) };
     // Tables are often called .xyz.
     let may_be_xyz = is_table.is_none() && text::words(head).next().and_then(text::count).is_some();
-    match (is_table, by_extension(path).filter(|format| !matches!(format.sign, Sign::Magic(_)))) {
+    let by_name = by_extension(path).or_else(|| vasp::by_name(path));
+    match (is_table, by_name.filter(|format| !matches!(format.sign, Sign::Magic(_)))) {
+        // A damaged POSCAR is still rows of three numbers.
+        (_, Some(format)) if vasp::FORMATS.contains(format) => Ok(format),
         (Some(true), _) | (Some(false), None) => Ok(&table::FORMAT),
         (_, Some(format)) if *format == xyz::FORMAT && !may_be_xyz => Ok(&table::FORMAT),
         // So are tables called .data, and the content always shows a LAMMPS data file.

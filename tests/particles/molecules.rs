@@ -145,7 +145,7 @@ fn errors_give_the_line() {
         ("peptide.cif", "12.500", "?", 58, "Cartn_y"),
         ("peptide.cif", "12.500", "", 58, "13 values"),
         ("peptide.cif", "12.500", "12.5 12.5", 58, "13 values"),
-        ("peptide.cif", "Cartn_", "fract_", 57, "fractional"),
+        ("peptide.cif", "Cartn_", "other_", 57, "Cartn_x"),
         ("peptide.cif", "\n;\n", "\n", 3, "never closed"),
         ("ions.gro", "    3\n", "    2\n", 5, "more than the 2 atoms"),
         ("ions.gro", "    3\n", "    4\n", 6, "count of atoms"),

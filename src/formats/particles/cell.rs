@@ -47,6 +47,11 @@ impl Cell {
 }
 
 impl Frame {
+    /// Whether the atoms are those of a crystal that fill its cell, by the word of the file or of the user.
+    pub(crate) fn is_crystal(&self) -> bool {
+        self.is_unit_cell || !self.originals.is_empty()
+    }
+
     /// Centres the cell on zero if the atoms are. CHARMM and NAMD keep them so, and their files do not say.
     pub(super) fn centre_cell_if_atoms_are(&mut self) {
         let Some(cell) = self.cell.as_mut().filter(|_| !self.cell_is_crystal) else { return };

@@ -3,6 +3,7 @@
 mod builder;
 mod cell;
 pub(super) mod colors;
+mod crystal_cif;
 mod dcd;
 mod elements;
 mod frame;
@@ -22,6 +23,7 @@ mod mmcif;
 mod molecule;
 mod moment;
 mod npy;
+mod numbers;
 mod pdb;
 pub(super) mod ply;
 mod proteins;
@@ -35,6 +37,7 @@ pub(super) mod table;
 mod topology;
 mod trajectory;
 mod units;
+pub(super) mod vasp;
 mod xtc;
 pub(super) mod xyz;
 
@@ -56,10 +59,14 @@ pub(crate) const AROMATIC: u8 = 4;
 pub(super) const FORMATS: &[Format] = &[
     lammps::FORMAT,
     lammps_data::FORMAT,
+    crystal_cif::FORMAT,
     mmcif::FORMAT,
     pdb::FORMAT,
     gro::FORMAT,
     xyz::FORMAT,
+    vasp::POSCAR,
+    vasp::XDATCAR,
+    vasp::CHGCAR,
     npy::FORMAT,
     xtc::FORMAT,
     dcd::FORMAT,

@@ -14,7 +14,7 @@ const MAX_TEXT: usize = 1 << 26;
 
 /// What the next token is.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(in crate::formats::particles) enum Kind {
     Value,
     Tag,
     Loop,
@@ -25,7 +25,7 @@ pub(super) enum Kind {
 
 /// Splits the lines of an input into tokens. It holds one line.
 #[derive(Default)]
-pub(super) struct Lexer {
+pub(in crate::formats::particles) struct Lexer {
     line: Vec<u8>,
     /// Where `line` starts in the file.
     start: Mark,
@@ -37,7 +37,7 @@ pub(super) struct Lexer {
 
 /// The values of one row of a loop, or of several.
 #[derive(Default)]
-pub(super) struct Values {
+pub(in crate::formats::particles) struct Values {
     bytes: Vec<u8>,
     ends: Vec<usize>,
 }

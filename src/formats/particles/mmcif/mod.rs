@@ -1,7 +1,7 @@
 //! PDBx/mmCIF. Each model of the `atom_site` loop is a frame.
 
 mod entry;
-mod lexer;
+pub(super) mod lexer;
 mod orders;
 mod proteins;
 
@@ -170,7 +170,7 @@ impl Sites {
         let position = ["cartn_x", "cartn_y", "cartn_z"].map(find);
         if position.contains(&None) {
             return Err(Error::new("`_atom_site` has no Cartn_x, Cartn_y and Cartn_z, as a macromolecule's has")
-                .help("convert a CIF of fractional coordinates first, such as by `ase convert in.cif out.extxyz`"));
+                .help("give these, or fract_x, fract_y and fract_z with the cell of a crystal"));
         }
         Ok(Self {
             width: category.width,
@@ -278,7 +278,7 @@ fn split_tag(tag: &[u8]) -> (String, String) {
     (category.to_owned(), item.to_owned())
 }
 
-fn is_cif(lines: &[&[u8]]) -> bool {
+pub(super) fn is_cif(lines: &[&[u8]]) -> bool {
     let start = lines[0].trim_ascii_start();
     let is_block = text::after(start, "data_").is_some() || start.eq_ignore_ascii_case(b"loop_");
     is_block && below(lines).any(|line| line.trim_ascii_start().starts_with(b"_"))
