@@ -27,8 +27,11 @@ const STRAY_SHARE: usize = 10;
 /// Strays have stretched a box that is this many times the size of the other particles.
 const STRETCHED: f64 = 6.0;
 
-/// Whether the cell is a simulation box that holds the particles and does not dwarf them.
+/// Whether the cell is a crystal's, or a simulation box that holds the particles and does not dwarf them.
 pub(super) fn belongs_in_picture(&Context { frame, style, .. }: &Context) -> bool {
+    if frame.is_crystal() {
+        return true;
+    }
     let Some(cell) = frame.cell.filter(|_| !frame.cell_is_crystal && style.assembly.is_none()) else { return false };
     let has_water = frame.residues.iter().flat_map(|labels| &labels.names).any(residues::is_water);
     let is_bare_protein = residues::polymers(frame).contains(&true) && (style.hide_water == Some(true) || !has_water);
@@ -63,7 +66,7 @@ pub(super) fn is_stretched_by_strays(frame: &Frame) -> bool {
 /// Adds the edges of the box around all periodic copies.
 pub(super) fn draw(frame: &Frame, style: &Style, stage: &mut Stage) -> Result<()> {
     let cell = frame.cell.ok_or_else(|| Error::new("the file has no cell to draw").help("leave out `cell`"))?;
-    let counts = UVec3::from(style.repeat.unwrap_or([1; 3])).as_ivec3();
+    let counts = UVec3::from(style.repeat.filter(|_| frame.originals.is_empty()).unwrap_or([1; 3])).as_ivec3();
     let corner = |bits: i32| shift(&cell, IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2) * counts);
     // In a flat cell, the edges along a side of no length and the second face are left out.
     let sides = (0..3).filter(|&axis| cell.edges[axis] != DVec3::ZERO).fold(0, |sides, axis| sides | 1 << axis);

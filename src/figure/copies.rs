@@ -11,7 +11,7 @@ use crate::{
     Error, Result,
     formats::particles::{Assembly, AssemblyUnit, Cell, Frame},
     parallel,
-    scene::{KeyError, Name},
+    scene::{KeyError, Name, Style},
     stage::{Bounds, Part, Placement},
 };
 use glam::{DAffine3, DVec3, IVec3, UVec3};
@@ -28,6 +28,8 @@ pub(super) struct Copies {
     cell: Option<Cell>,
     /// The periodic images along each edge.
     counts: IVec3,
+    /// Whether the frame holds the particles of all images, as a completed crystal does.
+    is_written_out: bool,
 }
 
 /// How many atoms the assembly `id` has, and a box around their centres.
@@ -86,26 +88,40 @@ fn members(frame: &Frame, unit: &AssemblyUnit) -> Kept {
     Kept::Only(parallel::tabulate(groups.indices.len(), |atom| is_member[groups.indices[atom] as usize]))
 }
 
+/// The periodic images that `repeat` asks for along each edge.
+pub(super) fn cell_counts(frame: &Frame, style: &Style) -> Result<IVec3, KeyError> {
+    let counts = style.repeat.unwrap_or([1; 3]);
+    check_count(counts.iter().fold(1, |total, &count| total.saturating_mul(count.into())), style)?;
+    let lacks_edge = |axis: usize| frame.cell.is_none_or(|cell| cell.edges[axis] == DVec3::ZERO);
+    if let Some(axis) = (0..3).find(|&axis| counts[axis] > 1 && lacks_edge(axis)) {
+        let edge = ["first", "second", "third"][axis];
+        return Err(Error::new(format!("the file gives no {edge} edge of a cell to repeat along"))
+            .help("use a format that stores the cell, such as extended XYZ, or place copies with `instances`"))
+        .at(&["repeat"]);
+    }
+    Ok(UVec3::from(counts).as_ivec3())
+}
+
+fn check_count(total: u64, style: &Style) -> Result<usize, KeyError> {
+    if total == 0 || total > MAX_COPIES {
+        let error = Error::new(format!("{total} copies are asked for, and there can be 1 to {MAX_COPIES}"));
+        return Err(error).at(&[style.repeat.map_or("assembly", |_| "repeat")]);
+    }
+    Ok(total as usize)
+}
+
 impl Copies {
     pub fn new(&Context { frame, style, .. }: &Context) -> Result<Self, KeyError> {
         let assembly = style.assembly.as_ref().map(|Name(id)| assembly(frame, id)).transpose().at(&["assembly"])?;
         let units = assembly.map_or(&[][..], |assembly| &assembly.units);
-        let counts = style.repeat.unwrap_or([1; 3]);
+        let counts = cell_counts(frame, style)?;
         let operators = units.iter().map(|unit| unit.operators.len() as u64).sum::<u64>().max(1);
-        let total = counts.iter().fold(operators, |total, &count| total.saturating_mul(count.into()));
-        if total == 0 || total > MAX_COPIES {
-            let error = Error::new(format!("{total} copies are asked for, and there can be 1 to {MAX_COPIES}"));
-            return Err(error).at(&[style.repeat.map_or("assembly", |_| "repeat")]);
-        }
-        let lacks_edge = |axis: usize| frame.cell.is_none_or(|cell| cell.edges[axis] == DVec3::ZERO);
-        if let Some(axis) = (0..3).find(|&axis| counts[axis] > 1 && lacks_edge(axis)) {
-            let edge = ["first", "second", "third"][axis];
-            return Err(Error::new(format!("the file gives no {edge} edge of a cell to repeat along"))
-                .help("use a format that stores the cell, such as extended XYZ, or place copies with `instances`"))
-            .at(&["repeat"]);
-        }
+        let total = check_count(operators.saturating_mul(counts.element_product() as u64), style)?;
         let units = units.iter().map(|unit| (members(frame, unit), unit.operators.clone())).collect();
-        Ok(Self { units, cell: frame.cell, counts: UVec3::from(counts).as_ivec3(), total: total as usize })
+        let is_written_out = !frame.originals.is_empty();
+        let of_block = |cell: Cell| Cell { edges: [0, 1, 2].map(|at| cell.edges[at] / f64::from(counts[at])), ..cell };
+        let cell = if is_written_out { frame.cell.map(of_block) } else { frame.cell };
+        Ok(Self { units, cell, counts, total: if is_written_out { 1 } else { total }, is_written_out })
     }
 
     /// How many there are.
@@ -115,7 +131,7 @@ impl Copies {
 
     /// The edges of the cell along which bonds join one copy to the next.
     pub fn joined(&self) -> [bool; 3] {
-        self.counts.to_array().map(|count| count > 1 && self.units.is_empty())
+        self.counts.to_array().map(|count| count > 1 && self.units.is_empty() && !self.is_written_out)
     }
 
     /// The kept particles of `model` with their bonds, in pieces that each have their own copies.
@@ -132,7 +148,7 @@ impl Copies {
         }
         if self.units.is_empty() {
             model.retain(kept);
-            pieces.insert(0, Piece { model, copies: self.moves(IVec3::ZERO) });
+            pieces.insert(0, Piece { model, copies: self.moves_of_particles() });
             return pieces;
         }
         for (members, copies) in self.groups(kept, model.spheres.len()) {
@@ -145,7 +161,7 @@ impl Copies {
 
     /// The kept ones of `count` particles, in groups that each have their own copies.
     pub fn groups(&self, kept: &Kept, count: usize) -> Vec<(Kept, Vec<DAffine3>)> {
-        let moves = self.moves(IVec3::ZERO);
+        let moves = self.moves_of_particles();
         if self.units.is_empty() {
             return vec![(kept.clone(), moves)];
         }
@@ -154,6 +170,10 @@ impl Copies {
             (Kept::Only(parallel::tabulate(count, |at| kept.has(at) && members.has(at))), copies)
         };
         self.units.iter().map(group).collect()
+    }
+
+    fn moves_of_particles(&self) -> Vec<DAffine3> {
+        if self.is_written_out { vec![DAffine3::IDENTITY] } else { self.moves(IVec3::ZERO) }
     }
 
     /// Moves to each image whose neighbour `step` cells away is drawn too.

@@ -59,7 +59,11 @@ impl Sizes {
             _ if representation == Representation::Sticks => Source::Same(stick * JOINT),
             _ if has_radii && frame.spheres.iter().any(|sphere| sphere[3] != 0.0) => Source::File(share),
             (None, Some(elements)) if context.spacing().atomic => {
-                Source::Element(Atoms::new(elements).kinds.iter().map(of_atom).collect())
+                let ions = (representation == Representation::Spheres).then(|| super::crystal::ionic_radii(frame));
+                Source::Element(match ions.flatten() {
+                    Some(radii) => radii.iter().map(|radius| radius * context.spacing().angstrom).collect(),
+                    None => Atoms::new(elements).kinds.iter().map(of_atom).collect(),
+                })
             }
             _ => Source::Same(*estimate.insert(share * context.spacing().diameter / 2.0)),
         };

@@ -34,6 +34,10 @@ fn surroundings<'a>(pairs: impl Iterator<Item = &'a [u32; 2]>, frame: &Frame, at
         found[a] |= of_kind[atoms.kind(b)];
         found[b] |= of_kind[atoms.kind(a)];
     }
+    // An atom on a face of a crystal's cell lacks neighbours that its images have.
+    let mut of_original = vec![0; frame.originals.iter().max().map_or(0, |&last| last as usize + 1)];
+    frame.originals.iter().zip(&found).for_each(|(&row, bits)| of_original[row as usize] |= bits);
+    frame.originals.iter().zip(&mut found).for_each(|(&row, bits)| *bits = of_original[row as usize]);
     found
 }
 
