@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from ._errors import Error, Warning
     from ._figure import Figure, movie, render
     from ._flags import Flags
+    from ._grid import Grid
     from ._picture import Picture
 else:
     _MODULES = {
         "Error": "._errors",
         "Figure": "._figure",
         "Flags": "._flags",
+        "Grid": "._grid",
         "Picture": "._picture",
         "Warning": "._errors",
         "movie": "._figure",
@@ -37,4 +39,4 @@ else:
         return __all__
 
 
-__all__ = ["Error", "Figure", "Flags", "Picture", "Warning", "__version__", "movie", "render"]
+__all__ = ["Error", "Figure", "Flags", "Grid", "Picture", "Warning", "__version__", "movie", "render"]

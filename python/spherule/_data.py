@@ -19,6 +19,15 @@ class Cell:
 
 
 @dataclass
+class Lattice:
+    values: Array
+    origin: list[float]
+    # The edges of its cell if it is periodic, and otherwise its steps.
+    axes: list[list[float]]
+    is_periodic: bool
+
+
+@dataclass
 class Points:
     array: Array | None = None
     # A heading may give a column a meaning, such as x or radius. The name of values gives none.
@@ -35,6 +44,7 @@ class Points:
     all_bonds: Array | None = None
     cell: Cell | None = None
     in_angstrom: bool = False
+    grid: Lattice | None = None
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _ase, _mdanalysis, _trimesh
+from . import _ase, _grid, _mdanalysis, _trimesh
 from ._arrays import as_array, components
 from ._data import Frames, Particles, Points, Triangles
 from ._errors import Error
@@ -20,6 +20,8 @@ def recognise(data: Any) -> Particles | Triangles:
     """A path, particles, a trajectory or a mesh."""
     if _is_path(data):
         return os.fsdecode(data)
+    if isinstance(data, _grid.Grid):
+        return _grid.points(data, Points() if data.atoms is None else _atoms_of_grid(data.atoms))
     if _is_a(data, "ase", "Atoms"):
         return _ase.points(data)
     if _is_a(data, "MDAnalysis", "Universe", "GroupBase", "Residue", "Segment"):
@@ -52,6 +54,12 @@ def recognise(data: Any) -> Particles | Triangles:
             "an MDAnalysis Universe or AtomGroup, or a Trimesh"
         )
     return _sequence(data)
+
+
+def _atoms_of_grid(atoms: Any) -> Points:
+    if _is_path(atoms):
+        raise Error("a grid's atoms must be in memory\nhelp: add a file with Figure(grid).particles(path)", "Unsupported")
+    return _frame(atoms)
 
 
 def _is_a(data: object, package: str, *names: str) -> bool:

@@ -20,6 +20,15 @@ pub struct Points {
     all_bonds: Option<Array>,
     cell: Option<Cell>,
     in_angstrom: bool,
+    grid: Option<Lattice>,
+}
+
+#[derive(FromPyObject)]
+struct Lattice {
+    values: Array,
+    origin: [f64; 3],
+    axes: [[f64; 3]; 3],
+    is_periodic: bool,
 }
 
 #[derive(FromPyObject)]
@@ -61,7 +70,15 @@ impl From<Points> for data::Points {
         points = with(points, given.bonds, Self::bonds);
         points = with(points, given.all_bonds, Self::all_bonds);
         points = given.cell.into_iter().map(Into::into).fold(points, Self::cell);
+        points = given.grid.into_iter().map(Into::into).fold(points, Self::grid);
         if given.in_angstrom { points.in_angstrom() } else { points }
+    }
+}
+
+impl From<Lattice> for data::Grid {
+    fn from(given: Lattice) -> Self {
+        let grid = Self::new(given.values.0).origin(given.origin);
+        if given.is_periodic { grid.cell(given.axes) } else { grid.steps(given.axes) }
     }
 }
 

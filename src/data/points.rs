@@ -1,6 +1,6 @@
 //! Particles in memory.
 
-use super::Array;
+use super::{Array, Grid};
 use crate::Result;
 use std::{fmt, path::PathBuf, sync::Arc};
 
@@ -13,6 +13,7 @@ pub struct Points {
     pub(crate) has_all_bonds: bool,
     pub(crate) cell: Option<Cell>,
     pub(crate) in_angstrom: bool,
+    pub(crate) grid: Option<Grid>,
 }
 
 /// What the caller says that a column holds.
@@ -68,7 +69,8 @@ impl Points {
     /// The particles of an array, which is read as its `.npy` file is.
     ///
     /// Rows are x, y, z and perhaps a radius, or records with named fields. The shape (frames, N, 3) is a trajectory,
-    /// whose other columns may have that first axis too.
+    /// whose other columns may have that first axis too. With three equal axes of over 4, or a last one of over 16, it
+    /// is a [`Grid`].
     pub fn new(positions: impl Into<Array>) -> Self {
         Self { positions: Some(positions.into()), ..Self::default() }
     }
@@ -133,9 +135,19 @@ impl Points {
         Self { cell: Some(cell), ..self }
     }
 
+    /// Adds numbers throughout a volume, in the same coordinates.
+    pub fn grid(self, grid: Grid) -> Self {
+        Self { grid: Some(grid), ..self }
+    }
+
     /// Promises that lengths are in ångström, as a PDB file does. Otherwise the unit of atoms is guessed.
     pub fn in_angstrom(self) -> Self {
         Self { in_angstrom: true, ..self }
+    }
+
+    /// Whether it has a grid and nothing else.
+    pub(crate) fn is_bare_grid(&self) -> bool {
+        self.grid.is_some() && self.positions.is_none() && self.columns.is_empty()
     }
 
     fn with(mut self, meaning: Meaning, name: String, array: Array) -> Self {

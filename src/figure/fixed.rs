@@ -42,6 +42,11 @@ pub struct Fixed {
     pub(super) shows_cell: Option<bool>,
     /// The box whose middle a cut goes through.
     pub(super) uncut: Option<[[f64; 3]; 2]>,
+    /// The radius of a typical particle under a surface, and the step of its lattice in such radii.
+    pub(super) surface_unit: Option<f32>,
+    pub(super) surface_step: Option<f32>,
+    /// The level of the isosurface.
+    pub(super) iso: Option<f64>,
     /// What the other styles of the file have settled for themselves.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     layers: BTreeMap<String, Self>,
@@ -72,6 +77,9 @@ impl Fixed {
         self.glossy = self.glossy.or(other.glossy);
         self.shows_cell = self.shows_cell.or(other.shows_cell);
         self.uncut = self.uncut.or(other.uncut);
+        self.surface_unit = self.surface_unit.or(other.surface_unit);
+        self.surface_step = self.surface_step.into_iter().chain(other.surface_step).reduce(f32::max);
+        self.iso = self.iso.or(other.iso);
         other.layers.iter().for_each(|(name, other)| self.of_layer(name).widen(other));
     }
 

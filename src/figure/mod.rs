@@ -6,6 +6,7 @@ mod cell;
 mod classes;
 mod clearing;
 mod context;
+mod contour;
 mod copies;
 mod crystal;
 mod cut;
@@ -104,6 +105,15 @@ pub enum Sight {
     From(DVec3),
 }
 
+impl Figure {
+    /// The guesses of a movie are told by the frame that settles them.
+    fn tell_once(&mut self, notes: Vec<Notice>) {
+        if !std::mem::replace(&mut self.fixed.is_settled, true) {
+            self.notices.extend(notes);
+        }
+    }
+}
+
 /// Appends the parts of `frame` and their materials to `stage`. The frame's spheres are moved, not copied.
 ///
 /// `material` is the one that the user gave, if any, and `resolve` looks up all others.
@@ -147,6 +157,10 @@ pub fn draw(
     figure.annotations.add_frame(&context, given)?;
     // A simulation that pours its particles in starts with none.
     if frame.spheres.is_empty() {
+        if frame.grid.is_some() {
+            figure.tell_once(notes);
+            figure.notices.extend(known.into_warnings());
+        }
         return Ok(figure);
     }
     notes.extend(
@@ -198,10 +212,7 @@ pub fn draw(
         drawn.push(own);
     }
     notes.extend(identity::elements_note(&frame).filter(|_| known.spacing.get().is_some_and(|spacing| spacing.atomic)));
-    // The guesses of a movie are told once, by the frame that settles them.
-    if !std::mem::replace(&mut figure.fixed.is_settled, true) {
-        figure.notices.extend(notes);
-    }
+    figure.tell_once(notes);
     figure.fixed.spacing = known.spacing.get().copied();
     figure.notices.extend(known.into_warnings());
     figure.focus = focus.map(Focus::into_part);
@@ -209,12 +220,16 @@ pub fn draw(
     // Of two shapes in one place the first is seen, and that should be the later style's.
     let first = stage.parts.len();
     for layer in layers.iter().rev() {
-        let Drawn { parts, balls } = drawn.pop().unwrap_or_default();
+        let Drawn { mut parts, balls } = drawn.pop().unwrap_or_default();
+        if let Some(balls) = balls {
+            let is_last = drawn.iter().all(|earlier| earlier.balls.is_none());
+            let spheres = if is_last { take(&mut frame.spheres) } else { frame.spheres.clone() };
+            parts.extend(balls.into_parts(&frame, spheres, &copies, clearing_of(layer), cut_form)?);
+        }
+        if let Some(opacity) = layer.style.opacity {
+            parts.iter_mut().for_each(|part| part.opacity = opacity as f32);
+        }
         stage.parts.extend(parts);
-        let Some(balls) = balls else { continue };
-        let is_last = drawn.iter().all(|earlier| earlier.balls.is_none());
-        let spheres = if is_last { take(&mut frame.spheres) } else { frame.spheres.clone() };
-        stage.parts.extend(balls.into_parts(&frame, spheres, &copies, clearing_of(layer), cut_form)?);
     }
     if fixed.is_none() && sight != Sight::Framing && !planes.is_empty() && stage.parts.len() == first {
         return Err(cut::left_nothing(&figure.fixed));

@@ -3,7 +3,7 @@
 use super::check_file;
 use crate::{
     Result,
-    data::{Frames, Points, Triangles},
+    data::{Frames, Grid, Points, Triangles},
     formats,
     scene::{Axis, Background, Degrain, Image, Mesh, Particles, Render, Scene, Up},
 };
@@ -56,6 +56,13 @@ impl From<Particles> for Scene {
 impl From<Points> for Scene {
     fn from(points: Points) -> Self {
         Particles::from(points).into()
+    }
+}
+
+/// The [`automatic`] scene.
+impl From<Grid> for Scene {
+    fn from(grid: Grid) -> Self {
+        Particles::from(grid).into()
     }
 }
 

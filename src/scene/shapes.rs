@@ -3,7 +3,7 @@
 use super::{Color, MaterialRef, Vector, is_default, one};
 use super::{Style, text::Keys};
 use crate::{
-    data::{Frames, ParticleData, Points, Triangles},
+    data::{Frames, Grid, ParticleData, Points, Triangles},
     stage::{self, Bounds, MaterialId, Stage},
 };
 use glam::{DAffine3, DMat3, DVec3};
@@ -367,6 +367,12 @@ impl From<ParticleData> for Particles {
 impl From<Points> for Particles {
     fn from(points: Points) -> Self {
         ParticleData::from(points).into()
+    }
+}
+
+impl From<Grid> for Particles {
+    fn from(grid: Grid) -> Self {
+        Points::from(grid).into()
     }
 }
 

@@ -6,10 +6,13 @@ mod bonds;
 mod colors;
 mod copies;
 mod guesses;
+mod isosurface;
 mod legend;
 mod select;
 mod shows;
 mod sizes;
+mod surface;
+mod triangles;
 mod words;
 
 use rand::{RngExt, SeedableRng};

@@ -2,6 +2,7 @@
 
 mod binary;
 mod dumps;
+mod grids;
 mod gsd;
 mod guesses;
 mod lammps_data;

@@ -35,8 +35,8 @@ impl Grid {
     /// The same of the field at `index`.
     pub fn range_of(&self, index: usize) -> [f32; 2] {
         let values = self.field(index);
-        let of_runs = parallel::map(values.len(), |run| range(values[run].iter().copied()));
-        range(of_runs.into_iter().flatten())
+        let of_runs = parallel::map(values.len(), |run| value_range(values[run].iter().copied()));
+        value_range(of_runs.into_iter().flatten())
     }
 
     /// From steps along its axes to offsets from the corner.
@@ -90,6 +90,6 @@ impl Grid {
 }
 
 /// The least and the greatest of `values`.
-pub(crate) fn range(values: impl Iterator<Item = f32>) -> [f32; 2] {
+pub(crate) fn value_range(values: impl Iterator<Item = f32>) -> [f32; 2] {
     values.fold([f32::INFINITY, f32::NEG_INFINITY], |[least, most], value| [least.min(value), most.max(value)])
 }

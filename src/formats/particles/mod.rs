@@ -4,6 +4,7 @@ mod builder;
 mod cell;
 pub(super) mod colors;
 mod crystal_cif;
+mod cube;
 mod dcd;
 mod elements;
 mod frame;
@@ -45,6 +46,7 @@ pub use elements::SYMBOLS;
 pub(crate) use elements::{UNKNOWN, VIRTUAL, symbol};
 pub use frame::{Assembly, AssemblyUnit, Cell, ColorScale, Column, Frame, Labels, Wanted};
 pub use grid::Grid;
+pub(crate) use grid::value_range;
 pub use proteins::{Proteins, ResidueId, Segment, Structure};
 pub(super) use reader::ParticleFormat;
 pub use trajectory::Trajectory;
@@ -63,6 +65,7 @@ pub(super) const FORMATS: &[Format] = &[
     mmcif::FORMAT,
     pdb::FORMAT,
     gro::FORMAT,
+    cube::FORMAT,
     xyz::FORMAT,
     vasp::POSCAR,
     vasp::XDATCAR,

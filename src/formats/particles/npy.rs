@@ -1,13 +1,13 @@
-//! NumPy arrays: a row or a record for each particle, or a stack of such frames.
+//! NumPy arrays: a row or a record for each particle, a stack of such frames, or a grid.
 
 use super::{
-    Frame, ParticleFormat,
+    Frame, Grid, ParticleFormat,
     builder::BATCH,
     elements::{self, Numbers},
     headings,
     hints::Hints,
     layout::{Field, Layout, Role, Values},
-    reader::{Reader, Request, Step, Stop, pass},
+    reader::{Reader, Request, Step, Stop, exactly, pass},
     table::unnamed,
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
     limits::{BYTES_PER_SPHERE, check_shapes},
     scene::Axis,
 };
-use std::iter;
+use std::{iter, sync::Arc};
 
 pub(super) const FORMAT: Format = Format {
     name: "NumPy array",
@@ -32,7 +32,7 @@ pub(super) const FORMAT: Format = Format {
         is_binary: true,
         takes_columns: true,
         counts_frames: true,
-        ..ParticleFormat::new(|input, hints| Ok(Box::new(Array::open(input, hints)?)))
+        ..ParticleFormat::new(open)
     }),
 };
 
@@ -46,7 +46,7 @@ pub(super) const SAMPLE_ROWS: usize = 200;
 const NAMES_HELP: &str = "save rows of x, y, z and perhaps radius, or a structured array with fields of those names";
 
 /// An array being read.
-pub(super) struct Array {
+struct Array {
     frames: u64,
     rows: u64,
     /// The numbers that lie side by side in a run.
@@ -60,9 +60,35 @@ pub(super) struct Array {
     note: Option<Notice>,
 }
 
-impl Array {
-    /// Reads the header.
-    pub fn open(input: &mut Input, hints: &Hints) -> Result<Self> {
+/// What the start of a file says of its array.
+struct Header {
+    /// Those of one element, and its size.
+    numbers: Vec<Number>,
+    stride: usize,
+    is_records: bool,
+    /// As it is written, and as numbers.
+    shape: String,
+    lengths: Option<Vec<u64>>,
+    is_fortran: bool,
+}
+
+fn open(input: &mut Input, hints: &Hints) -> Result<Box<dyn Reader>> {
+    let header = Header::read(input)?;
+    match header.lengths.as_deref() {
+        Some(shape @ &[x, y, z]) if is_grid(shape) && !header.is_records => {
+            Ok(Box::new(move |input: &mut Input, request: Request<'_>| header.grid([x, y, z], input, request)))
+        }
+        _ => Ok(Box::new(Array::open(header, input, hints)?)),
+    }
+}
+
+/// Whether an array of plain numbers is a grid rather than a stack of frames.
+pub(super) fn is_grid(shape: &[u64]) -> bool {
+    matches!(*shape, [x, y, z] if z > MAX_WIDTH && y > 4 || z > 4 && x == z && y == z)
+}
+
+impl Header {
+    fn read(input: &mut Input) -> Result<Self> {
         let start = input.bytes(MAGIC.len() + 2)?;
         let length_bytes = if start.get(MAGIC.len()) == Some(&1) { 2 } else { 4 };
         let length = input.bytes(length_bytes)?.iter().rfold(0, |length, &byte| length << 8 | usize::from(byte));
@@ -80,7 +106,36 @@ impl Array {
         let shape = value("shape")?.split_inclusive(')').next().unwrap_or_default();
         let is_fortran = value("fortran_order")?.starts_with("True");
         let lengths = shape.split(['(', ',', 'L', ')']).filter(|length| !length.is_empty());
-        let lengths: Option<Vec<u64>> = lengths.map(|length| length.parse().ok()).collect();
+        let lengths = lengths.map(|length| length.parse().ok()).collect();
+        Ok(Self { numbers, stride, is_records, shape: shape.to_owned(), lengths, is_fortran })
+    }
+
+    fn grid(&self, size: [u64; 3], input: &mut Input, request: Request<'_>) -> Step<Frame> {
+        if request.index > 0 {
+            return Err(Stop::End);
+        }
+        let mut grid = Grid::with_size(size, 1)?;
+        let count: usize = grid.size.iter().product();
+        if request.wanted.is_none() {
+            return pass(input, (count * self.stride) as u64);
+        }
+        let mut values = Vec::new();
+        while let batch @ 1.. = BATCH.min(count - values.len()) {
+            let bytes = exactly(input, (batch * self.stride) as u64)?;
+            values.extend(self.numbers[0].read(bytes, 0, self.stride as isize, batch).into_iter().map(|it| it as f32));
+        }
+        if self.is_fortran {
+            grid.values = values;
+        } else {
+            grid.set_row_major(&values, 1);
+        }
+        Ok(Frame { grid: Some(Arc::new(grid.checked()?)), ..Frame::default() })
+    }
+}
+
+impl Array {
+    fn open(header: Header, input: &mut Input, hints: &Hints) -> Result<Self> {
+        let Header { numbers, stride, is_records, shape, lengths, is_fortran } = header;
         let Arrangement { frames, rows, width, is_transposed, .. } = lengths
             .and_then(|lengths| Arrangement::of(&lengths, is_records))
             .filter(|arrangement| !(arrangement.is_stack && is_fortran))

@@ -2,6 +2,7 @@
 
 mod atoms;
 mod columns;
+mod grid;
 
 use super::{
     Cell, Frame, FrameSource, Trajectory, Wanted,
@@ -25,6 +26,8 @@ pub(crate) struct InMemory {
     data: ParticleData,
     count: usize,
     hints: Hints,
+    /// Whether a key asks for an isosurface.
+    has_level: bool,
     topology: Option<Topology>,
     notices: Vec<Notice>,
 }
@@ -36,7 +39,12 @@ impl InMemory {
         if !matches!(data, ParticleData::Files(_)) {
             hints.refuse_merge_models()?;
         }
-        let count = match data {
+        let has_level = given.isosurface.first_given().is_some();
+        let as_grid =
+            if let ParticleData::Points(points) = data { grid::reinterpreted(points, has_level) } else { None };
+        let data = as_grid.map_or_else(|| data.clone(), ParticleData::from);
+        let count = match &data {
+            ParticleData::Points(points) if points.is_bare_grid() => 1,
             ParticleData::Points(points) => {
                 let columns = Columns::of(points, 0, &hints).map_err(|error| error.or_kind(ErrorKind::Data))?;
                 if columns.rows == 0 { 0 } else { columns.frames }
@@ -48,7 +56,7 @@ impl InMemory {
             return Err(Error::new("there are no particles").with_kind(ErrorKind::Data));
         }
         let topology = given.topology.as_deref().map(Topology::open).transpose()?;
-        Ok(Self { data: data.clone(), count, hints, topology, notices: Vec::new() })
+        Ok(Self { data, count, hints, has_level, topology, notices: Vec::new() })
     }
 
     fn read(&mut self, index: usize, wanted: &Wanted) -> Result<Frame> {
@@ -58,16 +66,10 @@ impl InMemory {
                 .help(format!("frames count from 0, so the last is {}", self.count - 1)));
         }
         let (mut frame, note) = match &self.data {
-            ParticleData::Points(points) => {
-                read(points, Columns::of(points, index, &self.hints)?, wanted, &self.hints)?
-            }
+            ParticleData::Points(points) => read(points, Some(index), wanted, &self.hints)?,
             ParticleData::Frames(frames) => {
                 let points = (frames.frame)(index)?;
-                let columns = Columns::of(&points, 0, &self.hints)?;
-                if columns.frames != 1 {
-                    return Err(Error::new(format!("it is a stack of {} frames", columns.frames)).help("give one"));
-                }
-                read(&points, columns, wanted, &self.hints)?
+                read(&grid::reinterpreted(&points, self.has_level).unwrap_or(points), None, wanted, &self.hints)?
             }
             ParticleData::Files(files) => {
                 let topology = self.topology.as_ref().map(Topology::path);
@@ -99,7 +101,29 @@ impl FrameSource for InMemory {
     }
 }
 
-fn read(points: &Points, columns: Columns, wanted: &Wanted, hints: &Hints) -> Result<(Frame, Option<Notice>)> {
+/// The frame at `index` of a stack, or the only one.
+fn read(points: &Points, index: Option<usize>, wanted: &Wanted, hints: &Hints) -> Result<(Frame, Option<Notice>)> {
+    let (mut frame, note) = if points.is_bare_grid() {
+        Default::default()
+    } else {
+        let columns = Columns::of(points, index.unwrap_or(0), hints)?;
+        if index.is_none() && columns.frames != 1 {
+            return Err(Error::new(format!("it is a stack of {} frames", columns.frames)).help("give one"));
+        }
+        particles(points, columns, wanted, hints)?
+    };
+    if let Some(given) = &points.cell {
+        frame.cell = cell(given)?;
+        frame.cell_is_crystal = given.is_crystal;
+        if given.may_be_centered {
+            frame.centre_cell_if_atoms_are();
+        }
+    }
+    points.grid.iter().try_for_each(|given| grid::add(given, &mut frame))?;
+    Ok((frame, note))
+}
+
+fn particles(points: &Points, columns: Columns, wanted: &Wanted, hints: &Hints) -> Result<(Frame, Option<Notice>)> {
     let count = columns.rows;
     check_shapes(count as u64, BYTES_PER_SPHERE, "particles")?;
     let (layout, mut builder) = Layout::new(&columns.fields, wanted, hints)?;
@@ -123,13 +147,6 @@ fn read(points: &Points, columns: Columns, wanted: &Wanted, hints: &Hints) -> Re
     if let Some(pairs) = &points.bonds {
         frame.bonds = bonds(&View::new("bonds", pairs)?, count)?;
         frame.has_all_bonds = points.has_all_bonds;
-    }
-    if let Some(given) = &points.cell {
-        frame.cell = cell(given)?;
-        frame.cell_is_crystal = given.is_crystal;
-        if given.may_be_centered {
-            frame.centre_cell_if_atoms_are();
-        }
     }
     Ok((frame, columns.note))
 }

@@ -1,0 +1,132 @@
+//! A level of the file's grid.
+
+mod level;
+mod solid;
+mod spline;
+
+use super::{
+    Context,
+    error::{AtKey, brief, list},
+    palette,
+    styles::Told,
+};
+use crate::{
+    Error, Notice, Result,
+    formats::particles::Grid,
+    parallel,
+    scene::{Isosurface, KeyError, MaterialRef, Name, Particles},
+    stage::{Material, Part, Rgb, Shapes, Stage, color::from_srgb8},
+};
+use solid::{Skin, Solid};
+use spline::Spline;
+
+/// For the positive level and the negative one, in sRGB: a blue and an orange that no common element has.
+const COLORS: [[u8; 3]; 2] = [[0x3f, 0x8f, 0xdc], [0xf5, 0x9a, 0x32]];
+/// The opacity of a surface that has particles inside.
+const AROUND_PARTICLES: f64 = 0.7;
+/// Values of this many times the level are spikes.
+const SPIKE: f32 = 4.0;
+/// How much of the way to white a cap's colour goes.
+const CAP_TINT: f32 = 0.3;
+
+/// Appends one copy of the surface to `stage`, if the frame has a grid.
+pub(super) fn draw(
+    context: &Context,
+    given: &Particles,
+    resolve: &mut dyn FnMut(&MaterialRef) -> Result<Material>,
+    told: &mut Told,
+    stage: &mut Stage,
+) -> Result<(), KeyError> {
+    let keys = &given.isosurface;
+    let Some(grid) = &context.frame.grid else {
+        let Some(key) = keys.first_given() else { return Ok(()) };
+        return Err(Error::new("the file has no grid of numbers to draw a level of")
+            .help(format!("`{key}` is for cube and CHGCAR files and 3D arrays; `--style surface` wraps atoms")))
+        .at(&[key]);
+    };
+    if grid.size.contains(&1) {
+        return Err(Error::new(format!("the grid has {:?} points, so it is flat", grid.size))
+            .help("a surface needs two or more along each axis"))
+        .at(&[]);
+    }
+    let field = field(grid, keys, told).at(&["iso_field"])?;
+    let levels = levels(context, grid, field, keys, told).at(&["iso"])?;
+
+    let material = keys.iso_material.as_ref().map(resolve).transpose().at(&["iso_material"])?;
+    let is_seen_through = !context.frame.spheres.is_empty() && material.is_none();
+    let opacity = keys.iso_opacity.or(given.style.opacity).or(is_seen_through.then_some(AROUND_PARTICLES));
+    for &level in &levels {
+        let is_negative = level < 0.0;
+        let given_color = keys.iso_colors.get(usize::from(is_negative)).or(keys.iso_colors.first());
+        // A material keeps its colour, but the two signs must differ.
+        let default_color =
+            (material.is_none() || levels.len() > 1).then(|| from_srgb8(COLORS[usize::from(is_negative)]));
+        let color = given_color.map(|&color| Rgb::from(color)).or(default_color);
+        let finish = material.clone().unwrap_or_else(|| palette::finish(true));
+        let Skin { surface, caps } = skin(grid, field, level);
+        for (mesh, tint) in [(surface, 0.0), (caps, CAP_TINT)].into_iter().filter(|it| !it.0.triangles.is_empty()) {
+            let thickness = 0.2 * (grid.steps[0].length() * grid.size[0] as f64) as f32;
+            let recolored = color.map(|color| palette::recolored(&finish, color.lerp(Rgb::ONE, tint), thickness));
+            let material = stage.add_material(recolored.unwrap_or_else(|| finish.clone()));
+            let opacity = opacity.unwrap_or(1.0) as f32;
+            stage.parts.push(Part { origin: grid.corner, opacity, ..Part::new(Shapes::Mesh(mesh), material) });
+        }
+    }
+    Ok(())
+}
+
+/// The index of the field that is drawn.
+fn field(grid: &Grid, keys: &Isosurface, told: &mut Told) -> Result<usize> {
+    let Some(Name(name)) = &keys.iso_field else {
+        if let [first, _, ..] = &grid.names[..] {
+            let chosen = format!("the grid has the fields {}, and {first} is drawn", list(&grid.names));
+            told.notes.push(Notice::guess(chosen, "`iso_field`"));
+        }
+        return Ok(0);
+    };
+    grid.names.iter().position(|own| own.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let help = match grid.names.is_empty() {
+            true => "it has only one, so leave out `iso_field`".into(),
+            false => format!("it has {}", list(&grid.names)),
+        };
+        Error::new(format!("the grid has no field `{name}`")).help(help)
+    })
+}
+
+/// The level with each sign that the values reach.
+fn levels(context: &Context, grid: &Grid, field: usize, keys: &Isosurface, told: &mut Told) -> Result<Vec<f32>> {
+    let [least, most] = grid.range_of(field);
+    let level = keys.iso.or(told.fixed.iso).or_else(|| level::choose(grid.field(field), [least, most]));
+    let Some(level) = level else {
+        context.warn(format!("all of the grid is {least}, so it has no surface"));
+        return Ok(Vec::new());
+    };
+    // Adding zero takes the sign off a zero.
+    let mut levels = vec![level as f32 + 0.0, 0.0 - level as f32];
+    levels.dedup();
+    levels.retain(|&level| least < level && level < most || level == 0.0 && (least == 0.0) != (most == 0.0));
+    let span = format!("the values run from {least:?} to {most:?}");
+    if keys.iso.is_none() {
+        told.fixed.iso = Some(level);
+        let signs = if levels.len() > 1 { "±" } else { "" };
+        let shown = if levels.len() > 1 { level.abs() } else { level };
+        told.notes.push(Notice::guess(format!("{span}, and the isosurface is at {signs}{shown:?}"), "--iso"));
+    } else if levels.is_empty() && context.strict {
+        let hint = level::choose(grid.field(field), [least, most]).map(|level| format!("; try {}", brief(level)));
+        return Err(
+            Error::new(format!("the grid does not cross the level {level}")).help(span + &hint.unwrap_or_default())
+        );
+    }
+    Ok(levels)
+}
+
+/// A density's spikes would make a spline ring, so it is about logarithmic above the level while it is interpolated.
+fn skin(grid: &Grid, field: usize, level: f32) -> Skin {
+    let values = grid.field(field);
+    let [one, other] = grid.range_of(field).map(|end| end / level);
+    if level == 0.0 || one.min(other) < -1.0 || one.max(other) < SPIKE {
+        return Solid::new(Spline { grid, values }, level).skin();
+    }
+    let compress = |&value: &f32| libm::asinhf((value / level.abs()).clamp(-1e30, 1e30));
+    Solid::new(Spline { grid, values: &parallel::mapped(values, compress) }, compress(&level)).skin()
+}

@@ -1,0 +1,146 @@
+//! Levels of grids, against closed forms.
+
+use crate::{
+    Drawn, atoms, draw, gas, refusal,
+    triangles::{area, assert_near, closed_volume, meshes},
+    try_draw,
+};
+use spherule::{
+    glam::{DMat3, DVec3},
+    internals::formats::particles::{Frame, Grid},
+    stage::Material,
+};
+use std::{f64::consts::PI, sync::Arc};
+
+/// `count` points along each of the `steps`, with zero near their middle.
+fn grid(count: usize, steps: [DVec3; 3], value: impl Fn(DVec3) -> f64) -> Grid {
+    let matrix = DMat3::from_cols(steps[0], steps[1], steps[2]);
+    let corner = matrix * DVec3::splat(0.37 - count as f64 / 2.0);
+    let point = |at: usize| DVec3::from([1, count, count * count].map(|stride| (at / stride % count) as f64));
+    let values = (0..count.pow(3)).map(|at| value(corner + matrix * point(at)) as f32).collect();
+    Grid { corner, steps, size: [count; 3], values, names: Vec::new(), is_periodic: false }
+}
+
+fn square(count: usize, step: f64, value: impl Fn(DVec3) -> f64) -> Grid {
+    grid(count, DVec3::AXES.map(|axis| axis * step), value)
+}
+
+fn bare(grid: Grid) -> Frame {
+    Frame { grid: Some(Arc::new(grid)), ..Frame::default() }
+}
+
+fn volume(drawn: &Drawn) -> f64 {
+    closed_volume(meshes(drawn).into_iter().map(|(_, mesh)| mesh))
+}
+
+#[track_caller]
+fn assert_unit_sphere(grid: Grid, level: f64, tolerance: f64) {
+    let drawn = draw(&bare(grid), &format!("iso = {level:e}"));
+    let [(part, mesh)] = meshes(&drawn)[..] else { panic!("not one mesh") };
+    assert_near(area(mesh), 4.0 * PI, 2.0 * tolerance);
+    assert_near(volume(&drawn), 4.0 / 3.0 * PI, 3.0 * tolerance);
+    for (position, normal) in mesh.positions.iter().zip(&mesh.normals) {
+        let position = part.origin + position.as_dvec3();
+        assert_near(position.length(), 1.0, tolerance);
+        assert!(position.normalize().distance(normal.as_dvec3()) < 4.0 * tolerance);
+    }
+}
+
+fn orbital(at: DVec3) -> f64 {
+    at.z * (-at.length_squared()).exp()
+}
+
+#[test]
+fn a_ball_is_round_on_coarse_skewed_and_left_handed_grids() {
+    let gaussian = |at: DVec3| (-at.length_squared()).exp();
+    let skewed = [DVec3::new(0.2, 0.0, 0.0), DVec3::new(0.12, 0.2, 0.0), DVec3::new(-0.05, 0.08, 0.15)];
+    assert_unit_sphere(square(9, 0.45, gaussian), (-1.0_f64).exp(), 0.015);
+    assert_unit_sphere(grid(24, skewed, gaussian), (-1.0_f64).exp(), 0.002);
+    assert_unit_sphere(grid(24, [skewed[1], skewed[0], skewed[2]], gaussian), (-1.0_f64).exp(), 0.002);
+    assert_unit_sphere(square(24, 0.2, |at| -1e-20 * gaussian(at)), 1e-20 * (-1.0_f64).exp(), 0.002);
+}
+
+#[test]
+fn a_spike_makes_no_false_shells_and_a_distance_is_solid_where_it_is_small() {
+    assert_unit_sphere(square(12, 0.3, |at| (6.0 * (1.0 - at.length())).exp()), 1.0, 0.015);
+    assert_unit_sphere(square(16, 0.2, |at| at.length() - 1.0), 0.0, 0.002);
+    assert_unit_sphere(square(16, 0.2, DVec3::length), 1.0, 0.002);
+}
+
+#[test]
+fn noise_has_a_closed_surface() {
+    // So large a grid is not divided, and its cubes have every pattern of signs.
+    let mut grid = square(96, 1.0, |_| -1.0);
+    for (at, sphere) in gas(8000, 2.0, 3).spheres.iter().enumerate() {
+        grid.values[(at / 400 * 96 + at / 20 % 20) * 96 + at % 20] = sphere[0];
+    }
+    assert_near(volume(&draw(&bare(grid), "iso = 0")), 3500.0, 0.1);
+}
+
+#[test]
+fn a_periodic_grid_fills_its_cell_and_is_capped_at_its_faces() {
+    let corner = square(20, 0.2, |_| 0.0).corner;
+    let around_corners =
+        |at: DVec3| (-((at - corner + 2.0).rem_euclid(DVec3::splat(4.0)) - 2.0).length_squared()).exp();
+    let drawn = draw(&bare(Grid { is_periodic: true, ..square(20, 0.2, around_corners) }), "iso = 0.367879");
+    let [(_, surface), (_, caps)] = meshes(&drawn)[..] else { panic!("not two meshes") };
+    assert_near(area(surface), 4.0 * PI, 0.004);
+    assert_near(area(caps), 6.0 * PI, 0.004);
+    assert_near(volume(&drawn), 4.0 / 3.0 * PI, 0.005);
+}
+
+#[test]
+fn an_orbital_has_two_colours_and_a_level_that_holds_most_of_it() {
+    let grid = square(30, 0.2, orbital);
+    let frame = Frame { grid: Some(Arc::new(grid.clone())), ..atoms("O", &[[0.0; 3]]) };
+    let drawn = draw(&frame, "iso_colors = [[1, 0, 0], [0, 1, 0]]");
+    for ((part, mesh), (side, color)) in
+        meshes(&drawn).into_iter().zip([(1.0, [1.0, 0.0, 0.0]), (-1.0, [0.0, 1.0, 0.0])])
+    {
+        assert!(mesh.positions.iter().all(|at| (part.origin.z + f64::from(at.z)) * side > 0.0));
+        assert!(closed_volume([mesh]) > 1.0 && drawn.color(part, 0).to_array() == color && part.opacity < 1.0);
+    }
+    let said = drawn.said();
+    let level: f32 = said.split_once('±').unwrap().1.split(' ').next().unwrap().parse().unwrap();
+    let held = |level: f32| grid.values.iter().filter(|it| it.abs() >= level).map(|it| it * it).sum::<f32>();
+    assert!((0.8..0.9).contains(&(held(level) / held(0.0))) && meshes(&drawn).len() == 2, "{said}");
+
+    let fainter = bare(square(30, 0.2, |at| 0.7 * orbital(at)));
+    let later = try_draw(fainter.clone(), "", None, Some(&drawn.figure.fixed)).unwrap();
+    assert_eq!(volume(&later), volume(&draw(&fainter, &format!("iso = {level}"))));
+}
+
+#[test]
+fn a_mask_is_drawn_halfway_and_a_flat_density_leaves_its_cell_open() {
+    let mask = draw(&bare(square(24, 0.1, |at| f64::from(at.length() < 1.0))), "");
+    assert!(mask.said().contains("is at 0.5 "), "{}", mask.said());
+    assert_near(volume(&mask), 4.0 / 3.0 * PI, 0.02);
+    let flat = draw(&bare(square(24, 0.1, |at| 1000.0 - at.length_squared())), "");
+    assert_near(volume(&flat), 0.2 * 2.4_f64.powi(3), 0.1);
+    assert!(draw(&bare(square(4, 1.0, |_| 3.0)), "").said().contains("all of the grid is 3"));
+}
+
+#[test]
+fn keys_choose_the_field_the_material_and_the_opacity() {
+    let mut both = square(12, 0.4, |at| (-at.length_squared()).exp());
+    both.values.extend(square(12, 0.4, orbital).values);
+    both.names = vec!["6".into(), "7".into()];
+    let frame = Frame { grid: Some(Arc::new(both)), ..atoms("O", &[[0.0; 3]]) };
+    assert!(draw(&frame, "").said().contains("the fields 6, 7, and 6 is drawn"));
+    assert_eq!(meshes(&draw(&frame, "iso_field = 7")).len(), 2);
+    assert!(refusal(&frame, "iso_field = 1").contains("it has 6, 7"));
+
+    let opacities = |keys| Vec::from_iter(draw(&frame, keys).stage.parts.iter().map(|part| part.opacity));
+    assert_eq!(opacities("opacity = 0.3"), [0.3, 1.0]);
+    assert_eq!(opacities("opacity = 0.3\niso_opacity = 1"), [1.0, 1.0]);
+    let drawn = draw(&frame, "iso_material = 'mirror'");
+    assert!(matches!(drawn.material(meshes(&drawn)[0].0, 0), Material::Metal { color, .. } if color.value.x == 0.25));
+}
+
+#[test]
+fn a_level_needs_a_grid_that_crosses_it() {
+    let frame = bare(square(8, 1.0, |at| at.x.signum() * 2.0));
+    let said = refusal(&frame, "iso = 3");
+    assert!(said.starts_with("iso: ") && said.contains("from -2.0 to 2.0"), "{said}");
+    assert!(refusal(&gas(5, 1.0, 1), "iso = 3").contains("no grid"));
+}
