@@ -32,6 +32,7 @@ mod math;
 mod memory;
 mod notice;
 pub mod output;
+mod overlay;
 mod parallel;
 pub mod render;
 mod rendering;

@@ -64,15 +64,17 @@ fn render_scene(scene: Scene, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Syn
     // A reader's buffers would add to the peak of memory, which building sets.
     drop(loader);
     stop_if(watch(start).is_break())?;
+    let look = Look::of(&image, &shot);
     let world = World::compile(shot.stage)?;
     stop_if(watch(start).is_break())?;
 
     let renderer = Renderer::new(&world, &shot.camera, &settings)?;
+    renderer.outline_unless(&mut film, &|| watch(start).is_break());
     let watch = |so_far: crate::render::Progress, all: u64| {
         watch(Progress { done: so_far.samples as f64 / all as f64, rays: so_far.rays })
     };
     stop_if(renderer.render_planned(&mut film, samples, adaptive, &watch).cancelled)?;
-    Ok(Rendering::new(film, Look::new(&image, &shot.legends), notices, inputs))
+    Ok(Rendering::new(film, look, notices, inputs))
 }
 
 impl Rendering {
@@ -92,12 +94,12 @@ impl Rendering {
         3 + usize::from(self.look.transparent)
     }
 
-    /// What a PNG file of eight bits would hold, colour bars included: RGB or straight RGBA, top row first.
+    /// What a PNG file of eight bits would hold, annotations included: RGB or straight RGBA, top row first.
     pub fn pixels(&self) -> Result<Vec<u8>> {
         Ok(Image::develop(&self.film, &self.look)?.codes(&Look { bit_depth: 8, ..self.look.clone() }))
     }
 
-    /// Linear RGB, top row first, with no exposure, tone map, noise filter or colour bar.
+    /// Linear RGB, top row first, with no exposure, tone map, noise filter, outline or annotations.
     pub fn radiance(&self) -> Vec<[f32; 3]> {
         let window = self.look.window().unwrap_or(self.film.window());
         let row = |y| self.film.part_of_row(window.x, y, window.width);

@@ -73,6 +73,16 @@ class Flags(TypedDict, total=False):
     no_cell: bool | None
     repeat: Numbers | None
 
+    legend: bool | None
+    axes: bool | None
+    scale_bar: bool | None
+    text: str | Sequence[str] | None
+    text_corner: Literal["top-left", "top-right", "bottom-left", "bottom-right"] | None
+    label: str | None
+    outline: bool | None
+    dpi: float | None
+    font_size: float | None
+
     frames: str | range | None
     fps: float | None
     checkpoint: FilePath | None

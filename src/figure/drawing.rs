@@ -72,6 +72,7 @@ impl Drawing<'_> {
         self.figure.scale_notices.extend(scheme.note.clone());
         let look = Look { context, scheme: &scheme, paint: &paint, sizes: &sizes };
         self.figure.annotations.add_layer(&look, &layer.kept);
+        self.figure.annotations.add_labels(&look, &shown, self.copies, self.clearing.planes);
 
         let mut drawn = Drawn::default();
         if !self.has_shapes {

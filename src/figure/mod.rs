@@ -42,7 +42,7 @@ pub use copies::assembly_extent;
 pub use cut::CutForm;
 pub(crate) use file_radii::settle as settle_radii;
 pub use fixed::Fixed;
-pub use legend::{Legend, Overlay};
+pub use legend::Legend;
 
 use crate::{
     Notice, Result,

@@ -17,7 +17,7 @@ use std::{
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 const MAGIC: &[u8; 8] = b"SPHERULE";
-/// Version 2 added guides and plans.
+/// Version 2 added guides, plans and outlines.
 const VERSION: u32 = 2;
 /// Blocks are gathered on all cores, this many at a time.
 const BATCH: usize = 1024;
@@ -129,7 +129,8 @@ impl Header {
 
     /// An empty film that fits the sums.
     pub(super) fn film(&self) -> Result<Film> {
-        Film::new(self.size, Some(self.window()), Tile::Rows, self.planes())
+        let film = Film::new(self.size, Some(self.window()), Tile::Rows, self.planes())?;
+        Ok(film.with_outline(self.look.outline.map(|outline| outline.width)))
     }
 
     /// About how long its file is.
@@ -174,6 +175,9 @@ pub(super) fn write(destination: &Destination, header: &Header, progressive: &Pr
         grid.pixels(block).for_each(|(x, y)| bytes.extend(film.pixel(x, y).sums().iter().map(|sum| sum.to_le_bytes())));
         let mut bytes = bytes.into_flattened();
         bytes.extend(plans.get(block).into_iter().flatten());
+        if header.look.outline.is_some() {
+            bytes.extend(grid.pixels(block).map(|(x, y)| film.outline_from(x, y)[0]));
+        }
         bytes
     };
     destination.write(|out| {
@@ -193,8 +197,7 @@ pub(super) fn write(destination: &Destination, header: &Header, progressive: &Pr
 /// Whether the file at `path` is already this very part, undamaged.
 pub(super) fn is_finished(path: &Path, part: &Header) -> bool {
     path.is_file()
-        && Archive::open(path, Some(Kind::Part))
-            .is_ok_and(|old| old.header == *part && old.read(|_, _| (), &mut []).is_ok())
+        && Archive::open(path, Some(Kind::Part)).is_ok_and(|old| old.header == *part && old.read(None, &mut []).is_ok())
 }
 
 /// Refuses to let `part` replace a picture or another shard's work, as one `-o` for every shard would.
@@ -256,15 +259,11 @@ impl Archive {
 
     /// Puts its sums into a film of the header's shape, and its plans into `plans` if it has any and they have room.
     pub(super) fn read_into(self, film: &mut Film, plans: &mut [Plan]) -> Result<()> {
-        let take = |(x, y), pixel: &[u8]| {
-            let sums = film.sums_mut(x, y).iter_mut().zip(pixel.as_chunks().0);
-            sums.for_each(|(sum, bytes)| *sum = f64::from_le_bytes(*bytes));
-        };
-        self.read(take, plans)
+        self.read(Some(film), plans)
     }
 
-    /// Gives `take` the place and the bytes of each pixel, and checks them all.
-    fn read(mut self, mut take: impl FnMut((u32, u32), &[u8]), plans: &mut [Plan]) -> Result<()> {
+    /// Checks every pixel, and puts it into `film` if there is one.
+    fn read(mut self, mut film: Option<&mut Film>, plans: &mut [Plan]) -> Result<()> {
         let grid = Grid::new(self.header.window());
         let pixel_length = 8 * self.header.planes().channels();
         let mut checksum = Xxh3Default::new();
@@ -274,11 +273,21 @@ impl Archive {
                 bytes.resize(grid.pixels(block).count() * pixel_length, 0);
                 self.file.read_exact(&mut bytes).map_err(cut_short)?;
                 checksum.update(&bytes);
-                grid.pixels(block).zip(bytes.chunks_exact(pixel_length)).for_each(|(at, pixel)| take(at, pixel));
+                if let Some(film) = &mut film {
+                    for ((x, y), pixel) in grid.pixels(block).zip(bytes.chunks_exact(pixel_length)) {
+                        let sums = film.sums_mut(x, y).iter_mut().zip(pixel.as_chunks().0);
+                        sums.for_each(|(sum, bytes)| *sum = f64::from_le_bytes(*bytes));
+                    }
+                }
                 if self.header.adaptive {
                     let plan = read_array(&mut self.file)?;
                     checksum.update(&plan);
                     plans.get_mut(block).into_iter().for_each(|own| *own = plan);
+                }
+                for (x, y) in self.header.look.outline.iter().flat_map(|_| grid.pixels(block)) {
+                    let [share] = read_array(&mut self.file)?;
+                    checksum.update(&[share]);
+                    film.iter_mut().for_each(|film| film.set_outline(x, y, share));
                 }
             }
             if read_array(&mut self.file)? != checksum.digest().to_le_bytes() || !self.file.fill_buf()?.is_empty() {

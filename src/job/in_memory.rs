@@ -17,7 +17,7 @@ impl Job<'_> {
         let look = Look::new(&loader.scene().image, &[]);
         let file = (!options.output_is_default).then(|| PictureFile::new(&options.output, &look)).transpose()?;
         if let Some(file) = &file {
-            self.warn_of_ignored_tone(file, &look);
+            self.warn_of_ignored_look(file, &look, loader.scene());
             still::check_picture(file, &loader, options)?;
         }
         let mut progressive = self.empty_film(loader.scene(), Shard::WHOLE)?;

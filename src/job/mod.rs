@@ -41,6 +41,7 @@ use crate::{
     Notice, Result, SimdLevel,
     output::{Destination, Look, PictureFile},
     render::{Film, Tile},
+    scene::Scene,
 };
 use serde::Serialize;
 use std::{
@@ -178,7 +179,10 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn warn_of_ignored_tone(&self, picture: &PictureFile, look: &Look) {
+    fn warn_of_ignored_look(&self, picture: &PictureFile, look: &Look, scene: &Scene) {
+        if picture.format().holds_radiance() && (scene.is_annotated() || look.outline.is_some()) {
+            self.observer.warn("PFM and EXR hold radiance: the annotations and the outline are not drawn");
+        }
         if picture.format().ignores_tone_of(look) {
             self.observer.warn("PFM and EXR hold radiance: the exposure and the tone map are not applied");
         }

@@ -31,7 +31,7 @@ impl Job<'_> {
         self.tell_of_length(&movie, count, loader.longest_trajectory()?);
         movie.pattern.make_folder()?;
         let first = PictureFile::new(movie.pattern.path(movie.frames[0]), &movie.look)?;
-        self.warn_of_ignored_tone(&first, &movie.look);
+        self.warn_of_ignored_look(&first, &movie.look, loader.scene());
         let mut share: Vec<_> = options.shard.unwrap_or(Shard::WHOLE).share_of(&movie.frames).collect();
         movie.check_names(&share, &loader.inputs(), true)?;
         movie.check_room(&first, &share)?;

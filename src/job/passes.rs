@@ -25,6 +25,7 @@ impl Job<'_> {
         began: Instant,
     ) {
         self.observer.at_risk(true);
+        renderer.outline_unless(&mut progressive.film, &|| self.observer.interrupted());
         progressive.plan_resumed(renderer);
         let mut tally = progressive.tally();
         let mut limit = TimeLimit::new(self.options.time, began, &tally);

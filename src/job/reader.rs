@@ -5,7 +5,7 @@ use crate::{
     Error, Notice, Result,
     figure::Legend,
     load::Loader,
-    output::Look,
+    output::{Annotations, Look},
     render::Settings,
     stage::{Camera, Stage},
 };
@@ -44,6 +44,7 @@ pub(super) struct LoadedFrame {
     stage: Option<Stage>,
     pub(super) fingerprint: String,
     legends: Vec<Legend>,
+    annotations: Annotations,
     /// As [`fingerprint::is_lit_anew`].
     is_lit_anew: bool,
     shares_shapes: bool,
@@ -67,6 +68,7 @@ impl LoadedFrame {
             fingerprint: stages.of(&shot.stage),
             stage: Some(shot.stage),
             legends: shot.legends,
+            annotations: shot.annotations,
         })
     }
 }
@@ -127,7 +129,8 @@ impl FrameReader {
         }
         let scene = self.loader.scene();
         let view = fingerprint::of_view(&loaded.fingerprint, &camera, &settings);
-        let look = Look::new(&scene.image, &loaded.legends);
+        loaded.annotations.set_frame(frame);
+        let look = Look::annotated(&scene.image, &loaded.legends, &loaded.annotations, &camera);
         let content_of = |view: &str, is_lit_anew: bool| {
             let content = serde_json::json!([
                 view,

@@ -27,7 +27,7 @@ impl Job<'_> {
         let picture = options.shard.is_none().then(|| PictureFile::new(&options.output, &look)).transpose()?;
         let output =
             picture.as_ref().map_or_else(|| Destination::new(&options.output), |it| Ok(it.destination().clone()))?;
-        picture.iter().for_each(|picture| self.warn_of_ignored_tone(picture, &look));
+        picture.iter().for_each(|picture| self.warn_of_ignored_look(picture, &look, loader.scene()));
         let mut progressive = self.empty_film(loader.scene(), options.shard.unwrap_or(Shard::WHOLE))?;
         if let Some(picture) = &picture {
             check_picture(picture, &loader, options)?;
@@ -104,6 +104,6 @@ pub(super) fn check_picture(picture: &PictureFile, loader: &Loader, options: &Op
 /// The header of a still's checkpoint. The scene is hashed only if that `is_stored`.
 pub(super) fn header_of(loader: &Loader, shot: &Shot, progressive: &ProgressiveFilm, is_stored: bool) -> Header {
     let view = || fingerprint::of_view(&fingerprint::of_stage(&shot.stage), &shot.camera, &loader.settings());
-    let look = Look::new(&loader.scene().image, &shot.legends);
+    let look = Look::of(&loader.scene().image, shot);
     Header::new(progressive, is_stored.then(view).unwrap_or_default(), None, look)
 }

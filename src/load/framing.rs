@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     Notice,
+    overlay::{Annotations, Insets, Settled},
     scene::{self, KeyError, Projection, Scene, Vector},
     stage::{Camera, MaterialId, Part, Quad, Stage},
 };
@@ -18,10 +19,12 @@ use serde::{Deserialize, Serialize};
 
 /// The share of the picture's width or height that the subject fills.
 const FILL: f64 = 0.92;
-/// The share of its width when a colour bar stands at its edge.
+/// The share of its width when a colour bar, and nothing else, is written on it.
 const FILL_BESIDE_LEGEND: f64 = 0.72;
 /// A moving camera is fitted at this many frames.
 const MOVING_VIEWS: usize = 24;
+/// Between those, the subject may reach a little farther.
+const BETWEEN_VIEWS: f64 = 0.98;
 /// The floor's edge over the subject's diagonal.
 const FLOOR_SIZE: f64 = 200.0;
 
@@ -36,22 +39,62 @@ pub(super) struct Layout {
     /// The frames in which the simulation has blown up, and which had no say.
     #[serde(default)]
     pub blown_up: Vec<usize>,
+    /// The middle of the subject.
+    #[serde(default)]
+    center: Vector,
+    /// What the annotations of a movie keep to.
+    #[serde(default)]
+    pub annotations: Option<Settled>,
+}
+
+/// The room that is left around the subject.
+#[derive(Clone, Copy)]
+pub(super) struct Margin {
+    /// The most of the picture's width and height that the subject fills.
+    fill: [f64; 2],
+    /// Whether it may have to give up more, to what is written on the picture.
+    may_grow: bool,
+}
+
+/// How a camera holds the subject.
+#[derive(Clone, Copy)]
+struct Fit {
+    /// Its distance, or for a parallel view half its height.
+    extent: f64,
+    /// How far it is moved to the right and upward.
+    shift: [f64; 2],
 }
 
 /// The measurements of a subject, over one frame or several.
 pub(super) struct Survey {
     camera: CameraPath,
-    fill: [f64; 2],
+    margin: Margin,
     /// Right, up and backward of each view that must hold the subject.
     views: Vec<[DVec3; 3]>,
     /// Six for the compass, then six for each view: both ways along each of three axes. A view's first
-    /// four lean back to be square to its sides.
+    /// four lean back to be square to its sides. If the margin may grow, those four follow for each view, upright.
     directions: Vec<DVec3>,
     reach: Vec<f64>,
     outliers: usize,
 }
 
+impl Margin {
+    /// With `is_fixed`, a colour bar gets one width however much it needs.
+    pub fn new(scene: &Scene, has_color_bar: bool, is_fixed: bool) -> Self {
+        match scene.is_annotated() {
+            false if has_color_bar => Self { fill: [FILL_BESIDE_LEGEND, FILL], may_grow: !is_fixed },
+            may_grow => Self { fill: [FILL; 2], may_grow },
+        }
+    }
+}
+
 impl Layout {
+    /// Tells `annotations` what only the framing knows.
+    pub fn apply_to(&self, annotations: &mut Annotations) {
+        annotations.ruler.iter_mut().for_each(|ruler| ruler.subject = self.center.into());
+        self.annotations.iter().for_each(|settled| annotations.keep_to(settled));
+    }
+
     pub fn floor(&self, material: MaterialId) -> Option<Quad> {
         let [corner, u, v] = self.floor?.map(DVec3::from);
         Some(Quad { corner, u, v, material })
@@ -105,7 +148,7 @@ impl Survey {
         scene: &Scene,
         cameras: &[Camera],
         frames: usize,
-        has_legend: bool,
+        margin: Margin,
         stage: &Stage,
     ) -> Result<Self, KeyError> {
         let keys = with_file_camera(&scene.camera, cameras)?;
@@ -116,10 +159,10 @@ impl Survey {
         let aspect = f64::from(scene.image.width) / f64::from(scene.image.height);
         let turn = scene.animation.turntable / frames as f64;
         let camera = CameraPath { keys, from: [0.0; 3], to: [0.0; 3], azimuth, elevation, turn, aspect };
-        let fill = [if has_legend { FILL_BESIDE_LEGEND } else { FILL }, FILL];
         let mut survey =
-            Self { camera, fill, views: Vec::new(), directions: Vec::new(), reach: Vec::new(), outliers: 0 };
-        if survey.camera.keys.from.is_some() && survey.camera.keys.to.is_some() && scene.floor.is_none() {
+            Self { camera, margin, views: Vec::new(), directions: Vec::new(), reach: Vec::new(), outliers: 0 };
+        let is_placed = survey.camera.keys.from.is_some() && survey.camera.keys.to.is_some();
+        if is_placed && scene.floor.is_none() && !scene.image.scale_bar {
             return Ok(survey);
         }
         let subject = Subject::of(stage, compass.up).framed_by(&survey.camera.keys);
@@ -131,6 +174,9 @@ impl Survey {
         for &view @ [_, _, backward] in &survey.views {
             survey.directions.extend(side_normals(view, survey.slopes()));
             survey.directions.extend([backward, -backward]);
+        }
+        if margin.may_grow {
+            survey.directions.extend(survey.views.iter().flat_map(|&view| side_normals(view, [0.0; 2])));
         }
         survey.reach = subject.reach(&survey.directions);
         Ok(survey)
@@ -148,7 +194,8 @@ impl Survey {
         further
     }
 
-    pub fn finish(mut self, scene: &Scene) -> Layout {
+    /// The framing that leaves free the best one of `insets`.
+    pub fn finish(mut self, scene: &Scene, insets: &[Insets]) -> Layout {
         let compass = self.camera.compass();
         let size = diagonal(&self.reach);
         let center = size.map_or(DVec3::ZERO, |_| middle([compass.right, compass.up, compass.front], &self.reach));
@@ -162,8 +209,8 @@ impl Survey {
             (None, None) => (to.unwrap_or(center) + self.views[0][2], to.unwrap_or(center)),
             (None, Some(size)) => {
                 let own_middle = (self.views.len() == 1).then(|| middle(self.views[0], &self.reach[6..]));
-                let to = to.or(own_middle).unwrap_or(center);
-                (to + self.views[0][2] * self.fit(to, size), to)
+                let may_shift = to.is_none() && own_middle.is_some();
+                self.fit(to.or(own_middle).unwrap_or(center), may_shift, size, insets)
             }
         };
         self.camera.from = eye.into();
@@ -180,7 +227,14 @@ impl Survey {
             let under = center.reject_from_normalized(compass.up) + compass.up * height;
             [under - (u + v) / 2.0, u, v].map(Vector::from)
         });
-        Layout { camera: self.camera, floor, outliers: self.outliers, blown_up: Vec::new() }
+        Layout {
+            camera: self.camera,
+            floor,
+            outliers: self.outliers,
+            blown_up: Vec::new(),
+            center: center.into(),
+            annotations: None,
+        }
     }
 
     fn choose_views(&mut self, scene: &Scene, frames: usize, subject: &Subject) {
@@ -199,25 +253,72 @@ impl Survey {
     /// How steeply the sides of the part of the view that the subject may fill lean outward.
     fn slopes(&self) -> [f64; 2] {
         let is_parallel = self.camera.keys.projection == Some(Projection::Orthographic);
-        [0, 1].map(|side| if is_parallel { 0.0 } else { self.camera.slopes()[side] * self.fill[side] })
+        [0, 1].map(|side| if is_parallel { 0.0 } else { self.camera.slopes()[side] * self.margin.fill[side] })
     }
 
-    /// The distance from `to` at which every view holds the subject. A parallel view gets its height too.
-    fn fit(&mut self, to: DVec3, size: f64) -> f64 {
-        let beyond = |at: usize| self.reach[at] - to.dot(self.directions[at]);
+    /// Where the camera stands and looks to, so that every view holds the subject. A parallel view gets its height too.
+    fn fit(&mut self, to: DVec3, may_shift: bool, size: f64, insets: &[Insets]) -> (DVec3, DVec3) {
         let greatest = |first: usize| {
-            let each = (6..self.reach.len()).step_by(6).map(|view| beyond(view + first).max(beyond(view + first + 1)));
-            each.fold(0.0, f64::max)
+            let each = (0..self.views.len()).map(|view| 6 + 6 * view + first);
+            each.map(|at| self.beyond(at, to).max(self.beyond(at + 1, to))).fold(0.0, f64::max)
         };
         let [across, down, depth] = [0, 2, 4].map(greatest);
         let [slope_across, slope_down] = self.slopes();
+        let fill = self.margin.fill;
+        let usual = match slope_across > 0.0 {
+            true => (across / slope_across).max(down / slope_down),
+            false => (across / fill[0] / self.camera.aspect).max(down / fill[1]),
+        };
+        let insets = if self.margin.may_grow { insets } else { &[] };
+        let best = |may_shift| {
+            insets
+                .iter()
+                .map(|&insets| self.fit_within(insets, to, may_shift))
+                .min_by(|a, b| a.extent.total_cmp(&b.extent))
+        };
+        // What covers nothing changes nothing.
+        let is_covered = best(false).is_some_and(|centred| centred.extent > usual * (1.0 + 1e-9));
+        let Fit { extent, shift } =
+            best(may_shift).filter(|_| is_covered).unwrap_or(Fit { extent: usual, shift: [0.0; 2] });
+        let [right, up, backward] = self.views[0];
+        let to = if is_covered { to + right * shift[0] + up * shift[1] } else { to };
         if slope_across > 0.0 {
-            return (across / slope_across).max(down / slope_down).max(depth + 0.01 * size);
+            return (to + backward * extent.max(depth + 0.01 * size), to);
         }
-        let height = 2.0 * (across / self.fill[0] / self.camera.aspect).max(down / self.fill[1]).max(1e-6 * size);
-        self.camera.keys.height.get_or_insert(height);
+        self.camera.keys.height.get_or_insert(2.0 * extent.max(1e-6 * size));
         // Far enough that the rays at the picture's foot start above a floor.
-        depth + 10.0 * size
+        (to + backward * (depth + 10.0 * size), to)
+    }
+
+    /// The nearest camera that looks to `to`, or beside it if it `may_shift`, and leaves the `insets` free.
+    fn fit_within(&self, insets: Insets, to: DVec3, may_shift: bool) -> Fit {
+        let views = self.views.len();
+        let is_parallel = self.slopes()[0] == 0.0;
+        let whole = if is_parallel { [self.camera.aspect, 1.0] } else { self.camera.slopes() };
+        // How far the subject lies beyond each side, and how fast the side moves out as the camera draws back.
+        let sides = [0, 1, 2, 3].map(|side| {
+            let fill = self.margin.fill[side / 2];
+            let free = (1.0 - 2.0 * f64::from(insets[side])) * if views > 1 { BETWEEN_VIEWS } else { 1.0 };
+            let lean = (free / fill).min(1.0);
+            // Reach is convex in the lean of a side, so it is at most what lies between the two that were measured.
+            let beyond = |view: usize| {
+                let upright = self.beyond(6 + 6 * views + 4 * view + side, to);
+                upright + (self.beyond(6 + 6 * view + side, to) - upright) * lean
+            };
+            ((0..views).map(beyond).fold(f64::NEG_INFINITY, f64::max), whole[side / 2] * fill * lean)
+        });
+        if !may_shift {
+            let extent = sides.iter().map(|(beyond, rate)| beyond / rate).fold(0.0, f64::max);
+            return Fit { extent, shift: [0.0; 2] };
+        }
+        let pairs = [0, 2].map(|side| [sides[side], sides[side + 1]]);
+        let extent = pairs.iter().map(|[near, far]| (near.0 + far.0) / (near.1 + far.1)).fold(0.0, f64::max);
+        Fit { extent, shift: pairs.map(|[near, far]| (near.0 - far.0 - extent * (near.1 - far.1)) / 2.0) }
+    }
+
+    /// How far the subject reaches past `to` in the direction with this number.
+    fn beyond(&self, direction: usize, to: DVec3) -> f64 {
+        self.reach[direction] - to.dot(self.directions[direction])
     }
 }
 

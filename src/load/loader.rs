@@ -2,7 +2,7 @@
 
 use super::{
     check_file,
-    framing::{Layout, Survey},
+    framing::{Layout, Margin, Survey},
     lighting,
     materials::{MaterialTable, Pictures},
     meshes::Models,
@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Notice, Result,
-    figure::{CutForm, Legend},
+    figure::{self, CutForm, Legend},
+    overlay::Annotations,
     render::{Integrator, Settings},
     scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Particles, Scene},
     stage::{self, Camera, Part, Shapes, Stage},
@@ -40,6 +41,8 @@ pub struct Loader {
     /// Whether light passes through any material read so far.
     has_glass: bool,
     has_given_still: bool,
+    /// Whether a colour bar gets the fixed margin of older checkpoints, however wide it is.
+    pub(super) has_fixed_margin: bool,
     /// Whether a frame was found to leave the picture.
     pub(super) has_overflowed: bool,
     /// What there is to say of the framing.
@@ -57,6 +60,8 @@ pub struct Shot {
     pub camera: Camera,
     /// The colour bars to draw over the picture.
     pub legends: Vec<Legend>,
+    /// All else that is written on it.
+    pub annotations: Annotations,
 }
 
 /// A stage before its floor and its light.
@@ -65,7 +70,7 @@ pub(super) struct Contents {
     /// The first of the stage's parts that comes from a particle file.
     first_particles: usize,
     /// Each with the number of its `[[particles]]` table.
-    pub legends: Vec<(usize, Legend)>,
+    pub annotations: Vec<(usize, figure::Annotations)>,
     /// None if there is no floor, or it is on another stage.
     floor_material: Option<u32>,
 }
@@ -97,6 +102,10 @@ impl Contents {
         &self.stage.parts[self.first_particles..]
     }
 
+    pub fn has_color_bar(&self) -> bool {
+        self.annotations.iter().any(|(_, own)| !own.legends.is_empty())
+    }
+
     pub fn has_particles(&self) -> bool {
         self.particles().iter().any(|part| matches!(part.shapes, Shapes::Cloud(_)))
     }
@@ -106,6 +115,7 @@ impl Loader {
     /// Validates `scene` and finds its data files, but reads none yet.
     pub fn new(scene: Scene) -> Result<Self> {
         scene.validate()?;
+        scene.check_text().map_err(|error| scene.source.blame(error))?;
         let mut files = Vec::new();
         let mut sources = Sources::default();
         let find = |mesh: &scene::Mesh| if mesh.data.is_some() { Ok(()) } else { check_file(&mesh.file) };
@@ -126,6 +136,7 @@ impl Loader {
             resting: None,
             has_glass: false,
             has_given_still: false,
+            has_fixed_margin: false,
             has_overflowed: false,
             notices: Vec::new(),
             told: BTreeSet::new(),
@@ -167,7 +178,8 @@ impl Loader {
         if frame > 0 && self.files.iter().zip(&self.scene.particles).all(|(file, given)| file.lacks(given, frame)) {
             self.check_frame(frame)?;
         }
-        let layout = self.survey(&contents)?.finish(&self.scene);
+        let insets = self.annotate(&contents, frame)?.insets(self.scene.image.size());
+        let layout = self.survey(&contents)?.finish(&self.scene, &insets);
         self.finish(contents, &layout, frame)
     }
 
@@ -200,15 +212,17 @@ impl Loader {
         Ok(self.finish(contents, &layout, frame)?.stage)
     }
 
-    /// Whether a cut may pass through copies, so that the stage depends on the [`CutForm`].
+    /// Whether a cut may pass through copies, or a colour bar may widen its margin, so that older checkpoints differ.
     pub(crate) fn cuts_copies(&self) -> bool {
         let mut styles = self.scene.particles.iter().map(|given| &given.style);
         styles.any(|style| !style.cut.is_empty() && (style.repeat.is_some() || style.assembly.is_some()))
+            || self.scene.particles.iter().any(|given| given.style.color_by.is_some()) && !self.scene.is_annotated()
     }
 
     /// Gives the stills, and the movies that are surveyed from now on, the form that older checkpoints have.
     pub(crate) fn cut_copies_apart(&mut self) {
         self.files.iter_mut().for_each(|file| file.cut_form = CutForm::Apart);
+        self.has_fixed_margin = true;
     }
 
     /// The camera of a frame of the movie. After the first frame or camera, it reads nothing.
@@ -298,7 +312,8 @@ impl Loader {
     pub(super) fn survey(&mut self, contents: &Contents) -> Result<Survey> {
         let is_animated = self.scene.animation.turntable != 0.0 || !self.scene.keyframes.is_empty();
         let frames = if is_animated { self.frame_count()? } else { 1 };
-        Survey::new(&self.scene, &self.models.cameras, frames, !contents.legends.is_empty(), &contents.stage)
+        let margin = Margin::new(&self.scene, contents.has_color_bar(), self.has_fixed_margin);
+        Survey::new(&self.scene, &self.models.cameras, frames, margin, &contents.stage)
             .map_err(|error| self.scene.source.blame(error))
     }
 
@@ -314,12 +329,11 @@ impl Loader {
                 lighting::add_lights(scene, &mut stage);
             }
             let first_particles = stage.parts.len();
-            let mut legends = Vec::new();
+            let mut annotations = Vec::new();
             let tables = files.iter_mut().zip(&scene.particles).enumerate();
             for (at, (file, given)) in tables.filter(|(at, _)| extract.has_table(*at)) {
                 let locate = |error: KeyError| error.under(at).under("particles");
-                let annotations = file.draw(given, frame, purpose, &mut table, &mut stage).map_err(locate)?;
-                legends.extend(annotations.legends.into_iter().map(|legend| (at, legend)));
+                annotations.push((at, file.draw(given, frame, purpose, &mut table, &mut stage).map_err(locate)?));
                 *has_glass |= names_glass(given, &mut table);
             }
             let mut floor_material = None;
@@ -328,20 +342,23 @@ impl Loader {
                 floor_material = Some(table.id(Some(&material), &mut stage).map_err(|error| error.under("floor"))?);
             }
             *has_glass |= stage.materials.iter().any(transmits);
-            Ok(Contents { stage, first_particles, legends, floor_material })
+            Ok(Contents { stage, first_particles, annotations, floor_material })
         };
         build().map_err(|error| scene.source.blame(error))
     }
 
     fn finish(&mut self, mut contents: Contents, layout: &Layout, frame: usize) -> Result<Shot> {
         contents.lay_floor(layout);
+        let mut annotations = self.annotate(&contents, frame)?;
+        layout.apply_to(&mut annotations);
         let mut stage = contents.stage;
-        let legends = contents.legends.into_iter().map(|(_, legend)| legend).collect();
         self.notices.extend(layout.note());
         let blame = |error| self.scene.source.blame(error);
         let camera = layout.camera.at(&self.scene.keyframes, frame).map_err(blame)?;
         lighting::add_background(&self.scene, &mut self.pictures, &mut stage).map_err(blame)?;
-        Ok(Shot { stage, camera, legends })
+        self.notices.extend(self.legend_note(&annotations));
+        self.notices.extend(annotations.lay_out(&camera, self.scene.image.size()).1);
+        Ok(Shot { stage, camera, legends: annotations.legends.clone(), annotations })
     }
 }
 

@@ -1,5 +1,6 @@
 //! From what the user typed to a stage, a camera and settings.
 
+mod annotations;
 mod automatic;
 mod camera_path;
 mod export;

@@ -2,6 +2,7 @@
 
 use super::{
     Loader,
+    annotations::Met,
     framing::{self, Layout, Survey},
     loader::{Contents, Extract},
     materials::MaterialTable,
@@ -91,6 +92,9 @@ impl Loader {
         let mut seen = BTreeSet::from_iter(blown_up.iter().copied());
         let (first, contents) = self.first_surveyed(last, &mut seen)?;
         let mut survey = self.survey(&contents)?;
+        let is_written_on = self.scene.is_annotated() || contents.has_color_bar();
+        let mut met = Met::default();
+        contents.annotations.iter().for_each(|(table, own)| met.add(first, *table, own));
         let mut extents = BTreeMap::new();
         if stage_changes {
             extents.extend(Measured::new(&mut survey, contents.particles()).extent().map(|extent| (first, extent)));
@@ -99,18 +103,20 @@ impl Loader {
         self.unchanging = (!stage_changes).then_some(contents);
         let mut ended = BTreeMap::new();
         for frame in (0..=steps).map(|step| last * step / steps).filter(|&frame| seen.insert(frame)) {
-            extents.extend(self.survey_frame(frame, &mut survey, &mut ended).map(|extent| (frame, extent)));
+            extents.extend(self.survey_frame(frame, &mut survey, &mut met, &mut ended).map(|extent| (frame, extent)));
         }
         for frame in 0..frames {
             if self.files.iter().any(ParticleFile::awaits_match) && seen.insert(frame) {
-                self.survey_frame(frame, &mut survey, &mut ended);
+                self.survey_frame(frame, &mut survey, &mut met, &mut ended);
             }
         }
         for (at, file) in self.files.iter_mut().enumerate() {
             let blame = |error: KeyError| self.scene.source.blame(error.under(at).under("particles"));
             file.end_survey(seen.len() == frames).map_err(blame)?;
         }
-        let mut layout = survey.finish(&self.scene);
+        let (settled, insets) = is_written_on.then(|| self.settle_annotations(first, met)).transpose()?.unzip();
+        let mut layout = survey.finish(&self.scene, &insets.unwrap_or_default());
+        layout.annotations = settled;
         layout.blown_up = blown_up;
         self.layout = Some(layout.clone());
         let figures = self.files.iter().map(|file| file.fixed.clone()).collect();
@@ -142,6 +148,7 @@ impl Loader {
         &mut self,
         frame: usize,
         survey: &mut Survey,
+        met: &mut Met,
         ended: &mut BTreeMap<usize, Measured>,
     ) -> Option<Extent> {
         let mut table = MaterialTable::new(&self.scene.materials, &mut self.pictures).ok()?;
@@ -149,7 +156,11 @@ impl Loader {
         let mut held = Vec::new();
         for (at, (file, given)) in self.files.iter_mut().zip(&self.scene.particles).enumerate() {
             let Ok(count @ 2..) = file.frame_count(given) else { continue };
-            let mut draw = |stage: &mut Stage| _ = file.draw(given, frame, Purpose::Survey, &mut table, stage);
+            let mut draw = |stage: &mut Stage| {
+                if let Ok(annotations) = file.draw(given, frame, Purpose::Survey, &mut table, stage) {
+                    met.add(frame, at, &annotations);
+                }
+            };
             if frame < count {
                 draw(&mut stage);
                 continue;

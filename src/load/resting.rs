@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Result,
-    figure::Legend,
+    figure::Annotations,
     stage::{Part, Shapes, SharedStage, Stage},
 };
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub(super) struct Resting {
     /// If it is not worth sharing, this stage is empty, and only keeps what is known of the pictures.
     stage: Arc<SharedStage>,
     is_shared: bool,
-    legends: Vec<(usize, Legend)>,
+    annotations: Vec<(usize, Annotations)>,
 }
 
 impl Loader {
@@ -42,8 +42,8 @@ impl Loader {
         let resting = self.resting.insert(resting);
         let mut contents = contents?;
         contents.stage.shared = Some(resting.stage.clone());
-        contents.legends.extend(resting.legends.iter().cloned());
-        contents.legends.sort_by_key(|(table, _)| *table);
+        contents.annotations.extend(resting.annotations.iter().cloned());
+        contents.annotations.sort_by_key(|(table, _)| *table);
         Ok(contents)
     }
 
@@ -52,7 +52,7 @@ impl Loader {
         let pixels = self.scene.image.width as usize * self.scene.image.height as usize;
         if !is_worth_sharing(&contents.stage, pixels) {
             let stage = Arc::new(SharedStage::new(Stage::default()));
-            return Ok(Resting { tables, stage, is_shared: false, legends: Vec::new() });
+            return Ok(Resting { tables, stage, is_shared: false, annotations: Vec::new() });
         }
         self.models.forget();
         self.files.iter_mut().for_each(ParticleFile::forget);
@@ -61,7 +61,7 @@ impl Loader {
             tables,
             stage: Arc::new(SharedStage::new(contents.stage)),
             is_shared: true,
-            legends: contents.legends,
+            annotations: contents.annotations,
         })
     }
 }

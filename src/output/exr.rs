@@ -48,6 +48,7 @@ pub(super) fn encode(image: &Image, look: &Look, out: &mut dyn Write) -> Result<
         LineOrder::Increasing,
     );
     header.own_attributes.layer_name = None;
+    header.own_attributes.horizontal_density = look.dpi.map(|dpi| dpi as f32);
     // A crop is the data window, and the whole picture the display window.
     let [left, top] = image.corner().map(|place| place as i32);
     let [whole_width, whole_height] = image.whole_size().map(|side| side as usize);

@@ -85,7 +85,7 @@ impl Format {
     pub(super) fn encode_codes(self, codes: &[u8], size: [u32; 2], look: &Look, out: &mut dyn Write) -> Result<()> {
         match self {
             Self::Png => png::encode(codes, size, look, out),
-            Self::Jpeg => jpeg::encode(codes, size, look.quality, out),
+            Self::Jpeg => jpeg::encode(codes, size, look, out),
             Self::Ppm | Self::TextPpm => ppm(codes, size, look.bit_depth == 16, self == Self::TextPpm, out),
             Self::Pfm | Self::Exr => Err(Error::new("this format holds radiance")
                 .with_kind(ErrorKind::Unsupported)

@@ -2,9 +2,7 @@
 
 use super::{Look, degrain::Degrained, denoise::Denoiser, tone::Tone};
 use crate::{
-    Error, ErrorKind, Result,
-    figure::Overlay,
-    parallel,
+    Error, ErrorKind, Result, overlay, parallel,
     render::{Film, Pixel, Window},
     scene::Degrain,
 };
@@ -70,18 +68,19 @@ impl<'a> Image<'a> {
     /// Every pixel as `look` shows it: RGB or RGBA codes, big-endian if they have 16 bits, top row first.
     pub fn codes(&self, look: &Look) -> Vec<u8> {
         let tone = Tone::new(look);
-        let [width, height] = self.film.size();
-        let overlay = (!look.legends.is_empty()).then(|| Overlay::new(&look.legends, width, height));
+        let painted = look.overlay.paint(&look.legends, self.film.size());
         let row_length = self.window.width as usize * tone.pixel_bytes();
         let mut codes = vec![0; row_length * self.window.height as usize];
         parallel::each(codes.chunks_mut(row_length).enumerate(), |(y, codes)| {
             let mut row = self.radiance(y as u32);
             tone.expose(&mut row);
-            if let Some(overlay) = &overlay {
-                for (x, pixel) in (self.window.x..).zip(row.iter_mut()) {
-                    overlay.blend(x, self.window.y + y as u32, pixel);
+            let y = self.window.y + y as u32;
+            if let Some(outline) = &look.outline {
+                for (pixel, &share) in row.iter_mut().zip(self.film.outline_from(self.window.x, y)) {
+                    overlay::cover(pixel, outline.color.into(), f32::from(share) / 255.0);
                 }
             }
+            painted.blend(self.window.x, y, &mut row);
             tone.quantize(&row, codes);
         });
         codes

@@ -4,10 +4,18 @@ use super::degrain;
 use crate::{
     Result,
     figure::Legend,
+    load::Shot,
+    overlay::{Annotations, Overlay},
     render::{Film, Grid, Planes, Tile, Window},
     scene::{self, Degrain, ToneMap, Transfer},
+    stage::{Camera, Rgb},
 };
 use serde::{Deserialize, Serialize};
+
+/// The width of an outline over the side of a square as large as the picture, and the least in pixels.
+const OUTLINE_SHARE: f64 = 1.0 / 650.0;
+const THINNEST_OUTLINE: f64 = 1.0;
+const OUTLINE_COLOR: Rgb = Rgb::splat(0.006);
 
 /// Everything beside the film that decides a picture's bytes.
 ///
@@ -38,13 +46,50 @@ pub struct Look {
     pub quality: u8,
     /// Drawn over integer formats.
     pub legends: Vec<Legend>,
+    /// Drawn there too.
+    #[serde(skip_serializing_if = "Overlay::is_empty")]
+    pub overlay: Overlay,
+    /// Drawn there under those, once [`Renderer::outline`](crate::render::Renderer::outline) has traced it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Outline>,
+    /// The pixels in an inch, for PNG, JPEG and EXR files to store.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dpi: Option<f64>,
     #[doc(hidden)]
     #[serde(skip)]
     pub _non_exhaustive: (),
 }
 
+/// Lines around shapes, and where one passes in front of another.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outline {
+    /// In pixels.
+    pub width: f32,
+    /// Linear RGB.
+    pub color: [f32; 3],
+}
+
+impl Outline {
+    fn new(image: &scene::Image) -> Self {
+        let side = (f64::from(image.width) * f64::from(image.height)).sqrt();
+        let width = image.outline_width.unwrap_or((side * OUTLINE_SHARE).max(THINNEST_OUTLINE));
+        Self { width: width as f32, color: image.outline_color.map_or(OUTLINE_COLOR, Rgb::from).into() }
+    }
+}
+
 impl Look {
-    /// The look that a scene's `[image]` table asks for.
+    /// The look of a `shot` of a scene with this `[image]` table, with all that is written on it.
+    pub fn of(image: &scene::Image, shot: &Shot) -> Self {
+        Self::annotated(image, &shot.legends, &shot.annotations, &shot.camera)
+    }
+
+    /// The same from any `camera`.
+    pub fn annotated(image: &scene::Image, legends: &[Legend], annotations: &Annotations, camera: &Camera) -> Self {
+        Self { overlay: annotations.lay_out(camera, image.size()).0, ..Self::new(image, legends) }
+    }
+
+    /// The look that a scene's `[image]` table asks for, with no more written on it than colour bars.
     pub fn new(image: &scene::Image, legends: &[Legend]) -> Self {
         Self {
             crop: image.crop,
@@ -58,6 +103,9 @@ impl Look {
             bit_depth: image.bit_depth,
             quality: image.quality,
             legends: legends.to_vec(),
+            overlay: Overlay::default(),
+            outline: image.outline.then(|| Outline::new(image)),
+            dpi: image.dpi,
             _non_exhaustive: (),
         }
     }
@@ -83,7 +131,7 @@ impl Look {
             // A block that the crop cut through would get another verdict than in the whole picture.
             window = Grid::aligned(window, size);
         }
-        Film::new(size, Some(window), tile, planes)
+        Ok(Film::new(size, Some(window), tile, planes)?.with_outline(self.outline.map(|outline| outline.width)))
     }
 
     /// Its crop, as a film takes it.

@@ -23,13 +23,16 @@ mod tone;
 #[cfg(feature = "cli")]
 mod video;
 
-pub use crate::figure::Legend;
+pub use crate::{
+    figure::Legend,
+    overlay::{Annotations, Overlay},
+};
 pub(crate) use checksum::is_own_picture;
 pub(crate) use compare::{Comparison, Difference};
 pub(crate) use destination::Destination;
 pub(crate) use format::Format;
 pub(crate) use image::Image;
-pub use look::Look;
+pub use look::{Look, Outline};
 pub(crate) use thumbnail::thumbnail;
 #[cfg(feature = "cli")]
 pub(crate) use video::Video;

@@ -8,7 +8,7 @@ use super::{
     checksum::{self, HashingWriter},
 };
 use crate::{Error, Result, parallel, scene::Transfer};
-use png::{ScaledFloat, SrgbRenderingIntent};
+use png::{PixelDimensions, ScaledFloat, SrgbRenderingIntent, Unit};
 use std::{cell::RefCell, io::Write};
 use zlib_rs::{
     Deflate, DeflateConfig, DeflateFlush, Strategy,
@@ -17,6 +17,7 @@ use zlib_rs::{
 
 /// Bands depend on the picture alone, so the bytes do not depend on the threads.
 const BAND_BYTES: usize = 1 << 15;
+const METRES_PER_INCH: f64 = 0.0254;
 const PAETH_FILTER: u8 = 4;
 /// Deflate with a 32 KiB window, at its fastest.
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x01];
@@ -62,6 +63,8 @@ pub(super) fn encode(codes: &[u8], [width, height]: [u32; 2], look: &Look, out: 
         Transfer::Gamma2 => encoder.set_source_gamma(ScaledFloat::new(0.5)),
         Transfer::Linear => encoder.set_source_gamma(ScaledFloat::new(1.0)),
     }
+    let per_metre = look.dpi.map(|dpi| (dpi / METRES_PER_INCH).round() as u32);
+    encoder.set_pixel_dims(per_metre.map(|pixels| PixelDimensions { xppu: pixels, yppu: pixels, unit: Unit::Meter }));
     encoder.add_text_chunk("Software".into(), "spherule".into()).map_err(Error::new)?;
     let mut writer = encoder.write_header().map_err(Error::new)?;
     bands.iter().try_for_each(|band| writer.write_chunk(png::chunk::IDAT, &band.deflated)).map_err(Error::new)?;

@@ -60,6 +60,10 @@ pub struct Film {
     /// Whether nothing has been written to the sums.
     is_blank: bool,
     pub(super) simd: SimdLevel,
+    /// The width of the outline's lines in pixels, if it has one.
+    pub(super) outline_width: Option<f32>,
+    /// Then the share of each pixel of the window that those cover, row by row.
+    outline: Vec<u8>,
 }
 
 /// A view of one pixel's sums.
@@ -99,6 +103,11 @@ impl Window {
     #[inline]
     pub(super) fn area(self) -> usize {
         self.width as usize * self.height as usize
+    }
+
+    /// The place of one of its pixels among all, row by row.
+    fn index(self, x: u32, y: u32) -> usize {
+        (y - self.y) as usize * self.width as usize + (x - self.x) as usize
     }
 
     /// With `margin` more pixels on each side, as far as a picture of `size` goes.
@@ -169,7 +178,32 @@ impl Film {
         limits::check_memory(2 * 8 * length as u64, &format!("a picture of {}x{}", window.width, window.height))?;
         // Zeroed pages are not touched here, so each lands near the worker that first writes it.
         let sums = memory::zeroed(length);
-        Ok(Self { size, layout: Layout::new(window, tile), planes, sums, is_blank: true, simd: SimdLevel::default() })
+        Ok(Self {
+            size,
+            layout: Layout::new(window, tile),
+            planes,
+            sums,
+            is_blank: true,
+            simd: SimdLevel::default(),
+            outline_width: None,
+            outline: Vec::new(),
+        })
+    }
+
+    /// The same with room for an outline of this `width`.
+    pub(crate) fn with_outline(self, width: Option<f32>) -> Self {
+        Self { outline: vec![0; width.map_or(0, |_| self.window().area())], outline_width: width, ..self }
+    }
+
+    /// How much of each pixel the outline covers, from `x`, `y` of the whole picture on; nothing if it has none.
+    pub(crate) fn outline_from(&self, x: u32, y: u32) -> &[u8] {
+        self.outline.get(self.window().index(x, y)..).unwrap_or_default()
+    }
+
+    /// It does nothing to a film with no outline.
+    pub(crate) fn set_outline(&mut self, x: u32, y: u32, share: u8) {
+        let index = self.window().index(x, y);
+        self.outline.get_mut(index).into_iter().for_each(|own| *own = share);
     }
 
     /// The width and height of the whole picture.

@@ -11,6 +11,7 @@ mod grid;
 mod guides;
 mod layers;
 mod layout;
+mod outline;
 mod panes;
 mod refraction;
 mod regularize;

@@ -23,9 +23,9 @@ use std::{
 pub struct Renderer<'a> {
     pub(super) world: &'a World,
     pub(super) settings: Settings,
-    camera: Camera,
+    pub(super) camera: Camera,
     pub(super) suns: Vec<Sun>,
-    simd: SimdLevel,
+    pub(super) simd: SimdLevel,
     /// Each worker's buffers, which it makes when it first needs them.
     waves: Vec<Mutex<Option<Wave>>>,
 }

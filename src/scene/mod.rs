@@ -29,7 +29,7 @@ pub use color::Color;
 pub use expression::Expression;
 pub(crate) use fault::{KeyError, suggest};
 pub use isosurface::Isosurface;
-pub use labels::Labelling;
+pub use labels::{Corner, Labelling, Text};
 pub use lighting::{Background, Light, Mapping};
 pub use material::{Amount, Channel, Material, MaterialRef, Paint, Principled, Texture, Wrap};
 pub use selection::Selection;

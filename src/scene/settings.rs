@@ -1,6 +1,6 @@
 //! The `[image]` and `[render]` tables.
 
-use super::{Color, is_default};
+use super::{Color, Corner, Text, is_default, labels::Texts};
 use crate::limits::{MAX_DEPTH, MAX_SAMPLES, MAX_SIDE};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,54 @@ pub struct Image {
     /// The quality of a JPEG file.
     #[schemars(range(min = 1, max = 100))]
     pub quality: u8,
+    /// Pixels in an inch of print. It is stored in the file, and sets the size of text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1, max = 65535))]
+    pub dpi: Option<f64>,
+    /// Draws a tripod of the x, y and z axes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub axes: bool,
+    /// Draws a scale bar.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scale_bar: bool,
+    /// The length that the scale bar stands for; by default a round one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub scale_bar_length: Option<f64>,
+    /// What the unit of length is called; by default what the file says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale_bar_unit: Option<String>,
+    /// Text in the corners, with `{frame}`, `{step}` and `{time}` filled in.
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "Texts::list")]
+    #[schemars(with = "Texts")]
+    pub text: Vec<Text>,
+    /// Where text stands unless it says otherwise.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text_corner: Corner,
+    /// The colour of text and lines; by default dark or light, to suit the background.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text_color: Option<Color>,
+    /// The size of text: in points with `dpi`, and otherwise in pixels. By default 8 points, or a share of the picture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1, max = 10000))]
+    pub font_size: Option<f64>,
+    /// The time of one step, which gives `{time}` in place of the file's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub time_step: Option<f64>,
+    /// What the unit of `{time}` is called; by default what the file says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_unit: Option<String>,
+    /// Draws lines around shapes, and where one passes in front of another.
+    #[serde(skip_serializing_if = "is_default")]
+    pub outline: bool,
+    /// The width of those lines in pixels; by default a share of the picture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0.25, max = 100))]
+    pub outline_width: Option<f64>,
+    /// Their colour; by default nearly black.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outline_color: Option<Color>,
     #[doc(hidden)]
     #[serde(skip)]
     pub _non_exhaustive: (),
@@ -180,6 +228,13 @@ pub enum Integrator {
     Ao,
 }
 
+impl Image {
+    /// The width and height of the whole picture.
+    pub fn size(&self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+}
+
 impl Default for Image {
     fn default() -> Self {
         Self {
@@ -196,6 +251,20 @@ impl Default for Image {
             denoise: false,
             bit_depth: 8,
             quality: 92,
+            dpi: None,
+            axes: false,
+            scale_bar: false,
+            scale_bar_length: None,
+            scale_bar_unit: None,
+            text: Vec::new(),
+            text_corner: Corner::TopLeft,
+            text_color: None,
+            font_size: None,
+            time_step: None,
+            time_unit: None,
+            outline: false,
+            outline_width: None,
+            outline_color: None,
             _non_exhaustive: (),
         }
     }

@@ -1,6 +1,6 @@
 use spherule::{
     glam::Vec4,
-    internals::figure::{Legend, Overlay},
+    output::{Legend, Overlay},
     scene::ColorMap,
     stage::color::from_srgb8,
 };
@@ -11,13 +11,10 @@ fn legend(label: &str, range: [f64; 2]) -> Legend {
 
 /// The overlay on a transparent picture, row by row.
 fn painted(legends: &[Legend], width: u32, height: u32) -> Vec<Vec<Vec4>> {
-    let overlay = Overlay::new(legends, width, height);
-    let pixel = |x: u32, y: u32| {
-        let mut pixel = Vec4::ZERO;
-        overlay.blend(x, y, &mut pixel);
-        pixel
-    };
-    (0..height).map(|y| (0..width).map(|x| pixel(x, y)).collect()).collect()
+    let painted = Overlay::default().paint(legends, [width, height]);
+    let mut rows = vec![vec![Vec4::ZERO; width as usize]; height as usize];
+    (0..).zip(&mut rows).for_each(|(y, row)| painted.blend(0, y, row));
+    rows
 }
 
 #[test]

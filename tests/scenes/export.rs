@@ -7,7 +7,11 @@ use spherule::{
 };
 use std::{fs, path::Path};
 
-const MANUAL: &str = concat!(include_str!("../../docs/scenes.md"), include_str!("../../docs/figures.md"));
+const MANUAL: &str = concat!(
+    include_str!("../../docs/scenes.md"),
+    include_str!("../../docs/figures.md"),
+    include_str!("../../docs/annotations.md")
+);
 const SMALL: [&str; 3] = ["image.width=24", "image.height=16", "render.samples=2"];
 
 fn exported(scene: &Scene, folder: &Path) -> Scene {

@@ -3,7 +3,7 @@
 use super::{
     enclosure,
     session::Session,
-    shown::Shown,
+    shown::{Loaded, Shown},
     state::{State, Window},
 };
 use crate::{
@@ -73,8 +73,12 @@ fn rough(session: &Session, shown: &Shown) -> Result<Picture> {
         let [x, y, width, height] = crop.map(shrunk);
         [x.min(size[0] - width), y.min(size[1] - height), width, height]
     });
-    // A colour bar's text does not shrink with the picture.
-    let look = Look { legends: Vec::new(), crop, ..draft(&finished(shown), ROUGH_QUALITY) };
+    let mut look = Look { outline: None, crop, ..draft(&finished(shown), ROUGH_QUALITY) };
+    if look.overlay.is_empty() {
+        // The text of a colour bar by itself does not shrink with the picture.
+        look.legends.clear();
+    }
+    look.overlay.scale(shrink as f32);
     let mut film = look.film(size, Tile::Size(32, 16))?;
     let renderer = shown.renderer(simd)?;
     renderer.render(&mut film, 1);
@@ -116,6 +120,7 @@ impl Refiner {
         let renderer = shown.renderer(machine.simd)?;
         let tile = machine.tile.unwrap_or(Tile::for_samples(4));
         let mut film = look.film(shown.size, tile)?;
+        session.pool.install(|| renderer.outline_unless(&mut film, &|| !shown.is_current()));
         let mut goals = Goals::new(&film, goal, shown.loaded.scene.render.adaptive);
         let watch = |_| if shown.is_current() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         let mut samples = 0;
@@ -164,7 +169,10 @@ impl Refiner {
 
 /// The look of the picture that the copied command writes.
 fn finished(shown: &Shown) -> Look {
-    Look { crop: shown.crop, layers: false, ..Look::new(&shown.loaded.scene.image, &shown.loaded.legends) }
+    let Loaded { scene, legends, annotations, .. } = &*shown.loaded;
+    let [width, height] = shown.size;
+    let image = scene::Image { width, height, crop: shown.crop, layers: false, ..scene.image.clone() };
+    Look::annotated(&image, legends, annotations, &shown.camera)
 }
 
 fn draft(look: &Look, quality: u8) -> Look {

@@ -1,7 +1,12 @@
 //! What a picture shows.
 
 use crate::{
-    Result, SimdLevel, World, figure::Legend, render::Renderer, render::Settings, scene::Scene, stage::Camera,
+    Result, SimdLevel, World,
+    output::{Annotations, Legend},
+    render::Renderer,
+    render::Settings,
+    scene::Scene,
+    stage::Camera,
 };
 use std::sync::{
     Arc,
@@ -18,6 +23,7 @@ pub struct Loaded {
     pub camera: Camera,
     pub settings: Settings,
     pub legends: Vec<Legend>,
+    pub annotations: Annotations,
 }
 
 impl Loaded {

@@ -62,18 +62,20 @@ impl Watcher {
             return self.build(args, loader, old.scene.clone());
         }
         let camera = self.loader.insert(loader).camera(self.frame)?;
-        Ok(Loaded { frame: self.frame, camera, ..old.clone() })
+        let mut loaded = Loaded { frame: self.frame, camera, ..old.clone() };
+        loaded.annotations.set_frame(self.frame);
+        Ok(loaded)
     }
 
     fn build(&mut self, args: &Args, mut loader: Loader, scene: Arc<Scene>) -> Result<Loaded> {
         let shot = loader.still_at(self.frame);
         loader.inputs().iter().for_each(|file| self.watch(file));
-        let Shot { stage, camera, legends } = shot?;
+        let Shot { stage, camera, legends, annotations } = shot?;
         let settings = loader.settings();
         self.keep_notices(args, loader.take_notices());
         let world = Arc::new(World::compile(stage)?);
         self.loader = Some(loader);
-        Ok(Loaded { scene, frame: self.frame, world, camera, settings, legends })
+        Ok(Loaded { scene, frame: self.frame, world, camera, settings, legends, annotations })
     }
 
     fn keep_notices(&mut self, args: &Args, notices: Vec<Notice>) {

@@ -9,7 +9,6 @@ pub(super) fn between(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
     if !span.is_normal() {
         return Vec::new();
     }
-    let power_of = |value: f64| libm::floor(libm::log10(value) + 1e-9) as i32;
     let multiples = |(digit, power): (f64, i32)| {
         // The slack takes in an end that was rounded to single precision.
         let step = digit * libm::exp10(power.into());
@@ -32,6 +31,35 @@ pub(super) fn between(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
     let scientific = written(power_of(first.abs().max(last.abs()) * step));
     let is_plain = longest(&plain) <= longest(&scientific).max(Some(LONGEST_PLAIN));
     values.iter().copied().zip(if is_plain { plain } else { scientific }).collect()
+}
+
+/// The greatest 1, 2 or 5 times a power of ten that is no more than `most`.
+pub(super) fn round_down(most: f64) -> f64 {
+    let unit = libm::exp10(power_of(most).into());
+    [5.0, 2.0].into_iter().find(|digit| digit * unit <= most).unwrap_or(1.0) * unit
+}
+
+/// The power of ten of the first of `value`'s six leading digits, and that of the last which is not zero.
+pub(super) fn powers(value: f64) -> [i32; 2] {
+    let written = format!("{:.5e}", value.abs());
+    let Some((digits, first)) = written.split_once('e') else { return [0; 2] };
+    let first: i32 = first.parse().unwrap_or(0);
+    [first, first + 2 - digits.trim_end_matches('0').len() as i32]
+}
+
+/// Whether `value` is written with no power of ten.
+pub(super) fn is_plain(value: f64) -> bool {
+    value == 0.0 || (-4..9).contains(&powers(value)[0])
+}
+
+/// `value` to six digits, without zeros at the end of its decimals.
+pub(super) fn number(value: f64) -> String {
+    let [first, last] = powers(value);
+    text(value, if is_plain(value) { 0 } else { first }, last)
+}
+
+fn power_of(value: f64) -> i32 {
+    libm::floor(libm::log10(value) + 1e-9) as i32
 }
 
 /// `value` as a multiple of ten to the `exponent`, down to the digit for ten to the `last`.
