@@ -32,6 +32,7 @@ pub(super) struct Known {
     is_trace: bool,
     polymers: OnceLock<Polymers>,
     warnings: Mutex<Vec<Notice>>,
+    scale_notices: Mutex<Vec<Notice>>,
 }
 
 impl<'a> Context<'a> {
@@ -62,6 +63,11 @@ impl<'a> Context<'a> {
         self.known.polymers.get_or_init(|| Polymers::of(self, self.known.is_trace))
     }
 
+    /// Tells of a scale, which other frames of a movie may yet change.
+    pub fn tell_scale(&self, notice: Notice) {
+        self.known.scale_notices.lock().unwrap_or_else(PoisonError::into_inner).push(notice);
+    }
+
     pub fn warn(&self, warning: String) {
         self.known.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(Notice::Warning(warning));
     }
@@ -71,6 +77,10 @@ impl Known {
     pub fn of(fixed: &Fixed) -> Self {
         let spacing = fixed.spacing.map_or_else(OnceLock::new, OnceLock::from);
         Self { spacing, is_trace: fixed.is_trace == Some(true), ..Self::default() }
+    }
+
+    pub fn take_scale_notices(&self) -> Vec<Notice> {
+        std::mem::take(&mut self.scale_notices.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub fn into_warnings(self) -> Vec<Notice> {

@@ -64,6 +64,7 @@ impl Drawing<'_> {
         let overrides = Overrides::new(context, &mut self.figure.notices)?;
         let mut sizes = Sizes::new(context, &overrides);
         let fixed = self.figure.fixed.of_layer(&layer.name);
+        styles::make_room(context, &mut sizes, &mut Told { fixed, notes: self.notes });
         let scheme = Scheme::new(context, colored, layer.material.is_some(), fixed)?;
         let glossy = *fixed.glossy.get_or_insert(frame.spheres.len() * self.copies.count() <= MOST_GLOSSY);
         let finish = layer.material.clone().unwrap_or_else(|| palette::finish(glossy));

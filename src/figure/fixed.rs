@@ -5,6 +5,7 @@ use super::{
     scale::{self, MOST_CLASSES},
     scheme::Coloring,
     spacing::Spacing,
+    styles::Magnitudes,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
@@ -47,6 +48,12 @@ pub struct Fixed {
     pub(super) surface_step: Option<f32>,
     /// The level of the isosurface.
     pub(super) iso: Option<f64>,
+    /// The factor on spheres that lets their arrows show.
+    pub(super) room_for_arrows: Option<f32>,
+    /// The length of the arrow of a long vector.
+    pub(super) arrow_length: Option<f64>,
+    #[serde(skip_serializing_if = "Magnitudes::is_empty")]
+    pub(super) magnitudes: Magnitudes,
     /// What the other styles of the file have settled for themselves.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     layers: BTreeMap<String, Self>,
@@ -80,6 +87,9 @@ impl Fixed {
         self.surface_unit = self.surface_unit.or(other.surface_unit);
         self.surface_step = self.surface_step.into_iter().chain(other.surface_step).reduce(f32::max);
         self.iso = self.iso.or(other.iso);
+        self.room_for_arrows = self.room_for_arrows.or(other.room_for_arrows);
+        self.arrow_length = self.arrow_length.or(other.arrow_length);
+        self.magnitudes.widen(&other.magnitudes);
         other.layers.iter().for_each(|(name, other)| self.of_layer(name).widen(other));
     }
 

@@ -34,6 +34,7 @@ mod select;
 mod selection;
 mod sizes;
 mod spacing;
+mod steady;
 mod styles;
 mod water;
 
@@ -43,6 +44,7 @@ pub use cut::CutForm;
 pub(crate) use file_radii::settle as settle_radii;
 pub use fixed::Fixed;
 pub use legend::Legend;
+pub(crate) use steady::Steadier;
 
 use crate::{
     Notice, Result,
@@ -145,7 +147,8 @@ pub fn draw(
         *figure.fixed.shows_cell.get_or_insert_with(|| cell::belongs_in_picture(&context))
             && !cell::is_stretched_by_strays(&frame)
     };
-    if style.cell.unwrap_or_else(|| frame.cell.is_some() && cell_belongs()) {
+    // A fitted frame's cell tumbles.
+    if style.cell.unwrap_or_else(|| frame.cell.is_some() && given.steady.fit.is_none() && cell_belongs()) {
         cell::draw(&frame, style, stage).at(&["cell"])?;
     }
     let first = stage.parts.len();
@@ -214,6 +217,7 @@ pub fn draw(
     notes.extend(identity::elements_note(&frame).filter(|_| known.spacing.get().is_some_and(|spacing| spacing.atomic)));
     figure.tell_once(notes);
     figure.fixed.spacing = known.spacing.get().copied();
+    figure.scale_notices.extend(known.take_scale_notices().into_iter().inspect(|it| figure.notices.push(it.clone())));
     figure.notices.extend(known.into_warnings());
     figure.focus = focus.map(Focus::into_part);
 

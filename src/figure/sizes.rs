@@ -21,8 +21,10 @@ const JOINT: f32 = 1.01;
 /// How to find each particle's radius.
 pub(super) struct Sizes {
     source: Source,
-    overrides: Lookup<f32>,
-    scale: f32,
+    /// The radii that the tables of overrides give.
+    pub overrides: Lookup<f32>,
+    /// A factor on every radius.
+    pub scale: f32,
     /// The radius of the sticks, if there are any.
     pub stick: f32,
     /// Says so if the radius is estimated.

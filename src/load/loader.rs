@@ -6,7 +6,7 @@ use super::{
     lighting,
     materials::{MaterialTable, Pictures},
     meshes::Models,
-    particles::{ParticleFile, Purpose, Sources},
+    particles::{ParticleFile, Purpose, Sources, shows_particles},
     resting::Resting,
     shapes,
 };
@@ -16,7 +16,7 @@ use crate::{
     overlay::Annotations,
     render::{Integrator, Settings},
     scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Particles, Scene},
-    stage::{self, Camera, Part, Shapes, Stage},
+    stage::{self, Camera, Part, Stage},
 };
 use std::{
     collections::BTreeSet,
@@ -107,7 +107,7 @@ impl Contents {
     }
 
     pub fn has_particles(&self) -> bool {
-        self.particles().iter().any(|part| matches!(part.shapes, Shapes::Cloud(_)))
+        self.particles().iter().any(shows_particles)
     }
 }
 

@@ -6,14 +6,14 @@ use super::{
     framing::{self, Layout, Survey},
     loader::{Contents, Extract},
     materials::MaterialTable,
-    particles::{ParticleFile, Purpose},
+    particles::{ParticleFile, Purpose, shows_particles},
     reach,
 };
 use crate::{
     Result,
     figure::Fixed,
     scene::KeyError,
-    stage::{Part, Shapes, Stage},
+    stage::{Part, Stage},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -186,7 +186,7 @@ impl Loader {
 impl Measured {
     /// Makes room in `survey` for `parts`, and measures them.
     fn new(survey: &mut Survey, parts: &[Part]) -> Self {
-        let clouds = parts.iter().filter(|part| matches!(part.shapes, Shapes::Cloud(_)));
+        let clouds = parts.iter().filter(|part| shows_particles(part));
         Self { reach: survey.include(parts), particles: clouds.map(|part| part.shapes.count()).sum() }
     }
 

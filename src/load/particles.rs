@@ -3,10 +3,10 @@
 use super::{check_file, materials::MaterialTable, selection_check::SelectionCheck};
 use crate::{
     Error, Notice, Result,
-    figure::{self, Annotations, CutForm, Figure, Fixed},
-    formats::particles::{self, Frame, FrameSource, Wanted},
-    scene::{KeyError, Particles},
-    stage::{Shapes, Stage},
+    figure::{self, Annotations, CutForm, Facts, Figure, Fixed, Occasion, Sight, Steadier},
+    formats::particles::{self, Frame, FrameSource, Paired, Wanted},
+    scene::{Ellipsoids, ID_COLUMN, IMAGE_COLUMNS, KeyError, MOLECULE_COLUMNS, Particles},
+    stage::{Part, Shapes, Stage},
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -32,9 +32,16 @@ pub(super) struct ParticleFile {
     /// Whether the frame at which it rests is kept for the next stage.
     pub keeps: bool,
     kept: Option<Frame>,
+    steadier: Steadier,
     /// The radii, colours and range that the surveyed frames have settled.
     pub fixed: Fixed,
     pub cut_form: CutForm,
+    /// Who looks at the next frame, in the scene's coordinates.
+    pub sight: Sight,
+    /// What to frame of the frame drawn last, if it has a focus.
+    pub focus: Option<Part>,
+    /// Those of the frame drawn last, if its sight was [`Sight::Counted`].
+    pub facts: Facts,
     check: SelectionCheck,
     /// Whether any surveyed frame showed a particle.
     has_drawn: bool,
@@ -82,8 +89,12 @@ impl ParticleFile {
             frames: None,
             keeps: false,
             kept: None,
+            steadier: Steadier::default(),
             fixed: Fixed::default(),
             cut_form: CutForm::default(),
+            sight: Sight::default(),
+            focus: None,
+            facts: Facts::default(),
             check: SelectionCheck::default(),
             has_drawn: false,
             notices: Vec::new(),
@@ -153,31 +164,39 @@ impl ParticleFile {
         table: &mut MaterialTable,
         stage: &mut Stage,
     ) -> Result<Annotations, KeyError> {
-        let frame = self.read_or_reuse(given, index).map_err(|error| of_source(given, error))?;
+        let frame = self.read_or_reuse(given, index, purpose)?;
         self.size = frame.spheres.len();
         let first_part = stage.parts.len();
         let mut figure = match purpose {
-            Purpose::Still => draw_figure(frame, given, None, self.cut_form, table, stage),
+            Purpose::Still => draw_figure(frame, given, self.occasion(given, None), table, stage),
             Purpose::Survey => self.draw_for_survey(frame, given, table, stage),
-            Purpose::Movie => draw_figure(frame, given, Some(&self.fixed), self.cut_form, table, stage),
+            Purpose::Movie => draw_figure(frame, given, self.occasion(given, Some(&self.fixed)), table, stage),
         }?;
         let parts = &mut stage.parts[first_part..];
         if purpose == Purpose::Survey {
             self.fixed.widen(&figure.fixed);
             figure.notices.retain(|notice| !figure.scale_notices.contains(notice));
-            self.has_drawn |= parts.iter().any(|part| matches!(part.shapes, Shapes::Cloud(_)));
+            self.has_drawn |= parts.iter().any(shows_particles);
         }
         let transform = given.transform.affine();
-        for copy in parts.iter_mut().flat_map(|part| &mut part.placements) {
+        for copy in parts.iter_mut().chain(&mut figure.focus).flat_map(|part| &mut part.placements) {
             copy.transform = transform * copy.transform;
         }
         if purpose != Purpose::Still {
-            // A note that only counts differently is not repeated for every frame.
-            let wording = |note: &Notice| note.text().chars().filter(|letter| letter.is_alphabetic()).collect();
-            figure.notices.retain(|notice| !notice.is_note() || self.noted.insert(wording(notice)));
+            figure.notices.retain(|notice| is_news(&mut self.noted, notice));
         }
         self.notices.extend(figure.notices);
+        self.focus = figure.focus;
+        self.facts = figure.facts;
         Ok(figure.annotations)
+    }
+
+    fn occasion<'a>(&self, given: &Particles, fixed: Option<&'a Fixed>) -> Occasion<'a> {
+        let sight = match self.sight {
+            Sight::From(eye) => Sight::From(given.transform.affine().inverse().transform_point3(eye)),
+            sight => sight,
+        };
+        Occasion { fixed, cut_form: self.cut_form, sight }
     }
 
     /// Draws strictly until some frame has matched every selection and override, and leniently where that fails.
@@ -190,14 +209,15 @@ impl ParticleFile {
     ) -> Result<Figure, KeyError> {
         let lenient = Fixed::default();
         if self.check.has_passed() || frame.spheres.is_empty() {
-            return draw_figure(frame, given, Some(&lenient), self.cut_form, table, stage);
+            return draw_figure(frame, given, self.occasion(given, Some(&lenient)), table, stage);
         }
         let style = &given.style;
         let selects = style.select.is_some() || style.hide.is_some() || style.hide_water == Some(true);
-        let spare = (selects || !style.cut.is_empty()).then(|| frame.clone());
+        let picks = !given.show.is_empty() || given.focus.is_some() || given.labelling.label.is_some();
+        let spare = (selects || picks || !style.cut.is_empty()).then(|| frame.clone());
         let parts_before = stage.parts.len();
         let materials_before = stage.materials.len();
-        match (draw_figure(frame, given, None, self.cut_form, table, stage), spare) {
+        match (draw_figure(frame, given, self.occasion(given, None), table, stage), spare) {
             (Ok(mut figure), _) => {
                 self.check.add_success(figure.notices.extract_if(.., |notice| !notice.is_note()).collect());
                 Ok(figure)
@@ -205,7 +225,7 @@ impl ParticleFile {
             (Err(failure), Some(frame)) => {
                 stage.parts.truncate(parts_before);
                 stage.materials.truncate(materials_before);
-                let figure = draw_figure(frame, given, Some(&lenient), self.cut_form, table, stage)?;
+                let figure = draw_figure(frame, given, self.occasion(given, Some(&lenient)), table, stage)?;
                 self.check.add_failure(failure);
                 Ok(figure)
             }
@@ -217,33 +237,75 @@ impl ParticleFile {
         self.source.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn read_or_reuse(&mut self, given: &Particles, index: usize) -> Result<Frame> {
+    fn read_or_reuse(&mut self, given: &Particles, index: usize, purpose: Purpose) -> Result<Frame, KeyError> {
         if let Some(frame) = self.kept.as_ref().filter(|_| self.rests(given, index)) {
             return Ok(frame.clone());
         }
-        let frame = self.read(given, index)?;
-        if self.keeps && self.rests(given, index) {
+        let frame = self.read(given, index, purpose)?;
+        // A still with a focus is drawn twice.
+        if (self.keeps || given.focus.is_some()) && self.rests(given, index) {
             self.kept = Some(frame.clone());
+        }
+        if self.rests(given, index) || !self.keeps && given.focus.is_none() {
+            self.steadier.forget();
         }
         Ok(frame)
     }
 
-    fn read(&mut self, given: &Particles, index: usize) -> Result<Frame> {
-        let wanted = Wanted { columns: given.columns(), ..Wanted::default() };
-        if let Some(pinned) = given.frame {
-            return self.source().frame(pinned, &wanted);
-        }
-        // Counting frames passes over the whole file, so it waits until a frame turns out to be missing.
-        let held = |count: usize| index.min(count.saturating_sub(1));
-        let read = self.source().frame(self.frames.map_or(index, held), &wanted);
-        match read {
-            Err(error) if index > 0 && self.frames.is_none() => match self.frame_count(given) {
-                Ok(count) if index >= count => self.source().frame(held(count), &wanted),
-                _ => Err(error),
-            },
-            read => read,
-        }
+    /// The steadied frame that the table shows at `index`.
+    fn read(&mut self, given: &Particles, index: usize, purpose: Purpose) -> Result<Frame, KeyError> {
+        let Self { source, frames, steadier, notices, .. } = self;
+        let mut source = source.lock().unwrap_or_else(PoisonError::into_inner);
+        let wanted = wanted(given);
+        let mut own = Vec::new();
+        let mut at = given.frame.unwrap_or_else(|| frames.map_or(index, |count| index.min(count.saturating_sub(1))));
+        let frame = loop {
+            let mut read = |at: usize| match frames.is_none_or(|count| at < count).then(|| source.frame(at, &wanted)) {
+                Some(Ok(frame)) => Ok(Some(frame)),
+                // Counting frames passes over the whole file, so it waits until a frame turns out to be missing.
+                Some(Err(error)) => match (at > 0 && given.frame != Some(at)).then(|| source.frame_count()) {
+                    Some(Ok(count)) if at >= count => {
+                        *frames = Some(count);
+                        Ok(None)
+                    }
+                    _ => Err(of_source(given, error)),
+                },
+                None => Ok(None),
+            };
+            match (steadier.frame(given, at, purpose == Purpose::Still, &mut read, &mut own)?, *frames) {
+                (Some(frame), _) => break frame,
+                (None, Some(count @ 1..)) if given.frame.is_none() && at >= count => at = count - 1,
+                // The reader says why it has no such frame.
+                (None, _) => break source.frame(at, &wanted).map_err(|error| of_source(given, error))?,
+            }
+        };
+        own.retain(|notice| purpose == Purpose::Still || is_news(&mut self.noted, notice));
+        notices.extend(own);
+        Ok(frame)
     }
+}
+
+/// Whether `part` is more than the edges of a cell, or bonds.
+pub(super) fn shows_particles(part: &Part) -> bool {
+    !matches!(part.shapes, Shapes::Sticks(_))
+}
+
+/// A note that only counts differently is not repeated for every frame of a movie.
+fn is_news(noted: &mut BTreeSet<String>, notice: &Notice) -> bool {
+    !notice.is_note() || noted.insert(notice.text().chars().filter(|letter| letter.is_alphabetic()).collect())
+}
+
+/// The columns to read. Image flags cost nothing in a file without molecules, nor quaternions in one without shapes.
+fn wanted(given: &Particles) -> Wanted {
+    let of_molecules = (given.steady.whole != Some(false)).then(|| Paired {
+        columns: IMAGE_COLUMNS.into_iter().chain([ID_COLUMN]).map(str::to_owned).collect(),
+        beside: MOLECULE_COLUMNS.map(str::to_owned).into(),
+    });
+    let of_shapes = given.styles().map(|style| Paired {
+        columns: style.ellipsoids.quaternions().into_iter().flat_map(|(names, _)| names).collect(),
+        beside: Ellipsoids::shapes(&style).concat(),
+    });
+    Wanted { columns: given.columns(), paired: of_shapes.chain(of_molecules).collect(), ..Wanted::default() }
 }
 
 /// An error of reading. Data in memory has no file to name, so its key stands for it.
@@ -254,19 +316,11 @@ fn of_source(given: &Particles, error: Error) -> KeyError {
 fn draw_figure(
     frame: Frame,
     given: &Particles,
-    fixed: Option<&Fixed>,
-    cut_form: CutForm,
+    occasion: Occasion,
     table: &mut MaterialTable,
     stage: &mut Stage,
 ) -> Result<Figure, KeyError> {
     let material = given.material.as_ref().map(|material| table.resolve(material)).transpose()?;
     let mut resolve = |material: &_| table.resolve(material).map_err(|fault| fault.error);
-    figure::draw(
-        frame,
-        given,
-        material,
-        &mut resolve,
-        figure::Occasion { fixed, cut_form, ..Default::default() },
-        stage,
-    )
+    figure::draw(frame, given, material, &mut resolve, occasion, stage)
 }

@@ -154,9 +154,11 @@ fn of_shapes(shapes: &Shapes, core: Option<Core>, directions: &[DVec3], radius_s
         let row = direction.as_vec3().extend(direction.length() as f32 * radius_scale);
         (0..4).for_each(|axis| axes[axis][lane] = row[axis]);
     }
-    let of_run = |run: Range<usize>| match (shapes, core) {
-        (Shapes::Cloud(cloud), Some(core)) => of_list(cloud, run.filter(|&at| !core.misses(&cloud[at])), &axes),
-        _ => match_list!(shapes, list: L => of_list::<L>(list, run, &axes)),
+    let of_run = |run: Range<usize>| match shapes.spheres().zip(core) {
+        Some((spheres, core)) => {
+            match_list!(shapes, list: L => of_list::<L>(list, run.filter(|&at| !core.misses(&spheres[at])), &axes))
+        }
+        None => match_list!(shapes, list: L => of_list::<L>(list, run, &axes)),
     };
     if shapes.count() <= parallel::RUN {
         return of_run(0..shapes.count());

@@ -63,7 +63,7 @@ impl<'a> Subject<'a> {
         if camera.frame_outliers {
             return self;
         }
-        let cores = parallel::each(self.parts, |part| cloud_of(part).and_then(Core::of));
+        let cores = parallel::each(self.parts, |part| part.shapes.spheres().and_then(Core::of));
         if cores.iter().all(Option::is_none) {
             return self;
         }
@@ -80,7 +80,7 @@ impl<'a> Subject<'a> {
         let bounds = self.bounds(1.0);
         let outside = |(part, core): (&Part, &Option<Core>)| {
             let transform = part.placements.first()?.transform;
-            let far = core.as_ref()?.outliers(cloud_of(part)?);
+            let far = core.as_ref()?.outliers(part.shapes.spheres()?);
             let places = far.iter().map(|it| transform.transform_point3(part.origin + outliers::place(it).as_dvec3()));
             Some(places.filter(|&place| place.max(bounds.min).min(bounds.max) != place).count())
         };
@@ -152,8 +152,4 @@ impl Single<'_> {
         let is_hollow = matches!(self, Self::Volume(_)) || matches!(self, Self::Sphere(sphere) if sphere.radius < 0.0);
         is_ground || (is_hollow && own.union(*rest) == own)
     }
-}
-
-fn cloud_of(part: &Part) -> Option<&[[f32; 4]]> {
-    if let Shapes::Cloud(cloud) = &part.shapes { Some(cloud) } else { None }
 }

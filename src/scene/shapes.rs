@@ -336,9 +336,14 @@ impl Particles {
 
     /// The names that may be numeric columns, which a reader must not skip.
     pub fn columns(&self) -> Vec<String> {
-        let shown = self.show.iter().flat_map(|show| show.over(&self.style).columns()).collect();
+        let styled = self.styles().flat_map(|style| style.columns()).collect();
         let focus = self.focus.iter().flat_map(|focus| [focus.columns(), vec![super::RESIDUE_COLUMN.into()]].concat());
-        [self.style.columns(), shown, focus.collect(), self.steady.columns(), self.labelling.columns()].concat()
+        [styled, focus.collect(), self.steady.columns(), self.labelling.columns()].concat()
+    }
+
+    /// The keys of the table, and then those of each `show` over them.
+    pub(crate) fn styles(&self) -> impl Iterator<Item = Style> {
+        [self.style.clone()].into_iter().chain(self.show.iter().map(|show| show.over(&self.style)))
     }
 
     /// The files that it names.

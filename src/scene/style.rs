@@ -89,6 +89,9 @@ pub struct Style {
     /// How vectors are drawn.
     #[serde(flatten)]
     pub arrows: super::Arrows,
+    /// Which columns make particles ellipsoids.
+    #[serde(flatten)]
+    pub ellipsoids: super::Ellipsoids,
     /// Leaves out water molecules.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hide_water: Option<bool>,

@@ -193,6 +193,17 @@ impl Shapes {
 
     /// What `spherule info` calls them.
     pub(crate) fn plural(&self) -> &'static str {
-        match_list!(self, _: L => L::PLURAL)
+        match self {
+            Self::Quadrics(quadrics) => quadrics.form.plural(),
+            _ => match_list!(self, _: L => L::PLURAL),
+        }
+    }
+
+    /// The centre and about the radius of each, if they stand for particles.
+    pub(crate) fn spheres(&self) -> Option<&[[f32; 4]]> {
+        match self {
+            Self::Cloud(spheres) | Self::Quadrics(super::Quadrics { spheres, .. }) => Some(spheres),
+            _ => None,
+        }
     }
 }

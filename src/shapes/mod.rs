@@ -11,6 +11,7 @@ mod list;
 mod mesh;
 mod obstacle;
 mod quad;
+mod quadric;
 mod sphere;
 mod sweep;
 mod triangle;
@@ -26,6 +27,7 @@ pub(crate) use list::{
 pub use mesh::Mesh;
 pub(crate) use obstacle::{Obstacle, free_distance};
 pub(crate) use quad::Quad;
+pub use quadric::{Form, Quadrics};
 pub use sphere::Cloud;
 pub(crate) use sphere::{MovingSphere, Sphere, sphere_patch, sphere_roots};
 pub(crate) use sweep::Sweep;
@@ -46,7 +48,9 @@ macro_rules! with_shape_lists {
             /// Capsules.
             Sticks,
             /// Triangles.
-            Mesh
+            Mesh,
+            /// Ellipsoids, cylinders or cones.
+            Quadrics
         }
     };
 }

@@ -11,7 +11,7 @@ mod picture;
 
 pub use crate::{
     math::Bounds,
-    shapes::{Shapes, types::*},
+    shapes::{Form, Shapes, types::*},
     world::SharedStage,
 };
 pub use camera::{Camera, FieldOfView, Projection};

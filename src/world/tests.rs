@@ -7,7 +7,7 @@ use crate::{
     bvh::{Beams, NO_HIT, Query, Rays},
     math::{Column, Task, WAVE, Width, kernel},
     shading::{Points, lights::FAR},
-    stage::{self, Material, Mesh, Part, Placement, Shapes, Stage, Sticks},
+    stage::{self, Form, Material, Mesh, Part, Placement, Quadrics, Shapes, Stage, Sticks},
 };
 use crate::{shading::Lens, stage::Camera};
 use bytemuck::zeroed_box;
@@ -100,6 +100,19 @@ fn brute_force(stage: &Stage, (origin, direction): Line) -> Option<f64> {
         let solved = glam::DMat3::from_cols(u, v, -direction).inverse() * (origin - corner);
         (solved.x >= 0.0 && solved.y >= 0.0 && inside(solved.x, solved.y)).then_some(solved.z)
     }
+    /// Its radius goes from 1 at z = -1 to `top` at z = 1.
+    fn frustum((origin, direction): Line, top: f64) -> impl Iterator<Item = f64> {
+        let radius = move |z: f64| 1.0 + (top - 1.0) * (z + 1.0) / 2.0;
+        let from = origin.with_z(radius(origin.z));
+        let along = direction.with_z((top - 1.0) / 2.0 * direction.z);
+        let product = |a: DVec3, b: DVec3| a.x * b.x + a.y * b.y - a.z * b.z;
+        let side = roots(product(along, along), product(from, along), product(from, from));
+        let caps = [-1.0, 1.0].into_iter().filter_map(move |z| {
+            let t = (z - origin.z) / direction.z;
+            ((origin + direction * t).truncate().length() <= radius(z)).then_some(t)
+        });
+        side.into_iter().filter(move |t| (origin.z + direction.z * t).abs() <= 1.0).chain(caps)
+    }
     let mut hits: Vec<f64> = Vec::new();
     let line = (origin, direction);
     hits.extend(
@@ -121,6 +134,17 @@ fn brute_force(stage: &Stage, (origin, direction): Line) -> Option<f64> {
                 let [a, b, c] = corners.map(|corner| DVec3::from(mesh.positions[corner as usize]));
                 flat(line, a, b - a, c - a, |u, v| u + v <= 1.0)
             })),
+            Shapes::Quadrics(Quadrics { form, spheres, axes, _non_exhaustive: () }) => {
+                for (sphere, &[x, y, z]) in spheres.iter().zip(axes) {
+                    let to_unit = (glam::Mat3::from_cols(x, y, z) * sphere[3]).as_dmat3().inverse();
+                    let line = (to_unit * (origin - Vec3::from_slice(sphere).as_dvec3()), to_unit * direction);
+                    match form {
+                        Form::Ellipsoid => hits.extend(ball(line, DVec3::ZERO, 1.0)),
+                        Form::Cylinder => hits.extend(frustum(line, 1.0)),
+                        Form::Cone => hits.extend(frustum(line, 0.0)),
+                    }
+                }
+            }
             Shapes::Sticks(Sticks { ends, radius, _non_exhaustive: () }) => {
                 for [from, to] in ends.iter().map(|ends| ends.map(DVec3::from)) {
                     let axis = (to - from).normalize();
@@ -140,6 +164,21 @@ fn brute_force(stage: &Stage, (origin, direction): Line) -> Option<f64> {
     hits.into_iter().filter(|t| *t > 0.0).min_by(f64::total_cmp)
 }
 
+/// Quadrics of the `form` with that number, turned and stretched at random.
+fn quadrics(form: usize, spheres: Vec<[f32; 4]>, random: &mut Pcg32) -> Shapes {
+    let axes = |_| {
+        let turn = DQuat::from_scaled_axis(in_cube(random) * 3.0);
+        DVec3::AXES.map(|axis| (turn * axis * random.random_range(0.1..1.0)).as_vec3())
+    };
+    let axes = spheres.iter().map(axes).collect();
+    Shapes::Quadrics(Quadrics {
+        form: [Form::Ellipsoid, Form::Cylinder, Form::Cone][form],
+        spheres,
+        axes,
+        _non_exhaustive: (),
+    })
+}
+
 /// Shapes of all kinds around `middle`: coincident, nested, huge, tiny and of no size.
 fn clutter(random: &mut Pcg32, middle: DVec3, unit: f64) -> Stage {
     let mut stage = empty_stage();
@@ -156,7 +195,7 @@ fn clutter(random: &mut Pcg32, middle: DVec3, unit: f64) -> Stage {
     stage.spheres.extend(
         random.random_bool(0.5).then(|| stage::Sphere::new(middle - DVec3::Y * 1001.0 * unit, 1000.0 * unit, 0)),
     );
-    for kind in 0..3 {
+    for kind in 0..6 {
         let points: Vec<Vec3> = (0..count(random)).map(|_| in_cube(random).as_vec3()).collect();
         let mut near = |point: Vec3| point + (direction(random) * size(random) * 3.0).as_vec3();
         let shapes = match kind {
@@ -166,6 +205,11 @@ fn clutter(random: &mut Pcg32, middle: DVec3, unit: f64) -> Stage {
                 radius: 0.01,
                 _non_exhaustive: (),
             }),
+            3.. => {
+                let spheres: Vec<_> =
+                    points.iter().map(|point| point.extend(near(Vec3::ZERO).x.abs()).to_array()).collect();
+                quadrics(kind - 3, spheres, random)
+            }
             _ => Shapes::Mesh(Mesh {
                 positions: points.iter().flat_map(|point| [*point, near(*point), near(*point)]).collect(),
                 triangles: (0..points.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect(),
@@ -307,7 +351,7 @@ proptest! {
     fn a_ray_that_leaves_a_convex_shape_does_not_hit_it_again(seed in any::<u64>()) {
         let random = &mut Pcg32::seed_from_u64(seed);
         let (middle, unit) = far_place(random);
-        for kind in 0..6 {
+        for kind in 0..9 {
             // A speck draws the world's origin away from the shape, and makes a sphere near it a giant.
             let mut stage = empty_stage();
             let speck = middle + direction(random) * unit * if kind == 0 { 1.000_1 } else { random.random_range(2.0..1000.0) };
@@ -320,6 +364,7 @@ proptest! {
                 2 => stage.quads.push(stage::Quad { corner: middle - (a + b) * unit, u: a * 2.0 * unit, v: b * 2.0 * unit, material: 0 }),
                 3 => stage.parts.push(part(Shapes::Sticks(Sticks { ends: vec![[a.as_vec3(), -a.as_vec3()]], radius: 0.2, _non_exhaustive: () }), transform)),
                 4 => stage.parts.push(part(Shapes::Cloud(vec![[0.0, 0.0, 0.0, 1.0]]), transform * DAffine3::from_scale(DVec3::new(1.0, 0.1, 3.0)))),
+                6.. => stage.parts.push(part(quadrics(kind - 6, vec![[0.0, 0.0, 0.0, 1.0]], random), transform)),
                 _ => {
                     let mesh = Mesh { positions: [a, b, -a - b].map(|at| at.as_vec3()).into(), triangles: vec![[0, 1, 2]], ..Mesh::default() };
                     stage.parts.push(part(Shapes::Mesh(mesh), transform));

@@ -21,7 +21,7 @@ fn columns_radii_and_box() {
 
 #[test]
 fn only_what_is_wanted_is_kept() {
-    let wanted = Wanted { columns: vec!["VX".into(), "absent".into()], skip_labels: true };
+    let wanted = Wanted { columns: vec!["VX".into(), "absent".into()], skip_labels: true, paired: Vec::new() };
     let frame = File::sample("grains.lammpstrj").open().frame(0, &wanted).unwrap();
     assert_eq!((frame.columns.len(), &*frame.columns[0].name, frame.types), (1, "vx", None));
 }

@@ -8,6 +8,7 @@ mod export;
 mod first_release;
 mod framing;
 mod glass;
+mod glyphs;
 mod in_memory;
 mod kinds;
 mod movies;
@@ -15,6 +16,9 @@ mod outliers;
 mod overrides;
 mod resting;
 mod staging;
+mod steady;
+mod trajectories;
+mod whole;
 
 use spherule::{
     Result, World,

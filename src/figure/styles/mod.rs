@@ -3,10 +3,13 @@
 mod arrows;
 mod cartoon;
 mod ellipsoids;
+mod glyphs;
 mod polyhedra;
 mod surface;
 
+pub(super) use arrows::{Magnitudes, make_room};
 pub(super) use cartoon::secondary;
+pub(super) use glyphs::turn as turn_glyphs;
 
 use super::{Context, Fixed, model::Kept, paint::Paint, scheme::Scheme, sizes::Sizes};
 use crate::{

@@ -133,6 +133,17 @@ pub struct Wanted {
     pub columns: Vec<String>,
     /// Leaves out elements, types, chains, residues and subunits, which take four bytes a particle each.
     pub skip_labels: bool,
+    /// More columns, which most files have no use for.
+    pub paired: Vec<Paired>,
+}
+
+/// Columns that are of use only beside another.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Paired {
+    /// What to keep.
+    pub columns: Vec<String>,
+    /// A file must have one of these.
+    pub beside: Vec<String>,
 }
 
 impl Frame {
@@ -176,6 +187,14 @@ impl Frame {
 impl Wanted {
     /// Whether the numeric column `name` is to be kept.
     pub fn has_column(&self, name: &str) -> bool {
-        self.columns.iter().any(|wanted| wanted.eq_ignore_ascii_case(name))
+        let paired = self.paired.iter().flat_map(|paired| &paired.columns);
+        self.columns.iter().chain(paired).any(|wanted| wanted.eq_ignore_ascii_case(name))
+    }
+
+    /// Without the columns that are of no use in a file whose own are `names`.
+    pub(super) fn among(&self, names: &[&String]) -> Self {
+        let has = |wanted: &String| names.iter().any(|name| name.eq_ignore_ascii_case(wanted));
+        let paired = self.paired.iter().filter(|paired| paired.beside.iter().any(has)).cloned().collect();
+        Self { paired, ..self.clone() }
     }
 }

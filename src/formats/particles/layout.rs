@@ -153,6 +153,7 @@ impl Layout {
         let mut fields = fields.to_vec();
         hints.assign(&mut fields)?;
         let names: Vec<_> = fields.iter().filter(|field| field.is_offered()).map(|field| &field.name).collect();
+        let wanted = &wanted.among(&names);
         let mut builder = Builder::new(&names, wanted);
         let has_size = fields.iter().any(|field| field.role.is_size());
         let has_radius = fields.iter().any(|field| field.role == Role::Radius);

@@ -44,7 +44,7 @@ pub(super) mod xyz;
 
 pub use elements::SYMBOLS;
 pub(crate) use elements::{UNKNOWN, VIRTUAL, symbol};
-pub use frame::{Assembly, AssemblyUnit, Cell, ColorScale, Column, Frame, Labels, Wanted};
+pub use frame::{Assembly, AssemblyUnit, Cell, ColorScale, Column, Frame, Labels, Paired, Wanted};
 pub use grid::Grid;
 pub(crate) use grid::value_range;
 pub use proteins::{Proteins, ResidueId, Segment, Structure};
