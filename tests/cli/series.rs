@@ -36,8 +36,10 @@ fn a_movie_renders_again_only_what_has_changed() {
     assert_eq!(folder.counts(&movie), [0, 3]);
     write(&folder, 4);
     assert_eq!(folder.counts(&movie), [1, 3]);
-    folder.write("dump.2", "2\n\nAr 0 0 0\nAr 4 1.5 0\n");
-    assert_eq!(folder.counts(&movie), [1, 3]);
+    let before = folder.pixels("dump.00.png");
+    folder.write("dump.1", "2\n\nAr 0 0 0\nAr 2 1 2\n");
+    folder.counts(&movie);
+    assert_ne!(folder.pixels("dump.00.png"), before);
 }
 
 #[test]
