@@ -34,7 +34,7 @@ pub(super) fn stamp(loader: &Loader) -> String {
 
 /// A trajectory as it was when a movie began.
 pub(super) struct Watched {
-    /// The files of a series before its last, which may not even grow.
+    /// Up to [`BLOCKS`] of the files of a series before its last, which may not even grow.
     earlier: Vec<(PathBuf, Option<(u64, SystemTime)>)>,
     path: PathBuf,
     start: u64,
@@ -48,7 +48,8 @@ impl Watched {
     pub(super) fn new(given: &Path) -> Option<Self> {
         let mut files = series::files_of(given);
         let path = &files.pop()?;
-        let earlier = files.iter().map(|file| (file.clone(), length_and_date(file))).collect();
+        let some = files.iter().step_by(files.len() / BLOCKS as usize + 1);
+        let earlier = some.map(|file| (file.clone(), length_and_date(file))).collect();
         let file = path.metadata().ok().filter(fs::Metadata::is_file)?;
         let counts_frames = formats::detect(path).is_ok_and(formats::Format::counts_frames);
         let start = if counts_frames { COUNTING_HEADER.min(file.len()) } else { 0 };

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Result,
-    scene::{Name, Representation, Style},
+    scene::{Name, Particles, Representation, Style},
 };
 
 /// The keys of `[[particles]]` that decide how its file is read.
@@ -22,6 +22,11 @@ pub(super) struct Hints {
 }
 
 impl Hints {
+    pub fn of_table(given: &Particles) -> Self {
+        let own = Self::of(&given.style);
+        Self { skips_bonds: own.skips_bonds && given.show.is_empty(), ..own }
+    }
+
     pub fn of(style: &Style) -> Self {
         let told = style.columns.clone().unwrap_or_default();
         let roles = [

@@ -88,7 +88,7 @@ pub(crate) trait FrameSource: Send {
 
 /// Whether two tables take their frames from one file in the same way.
 pub(crate) fn are_read_alike(a: &Particles, b: &Particles) -> bool {
-    let source = |given: &Particles| (given.file.clone(), given.topology.clone(), hints::Hints::of(&given.style));
+    let source = |given: &Particles| (given.file.clone(), given.topology.clone(), hints::Hints::of_table(given));
     a.data.is_none() && b.data.is_none() && source(a) == source(b)
 }
 

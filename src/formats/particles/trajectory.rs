@@ -48,7 +48,7 @@ impl Trajectory {
 
     /// Opens the file of a `[[particles]]` table, to be read as its keys say.
     pub fn of(given: &Particles) -> Result<Self> {
-        Self::open_with(&given.file, given.topology.as_deref(), Hints::of(&given.style))
+        Self::open_with(&given.file, given.topology.as_deref(), Hints::of_table(given))
     }
 
     /// The name of the file's format.
