@@ -18,7 +18,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 /// A trajectory is known again by this many blocks, spread from its start to its end.
 const BLOCKS: u64 = 64;
 const BLOCK_LENGTH: u64 = 4096;
-/// DCD, GSD and NPY files count their frames within this many bytes, which therefore change as they grow.
+/// DCD and NPY files count their frames within this many bytes, which therefore change as they grow.
 const COUNTING_HEADER: u64 = 128;
 
 /// The fingerprint of the real paths, sizes and dates of the files that `loader` has read or will.
@@ -40,7 +40,8 @@ pub(super) struct Watched {
     start: u64,
     length: u64,
     modified: Option<SystemTime>,
-    checksum: u64,
+    /// Nothing if the file has an index, and so only its length tells.
+    checksum: Option<u64>,
 }
 
 impl Watched {
@@ -51,9 +52,11 @@ impl Watched {
         let some = files.iter().step_by(files.len() / BLOCKS as usize + 1);
         let earlier = some.map(|file| (file.clone(), length_and_date(file))).collect();
         let file = path.metadata().ok().filter(fs::Metadata::is_file)?;
-        let counts_frames = formats::detect(path).is_ok_and(formats::Format::counts_frames);
+        let format = formats::detect(path).ok();
+        let counts_frames = format.is_some_and(formats::Format::counts_frames);
         let start = if counts_frames { COUNTING_HEADER.min(file.len()) } else { 0 };
-        let checksum = checksum(path, start, file.len()).ok()?;
+        let has_index = format.is_some_and(formats::Format::has_index);
+        let checksum = if has_index { None } else { Some(checksum(path, start, file.len()).ok()?) };
         Some(Self {
             earlier,
             path: path.to_owned(),
@@ -75,10 +78,13 @@ impl Watched {
         let Ok(now) = self.path.metadata() else { return Ok(()) };
         let may_differ_between_blocks =
             self.length > BLOCKS * BLOCK_LENGTH && now.len() == self.length && now.modified().ok() != self.modified;
-        if !may_differ_between_blocks && checksum(&self.path, self.start, self.length).ok() == Some(self.checksum) {
-            return Ok(());
-        }
-        Err(rewritten(&self.path))
+        let is_same = match self.checksum {
+            Some(then) => {
+                !may_differ_between_blocks && checksum(&self.path, self.start, self.length).ok() == Some(then)
+            }
+            None => now.len() >= self.length,
+        };
+        if is_same { Ok(()) } else { Err(rewritten(&self.path)) }
     }
 }
 

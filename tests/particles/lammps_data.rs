@@ -102,6 +102,15 @@ fn a_file_without_a_hint_is_told_by_its_rows_and_sections() {
 }
 
 #[test]
+fn the_parts_of_a_hybrid_style_are_told_as_far_as_they_can_be() {
+    let read = |header: &str, extra: &str| data(header, "# hybrid", &format!("1 2 3.5 4.5 5.5 {extra}"), "").frame(0);
+    assert_eq!(radii(&read("1 bond types", "0.5 2500.0 7")), [0.25]);
+    assert_eq!(radii(&read("1 bond types", "7 0.5 2500.0 0 0 0")), [0.25]);
+    assert_eq!(read("", "0.5 2.5 0").column_names[2..], ["diameter", "density", "column_8"]);
+    assert_eq!(read("", "1 1 1").column_names[2..], ["column_6", "column_7", "column_8"]);
+}
+
+#[test]
 fn ellipsoids_and_a_general_box_are_read() {
     let text = "\n2 atoms\n1 ellipsoids\n1 atom types\n1 2 0 avec\n-2 1 0 bvec\n0 1 3 cvec\n5 6 7 abc origin\n\n\
                 Ellipsoids\n\n2 3 2 1 0 0 1 0\n\nAtoms # ellipsoid\n\n1 1 0 1 5 7 8\n2 1 1 1 5 8 8\n";

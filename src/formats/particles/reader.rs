@@ -3,7 +3,10 @@
 use super::{Frame, Wanted, hints::Hints};
 use crate::{
     Error, Notice, Result,
-    formats::input::{Input, Mark},
+    formats::{
+        Format,
+        input::{Input, Mark},
+    },
 };
 
 /// How the files of a particle format are read.
@@ -19,6 +22,8 @@ pub(in crate::formats) struct ParticleFormat {
     pub needs_topology: bool,
     /// Whether its header counts its frames.
     pub counts_frames: bool,
+    /// Whether it has an index of its frames, which changes in place as it grows.
+    pub has_index: bool,
     /// The column that gives the order of the atoms, if its rows may come in any.
     pub id_column: Option<&'static str>,
 }
@@ -36,8 +41,16 @@ impl ParticleFormat {
             has_models: false,
             needs_topology: false,
             counts_frames: false,
+            has_index: false,
             id_column: None,
         }
+    }
+}
+
+impl Format {
+    /// Whether bytes anywhere in such a file may change as it grows.
+    pub fn has_index(&self) -> bool {
+        self.particles().is_some_and(|format| format.has_index)
     }
 }
 

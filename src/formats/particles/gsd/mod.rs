@@ -32,7 +32,7 @@ pub(super) const FORMAT: Format = Format {
     sign: Sign::Magic(file::is_gsd),
     content: Content::Particles(ParticleFormat {
         is_binary: true,
-        counts_frames: true,
+        has_index: true,
         ..ParticleFormat::new(|input, _| Ok(Box::new(Index::read(input)?)))
     }),
 };

@@ -9,6 +9,7 @@ use crate::{
     Error, ErrorKind, Result,
     formats::{
         input::{Input, Mark},
+        particles::layout::Field,
         text,
     },
     notice::undecided,
@@ -18,22 +19,19 @@ use crate::{
 const COMMON: [&str; 5] = ["atomic", "charge", "molecular", "full", "sphere"];
 /// Those that are taken only if no common one fits.
 const RARE: [&str; 2] = ["dipole", "bpm/sphere"];
+/// Those that a hybrid style joins to one of particles with a size.
+const PARTNERS: [&str; 4] = ["molecular", "full", "charge", "dipole"];
 const HOW: &str = "as in `--set particles.atom_style=full`, or after the heading, as in `Atoms # full`";
 
 /// A style's name and columns.
-type Style = (&'static str, Vec<&'static str>);
+type Style = (String, Vec<&'static str>);
 
 /// The style of the rows of `width` words that come next. The sections begin at `start`. The input does not move.
 pub(super) fn style(input: &mut Input, start: Mark, header: &Header, width: usize) -> Result<Style> {
     let rows = input.mark();
     let names = header.shaped_style.map_or_else(|| [&COMMON[..], &RARE].concat(), |style| vec![style]);
-    let mut left: Vec<Style> =
-        names.into_iter().filter_map(|name| Some((name, styles::fitted(name, width)?))).collect();
-    // Programs also state types of bonds that no atom has.
-    prefer(&mut left, |(_, columns)| !header.has_molecules || columns.contains(&"mol"));
-    left.retain(|(_, columns)| header.bonds == 0 || columns.contains(&"mol"));
-    narrow_by_rows(&mut left, input, header)?;
-    prefer(&mut left, |(name, _)| !RARE.contains(name));
+    let mut left = fitting(names.into_iter().map(String::from).collect(), input, header, width)?;
+    prefer(&mut left, |(name, _)| !RARE.contains(&name.as_str()));
     if left.len() > 1 {
         input.seek(start)?;
         narrow_by_sections(&mut left, input)?;
@@ -53,6 +51,39 @@ pub(super) fn style(input: &mut Input, start: Mark, header: &Header, width: usiz
     }
 }
 
+/// The columns of a hybrid style whose parts are not named. One has a name if all pairs of styles that fit agree on it.
+/// The input does not move.
+pub(super) fn hybrid(input: &mut Input, header: &Header, width: usize) -> Result<Vec<String>> {
+    let rows = input.mark();
+    let sized = header.shaped_style.unwrap_or("sphere");
+    let pairs =
+        PARTNERS.iter().flat_map(|other| [format!("hybrid {sized} {other}"), format!("hybrid {other} {sized}")]);
+    let mut left = fitting(pairs.collect(), input, header, width)?;
+    input.seek(rows)?;
+    // LAMMPS always writes image flags.
+    left.retain(|(_, columns)| !header.is_by_lammps || columns.ends_with(&IMAGE_FLAGS));
+    let name = |at: usize| {
+        let agreed =
+            left.first().map(|(_, first)| first[at]).filter(|&name| left.iter().all(|(_, own)| own[at] == name));
+        let flag =
+            || IMAGE_FLAGS.get((at + IMAGE_FLAGS.len()).checked_sub(width)?).copied().filter(|_| header.is_by_lammps);
+        let known = ["id", "type", "x", "y", "z"].get(at).copied().or(agreed).or_else(flag);
+        known.map_or_else(|| Field::by_place(at, true).name, String::from)
+    };
+    Ok((0..width).map(name).collect())
+}
+
+/// The styles among `names` that the header and the next rows, of `width` words, allow.
+fn fitting(names: Vec<String>, input: &mut Input, header: &Header, width: usize) -> Result<Vec<Style>> {
+    let with_columns = |name: String| styles::fitted(&name, width).map(|columns| (name, columns));
+    let mut left: Vec<Style> = names.into_iter().filter_map(with_columns).collect();
+    // Programs also state types of bonds that no atom has.
+    prefer(&mut left, |(_, columns)| !header.has_molecules || columns.contains(&"mol"));
+    left.retain(|(_, columns)| header.bonds == 0 || columns.contains(&"mol"));
+    narrow_by_rows(&mut left, input, header)?;
+    Ok(left)
+}
+
 /// Keeps the styles that are `likely`, if there are any.
 fn prefer(styles: &mut Vec<Style>, is_likely: impl Fn(&Style) -> bool) {
     if styles.iter().any(&is_likely) {
@@ -63,7 +94,7 @@ fn prefer(styles: &mut Vec<Style>, is_likely: impl Fn(&Style) -> bool) {
 /// Drops the styles that a row rules out, until enough rows have borne out the last one.
 fn narrow_by_rows(styles: &mut Vec<Style>, input: &mut Input, header: &Header) -> Result<()> {
     const ENOUGH: usize = 1000;
-    let is_settled = |styles: &[Style]| styles.iter().filter(|(name, _)| !RARE.contains(name)).count() < 2;
+    let is_settled = |styles: &[Style]| styles.iter().filter(|(name, _)| !RARE.contains(&name.as_str())).count() < 2;
     let mut seen = 0;
     while (seen < ENOUGH || !is_settled(styles))
         && let Some(line) = next_row(input)?

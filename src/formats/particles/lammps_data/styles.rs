@@ -100,9 +100,11 @@ pub(super) fn choose(
         return fitted(style, width).map(owned).ok_or_else(|| heading.blame(misfit(style, width)));
     }
     if heading.comment == HYBRID && (5..100).contains(&width) {
-        let chosen = "the file does not name the parts of its hybrid style, so the columns after z have no names";
+        let columns = guess::hybrid(input, header, width)?;
+        let chosen =
+            format!("the parts of the hybrid style are not named, and its columns are taken as {}", columns.join(" "));
         notices.push(Notice::guess(chosen, KEY));
-        return Ok(unnamed_hybrid(width, header.is_by_lammps));
+        return Ok(columns);
     }
     if let Some(columns) = fitted(&heading.comment, width) {
         return Ok(owned(columns));
@@ -110,13 +112,6 @@ pub(super) fn choose(
     let (style, columns) = guess::style(input, start, header, width).map_err(|error| heading.blame(error))?;
     notices.push(Notice::guess(format!("the atoms are read in the style `{style}`, which fits them"), KEY));
     Ok(owned(columns))
-}
-
-fn unnamed_hybrid(width: usize, has_image_flags: bool) -> Vec<String> {
-    let first = columns(HYBRID).unwrap_or_default();
-    let last = if has_image_flags && width >= first.len() + IMAGE_FLAGS.len() { &IMAGE_FLAGS[..] } else { &[] };
-    let others = (first.len()..width - last.len()).map(|at| Field::by_place(at, true).name);
-    first.iter().map(|&name| name.to_owned()).chain(others).chain(last.iter().map(|&name| name.to_owned())).collect()
 }
 
 fn misfit(style: &str, width: usize) -> Error {
