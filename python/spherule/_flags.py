@@ -55,7 +55,11 @@ class Flags(TypedDict, total=False):
     env_strength: float | None
     floor: bool | None
 
-    style: Literal["spheres", "ball-and-stick", "sticks"] | None
+    style: Literal["spheres", "ball-and-stick", "sticks", "cartoon", "surface", "polyhedra", "arrows"] | None
+    show: str | Sequence[str] | None
+    select: str | None
+    hide: str | None
+    focus: str | None
     color: str | ArrayLike | None
     color_by: str | ArrayLike | None
     color_map: str | None
@@ -64,6 +68,8 @@ class Flags(TypedDict, total=False):
     no_color_bar: bool | None
     radius: float | ArrayLike | None
     radius_scale: float | None
+    opacity: float | None
+    iso: float | None
     types: Names | None
     elements: Names | None
     chains: Names | None

@@ -89,8 +89,8 @@ def _texts(keyword: str, value: Any) -> list[str]:
     if not np.iterable(value):
         return [str(value.item() if isinstance(value, np.generic) else value)]
     items = [text for item in value for text in _texts(keyword, item)]
-    if not items and keyword not in ("set", "cut", "text"):
+    if not items and keyword not in ("set", "cut", "text", "show"):
         raise Error(f"{keyword} is empty\nhelp: None leaves a keyword out", "Scene")
-    if keyword in ("set", "text") or keyword == "cut" and all(map(np.iterable, value)):
+    if keyword in ("set", "text", "show") or keyword == "cut" and all(map(np.iterable, value)):
         return items
     return [("/" if keyword == "shard" else ",").join(items)]

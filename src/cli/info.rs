@@ -51,14 +51,26 @@ fn table(summary: &Summary) -> String {
         rows.push(("periodic", periodic.collect::<Vec<_>>().join(", ")));
     }
     rows.extend([("columns", summary.columns.join(", ")), ("assemblies", summary.assemblies.join(", "))]);
+    rows.extend(summary.secondary.clone().map(|letters| ("secondary", letters)));
+    rows.extend(summary.area.map(|area| ("area", short(area))));
+    if let Some(grid) = summary.grid {
+        let [least, most] = grid.range.map(|end| short(end.into()));
+        rows.push((
+            "grid",
+            format!("{}, from {least} to {most}", grid.size.map(|points| points.to_string()).join("x")),
+        ));
+    }
     let lines = rows.iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name:12}{value}"));
     lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Six significant digits, which is what the file's numbers keep.
+fn short(value: f64) -> String {
+    format!("{:?}", format!("{value:.5e}").parse().unwrap_or(value)).trim_end_matches(".0").to_owned()
+}
+
 fn point(point: [f64; 3]) -> String {
-    let short = |value: f64| format!("{:?}", format!("{value:.5e}").parse().unwrap_or(value));
-    format!("({})", point.map(|value| short(value).trim_end_matches(".0").to_owned()).join(", "))
+    format!("({})", point.map(short).join(", "))
 }
 
 fn tally(counts: &BTreeMap<String, u64>) -> String {

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 #[derive(Clone, Copy)]
 pub(super) struct Clearing<'a> {
     pub planes: &'a [Plane],
-    pub opening: Option<&'a Opening>,
+    pub opening: Option<&'a Opening<'a>>,
 }
 
 /// Some particles, and where their copies stand.
@@ -27,7 +27,7 @@ impl Clearing<'_> {
         let mut whole = Vec::new();
         let mut trimmed = HashMap::<Vec<bool>, (usize, Vec<DAffine3>)>::new();
         for copy in copies {
-            let focus = self.opening.filter(|opening| opening.is_of(&copy));
+            let focus = self.opening.filter(|opening| opening.has_focus_in(&copy));
             let depth = self.depth(copy.transform_point3(bounds.center()), self.opening);
             if depth < -reach {
                 whole.push(copy);

@@ -1,7 +1,7 @@
 //! Puts the layers of a figure on a stage.
 
 use super::{
-    Context, CutForm, Figure,
+    Context, CutForm, Figure, Sight,
     bonds::{self, Bonds, Rule},
     clearing::Clearing,
     copies::{self, Copies},
@@ -36,8 +36,7 @@ pub(super) struct Drawing<'a> {
     pub notes: &'a mut Vec<Notice>,
     /// The note for a layer in the file's colours.
     pub color_note: Option<Notice>,
-    /// False where only the colours and annotations are wanted.
-    pub has_shapes: bool,
+    pub sight: Sight<'a>,
     pub stage: &'a mut Stage,
 }
 
@@ -76,10 +75,13 @@ impl Drawing<'_> {
         self.figure.annotations.add_labels(&look, &shown, self.copies, self.clearing.planes);
 
         let mut drawn = Drawn::default();
-        if !self.has_shapes {
+        if self.sight == Sight::Framing {
             return Ok(drawn);
         }
-        let body = styles::body(context);
+        let representation = style.style.unwrap_or_default();
+        let has_stand_ins = self.sight == Sight::Measured
+            && matches!(representation, Representation::Cartoon | Representation::Surface);
+        let body = styles::body(context).filter(|_| !has_stand_ins);
         for (draw, key) in [(body, "style"), (styles::glyphs(context), "arrows")] {
             if let Some(draw) = draw {
                 drawn.parts.extend(self.build(draw, &look, &layer.name, &shown).at(&[key])?);
@@ -87,7 +89,7 @@ impl Drawing<'_> {
         }
         if body.is_none() {
             let materials = paint.materials(2.0 * sizes.typical(frame), self.stage);
-            let bonds = if style.style.unwrap_or_default() == Representation::Spheres {
+            let bonds = if representation == Representation::Spheres || has_stand_ins {
                 Vec::new()
             } else {
                 self.bonds(context, &shown)?

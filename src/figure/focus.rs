@@ -1,49 +1,53 @@
-//! The particles that a picture is of, and the opening through which the camera sees them.
+//! The particles that a picture is of, and what the opening before them leaves of the others.
 
 use super::{
-    Context, copies::Copies, data::center, error::AtKey, model::Kept, overrides::Overrides, selection, sizes::Sizes,
+    Context, Funnel, copies::Copies, data::center, error::AtKey, model::Kept, overrides::Overrides, selection,
+    sizes::Sizes,
 };
 use crate::{
     Error, parallel,
     scene::{Expression, KeyError, Style},
-    stage::{Bounds, Part, Placement, Shapes},
+    stage::{Part, Placement, Shapes},
 };
-use glam::{DAffine3, DVec2, DVec3, IVec2, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use std::collections::HashSet;
 
-/// The sine and cosine of the angle between the line of sight and the opening's wall. It is wide enough to let in the
-/// studio's key light.
-const WALL: [f64; 2] = [0.8, 0.6];
-/// The most cells along a side of the map of the opening's floor.
-const MOST_CELLS: f64 = 192.0;
+/// A focused particle is framed as if it had this many times its radius, to show a little of its surroundings.
+pub(super) const FRAMED: f64 = 1.5;
 
 /// The focused particles, in the first copy that has any.
 pub(super) struct Focus {
-    pub members: Vec<bool>,
-    /// At their full size.
-    spheres: Vec<[f32; 4]>,
-    /// The radius of a typical particle.
-    radius: f64,
-    origin: DVec3,
+    members: Vec<bool>,
     copy: DAffine3,
+    /// What to frame.
+    pub part: Part,
 }
 
-/// A funnel from each focused particle towards the camera.
-pub(super) struct Opening {
-    /// Across, up and towards the camera.
-    axes: [DVec3; 3],
-    corner: DVec2,
-    cell: f64,
-    size: IVec2,
-    /// How far towards the camera the funnels' wall is in each cell, row by row.
-    heights: Vec<f64>,
-    /// Nothing behind all of the focus can hide it.
-    rear: f64,
-    /// How near to the wall a particle's centre may be.
-    margin: f64,
-    copy: DAffine3,
-    /// The bits of the focused centres, by which they are known in a model that has lost their numbers.
+/// A funnel, as one table of particles meets it.
+pub(super) struct Opening<'a> {
+    funnel: &'a Funnel,
+    to_scene: DAffine3,
+    scale: f64,
+    /// That of a typical particle, in the scene.
+    radius: f64,
+    focus: Option<&'a Focus>,
+    /// With copies, the bits of the focused centres, by which they are known in a model that has lost their numbers.
     centers: HashSet<[u32; 3]>,
+}
+
+pub(super) fn greatest_scale(transform: &DAffine3) -> f64 {
+    DVec3::AXES.map(|axis| transform.transform_vector3(axis).length()).into_iter().fold(0.0, f64::max)
+}
+
+/// The radii that the particles have as spheres, whatever their style.
+fn full_sizes(context: &Context) -> Result<Sizes, KeyError> {
+    let style = Style { style: None, ..context.style.clone() };
+    let context = Context { style: &style, strict: false, ..*context };
+    Ok(Sizes::new(&context, &Overrides::new(&context, &mut Vec::new())?))
+}
+
+fn bits(center: Vec3) -> [u32; 3] {
+    center.to_array().map(f32::to_bits)
 }
 
 impl Focus {
@@ -63,122 +67,66 @@ impl Focus {
             let error = Error::new("none of these particles is drawn").help("select or show them too");
             return if context.strict { Err(error).at(&["focus"]) } else { Ok(None) };
         };
-        let style = Style { style: None, ..context.style.clone() };
-        let context = Context { style: &style, strict: false, ..*context };
-        let sizes = Sizes::new(&context, &Overrides::new(&context, &mut Vec::new())?);
-        let sphere =
-            |at: usize| center(&frame.spheres[at]).extend(sizes.of(frame, at, frame.spheres[at][3])).to_array();
-        let spheres = parallel::gather(count, |at| members[at].then(|| sphere(at)));
-        let copy = copies.first().copied().unwrap_or_default();
-        Ok(Some(Self { members, spheres, radius: sizes.typical(frame).into(), origin: frame.origin, copy }))
-    }
-
-    /// What to frame: the particles, with a little of their surroundings.
-    pub fn into_part(mut self) -> Part {
-        self.spheres.iter_mut().for_each(|sphere| sphere[3] = sphere[3].abs() + 0.5 * self.radius as f32);
-        let placements = vec![Placement { transform: self.copy, ..Placement::default() }];
-        Part { origin: self.origin, placements, ..Part::new(Shapes::Cloud(self.spheres), 0) }
-    }
-
-    /// The opening for a camera at `eye`.
-    pub fn opening(&self, eye: DVec3) -> Opening {
-        let place = |sphere: &[f32; 4]| self.copy.transform_point3(self.origin + center(sphere).as_dvec3());
-        let toward = (eye - Bounds::around(self.spheres.iter().map(place)).center()).normalize_or(DVec3::Z);
-        let (across, up) = toward.any_orthonormal_pair();
-        let axes = [across, up, toward];
-        let seen = || self.spheres.iter().map(|sphere| DVec3::from(axes.map(|axis| axis.dot(place(sphere)))));
-        let bounds = Bounds::around(seen());
-        let cell = (bounds.size().truncate().max_element() / MOST_CELLS).max(self.radius).max(f64::MIN_POSITIVE);
-        let size = (bounds.size().truncate() / cell).round().as_ivec2() + 1;
-        let mut opening = Opening {
-            axes,
-            corner: bounds.min.truncate(),
-            cell,
-            size,
-            heights: vec![f64::NAN; size.element_product() as usize],
-            rear: bounds.min.z,
-            margin: 2.0 * self.radius,
-            copy: self.copy,
-            centers: HashSet::new(),
+        let sizes = full_sizes(context)?;
+        let framed = |at: usize| {
+            let sphere = &frame.spheres[at];
+            center(sphere).extend(FRAMED as f32 * sizes.of(frame, at, sphere[3]).abs()).to_array()
         };
-        for place in seen() {
-            let at = opening.index(opening.nearest_cell(place.truncate()));
-            opening.heights[at] = opening.heights[at].max(place.z);
-        }
-        opening.raise_walls();
-        opening
-    }
-
-    /// The same, for a figure with several copies.
-    pub fn opening_among_copies(&self, eye: DVec3) -> Opening {
-        let centers = self.spheres.iter().map(|sphere| center(sphere).to_array().map(f32::to_bits)).collect();
-        Opening { centers, ..self.opening(eye) }
-    }
-
-    /// Those of `kept` that `opening` leaves of the only copy. If `by_residue`, a residue that has none of the focus goes
-    /// whole, so that no stumps of it hang in the air.
-    pub fn cleared(&self, context: &Context, opening: &Opening, kept: &Kept, by_residue: bool) -> Kept {
-        let spheres = &context.frame.spheres;
-        let place = |at: usize| self.copy.transform_point3(self.origin + center(&spheres[at]).as_dvec3());
-        let mut goes =
-            parallel::tabulate(spheres.len(), |at| kept.has(at) && !self.members[at] && opening.depth(place(at)) > 0.0);
-        for atoms in context.residues().filter(|_| by_residue).iter().flat_map(|residues| residues.iter()) {
-            if goes[atoms.clone()].contains(&true) && !self.members[atoms.clone()].contains(&true) {
-                goes[atoms].fill(true);
-            }
-        }
-        Kept::Only(parallel::tabulate(spheres.len(), |at| kept.has(at) && !goes[at]))
+        let spheres = Shapes::Cloud(parallel::gather(count, |at| members[at].then(|| framed(at))));
+        let copy = copies.first().copied().unwrap_or_default();
+        let placements = vec![Placement { transform: copy, ..Placement::default() }];
+        Ok(Some(Self { members, copy, part: Part { origin: frame.origin, placements, ..Part::new(spheres, 0) } }))
     }
 }
 
-impl Opening {
-    /// About how far `point` is inside it.
+impl<'a> Opening<'a> {
+    /// For a table that `to_scene` places.
+    pub fn new(
+        context: &Context,
+        funnel: &'a Funnel,
+        to_scene: DAffine3,
+        focus: Option<&'a Focus>,
+        copies: &Copies,
+    ) -> Result<Self, KeyError> {
+        let scale = greatest_scale(&to_scene);
+        let radius = scale * f64::from(full_sizes(context)?.typical(context.frame));
+        let focused = focus.filter(|_| copies.count() > 1).and_then(|focus| focus.part.shapes.spheres());
+        let centers = focused.into_iter().flatten().map(|sphere| bits(center(sphere))).collect();
+        Ok(Self { funnel, to_scene, scale, radius, focus, centers })
+    }
+
+    /// About how far a particle at `place` reaches into it, in the file's unit.
     #[inline]
-    pub fn depth(&self, point: DVec3) -> f64 {
-        let [sine, cosine] = WALL;
-        let seen = DVec3::from(self.axes.map(|axis| axis.dot(point)));
-        let cell = self.nearest_cell(seen.truncate());
-        let aside = seen.truncate().distance(self.corner + cell.as_dvec2() * self.cell);
-        let past_wall = (seen.z - self.heights[self.index(cell)]) * sine - aside * cosine;
-        (past_wall + self.margin).min(seen.z - self.rear - self.margin / 4.0)
+    pub fn depth(&self, place: DVec3) -> f64 {
+        self.funnel.depth(self.to_scene.transform_point3(place), self.radius) / self.scale
     }
 
-    /// By how much [`Self::depth`] can change from one cell to the next.
+    /// By how much [`Self::depth`] may be off.
     pub fn slack(&self) -> f64 {
-        2.0 * self.cell
+        self.funnel.slack() / self.scale
     }
 
-    pub fn is_of(&self, copy: &DAffine3) -> bool {
-        self.copy == *copy
+    pub fn has_focus_in(&self, copy: &DAffine3) -> bool {
+        self.focus.is_some_and(|focus| focus.copy == *copy)
     }
 
     pub fn is_focused(&self, center: Vec3) -> bool {
-        self.centers.contains(&center.to_array().map(f32::to_bits))
+        self.centers.contains(&bits(center))
     }
 
-    #[inline]
-    fn nearest_cell(&self, place: DVec2) -> IVec2 {
-        ((place - self.corner) / self.cell + 0.5).as_ivec2().clamp(IVec2::ZERO, self.size - 1)
-    }
-
-    #[inline]
-    fn index(&self, cell: IVec2) -> usize {
-        (cell.y * self.size.x + cell.x) as usize
-    }
-
-    /// Gives each cell the height of the lowest funnel over it, in one sweep each way.
-    fn raise_walls(&mut self) {
-        let rise = self.cell * WALL[1] / WALL[0];
-        let count = self.heights.len() as i32;
-        for (way, cells) in [(1, Vec::from_iter(0..count)), (-1, (0..count).rev().collect())] {
-            for at in cells {
-                let cell = IVec2::new(at % self.size.x, at / self.size.x);
-                for step in [[1, 0], [-1, 1], [0, 1], [1, 1]].map(IVec2::from) {
-                    let from = (cell - step * way).clamp(IVec2::ZERO, self.size - 1);
-                    let height = self.heights[self.index(from)] + rise * (cell - from).as_dvec2().length();
-                    self.heights[at as usize] = self.heights[at as usize].min(height);
-                }
+    /// What it leaves of `kept` in the only `copy`. If `by_residue`, a residue that has none of the focus goes whole, so
+    /// that no stumps of it hang in the air.
+    pub fn clear(&self, context: &Context, kept: &Kept, copy: DAffine3, by_residue: bool) -> Kept {
+        let frame = context.frame;
+        let count = frame.spheres.len();
+        let is_focused = |at: usize| self.focus.is_some_and(|focus| focus.members[at]);
+        let place = |at: usize| copy.transform_point3(frame.origin + center(&frame.spheres[at]).as_dvec3());
+        let mut goes = parallel::tabulate(count, |at| kept.has(at) && !is_focused(at) && self.depth(place(at)) > 0.0);
+        for atoms in context.residues().filter(|_| by_residue).iter().flat_map(|residues| residues.iter()) {
+            if goes[atoms.clone()].contains(&true) && !atoms.clone().any(is_focused) {
+                goes[atoms].fill(true);
             }
         }
+        Kept::Only(parallel::tabulate(count, |at| kept.has(at) && !goes[at]))
     }
 }

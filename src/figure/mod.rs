@@ -18,6 +18,7 @@ mod facts;
 mod file_radii;
 mod fixed;
 mod focus;
+mod funnel;
 mod identity;
 mod isosurface;
 mod layers;
@@ -58,8 +59,8 @@ use copies::Copies;
 use drawing::{Drawing, Drawn};
 use error::AtKey;
 pub use facts::Facts;
-use focus::Focus;
-use glam::DVec3;
+use focus::{Focus, Opening};
+pub use funnel::Funnel;
 use layers::Layer;
 use std::mem::take;
 use styles::Told;
@@ -90,21 +91,23 @@ pub struct Occasion<'a> {
     /// How cut copies are stored.
     pub cut_form: CutForm,
     /// Who looks at it.
-    pub sight: Sight,
+    pub sight: Sight<'a>,
 }
 
 /// Who looks at a figure, which decides what becomes of the particles in front of its focus.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Sight {
+pub enum Sight<'a> {
     /// No camera is placed yet, so all are drawn.
     #[default]
     Open,
-    /// Only the focus and the annotations are wanted, to place the camera.
-    Framing,
     /// All are drawn, and their [`Facts`] are wanted.
     Counted,
-    /// A camera at this place, in the file's coordinates.
-    From(DVec3),
+    /// Only the focus and the annotations are wanted, to place the camera.
+    Framing,
+    /// Its extent is wanted too, so spheres stand in for cartoons and surfaces.
+    Measured,
+    /// A camera at the mouth of this funnel.
+    Through(&'a Funnel),
 }
 
 impl Figure {
@@ -176,9 +179,10 @@ pub fn draw(
     let planes = cut::planes(&style.cut, &frame, &all, &copies, &mut figure.fixed)?;
     let focus = given.focus.as_ref().map(|focus| Focus::new(&context, focus, &all, &copies)).transpose()?.flatten();
     let has_copies = copies.count() > 1;
-    let opening = match (&focus, sight) {
-        (Some(focus), Sight::From(eye)) if has_copies => Some(focus.opening_among_copies(eye)),
-        (Some(focus), Sight::From(eye)) => Some(focus.opening(eye)),
+    let opening = match sight {
+        Sight::Through(funnel) => {
+            Some(Opening::new(&context, funnel, given.transform.affine(), focus.as_ref(), &copies)?)
+        }
         _ => None,
     };
     // What is translucent hides nothing.
@@ -192,17 +196,17 @@ pub fn draw(
         figure: &mut figure,
         notes: &mut notes,
         color_note,
-        has_shapes: sight != Sight::Framing,
+        sight,
         stage,
     };
     let mut drawn = Vec::new();
     for layer in &layers {
         let context = Context { style: &layer.style, ..context };
         let representation = layer.style.style.unwrap_or_default();
-        let shown = match focus.as_ref().zip(opening_of(layer)).filter(|_| !has_copies) {
-            Some((focus, opening)) => {
+        let shown = match opening_of(layer).filter(|_| !has_copies) {
+            Some(opening) => {
                 let by_residue = !matches!(representation, Representation::Spheres | Representation::Surface);
-                focus.cleared(&context, opening, &layer.kept, by_residue)
+                opening.clear(&context, &layer.kept, copies.groups(&model::Kept::All, 0)[0].1[0], by_residue)
             }
             None => layer.kept.clone(),
         };
@@ -219,7 +223,6 @@ pub fn draw(
     figure.fixed.spacing = known.spacing.get().copied();
     figure.scale_notices.extend(known.take_scale_notices().into_iter().inspect(|it| figure.notices.push(it.clone())));
     figure.notices.extend(known.into_warnings());
-    figure.focus = focus.map(Focus::into_part);
 
     // Of two shapes in one place the first is seen, and that should be the later style's.
     let first = stage.parts.len();
@@ -235,6 +238,7 @@ pub fn draw(
         }
         stage.parts.extend(parts);
     }
+    figure.focus = focus.map(|focus| focus.part);
     if fixed.is_none() && sight != Sight::Framing && !planes.is_empty() && stage.parts.len() == first {
         return Err(cut::left_nothing(&figure.fixed));
     }

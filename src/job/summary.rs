@@ -4,7 +4,7 @@ use crate::{
     Error, Notice, Result, figure,
     formats::{
         self, mesh,
-        particles::{Labels, Trajectory, Wanted},
+        particles::{Grid, Labels, Trajectory, Wanted},
     },
     load::Loader,
     parallel,
@@ -53,6 +53,15 @@ pub struct Summary {
     /// The names of the biological assemblies.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub assemblies: Vec<String>,
+    /// With a cartoon, a letter for each amino acid: `H` in a helix, `E` in a strand and `C` elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secondary: Option<String>,
+    /// That of the surfaces and isosurfaces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub area: Option<f64>,
+    /// The numbers that the file has throughout a volume.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grid: Option<GridSummary>,
     /// What the user should know.
     #[serde(skip)]
     pub notices: Vec<Notice>,
@@ -67,6 +76,21 @@ pub struct CellSummary {
     pub edges: [[f64; 3]; 3],
     /// Whether the system repeats along each edge.
     pub periodic: [bool; 3],
+}
+
+/// A grid of numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct GridSummary {
+    /// Its points along each axis.
+    pub size: [usize; 3],
+    /// The least and the greatest number of its first field.
+    pub range: [f32; 2],
+}
+
+impl GridSummary {
+    fn of(grid: &Grid) -> Self {
+        Self { size: grid.size, range: grid.range() }
+    }
 }
 
 impl Summary {
@@ -97,6 +121,9 @@ impl Summary {
                 edges: cell.edges.map(Into::into),
                 periodic: cell.periodic,
             }),
+            secondary: None,
+            area: None,
+            grid: frame.grid.as_deref().map(GridSummary::of),
             columns: frame.column_names,
             assemblies: frame.assemblies.into_iter().map(|assembly| assembly.id).collect(),
             notices: [trajectory.take_notices(), notes].concat(),
@@ -124,7 +151,7 @@ impl Summary {
 
     /// Of the still that a scene shows, after its selections, cuts and copies.
     pub fn of_scene(loader: &mut Loader) -> Result<Self> {
-        let Stage { spheres, quads, parts, volumes, lights, .. } = loader.still()?.stage;
+        let (Stage { spheres, quads, parts, volumes, lights, .. }, facts) = loader.counted()?;
         let mut counts = present(
             [("quads", quads.len()), ("volumes", volumes.len()), ("lights", lights.len()), ("spheres", spheres.len())]
                 .map(|(name, count)| (name, count as u64)),
@@ -143,6 +170,9 @@ impl Summary {
             triangles: counts.remove("triangles").unwrap_or(0),
             others: counts,
             bounds: corners(bounds),
+            secondary: facts.iter().filter_map(|own| own.secondary.clone()).reduce(|all, more| all + &more),
+            area: facts.iter().filter_map(|own| own.area).reduce(|all, more| all + more),
+            grid: facts.iter().find_map(|own| own.grid.as_deref()).map(GridSummary::of),
             notices: loader.take_notices(),
             ..Self::default()
         })

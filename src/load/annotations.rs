@@ -6,7 +6,8 @@ use super::{
     particles::Purpose,
 };
 use crate::{
-    Notice, Result, figure,
+    Notice, Result,
+    figure::{self, Sight},
     overlay::{Annotations, Clock, Insets, Key, Label, MOST_LABELS, Ruler, Settled, Stroke},
     scene::{KeyError, Transform},
 };
@@ -76,12 +77,13 @@ impl Loader {
         // Only now are the colours settled, so the frames that show them are drawn again.
         let unchanging = self.unchanging.take();
         let drawn_again = unchanging.is_none();
-        let contents = unchanging.map_or_else(|| self.contents(first, Purpose::Movie, Extract::All), Ok)?;
+        let contents =
+            unchanging.map_or_else(|| self.contents(first, Purpose::Movie, Extract::All, Sight::Framing), Ok)?;
         let mut all = self.annotate(&contents, first)?;
         let timed = self.timed_table(&contents)?;
         self.unchanging = (!drawn_again).then_some(contents);
         for &frame in met.frames.iter().filter(|&&frame| frame != first) {
-            let Ok(contents) = self.contents(frame, Purpose::Movie, Extract::All) else { continue };
+            let Ok(contents) = self.contents(frame, Purpose::Movie, Extract::All, Sight::Framing) else { continue };
             let keys = contents.annotations.iter().flat_map(|(_, own)| own.keys.iter().flatten());
             keys.for_each(|key| key.merge_into(&mut all.keys));
         }

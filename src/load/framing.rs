@@ -76,6 +76,8 @@ pub(super) struct Survey {
     directions: Vec<DVec3>,
     reach: Vec<f64>,
     outliers: usize,
+    /// How far all that lies around a focus reaches along the compass, for the floor to lie under it.
+    around_focus: Option<Vec<f64>>,
 }
 
 impl Margin {
@@ -143,13 +145,14 @@ impl Layout {
 }
 
 impl Survey {
-    /// Chooses the views for a movie of `frames`, and measures `stage`.
+    /// Chooses the views for a movie of `frames`, and measures `stage`, or only its `focus`.
     pub fn new(
         scene: &Scene,
         cameras: &[Camera],
         frames: usize,
         margin: Margin,
         stage: &Stage,
+        focus: Option<&[Part]>,
     ) -> Result<Self, KeyError> {
         let keys = with_file_camera(&scene.camera, cameras)?;
         let compass = Compass::new(keys.up.into());
@@ -159,18 +162,28 @@ impl Survey {
         let aspect = f64::from(scene.image.width) / f64::from(scene.image.height);
         let turn = scene.animation.turntable / frames as f64;
         let camera = CameraPath { keys, from: [0.0; 3], to: [0.0; 3], azimuth, elevation, turn, aspect };
-        let mut survey =
-            Self { camera, margin, views: Vec::new(), directions: Vec::new(), reach: Vec::new(), outliers: 0 };
+        let mut survey = Self {
+            camera,
+            margin,
+            views: Vec::new(),
+            directions: Vec::new(),
+            reach: Vec::new(),
+            outliers: 0,
+            around_focus: None,
+        };
         let is_placed = survey.camera.keys.from.is_some() && survey.camera.keys.to.is_some();
         if is_placed && scene.floor.is_none() && !scene.image.scale_bar {
             return Ok(survey);
         }
-        let subject = Subject::of(stage, compass.up).framed_by(&survey.camera.keys);
+        let whole = || Subject::of(stage, compass.up).framed_by(&survey.camera.keys);
+        let subject = focus.map_or_else(whole, Subject::of_parts);
+        let axes = both_ways([compass.right, compass.up, compass.front]);
+        survey.around_focus = focus.and(scene.floor.as_ref()).map(|_| whole().reach(&axes));
         survey.outliers = subject.outliers();
         if survey.camera.keys.from.is_none() {
             survey.choose_views(scene, frames, &subject);
         }
-        survey.directions = both_ways([compass.right, compass.up, compass.front]).into();
+        survey.directions = axes.into();
         for &view @ [_, _, backward] in &survey.views {
             survey.directions.extend(side_normals(view, survey.slopes()));
             survey.directions.extend([backward, -backward]);
@@ -221,8 +234,10 @@ impl Survey {
             self.camera.elevation = None;
         }
         let floor = scene.floor.as_ref().map(|floor| {
+            let reach = self.around_focus.as_ref().unwrap_or(&self.reach);
+            let size = diagonal(reach);
             // A base that lay exactly in the floor would flicker through it.
-            let height = floor.height.unwrap_or_else(|| size.map_or(0.0, |size| -self.reach[3] - 1e-4 * size));
+            let height = floor.height.unwrap_or_else(|| size.map_or(0.0, |size| -reach[3] - 1e-4 * size));
             let [u, v] = [compass.front, compass.right].map(|axis| axis * FLOOR_SIZE * size.unwrap_or(1.0));
             let under = center.reject_from_normalized(compass.up) + compass.up * height;
             [under - (u + v) / 2.0, u, v].map(Vector::from)

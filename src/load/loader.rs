@@ -12,12 +12,13 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Notice, Result,
-    figure::{self, CutForm, Legend},
+    figure::{self, CutForm, Facts, Legend, Sight},
     overlay::Annotations,
     render::{Integrator, Settings},
     scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Particles, Scene},
     stage::{self, Camera, Part, Stage},
 };
+use glam::DVec3;
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
@@ -71,6 +72,8 @@ pub(super) struct Contents {
     first_particles: usize,
     /// Each with the number of its `[[particles]]` table.
     pub annotations: Vec<(usize, figure::Annotations)>,
+    /// What is framed in place of the stage, if the scene has a focus.
+    pub focus: Option<Vec<Part>>,
     /// None if there is no floor, or it is on another stage.
     floor_material: Option<u32>,
 }
@@ -102,12 +105,17 @@ impl Contents {
         &self.stage.parts[self.first_particles..]
     }
 
+    /// The particles that the picture must hold.
+    pub fn framed_particles(&self) -> &[Part] {
+        self.focus.as_deref().unwrap_or(self.particles())
+    }
+
     pub fn has_color_bar(&self) -> bool {
         self.annotations.iter().any(|(_, own)| !own.legends.is_empty())
     }
 
     pub fn has_particles(&self) -> bool {
-        self.particles().iter().any(shows_particles)
+        self.framed_particles().iter().any(shows_particles)
     }
 }
 
@@ -169,18 +177,41 @@ impl Loader {
 
     /// What [`Self::still`] gives when `animation.frame` is `frame`.
     pub fn still_at(&mut self, frame: usize) -> Result<Shot> {
+        self.still_from(frame, None)
+    }
+
+    /// The same, with the way to its focus opened for a camera at `eye` in place of its own.
+    pub(crate) fn still_from(&mut self, frame: usize, eye: Option<DVec3>) -> Result<Shot> {
+        let (mut contents, layout) = self.framed_still(frame, self.sight_for_framing())?;
+        if let Some(focus) = contents.focus.take() {
+            drop(contents);
+            let own = self.camera_in(&layout, frame)?.from;
+            contents = self.opened(frame, Purpose::Still, &focus, eye.unwrap_or(own))?;
+        }
+        self.finish(contents, &layout, frame)
+    }
+
+    /// The stage of [`Self::still`] with nothing left out for a focus, and the facts of each `[[particles]]` table.
+    pub(crate) fn counted(&mut self) -> Result<(Stage, Vec<Facts>)> {
+        let frame = self.scene.animation.frame;
+        let (contents, layout) = self.framed_still(frame, Sight::Counted)?;
+        let facts = self.files.iter().map(|file| file.facts.clone()).collect();
+        Ok((self.finish(contents, &layout, frame)?.stage, facts))
+    }
+
+    fn framed_still(&mut self, frame: usize, sight: Sight) -> Result<(Contents, Layout)> {
         // Whoever asks for a second frame is likely to ask for more.
         let is_again = std::mem::replace(&mut self.has_given_still, true);
-        if is_again {
+        if is_again || self.has_focus() {
             self.keep_what_is_read(true);
         }
-        let contents = self.contents(frame, Purpose::Still, Extract::All)?;
+        let contents = self.contents(frame, Purpose::Still, Extract::All, sight)?;
         if frame > 0 && self.files.iter().zip(&self.scene.particles).all(|(file, given)| file.lacks(given, frame)) {
             self.check_frame(frame)?;
         }
         let insets = self.annotate(&contents, frame)?.insets(self.scene.image.size());
         let layout = self.survey(&contents)?.finish(&self.scene, &insets);
-        self.finish(contents, &layout, frame)
+        Ok((contents, layout))
     }
 
     /// A frame of the movie. Framing, radii and colour range are the same for all, whichever is asked for first.
@@ -190,11 +221,14 @@ impl Loader {
         self.check_frame(frame)?;
         let layout = self.movie_layout()?;
         let contents = match self.unchanging.take() {
+            _ if self.has_focus() => self.opened_frame(frame, &layout)?,
             Some(contents) => contents,
             None if self.stage_changes()? => self.sharing_contents(frame, &layout)?,
-            None => self.contents(frame, Purpose::Movie, Extract::All)?,
+            None => self.contents(frame, Purpose::Movie, Extract::All, Sight::Open)?,
         };
-        if !self.has_overflowed && self.stage_changes()? && layout.is_left_by(contents.particles(), &self.scene, frame)
+        if !self.has_overflowed
+            && self.stage_changes()?
+            && layout.is_left_by(contents.framed_particles(), &self.scene, frame)
         {
             self.has_overflowed = true;
             self.notices.push(Notice::Warning(format!(
@@ -208,7 +242,7 @@ impl Loader {
     /// The stage of [`Self::frame`] with nothing shared, as the fingerprints in older records and checkpoints have it.
     pub(crate) fn whole_stage(&mut self, frame: usize) -> Result<Stage> {
         let layout = self.movie_layout()?;
-        let contents = self.contents(frame, Purpose::Movie, Extract::All)?;
+        let contents = self.contents(frame, Purpose::Movie, Extract::All, Sight::Open)?;
         Ok(self.finish(contents, &layout, frame)?.stage)
     }
 
@@ -230,6 +264,10 @@ impl Loader {
         self.check_frame(frame)?;
         let layout = self.movie_layout()?;
         self.unchanging = None;
+        self.camera_in(&layout, frame)
+    }
+
+    pub(super) fn camera_in(&self, layout: &Layout, frame: usize) -> Result<Camera> {
         layout.camera.at(&self.scene.keyframes, frame).map_err(|error| self.scene.source.blame(error))
     }
 
@@ -245,7 +283,7 @@ impl Loader {
 
     /// Whether frames differ in more than their camera.
     pub fn stage_changes(&mut self) -> Result<bool> {
-        Ok(self.longest_trajectory()? > 1)
+        Ok(self.longest_trajectory()? > 1 || self.has_focus() && self.scene.moves_camera())
     }
 
     /// What the user should know, and has not been told yet.
@@ -310,16 +348,22 @@ impl Loader {
     }
 
     pub(super) fn survey(&mut self, contents: &Contents) -> Result<Survey> {
-        let is_animated = self.scene.animation.turntable != 0.0 || !self.scene.keyframes.is_empty();
-        let frames = if is_animated { self.frame_count()? } else { 1 };
+        let frames = if self.scene.moves_camera() { self.frame_count()? } else { 1 };
         let margin = Margin::new(&self.scene, contents.has_color_bar(), self.has_fixed_margin);
-        Survey::new(&self.scene, &self.models.cameras, frames, margin, &contents.stage)
+        Survey::new(&self.scene, &self.models.cameras, frames, margin, &contents.stage, contents.focus.as_deref())
             .map_err(|error| self.scene.source.blame(error))
     }
 
-    pub(super) fn contents(&mut self, frame: usize, purpose: Purpose, extract: Extract) -> Result<Contents> {
+    pub(super) fn contents(
+        &mut self,
+        frame: usize,
+        purpose: Purpose,
+        extract: Extract,
+        sight: Sight,
+    ) -> Result<Contents> {
+        let mut focus = self.has_focus().then(Vec::new);
         let Self { scene, files, models, pictures, has_glass, .. } = self;
-        let mut build = || {
+        let build = || {
             let mut stage = Stage::default();
             let mut table = MaterialTable::new(&scene.materials, pictures)?;
             let has_scenery = !matches!(extract, Extract::Moving(_));
@@ -333,7 +377,9 @@ impl Loader {
             let tables = files.iter_mut().zip(&scene.particles).enumerate();
             for (at, (file, given)) in tables.filter(|(at, _)| extract.has_table(*at)) {
                 let locate = |error: KeyError| error.under(at).under("particles");
-                annotations.push((at, file.draw(given, frame, purpose, &mut table, &mut stage).map_err(locate)?));
+                annotations
+                    .push((at, file.draw(given, frame, purpose, sight, &mut table, &mut stage).map_err(locate)?));
+                focus.iter_mut().for_each(|all| all.extend(file.focus.take()));
                 *has_glass |= names_glass(given, &mut table);
             }
             let mut floor_material = None;
@@ -342,7 +388,7 @@ impl Loader {
                 floor_material = Some(table.id(Some(&material), &mut stage).map_err(|error| error.under("floor"))?);
             }
             *has_glass |= stage.materials.iter().any(transmits);
-            Ok(Contents { stage, first_particles, annotations, floor_material })
+            Ok(Contents { stage, first_particles, annotations, focus, floor_material })
         };
         build().map_err(|error| scene.source.blame(error))
     }
@@ -354,7 +400,7 @@ impl Loader {
         let mut stage = contents.stage;
         self.notices.extend(layout.note());
         let blame = |error| self.scene.source.blame(error);
-        let camera = layout.camera.at(&self.scene.keyframes, frame).map_err(blame)?;
+        let camera = self.camera_in(layout, frame)?;
         lighting::add_background(&self.scene, &mut self.pictures, &mut stage).map_err(blame)?;
         self.notices.extend(self.legend_note(&annotations));
         self.notices.extend(annotations.lay_out(&camera, self.scene.image.size()).1);
@@ -364,9 +410,10 @@ impl Loader {
 
 /// Whether a table has glass for any particles, even those that this frame lacks, so that all frames get one depth.
 fn names_glass(given: &Particles, table: &mut MaterialTable) -> bool {
-    let style = &given.style;
-    let overrides = [&style.types, &style.elements, &style.chains, &style.residues].into_iter().flatten();
-    let named = overrides.flat_map(|(_, special)| &special.material).chain(&given.material);
+    let styles = given.show.iter().map(|show| &show.style).chain([&given.style]);
+    let overrides = styles.flat_map(|style| [&style.types, &style.elements, &style.chains, &style.residues]).flatten();
+    let own = given.show.iter().flat_map(|show| &show.material).chain(&given.material);
+    let named = overrides.flat_map(|(_, special)| &special.material).chain(own);
     // Each is resolved, so that every frame reports the same textures as its inputs.
     named.filter_map(|material| table.resolve(material).ok()).filter(transmits).count() > 0
 }

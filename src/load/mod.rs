@@ -4,6 +4,7 @@ mod annotations;
 mod automatic;
 mod camera_path;
 mod export;
+mod focus;
 mod framing;
 mod lighting;
 mod loader;

@@ -11,9 +11,9 @@ use super::{
 };
 use crate::{
     Result,
-    figure::Fixed,
+    figure::{Fixed, Sight},
     scene::KeyError,
-    stage::{Part, Stage},
+    stage::{Part, Shapes, Stage},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -83,7 +83,7 @@ impl Loader {
     ) -> Result<(MovieLayout, BTreeMap<usize, Extent>)> {
         let last = frames - 1;
         let stage_changes = self.data_frames()? > 1;
-        self.keep_what_is_read(stage_changes);
+        self.keep_what_is_read(stage_changes || self.has_focus());
         self.resting = None;
         self.files.iter_mut().for_each(ParticleFile::begin_survey);
         self.has_overflowed = false;
@@ -97,10 +97,11 @@ impl Loader {
         contents.annotations.iter().for_each(|(table, own)| met.add(first, *table, own));
         let mut extents = BTreeMap::new();
         if stage_changes {
-            extents.extend(Measured::new(&mut survey, contents.particles()).extent().map(|extent| (first, extent)));
+            extents
+                .extend(Measured::new(&mut survey, contents.framed_particles()).extent().map(|extent| (first, extent)));
         }
         let steps = (SURVEYED_SHAPES / self.size_of(contents.particles())).max(FEWEST_FRAMES) - 1;
-        self.unchanging = (!stage_changes).then_some(contents);
+        self.unchanging = (!stage_changes && !self.has_focus()).then_some(contents);
         let mut ended = BTreeMap::new();
         for frame in (0..=steps).map(|step| last * step / steps).filter(|&frame| seen.insert(frame)) {
             extents.extend(self.survey_frame(frame, &mut survey, &mut met, &mut ended).map(|extent| (frame, extent)));
@@ -128,7 +129,7 @@ impl Loader {
         let enough = seen.len() + 3;
         let middle = (0..=last.div_ceil(2)).rev().find(|frame| !seen.contains(frame)).unwrap_or(last);
         seen.insert(middle);
-        let mut read = |frame: usize| Ok((frame, self.contents(frame, Purpose::Survey, Extract::All)?));
+        let mut read = |frame: usize| Ok((frame, self.contents(frame, Purpose::Survey, Extract::All, Sight::Open)?));
         let mut best: Result<_> = read(middle);
         for frame in [last].into_iter().chain(0..last) {
             // What fails at the middle and at both ends is the scene's fault, and not a frame's.
@@ -154,11 +155,17 @@ impl Loader {
         let mut table = MaterialTable::new(&self.scene.materials, &mut self.pictures).ok()?;
         let mut stage = Stage::default();
         let mut held = Vec::new();
+        let has_focus = self.scene.has_focus();
+        let sight = if has_focus { Sight::Framing } else { Sight::Measured };
         for (at, (file, given)) in self.files.iter_mut().zip(&self.scene.particles).enumerate() {
             let Ok(count @ 2..) = file.frame_count(given) else { continue };
             let mut draw = |stage: &mut Stage| {
-                if let Ok(annotations) = file.draw(given, frame, Purpose::Survey, &mut table, stage) {
+                let first = stage.parts.len();
+                if let Ok(annotations) = file.draw(given, frame, Purpose::Survey, sight, &mut table, stage) {
                     met.add(frame, at, &annotations);
+                }
+                if has_focus {
+                    stage.parts.splice(first.., file.focus.take());
                 }
             };
             if frame < count {
@@ -177,7 +184,9 @@ impl Loader {
 
     /// The work of reading and measuring the frame that gave these `parts`, in shapes.
     fn size_of(&self, parts: &[Part]) -> usize {
-        let drawn = parts.iter().map(|part| part.shapes.count().saturating_mul(part.placements.len()));
+        // Spheres stand in for the triangles of other frames.
+        let measured = parts.iter().filter(|part| !matches!(part.shapes, Shapes::Mesh(_)));
+        let drawn = measured.map(|part| part.shapes.count().saturating_mul(part.placements.len()));
         let read = self.files.iter().map(|file| file.size).sum();
         drawn.fold(0, usize::saturating_add).max(read).max(SHAPES_PER_FRAME)
     }

@@ -36,8 +36,6 @@ pub(super) struct ParticleFile {
     /// The radii, colours and range that the surveyed frames have settled.
     pub fixed: Fixed,
     pub cut_form: CutForm,
-    /// Who looks at the next frame, in the scene's coordinates.
-    pub sight: Sight,
     /// What to frame of the frame drawn last, if it has a focus.
     pub focus: Option<Part>,
     /// Those of the frame drawn last, if its sight was [`Sight::Counted`].
@@ -48,7 +46,7 @@ pub(super) struct ParticleFile {
     notices: Vec<Notice>,
     /// The notes of a movie so far, without their numbers.
     noted: BTreeSet<String>,
-    /// The particles in the frame read last, before any selection.
+    /// The particles and points of a grid in the frame read last, before any selection.
     pub size: usize,
 }
 
@@ -92,7 +90,6 @@ impl ParticleFile {
             steadier: Steadier::default(),
             fixed: Fixed::default(),
             cut_form: CutForm::default(),
-            sight: Sight::default(),
             focus: None,
             facts: Facts::default(),
             check: SelectionCheck::default(),
@@ -161,16 +158,17 @@ impl ParticleFile {
         given: &Particles,
         index: usize,
         purpose: Purpose,
+        sight: Sight,
         table: &mut MaterialTable,
         stage: &mut Stage,
     ) -> Result<Annotations, KeyError> {
         let frame = self.read_or_reuse(given, index, purpose)?;
-        self.size = frame.spheres.len();
+        self.size = frame.spheres.len() + frame.grid.as_ref().map_or(0, |grid| grid.values.len());
         let first_part = stage.parts.len();
         let mut figure = match purpose {
-            Purpose::Still => draw_figure(frame, given, self.occasion(given, None), table, stage),
-            Purpose::Survey => self.draw_for_survey(frame, given, table, stage),
-            Purpose::Movie => draw_figure(frame, given, self.occasion(given, Some(&self.fixed)), table, stage),
+            Purpose::Still => draw_figure(frame, given, self.occasion(sight, None), table, stage),
+            Purpose::Survey => self.draw_for_survey(frame, given, sight, table, stage),
+            Purpose::Movie => draw_figure(frame, given, self.occasion(sight, Some(&self.fixed)), table, stage),
         }?;
         let parts = &mut stage.parts[first_part..];
         if purpose == Purpose::Survey {
@@ -191,11 +189,7 @@ impl ParticleFile {
         Ok(figure.annotations)
     }
 
-    fn occasion<'a>(&self, given: &Particles, fixed: Option<&'a Fixed>) -> Occasion<'a> {
-        let sight = match self.sight {
-            Sight::From(eye) => Sight::From(given.transform.affine().inverse().transform_point3(eye)),
-            sight => sight,
-        };
+    fn occasion<'a>(&self, sight: Sight<'a>, fixed: Option<&'a Fixed>) -> Occasion<'a> {
         Occasion { fixed, cut_form: self.cut_form, sight }
     }
 
@@ -204,12 +198,13 @@ impl ParticleFile {
         &mut self,
         frame: Frame,
         given: &Particles,
+        sight: Sight,
         table: &mut MaterialTable,
         stage: &mut Stage,
     ) -> Result<Figure, KeyError> {
         let lenient = Fixed::default();
         if self.check.has_passed() || frame.spheres.is_empty() {
-            return draw_figure(frame, given, self.occasion(given, Some(&lenient)), table, stage);
+            return draw_figure(frame, given, self.occasion(sight, Some(&lenient)), table, stage);
         }
         let style = &given.style;
         let selects = style.select.is_some() || style.hide.is_some() || style.hide_water == Some(true);
@@ -217,7 +212,7 @@ impl ParticleFile {
         let spare = (selects || picks || !style.cut.is_empty()).then(|| frame.clone());
         let parts_before = stage.parts.len();
         let materials_before = stage.materials.len();
-        match (draw_figure(frame, given, self.occasion(given, None), table, stage), spare) {
+        match (draw_figure(frame, given, self.occasion(sight, None), table, stage), spare) {
             (Ok(mut figure), _) => {
                 self.check.add_success(figure.notices.extract_if(.., |notice| !notice.is_note()).collect());
                 Ok(figure)
@@ -225,7 +220,7 @@ impl ParticleFile {
             (Err(failure), Some(frame)) => {
                 stage.parts.truncate(parts_before);
                 stage.materials.truncate(materials_before);
-                let figure = draw_figure(frame, given, self.occasion(given, Some(&lenient)), table, stage)?;
+                let figure = draw_figure(frame, given, self.occasion(sight, Some(&lenient)), table, stage)?;
                 self.check.add_failure(failure);
                 Ok(figure)
             }

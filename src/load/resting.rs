@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Result,
-    figure::Annotations,
+    figure::{Annotations, Sight},
     stage::{Part, Shapes, SharedStage, Stage},
 };
 use std::sync::Arc;
@@ -38,7 +38,7 @@ impl Loader {
             None => self.resting(frame, layout, tables)?,
         };
         let extract = if resting.is_shared { Extract::Moving(&resting.tables) } else { Extract::All };
-        let contents = self.contents(frame, Purpose::Movie, extract);
+        let contents = self.contents(frame, Purpose::Movie, extract, Sight::Open);
         let resting = self.resting.insert(resting);
         let mut contents = contents?;
         contents.stage.shared = Some(resting.stage.clone());
@@ -48,7 +48,7 @@ impl Loader {
     }
 
     fn resting(&mut self, frame: usize, layout: &Layout, tables: Vec<bool>) -> Result<Resting> {
-        let mut contents = self.contents(frame, Purpose::Movie, Extract::Resting(&tables))?;
+        let mut contents = self.contents(frame, Purpose::Movie, Extract::Resting(&tables), Sight::Open)?;
         let pixels = self.scene.image.width as usize * self.scene.image.height as usize;
         if !is_worth_sharing(&contents.stage, pixels) {
             let stage = Arc::new(SharedStage::new(Stage::default()));

@@ -110,6 +110,15 @@ impl Scene {
         self.particles.iter().any(|given| given.data.is_some()) || self.meshes.iter().any(|mesh| mesh.data.is_some())
     }
 
+    /// Whether it has a turntable or keyframes.
+    pub(crate) fn moves_camera(&self) -> bool {
+        self.animation.turntable != 0.0 || !self.keyframes.is_empty()
+    }
+
+    pub(crate) fn has_focus(&self) -> bool {
+        self.particles.iter().any(|given| given.focus.is_some())
+    }
+
     /// The tables that spell out surfaces, each with its key.
     pub(crate) fn shape_tables(&self) -> Vec<(&'static str, Vec<&dyn ShapeEntry>)> {
         fn entries(table: &[impl ShapeEntry]) -> Vec<&dyn ShapeEntry> {

@@ -1,7 +1,7 @@
 //! Several styles of one file, and the focus.
 
 use super::*;
-use spherule::internals::figure::Sight;
+use spherule::internals::figure::{Funnel, Sight};
 
 fn seen(frame: &Frame, style: &str, sight: Sight) -> Drawn {
     try_draw_for(frame.clone(), style, None, Occasion { sight, ..Occasion::default() }).unwrap()
@@ -51,11 +51,12 @@ fn nothing_is_left_between_the_camera_and_the_focus() {
         let style = format!("{copies}\ncell = false\nfocus = 'index 364 365 374'");
         let focus = [[4.0, 4.0, 4.0], [5.0, 4.0, 4.0], [5.0, 5.0, 4.0]].map(DVec3::from);
         assert_eq!(seen(&block, &style, Sight::Open).balls().len(), count);
-        let framed = seen(&block, &style, Sight::Framing).figure.focus.unwrap().bounds();
+        let parts = [seen(&block, &style, Sight::Framing).figure.focus.unwrap()];
+        let framed = parts[0].bounds();
         assert!(framed.center().abs_diff_eq(DVec3::new(4.5, 4.5, 4.0), 1e-6) && framed.size().x < 3.0);
         for _ in 0..8 {
             let eye = focus[0] + (DVec3::from(random.random::<[f64; 3]>()) - 0.5).normalize() * 30.0;
-            let balls = seen(&block, &style, Sight::From(eye)).balls();
+            let balls = seen(&block, &style, Sight::Through(&Funnel::new(&parts, eye).unwrap())).balls();
             let (focused, others): (Vec<Ball>, _) = balls.iter().partition(|ball| focus.contains(&ball.center));
             assert_eq!(focused.len(), 3);
             for target in focus {

@@ -37,7 +37,7 @@ pub fn render(args: &Given<Args>, shown: &Shown) -> String {
         let [x, y, across, down] = shown.crop.unwrap_or([0, 0, width, height]);
         add("--set", format!("image.crop={x},{y},{across},{down}"));
     }
-    if shown.loaded.is_animated() {
+    if shown.loaded.scene.moves_camera() {
         // The camera below is that of this frame already.
         add("--set", format!("animation={{ frame = {frame}, frames = {} }}", frame + 1));
         add("--set", "keyframe=[]".into());

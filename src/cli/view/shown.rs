@@ -8,6 +8,7 @@ use crate::{
     scene::Scene,
     stage::Camera,
 };
+use glam::DVec3;
 use std::sync::{
     Arc,
     atomic::{AtomicBool, Ordering::Relaxed},
@@ -21,20 +22,17 @@ pub struct Loaded {
     pub world: Arc<World>,
     /// The scene's own camera.
     pub camera: Camera,
+    /// The place from which the way to its focus is open.
+    pub eye: DVec3,
     pub settings: Settings,
     pub legends: Vec<Legend>,
     pub annotations: Annotations,
 }
 
 impl Loaded {
-    /// Whether the scene moves its camera from frame to frame.
-    pub fn is_animated(&self) -> bool {
-        self.scene.animation.turntable != 0.0 || !self.scene.keyframes.is_empty()
-    }
-
     /// Whether the user has edited the camera since `old`. Framing that follows the subject is no edit.
     pub fn has_other_camera_than(&self, old: &Self) -> bool {
-        let is_from_file = self.scene.camera.file_camera.is_some() && !self.is_animated();
+        let is_from_file = self.scene.camera.file_camera.is_some() && !self.scene.moves_camera();
         self.scene.camera != old.scene.camera
             || self.scene.keyframes != old.scene.keyframes
             || self.scene.animation.turntable != old.scene.animation.turntable

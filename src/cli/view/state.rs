@@ -7,6 +7,7 @@ use super::{
     shown::{Loaded, Shown},
 };
 use crate::{Error, Notice, Result};
+use glam::DVec3;
 use std::{
     collections::BTreeMap,
     sync::{Arc, atomic::Ordering::Relaxed},
@@ -113,7 +114,7 @@ impl State {
 
     /// Shows a newly loaded frame or file. Each is framed on itself, so taking its camera would make the view jump.
     pub fn show(&mut self, loaded: Loaded) {
-        let is_played = loaded.is_animated() && loaded.frame != self.loaded.frame && !self.moved;
+        let is_played = loaded.scene.moves_camera() && loaded.frame != self.loaded.frame && !self.moved;
         let follows = is_played || loaded.has_other_camera_than(&self.loaded);
         self.loaded = Arc::new(loaded);
         self.error = None;
@@ -121,6 +122,13 @@ impl State {
             self.reset();
         }
         self.refresh_windows();
+    }
+
+    /// Where the camera stands, if the way to the scene's focus was opened for another place.
+    pub fn unserved_eye(&self) -> Option<DVec3> {
+        let Loaded { scene, eye, camera, .. } = &*self.loaded;
+        let now = self.orbit.camera([scene.image.width, scene.image.height]).from;
+        (scene.has_focus() && now.distance(*eye) > 1e-6 * camera.from.distance(camera.to)).then_some(now)
     }
 
     /// Gives a window its `picture` of `shown`, unless it has gone on to something else.

@@ -7,6 +7,7 @@ use crate::{
     load::{Loader, Shot},
     scene::Scene,
 };
+use glam::DVec3;
 use serde_json::{Map, Value};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -31,6 +32,8 @@ pub struct Watcher {
     frame: usize,
     /// The frame that the scene named when it was last read.
     own_frame: usize,
+    /// The place that the user has taken the camera to, if the scene has a focus.
+    eye: Option<DVec3>,
     /// What that loader has said.
     notices: Vec<Notice>,
     /// What standard error has had.
@@ -58,7 +61,7 @@ impl Watcher {
     /// Goes from `old` to another frame of the same files.
     fn slide(&mut self, args: &Args, old: &Loaded) -> Result<Loaded> {
         let Some(mut loader) = self.loader.take() else { return self.open(args) };
-        if loader.stage_changes()? {
+        if loader.scene().has_focus() || loader.stage_changes()? {
             return self.build(args, loader, old.scene.clone());
         }
         let camera = self.loader.insert(loader).camera(self.frame)?;
@@ -68,14 +71,15 @@ impl Watcher {
     }
 
     fn build(&mut self, args: &Args, mut loader: Loader, scene: Arc<Scene>) -> Result<Loaded> {
-        let shot = loader.still_at(self.frame);
+        let shot = loader.still_from(self.frame, self.eye);
         loader.inputs().iter().for_each(|file| self.watch(file));
         let Shot { stage, camera, legends, annotations } = shot?;
         let settings = loader.settings();
         self.keep_notices(args, loader.take_notices());
         let world = Arc::new(World::compile(stage)?);
         self.loader = Some(loader);
-        Ok(Loaded { scene, frame: self.frame, world, camera, settings, legends, annotations })
+        let eye = self.eye.unwrap_or(camera.from);
+        Ok(Loaded { scene, frame: self.frame, world, camera, eye, settings, legends, annotations })
     }
 
     fn keep_notices(&mut self, args: &Args, notices: Vec<Notice>) {
@@ -87,8 +91,14 @@ impl Watcher {
     pub fn follow(mut self, session: &Session) {
         self.count_frames(session);
         let mut before = self.files.clone();
+        let mut last_eye = None;
         loop {
-            let has_slid = session.wait(POLL, |state| state.loading).loading;
+            let state = session.wait(POLL, |state| state.loading);
+            let has_slid = state.loading;
+            let eye = state.unserved_eye();
+            drop(state);
+            // The way to a focus is opened again once the camera has come to rest.
+            let has_settled = std::mem::replace(&mut last_eye, eye) == eye && eye.is_some() && eye != self.eye;
             let now: BTreeMap<_, _> = self.files.keys().map(|file| (file.clone(), stamp(file))).collect();
             // A file that is still changing may be half written, and many editors empty it first.
             let is_emptied = || session.args.scene.input.path.metadata().is_ok_and(|found| found.len() == 0);
@@ -96,9 +106,10 @@ impl Watcher {
             before = now;
             if is_saved {
                 self.files.clone_from(&before);
-            } else if !has_slid {
+            } else if !has_slid && !has_settled {
                 continue;
             }
+            self.eye = eye.or(self.eye);
             let (frame, old) = session.update(|state| {
                 state.loading = true;
                 (state.frame, state.loaded.clone())
