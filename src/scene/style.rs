@@ -265,6 +265,9 @@ pub struct Override {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e30))]
     pub radius: Option<f64>,
+    /// What a legend calls them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// Their chemical symbol, or `virtual` for sites that are not atoms.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub element: Option<String>,

@@ -8,6 +8,7 @@ mod formats;
 mod growing;
 mod movies;
 mod passes;
+mod selections;
 mod series;
 mod shards;
 mod stopping;

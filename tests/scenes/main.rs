@@ -6,6 +6,7 @@ mod built_ins;
 mod errors;
 mod export;
 mod first_release;
+mod focus;
 mod framing;
 mod glass;
 mod glyphs;
@@ -58,10 +59,15 @@ fn still(scene: Scene) -> Shot {
 
 /// The linear pixels of a still, top row first.
 fn render(scene: Scene) -> Vec<Vec3> {
-    let size = [scene.image.width, scene.image.height];
-    let samples = scene.render.samples;
     let mut loader = Loader::new(scene).unwrap();
     let shot = loader.still().unwrap();
+    render_shot(&loader, shot)
+}
+
+fn render_shot(loader: &Loader, shot: Shot) -> Vec<Vec3> {
+    let scene = loader.scene();
+    let size = [scene.image.width, scene.image.height];
+    let samples = scene.render.samples;
     let world = World::compile(shot.stage).unwrap();
     let mut film = Film::new(size, None, Tile::for_samples(samples), Planes::default()).unwrap();
     Renderer::new(&world, &shot.camera, &loader.settings()).unwrap().render(&mut film, samples);

@@ -31,6 +31,13 @@ fn an_untouched_view_is_the_picture_of_render() {
 }
 
 #[test]
+fn the_way_to_a_focus_follows_the_camera() {
+    let folder = Folder::with(SCENE);
+    folder.write("block.csv", String::from_iter((0..343).map(|at| format!("{} {} {}\n", at % 7, at / 7 % 7, at / 49))));
+    check_before_and_after_moves(&folder, "block.csv --focus index==171 --samples 2");
+}
+
+#[test]
 fn the_scenes_size_has_the_scenes_crop() {
     let folder = Folder::with(SCENE);
     for flags in ["--crop 5,3,40,9", "--size 1999x999 --crop 1000,699,999,300 --samples 1"] {

@@ -102,7 +102,7 @@ impl Session {
             "fits_window": window.size != Size::Scene,
             "frame": state.frame,
             "frames": state.frames,
-            "loading": state.loading || !has_loaded && window.error.is_none(),
+            "loading": state.loading || state.error.is_none() && state.unserved_eye().is_some() || !has_loaded && window.error.is_none(),
             "error": state.error.as_ref().or(window.error.as_ref()),
             "warnings": Vec::from_iter(texts(false)),
             "notes": Vec::from_iter(texts(true)),

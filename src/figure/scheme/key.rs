@@ -4,9 +4,10 @@ use super::{Rule, Scheme};
 use crate::{
     figure::{
         Context,
-        data::{Kind, sorted},
+        data::{Kind, position, sorted},
         model::Kept,
     },
+    formats::particles::Labels,
     parallel,
 };
 use std::collections::HashMap;
@@ -24,21 +25,26 @@ impl Scheme<'_> {
             });
             Vec::from_iter((0..count).map(|class| runs.iter().find_map(|firsts| firsts[class])))
         };
-        let in_order = |names: &[String], class: &(dyn Fn(usize) -> usize + Sync)| {
+        let in_order = |kind: Kind, Labels { names, .. }: &Labels, class: &(dyn Fn(usize) -> usize + Sync)| {
+            let overrides = Kind::overrides(context.style).filter(|&(own, _)| own == kind).flat_map(|(_, table)| table);
+            let renamed =
+                overrides.filter_map(|(name, keys)| Some((&names[position(names.iter(), name)?], keys.name.as_ref()?)));
+            let renamed: HashMap<_, _> = renamed.collect();
+            let called = |name: &String| renamed.get(name).copied().unwrap_or(name).clone();
             let firsts: HashMap<_, _> = names.iter().zip(first_of_each(names.len(), class)).collect();
-            sorted(names).into_iter().filter_map(|name| firsts[&name].map(|at| (name, at))).collect()
+            sorted(names).into_iter().filter_map(|name| firsts[&name].map(|at| (called(&name), at))).collect()
         };
         match &self.rule {
             Rule::Named(labels, _) => {
                 let is_own = |kind: &Kind| kind.labels(frame).is_some_and(|own| std::ptr::eq(own, *labels));
                 let kind = Kind::ALL.into_iter().rfind(is_own)?;
-                Some((kind.singular(), in_order(&labels.names, &|at| labels.indices[at] as usize)))
+                Some((kind.singular(), in_order(kind, labels, &|at| labels.indices[at] as usize)))
             }
             Rule::Complex { residues, is_polymer, chains: Some((chains, _)), .. } => {
                 let has_full_shade =
                     |at: usize| is_polymer[residues.indices[at] as usize] && self.index(at).is_multiple_of(2);
                 let chain = |at: usize| if has_full_shade(at) { chains.indices[at] as usize } else { usize::MAX };
-                Some(("chain", in_order(&chains.names, &chain)))
+                Some(("chain", in_order(Kind::Chain, chains, &chain)))
             }
             Rule::ByResidue(coloring, indices) => {
                 let (title, names) = coloring.names()?;

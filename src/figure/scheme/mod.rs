@@ -191,7 +191,9 @@ impl<'a> Scheme<'a> {
         let elements = frame.elements.as_ref()?;
         let is_polymer = residues::polymers(frame);
         let atoms = Atoms::new(elements);
-        let shades = (0..palette::DISTINCT).map(palette::named).flat_map(|color| [color, color * HETEROATOM]);
+        // On a surface, darker atoms would be blotches.
+        let darker = if context.style.style == Some(Representation::Surface) { 1.0 } else { HETEROATOM };
+        let shades = (0..palette::DISTINCT).map(palette::named).flat_map(|color| [color, color * darker]);
         let is_carbon = atoms.kinds.iter().map(|kind| matches!(kind.symbol, "C" | "H")).collect();
         let chains = frame.chains.as_ref().map(|chains| (chains, places(chains, fixed)));
         let rule =

@@ -54,7 +54,7 @@ impl Look<'_> {
     pub fn key(&self, kept: &Kept) -> Option<Key> {
         let (title, entries) = self.scheme.key(self.context, kept)?;
         let entries = entries.into_iter().map(|(name, particle)| (name, self.color(particle))).collect();
-        Some(Key { title: title.to_owned(), entries })
+        Some(Key { title: self.context.style.color_label.as_deref().unwrap_or(title).to_owned(), entries })
     }
 
     /// The radius of the particle's sphere.
