@@ -7,7 +7,8 @@ use super::{
     copies::{self, Copies},
     cut,
     error::AtKey,
-    layers::Layer,
+    focus::Opening,
+    layers::{self, Layer},
     model::{Kept, Model, Piece},
     overrides::Overrides,
     paint::Paint,
@@ -19,7 +20,7 @@ use super::{
 use crate::{
     Notice, Result,
     formats::particles::Frame,
-    scene::{KeyError, MaterialRef, Representation},
+    scene::{KeyError, MaterialRef, Particles, Representation},
     stage::{Material, Materials, Part, Stage},
 };
 
@@ -41,14 +42,14 @@ pub(super) struct Drawing<'a> {
 }
 
 /// A layer's shapes.
-#[derive(Default)]
 pub(super) struct Drawn {
-    pub parts: Vec<Part>,
-    pub balls: Option<Balls>,
+    parts: Vec<Part>,
+    balls: Option<Balls>,
+    opacity: Option<f64>,
 }
 
 /// Spheres and sticks that lack only the frame's spheres, so that the last layer can take those without a copy.
-pub(super) struct Balls {
+struct Balls {
     kept: Kept,
     sizes: Sizes,
     materials: Materials,
@@ -57,8 +58,30 @@ pub(super) struct Balls {
 }
 
 impl Drawing<'_> {
+    /// Draws the `layers` of `given`, without what is in the `opening` of a figure with one copy.
+    pub fn add_all(
+        &mut self,
+        context: &Context,
+        given: &Particles,
+        layers: &[Layer],
+        opening: Option<&Opening>,
+    ) -> Result<Vec<Drawn>, KeyError> {
+        let shared = layers::union(layers.iter().filter(|layer| layer.shares_colors), context.frame.spheres.len());
+        let add = |layer: &Layer| {
+            let context = Context { style: &layer.style, ..*context };
+            let shown = opening.map_or_else(|| layer.kept.clone(), |opening| opening.clear(&context, &layer.kept));
+            let colored = if layer.shares_colors { &shared } else { &layer.kept };
+            let drawn = self.add(&context, layer, colored, shown).map_err(|error| layer.locate(given, error))?;
+            if self.sight == Sight::Counted {
+                self.figure.facts.add(&context, &drawn.parts);
+            }
+            Ok(drawn)
+        };
+        layers.iter().map(add).collect()
+    }
+
     /// Draws the `shown` particles of `layer`. Its colour scale suits those that are `colored`.
-    pub fn add(&mut self, context: &Context, layer: &Layer, colored: &Kept, shown: Kept) -> Result<Drawn, KeyError> {
+    fn add(&mut self, context: &Context, layer: &Layer, colored: &Kept, shown: Kept) -> Result<Drawn, KeyError> {
         let Context { frame, style, .. } = *context;
         let overrides = Overrides::new(context, &mut self.figure.notices)?;
         let mut sizes = Sizes::new(context, &overrides);
@@ -74,7 +97,7 @@ impl Drawing<'_> {
         self.figure.annotations.add_layer(&look, &layer.kept);
         self.figure.annotations.add_labels(&look, &shown, self.copies, self.clearing.planes);
 
-        let mut drawn = Drawn::default();
+        let mut drawn = Drawn { parts: Vec::new(), balls: None, opacity: style.opacity };
         if self.sight == Sight::Framing {
             return Ok(drawn);
         }
@@ -123,9 +146,32 @@ impl Drawing<'_> {
     }
 }
 
+/// The parts of all layers of `frame`. Of two shapes in one place the first is seen, so the last layer leads.
+pub(super) fn into_parts(
+    mut layers: Vec<Drawn>,
+    mut frame: Frame,
+    copies: &Copies,
+    clearing: Clearing,
+    form: CutForm,
+) -> Result<Vec<Part>, KeyError> {
+    let mut all = Vec::new();
+    while let Some(Drawn { mut parts, balls, opacity }) = layers.pop() {
+        if let Some(balls) = balls {
+            let is_last = layers.iter().all(|earlier| earlier.balls.is_none());
+            let spheres = if is_last { std::mem::take(&mut frame.spheres) } else { frame.spheres.clone() };
+            parts.extend(balls.into_parts(&frame, spheres, copies, clearing, form)?);
+        }
+        if let Some(opacity) = opacity {
+            parts.iter_mut().for_each(|part| part.opacity = opacity as f32);
+        }
+        all.extend(parts);
+    }
+    Ok(all)
+}
+
 impl Balls {
     /// Its parts, given the `spheres` of `frame`.
-    pub fn into_parts(
+    fn into_parts(
         self,
         frame: &Frame,
         mut spheres: Vec<[f32; 4]>,

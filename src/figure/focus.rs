@@ -1,12 +1,20 @@
 //! The particles that a picture is of, and what the opening before them leaves of the others.
 
 use super::{
-    Context, Funnel, copies::Copies, data::center, error::AtKey, model::Kept, overrides::Overrides, selection,
+    Context,
+    copies::Copies,
+    data::center,
+    error::AtKey,
+    funnel::{Funnel, SeenFocus},
+    layers::{self, Layer},
+    model::Kept,
+    overrides::Overrides,
+    selection,
     sizes::Sizes,
 };
 use crate::{
     Error, parallel,
-    scene::{Expression, KeyError, Style},
+    scene::{Expression, KeyError, Representation, Style},
     stage::{Part, Placement, Shapes},
 };
 use glam::{DAffine3, DVec3, Vec3};
@@ -14,6 +22,11 @@ use std::collections::HashSet;
 
 /// A focused particle is framed as if it had this many times its radius, to show a little of its surroundings.
 pub(super) const FRAMED: f64 = 1.5;
+
+/// The degrees by which a funnel through spheres or a surface leans outward, to let in the light.
+const SOLID_WALL: f64 = 45.0;
+/// The same among sticks and ribbons, which light passes anyway.
+const OPEN_WALL: f64 = 18.0;
 
 /// The focused particles, in the first copy that has any.
 pub(super) struct Focus {
@@ -25,11 +38,10 @@ pub(super) struct Focus {
 
 /// A funnel, as one table of particles meets it.
 pub(super) struct Opening<'a> {
-    funnel: &'a Funnel,
+    funnel: Funnel,
     to_scene: DAffine3,
     scale: f64,
-    /// That of a typical particle, in the scene.
-    radius: f64,
+    first_copy: DAffine3,
     focus: Option<&'a Focus>,
     /// With copies, the bits of the focused centres, by which they are known in a model that has lost their numbers.
     centers: HashSet<[u32; 3]>,
@@ -44,6 +56,10 @@ fn full_sizes(context: &Context) -> Result<Sizes, KeyError> {
     let style = Style { style: None, ..context.style.clone() };
     let context = Context { style: &style, strict: false, ..*context };
     Ok(Sizes::new(&context, &Overrides::new(&context, &mut Vec::new())?))
+}
+
+fn is_solid(style: Representation) -> bool {
+    matches!(style, Representation::Spheres | Representation::Surface)
 }
 
 fn bits(center: Vec3) -> [u32; 3] {
@@ -83,22 +99,31 @@ impl<'a> Opening<'a> {
     /// For a table that `to_scene` places.
     pub fn new(
         context: &Context,
-        funnel: &'a Funnel,
+        seen: &SeenFocus,
+        layers: &[Layer],
         to_scene: DAffine3,
         focus: Option<&'a Focus>,
         copies: &Copies,
     ) -> Result<Self, KeyError> {
         let scale = greatest_scale(&to_scene);
         let radius = scale * f64::from(full_sizes(context)?.typical(context.frame));
+        let count = context.frame.spheres.len();
+        let size = |kept: Kept| parallel::count(count, |at| kept.has(at));
+        let solid = layers.iter().filter(|layer| is_solid(layer.style.style.unwrap_or_default()));
+        let is_solid = 2 * size(layers::union(solid, count)) > size(layers::union(layers, count));
+        let funnel =
+            if is_solid { Funnel::new(seen, radius, SOLID_WALL) } else { Funnel::new(seen, radius / 2.0, OPEN_WALL) };
         let focused = focus.filter(|_| copies.count() > 1).and_then(|focus| focus.part.shapes.spheres());
         let centers = focused.into_iter().flatten().map(|sphere| bits(center(sphere))).collect();
-        Ok(Self { funnel, to_scene, scale, radius, focus, centers })
+        let first_copy =
+            copies.groups(&Kept::All, 0).into_iter().flat_map(|(_, copies)| copies).next().unwrap_or_default();
+        Ok(Self { funnel, to_scene, scale, first_copy, focus, centers })
     }
 
     /// About how far a particle at `place` reaches into it, in the file's unit.
     #[inline]
     pub fn depth(&self, place: DVec3) -> f64 {
-        self.funnel.depth(self.to_scene.transform_point3(place), self.radius) / self.scale
+        self.funnel.depth(self.to_scene.transform_point3(place)) / self.scale
     }
 
     /// By how much [`Self::depth`] may be off.
@@ -114,15 +139,22 @@ impl<'a> Opening<'a> {
         self.centers.contains(&bits(center))
     }
 
-    /// What it leaves of `kept` in the only `copy`. If `by_residue`, a residue that has none of the focus goes whole, so
-    /// that no stumps of it hang in the air.
-    pub fn clear(&self, context: &Context, kept: &Kept, copy: DAffine3, by_residue: bool) -> Kept {
+    /// What it leaves of `kept` in the only copy. Among sticks and ribbons, a residue that has none of the focus goes
+    /// whole, so that no stumps of it hang in the air.
+    pub fn clear(&self, context: &Context, kept: &Kept) -> Kept {
         let frame = context.frame;
         let count = frame.spheres.len();
         let is_focused = |at: usize| self.focus.is_some_and(|focus| focus.members[at]);
-        let place = |at: usize| copy.transform_point3(frame.origin + center(&frame.spheres[at]).as_dvec3());
+        let place = |at: usize| self.first_copy.transform_point3(frame.origin + center(&frame.spheres[at]).as_dvec3());
         let mut goes = parallel::tabulate(count, |at| kept.has(at) && !is_focused(at) && self.depth(place(at)) > 0.0);
-        for atoms in context.residues().filter(|_| by_residue).iter().flat_map(|residues| residues.iter()) {
+        let style = context.style.style.unwrap_or_default();
+        if style == Representation::Cartoon {
+            for monomer in &context.polymers().monomers {
+                let hides = !monomer.atoms.clone().any(is_focused) && self.depth(place(monomer.guide)) > 0.0;
+                goes[monomer.atoms.clone()].fill(hides);
+            }
+        }
+        for atoms in context.residues().filter(|_| !is_solid(style)).iter().flat_map(|residues| residues.iter()) {
             if goes[atoms.clone()].contains(&true) && !atoms.clone().any(is_focused) {
                 goes[atoms].fill(true);
             }

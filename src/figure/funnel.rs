@@ -4,63 +4,82 @@ use super::data::center;
 use crate::stage::{Bounds, Part};
 use glam::{DMat3, DVec2, DVec3, IVec2};
 
-/// The sine and cosine of the angle between the line of sight and the wall. It is wide enough to let in the studio's
-/// key light.
-const WALL: [f64; 2] = [0.8, 0.6];
-/// The most cells along a side of the map of heights.
+/// The most cells along a side of the focus, in a map of heights.
 const MOST_CELLS: f64 = 192.0;
 
-/// A cone from each focused particle towards the camera, in the scene's coordinates.
+/// The focused particles as a camera sees them, in the scene's coordinates.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Funnel {
+pub struct SeenFocus {
     /// Gives how far a point is across, up and towards the camera.
+    to_view: DMat3,
+    centers: Vec<DVec3>,
+    /// That of a typical one.
+    radius: f64,
+}
+
+/// What lies over the focus, widening towards the camera.
+pub(super) struct Funnel {
     to_view: DMat3,
     corner: DVec2,
     cell: f64,
     size: IVec2,
-    /// How far towards the camera the wall is in each cell, row by row.
+    /// How far towards the camera its floor or wall is in each cell, row by row.
     heights: Vec<f64>,
-    /// Nothing behind all of the focus can hide it.
-    rear: f64,
-    /// That of a typical focused particle.
-    radius: f64,
+    /// The sine and cosine of the angle between its wall and the line of sight.
+    wall: (f64, f64),
+}
+
+impl SeenFocus {
+    /// That of the spheres of `focus` for a camera at `eye`. None if there are no spheres.
+    pub fn new(focus: &[Part], eye: DVec3) -> Option<Self> {
+        let spheres = || focus.iter().flat_map(placed_spheres);
+        let bounds = Some(Bounds::around(spheres().map(|(place, _)| place))).filter(Bounds::is_finite)?;
+        let toward = (eye - bounds.center()).normalize_or(DVec3::Z);
+        let (across, up) = toward.any_orthonormal_pair();
+        let to_view = DMat3::from_cols(across, up, toward).transpose();
+        let centers: Vec<_> = spheres().map(|(place, _)| to_view * place).collect();
+        let radius = spheres().map(|(_, radius)| radius).sum::<f64>() / centers.len() as f64 / super::focus::FRAMED;
+        Some(Self { to_view, centers, radius })
+    }
 }
 
 impl Funnel {
-    /// From the spheres of `focus` to a camera at `eye`. None if there are no spheres.
-    pub fn new(focus: &[Part], eye: DVec3) -> Option<Self> {
-        let spheres = || focus.iter().flat_map(placed_spheres);
-        let toward = (eye - Bounds::around(spheres().map(|(place, _)| place)).center()).normalize_or(DVec3::Z);
-        let (across, up) = toward.any_orthonormal_pair();
-        let to_view = DMat3::from_cols(across, up, toward).transpose();
-        let bounds = Some(Bounds::around(spheres().map(|(place, _)| to_view * place))).filter(Bounds::is_finite)?;
-        let radius = spheres().map(|(_, radius)| radius).sum::<f64>() / spheres().count() as f64 / super::focus::FRAMED;
-        let cell = (bounds.size().truncate().max_element() / MOST_CELLS).max(radius).max(f64::MIN_POSITIVE);
+    /// For other particles of this `radius`, with walls that lean outward by `degrees`.
+    pub fn new(focus: &SeenFocus, radius: f64, degrees: f64) -> Self {
+        // One that only laps over the rim of a focused particle is the wall of its pocket, and stays.
+        let reach = (0.6 * focus.radius + radius).max(f64::MIN_POSITIVE);
+        let bounds = Bounds::around(focus.centers.iter().copied()).widened(reach);
+        let cell = (bounds.size().truncate().max_element() / MOST_CELLS).max(reach / 4.0);
         let size = (bounds.size().truncate() / cell).round().as_ivec2() + 1;
-        let heights = vec![f64::NAN; size.element_product() as usize];
-        let mut funnel =
-            Self { to_view, corner: bounds.min.truncate(), cell, size, heights, rear: bounds.min.z, radius };
-        for place in spheres().map(|(place, _)| to_view * place) {
-            let at = funnel.index(funnel.nearest_cell(place.truncate()));
-            funnel.heights[at] = funnel.heights[at].max(place.z);
+        let mut funnel = Self {
+            to_view: focus.to_view,
+            corner: bounds.min.truncate(),
+            cell,
+            size,
+            heights: vec![f64::NAN; size.element_product() as usize],
+            wall: libm::sincos(degrees.to_radians()),
+        };
+        for center in &focus.centers {
+            let at = funnel.index(funnel.nearest_cell(center.truncate()));
+            funnel.heights[at] = funnel.heights[at].max(center.z + focus.radius / 2.0);
         }
+        funnel.widen_floor(reach / cell);
         funnel.raise_walls();
-        Some(funnel)
+        funnel
     }
 
-    /// About how far a sphere reaches into it.
+    /// About how far `point` is inside it.
     #[inline]
-    pub(super) fn depth(&self, center: DVec3, radius: f64) -> f64 {
-        let [sine, cosine] = WALL;
-        let seen = self.to_view * center;
+    pub fn depth(&self, point: DVec3) -> f64 {
+        let (sine, cosine) = self.wall;
+        let seen = self.to_view * point;
         let cell = self.nearest_cell(seen.truncate());
         let aside = seen.truncate().distance(self.corner + cell.as_dvec2() * self.cell);
-        let past_wall = (seen.z - self.heights[self.index(cell)]) * sine - aside * cosine;
-        (past_wall + self.radius + radius).min(seen.z - self.rear - self.radius / 2.0)
+        (seen.z - self.heights[self.index(cell)]) * sine - (aside - self.cell).max(0.0) * cosine
     }
 
     /// By how much [`Self::depth`] can change from one cell to the next.
-    pub(super) fn slack(&self) -> f64 {
+    pub fn slack(&self) -> f64 {
         2.0 * self.cell
     }
 
@@ -74,19 +93,33 @@ impl Funnel {
         (cell.y * self.size.x + cell.x) as usize
     }
 
-    /// Gives each cell the height of the lowest cone over it, in one sweep each way. `min` passes over NaN.
+    fn cells(&self) -> impl DoubleEndedIterator<Item = IVec2> + use<> {
+        let width = self.size.x;
+        (0..self.heights.len() as i32).map(move |at| IVec2::new(at % width, at / width))
+    }
+
+    /// The height at the nearest cell of the map.
+    fn height(&self, cell: IVec2) -> f64 {
+        self.heights[self.index(cell.clamp(IVec2::ZERO, self.size - 1))]
+    }
+
+    /// Gives each cell the lowest floor that is up to `reach` cells away. `min` passes over NaN.
+    fn widen_floor(&mut self, reach: f64) {
+        let side = -(reach as i32)..=reach as i32;
+        let steps = side.clone().flat_map(|x| side.clone().map(move |y| IVec2::new(x, y)));
+        let steps: Vec<_> = steps.filter(|step| step.as_dvec2().length() <= reach).collect();
+        let lowest = |cell: IVec2| steps.iter().map(|&step| self.height(cell + step)).fold(f64::NAN, f64::min);
+        self.heights = self.cells().map(lowest).collect();
+    }
+
+    /// Gives each cell the height of the lowest wall over it, in one sweep each way.
     fn raise_walls(&mut self) {
-        let rise = self.cell * WALL[1] / WALL[0];
-        let count = self.heights.len() as i32;
-        for (way, cells) in [(1, Vec::from_iter(0..count)), (-1, (0..count).rev().collect())] {
-            for at in cells {
-                let cell = IVec2::new(at % self.size.x, at / self.size.x);
-                for step in [[1, 0], [-1, 1], [0, 1], [1, 1]].map(IVec2::from) {
-                    let from = (cell - step * way).clamp(IVec2::ZERO, self.size - 1);
-                    let height = self.heights[self.index(from)] + rise * (cell - from).as_dvec2().length();
-                    self.heights[at as usize] = self.heights[at as usize].min(height);
-                }
-            }
+        let rise = self.cell * self.wall.1 / self.wall.0;
+        for (way, cell) in self.cells().map(|cell| (1, cell)).chain(self.cells().rev().map(|cell| (-1, cell))) {
+            let beside = |step: IVec2| self.height(cell - step * way) + rise * step.as_dvec2().length();
+            let walls = [[1, 0], [-1, 1], [0, 1], [1, 1]].map(IVec2::from).map(beside);
+            let at = self.index(cell);
+            self.heights[at] = walls.into_iter().fold(self.heights[at], f64::min);
         }
     }
 }

@@ -50,19 +50,17 @@ pub(crate) use steady::Steadier;
 use crate::{
     Notice, Result,
     formats::particles::Frame,
-    scene::{KeyError, MaterialRef, Particles, Representation},
+    scene::{KeyError, MaterialRef, Particles},
     stage::{Material, Part, Stage},
 };
 use clearing::Clearing;
 use context::{Context, Known};
 use copies::Copies;
-use drawing::{Drawing, Drawn};
+use drawing::Drawing;
 use error::AtKey;
 pub use facts::Facts;
 use focus::{Focus, Opening};
-pub use funnel::Funnel;
-use layers::Layer;
-use std::mem::take;
+pub use funnel::SeenFocus;
 use styles::Told;
 
 /// What [`draw`] leaves for its caller.
@@ -106,8 +104,8 @@ pub enum Sight<'a> {
     Framing,
     /// Its extent is wanted too, so spheres stand in for cartoons and surfaces.
     Measured,
-    /// A camera at the mouth of this funnel.
-    Through(&'a Funnel),
+    /// A camera that must see this.
+    Through(&'a SeenFocus),
 }
 
 impl Figure {
@@ -178,66 +176,30 @@ pub fn draw(
     let all = layers::union(&layers, count);
     let planes = cut::planes(&style.cut, &frame, &all, &copies, &mut figure.fixed)?;
     let focus = given.focus.as_ref().map(|focus| Focus::new(&context, focus, &all, &copies)).transpose()?.flatten();
-    let has_copies = copies.count() > 1;
-    let opening = match sight {
-        Sight::Through(funnel) => {
-            Some(Opening::new(&context, funnel, given.transform.affine(), focus.as_ref(), &copies)?)
-        }
-        _ => None,
-    };
-    // What is translucent hides nothing.
-    let opening_of = |layer: &Layer| opening.as_ref().filter(|_| layer.style.opacity.is_none_or(|share| share == 1.0));
-    let clearing_of = |layer: &Layer| Clearing { planes: &planes, opening: opening_of(layer).filter(|_| has_copies) };
-    let colored = layers::union(layers.iter().filter(|layer| layer.shares_colors), count);
-    let mut drawing = Drawing {
+    let open = |seen| Opening::new(&context, seen, &layers, given.transform.affine(), focus.as_ref(), &copies);
+    let opening = if let Sight::Through(seen) = sight { Some(open(seen)?) } else { None };
+    // The only copy is opened before it is drawn, as residues are still known then.
+    let (opening, among_copies) = if copies.count() == 1 { (opening.as_ref(), None) } else { (None, opening.as_ref()) };
+    let clearing = Clearing { planes: &planes, opening: among_copies };
+    let drawn = Drawing {
         copies: &copies,
-        clearing: Clearing { planes: &planes, opening: None },
+        clearing,
         resolve,
         figure: &mut figure,
         notes: &mut notes,
         color_note,
         sight,
         stage,
-    };
-    let mut drawn = Vec::new();
-    for layer in &layers {
-        let context = Context { style: &layer.style, ..context };
-        let representation = layer.style.style.unwrap_or_default();
-        let shown = match opening_of(layer).filter(|_| !has_copies) {
-            Some(opening) => {
-                let by_residue = !matches!(representation, Representation::Spheres | Representation::Surface);
-                opening.clear(&context, &layer.kept, copies.groups(&model::Kept::All, 0)[0].1[0], by_residue)
-            }
-            None => layer.kept.clone(),
-        };
-        drawing.clearing = clearing_of(layer);
-        let colored = if layer.shares_colors { &colored } else { &layer.kept };
-        let own = drawing.add(&context, layer, colored, shown).map_err(|error| layer.locate(given, error))?;
-        if sight == Sight::Counted {
-            drawing.figure.facts.add(&context, &own.parts);
-        }
-        drawn.push(own);
     }
+    .add_all(&context, given, &layers, opening)?;
     notes.extend(identity::elements_note(&frame).filter(|_| known.spacing.get().is_some_and(|spacing| spacing.atomic)));
     figure.tell_once(notes);
     figure.fixed.spacing = known.spacing.get().copied();
     figure.scale_notices.extend(known.take_scale_notices().into_iter().inspect(|it| figure.notices.push(it.clone())));
     figure.notices.extend(known.into_warnings());
 
-    // Of two shapes in one place the first is seen, and that should be the later style's.
     let first = stage.parts.len();
-    for layer in layers.iter().rev() {
-        let Drawn { mut parts, balls } = drawn.pop().unwrap_or_default();
-        if let Some(balls) = balls {
-            let is_last = drawn.iter().all(|earlier| earlier.balls.is_none());
-            let spheres = if is_last { take(&mut frame.spheres) } else { frame.spheres.clone() };
-            parts.extend(balls.into_parts(&frame, spheres, &copies, clearing_of(layer), cut_form)?);
-        }
-        if let Some(opacity) = layer.style.opacity {
-            parts.iter_mut().for_each(|part| part.opacity = opacity as f32);
-        }
-        stage.parts.extend(parts);
-    }
+    stage.parts.extend(drawing::into_parts(drawn, frame, &copies, clearing, cut_form)?);
     figure.focus = focus.map(|focus| focus.part);
     if fixed.is_none() && sight != Sight::Framing && !planes.is_empty() && stage.parts.len() == first {
         return Err(cut::left_nothing(&figure.fixed));

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Result,
-    figure::{Funnel, Sight},
+    figure::{SeenFocus, Sight},
     stage::Part,
 };
 use glam::DVec3;
@@ -25,8 +25,8 @@ impl Loader {
 
     /// The contents of `frame`, without what hides `focus` from a camera at `eye`.
     pub(super) fn opened(&mut self, frame: usize, purpose: Purpose, focus: &[Part], eye: DVec3) -> Result<Contents> {
-        let funnel = Funnel::new(focus, eye);
-        self.contents(frame, purpose, Extract::All, funnel.as_ref().map_or(Sight::Open, Sight::Through))
+        let seen = SeenFocus::new(focus, eye);
+        self.contents(frame, purpose, Extract::All, seen.as_ref().map_or(Sight::Open, Sight::Through))
     }
 
     /// Those of a frame of the movie.
