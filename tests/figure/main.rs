@@ -3,11 +3,14 @@
 mod atoms;
 mod bond_orders;
 mod bonds;
+mod cartoon;
 mod colors;
 mod copies;
 mod guesses;
 mod isosurface;
 mod legend;
+mod peptides;
+mod secondary;
 mod select;
 mod shows;
 mod sizes;

@@ -8,6 +8,7 @@ mod guesses;
 mod lammps_data;
 mod molecules;
 mod moments;
+mod proteins;
 mod records;
 mod sdf;
 mod series;
