@@ -32,10 +32,10 @@ fn all_three_helices_are_found_and_polyproline_is_none() {
 fn a_hairpin_and_both_kinds_of_sheet_are_found() {
     assert_eq!(letters(&Peptide::hairpin().pdb('A')), HAIRPIN);
     let parallel = [0.0, 4.8, 9.6].map(|y| Peptide::strand(PARALLEL).moved(|atom| atom + Vec3::Y * y));
-    assert_eq!(letters(&chains(&parallel)), ["CCEEEEC", "CEEEEEC", "CEEEECC"].concat());
+    assert_eq!(letters(&chains(&parallel)), "CEEEEEC".repeat(3));
     let strand = Peptide::strand(ANTIPARALLEL);
     let back = |y: f32| strand.moved(|atom| atom * Vec3::new(-1.0, -1.0, 1.0) + Vec3::Y * y);
-    assert_eq!(letters(&chains(&[strand.clone(), back(5.2), back(-4.2)])), ["CEEEEEC", "CEEEEEC", "CEEEEEC"].concat());
+    assert_eq!(letters(&chains(&[strand.clone(), back(5.2), back(-4.2)])), "CEEEEEC".repeat(3));
 }
 
 #[test]
@@ -89,11 +89,10 @@ fn shaken_proteins_get_the_letters_of_mkdssp() {
     let all = [helix, Peptide::hairpin(), strand(0.0), strand(4.8), strand(9.6)];
     for round in 0..20 {
         let mut shake = |atom: Vec3| atom + (Vec3::from(random.random::<[f32; 3]>()) - 0.5) * 0.06 * round as f32;
-        let text = chains(&all.each_ref().map(|peptide| peptide.moved(&mut shake)));
-        let numbered = text.lines().zip(1..).map(|(line, serial)| match line.get(13..14) {
-            Some(element) => format!("ATOM  {serial:5}{}           {element}\n", &line[11..]),
-            None => format!("{line}\n"),
-        });
+        // In a file without sequences, mkdssp drops a residue of each later chain.
+        let text = Peptide(all.iter().flat_map(|peptide| peptide.moved(&mut shake).0).collect()).pdb('A');
+        let whole = |(line, serial): (&str, u32)| format!("ATOM  {serial:5}{}{:>12}\n", &line[11..], &line[13..14]);
+        let numbered = text.lines().zip(1..).map(whole);
         let head =
             format!("{:62}1XXX\nCRYST1    1.000    1.000    1.000  90.00  90.00  90.00 P 1           1\n", "HEADER");
         std::fs::write(&path, head + &numbered.collect::<String>()).unwrap();
