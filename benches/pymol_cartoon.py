@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Draw a structure's cartoon with spherule and with PyMOL's ray tracer, from one view, and time each as a process.
 
-Needs `pymol` on the path, and Pillow.
+Needs Pillow, and `pymol` on the path. Debian's needs the system's `python3` to come first there.
 """
 
 import argparse
@@ -59,6 +59,7 @@ def pymol_command(structure: Path, view: View, size: tuple[int, int], picture: P
     clipping = [0.1 * view.distance, 3 * view.distance]
     script = picture.with_suffix(".py")
     script.write_text(f"""from pymol import cmd, util
+cmd.set("pdb_insure_orthogonal", 0)
 cmd.load({str(structure)!r}, "all_atoms", state=1, multiplex=0)
 cmd.remove("solvent")
 cmd.bg_color("white")

@@ -72,6 +72,9 @@ pub(super) fn plan(
     open_surfaces(&mut layers, count, notes);
     let companions: Vec<_> =
         layers.iter().map(|layer| companions(context, layer, &layers)).collect::<Result<_, _>>()?;
+    for Layer { style, kept, .. } in &mut layers {
+        styles::narrow(&Context { style, ..*context }, kept, notes);
+    }
     Ok(layers
         .into_iter()
         .zip(companions)

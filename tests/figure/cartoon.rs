@@ -82,7 +82,7 @@ fn the_ribbon_of_an_ideal_helix_lies_on_its_cylinder() {
     let drawn = cartoon(&helix.pdb('A'), "select = 'resid 5 to 16'");
     let off = |place: &Vec3| ((*place - middle).reject_from(axis).length() - radius).abs();
     let farthest = mesh(&drawn).positions.iter().map(off).fold(0.0, f32::max);
-    assert!((0.25..0.32).contains(&farthest), "{farthest}");
+    assert!((0.22..0.28).contains(&farthest), "{farthest}");
 }
 
 #[test]
@@ -164,6 +164,46 @@ fn colours_change_sharply_half_way_between_residues() {
         let expected = if (x / 3.8).round() == 3.0 { Rgb::X } else { Rgb::Z };
         assert_eq!(corners.map(|corner| mesh.colors[corner as usize]), [expected; 3]);
     }
+}
+
+/// The colour of the cartoon of a [`trace`] at each of these residues.
+fn colors_at<const N: usize>(drawn: &Drawn, residues: [u8; N]) -> [Rgb; N] {
+    let mesh = mesh(drawn);
+    residues.map(|residue| {
+        let off = |&at: &usize| (mesh.positions[at].x - 3.8 * f32::from(residue)).abs();
+        mesh.colors[(0..mesh.positions.len()).min_by(|a, b| off(a).total_cmp(&off(b))).unwrap()]
+    })
+}
+
+#[test]
+fn one_chain_is_a_rainbow_from_blue_to_red() {
+    assert_eq!(colors_at(&cartoon(&trace("CA", 9), ""), [0, 4, 8]).map(Rgb::max_position), [2, 1, 0]);
+}
+
+#[test]
+fn helices_strands_and_loops_have_their_own_colours() {
+    let records = "HELIX    1   1 ALA A    0  ALA A    2  1\nSHEET    1   A 1 ALA A   6  ALA A   8  0\n";
+    let drawn = cartoon(&format!("{records}{}", trace("CA", 9)), "color_by = 'secondary'");
+    let [helix, coil, strand] = colors_at(&drawn, [1, 4, 7]);
+    assert!(helix.x > 3.0 * helix.y && strand.y > 3.0 * strand.z && coil.min_element() > 0.8 * coil.max_element());
+}
+
+#[test]
+fn a_prediction_has_the_bands_of_its_confidence_on_either_scale() {
+    let [percent, share] = [1.0, 0.01].map(|scale| {
+        let scored = |(line, score): (&str, f32)| format!("{}{:6.2}\n", &line[..60], score * scale);
+        let atoms: String = trace("CA", 4).lines().zip([95.0, 80.0, 60.0, 30.0]).map(scored).collect();
+        colors_at(&cartoon(&format!("TITLE     ALPHAFOLD PREDICTION\n{atoms}"), ""), [0, 1, 2, 3])
+    });
+    let [blue, cyan, yellow, orange] = percent;
+    assert_eq!((percent, percent.map(Rgb::max_position)), (share, [2, 2, 0, 0]));
+    assert!(cyan.y > blue.y && yellow.y > orange.y);
+}
+
+#[test]
+fn the_colour_range_leaves_out_the_water_that_is_not_drawn() {
+    let text = trace("CA", 9) + &atom("O", "HOH", 'A', 12, Vec3::splat(9.0));
+    assert_eq!(cartoon(&text, "color_by = 'residue_number'").legend().unwrap().range, [0.0, 8.0]);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Finds the atoms of a residue by their names, and measures between them.
 
-use super::Polymer;
 use crate::{
     figure::{
         bonds::{in_cells, shift},
@@ -12,19 +11,9 @@ use glam::{BVec3, DVec3, Vec3};
 use std::ops::Range;
 
 /// The carbonyl oxygen, and what force fields call it in the last residue of a chain.
-pub(super) const CARBONYL_OXYGENS: [&str; 5] = ["O", "OT1", "OC1", "O1", "OCT1"];
-/// The rest of a protein's backbone, without hydrogens.
-const PEPTIDE: &str = "N CA C OXT OT2 OC2 O2 OCT2 BB";
-const SUGAR_PHOSPHATE: &str = "P OP1 OP2 OP3 O1P O2P O3P O5' C5' C4' C3' O3' BB1 BB2 BB3";
+const CARBONYL_OXYGENS: [&str; 5] = ["O", "OT1", "OC1", "O1", "OCT1"];
 /// No two atoms of a residue, or of two that are bonded, are farther apart than this, in ångström.
 const WIDEST_RESIDUE: f32 = 10.0;
-
-/// The distinct names of a frame's atoms.
-pub(super) struct Names {
-    codes: Vec<u64>,
-    /// By [`Polymer`].
-    in_backbone: Vec<[bool; 2]>,
-}
 
 /// A frame's atoms.
 pub(in crate::figure) struct NamedAtoms<'a> {
@@ -41,26 +30,14 @@ fn code(name: &str) -> u64 {
         .fold(0, |code, byte| code << 8 | u64::from(if byte == b'*' { b'\'' } else { byte.to_ascii_uppercase() }))
 }
 
-impl Names {
-    pub fn of(frame: &Frame) -> Self {
-        let codes: Vec<u64> = frame.types.iter().flat_map(|types| &types.names).map(|name| code(name)).collect();
-        let peptide: Vec<_> = PEPTIDE.split(' ').chain(CARBONYL_OXYGENS).map(code).collect();
-        let sugar_phosphate: Vec<_> = SUGAR_PHOSPHATE.split(' ').map(code).collect();
-        let in_backbone = codes.iter().map(|own| [peptide.contains(own), sugar_phosphate.contains(own)]).collect();
-        Self { codes, in_backbone }
-    }
-
-    /// Whether an atom of a chain of this `kind` is in its backbone. In a trace, all are.
-    #[inline]
-    pub fn is_backbone(&self, frame: &Frame, atom: usize, kind: Polymer) -> bool {
-        let types = frame.types.as_ref().filter(|types| types.names.len() > 1);
-        types.is_none_or(|types| self.in_backbone[types.indices[atom] as usize][kind as usize])
-    }
+/// Those of the distinct names of a frame's atoms.
+pub(super) fn codes(frame: &Frame) -> Vec<u64> {
+    frame.types.iter().flat_map(|types| &types.names).map(|name| code(name)).collect()
 }
 
 impl<'a> NamedAtoms<'a> {
-    pub(super) fn new(frame: &'a Frame, names: &'a Names, angstrom: f32) -> Self {
-        Self { frame, angstrom, codes: &names.codes }
+    pub(super) fn new(frame: &'a Frame, codes: &'a [u64], angstrom: f32) -> Self {
+        Self { frame, angstrom, codes }
     }
 
     /// The first of `atoms` that is called `name`.

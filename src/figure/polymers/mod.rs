@@ -11,7 +11,6 @@ pub(super) use atoms::NamedAtoms;
 
 use super::Context;
 use crate::formats::particles::{Frame, Structure};
-use atoms::Names;
 use std::{ops::Range, sync::OnceLock};
 
 /// What a chain is made of.
@@ -47,7 +46,8 @@ pub(super) struct Polymers {
     pub monomers: Vec<Monomer>,
     /// For each atom, one more than the index of its monomer, or 0. A cap counts as the monomer that it closes.
     owners: Vec<u32>,
-    names: Names,
+    /// A word for each distinct name of an atom.
+    names: Vec<u64>,
     angstrom: f32,
     secondary: OnceLock<Vec<Assignment>>,
 }
@@ -57,7 +57,7 @@ impl Polymers {
     pub fn of(context: &Context, is_trace: bool) -> Self {
         let frame = context.frame;
         let angstrom = context.spacing().angstrom;
-        let names = Names::of(frame);
+        let names = atoms::codes(frame);
         let chains::Chains { monomers, caps } =
             chains::find(&NamedAtoms::new(frame, &names, angstrom), context.residues(), is_trace);
         let mut owners = vec![0; if monomers.is_empty() { 0 } else { frame.spheres.len() }];
@@ -76,11 +76,6 @@ impl Polymers {
     #[inline]
     pub fn kind(&self, atom: usize) -> Option<Polymer> {
         self.owner(atom).map(|owner| self.monomers[owner].kind)
-    }
-
-    #[inline]
-    pub fn is_backbone(&self, frame: &Frame, atom: usize) -> bool {
-        self.kind(atom).is_some_and(|kind| self.names.is_backbone(frame, atom, kind))
     }
 
     /// 0 in the first residue of the atom's chain, and 1 in the last.

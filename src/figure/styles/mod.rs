@@ -98,6 +98,13 @@ pub(super) fn glyphs(context: &Context) -> Option<Draw> {
         .then_some(arrows::draw)
 }
 
+/// Takes from `kept` what the style does not draw itself, once its companions are known.
+pub(super) fn narrow(context: &Context, kept: &mut Kept, notes: &mut Vec<Notice>) {
+    if context.style.style == Some(Representation::Cartoon) {
+        cartoon::narrow(context, kept, notes);
+    }
+}
+
 pub(super) fn companions(context: &Context, kept: &Kept) -> Result<Vec<Companion>> {
     match context.style.style.unwrap_or_default() {
         Representation::Cartoon => cartoon::companions(context, kept),

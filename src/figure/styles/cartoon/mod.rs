@@ -29,6 +29,8 @@ use sweep::Piece;
 
 /// How many residues one task draws.
 const BATCH: usize = 64;
+/// The radius of a ligand's sticks in ångström. The usual ones would be lost among the ribbons.
+const LIGAND_STICK: f64 = 0.22;
 
 /// An unbroken stretch of a chain.
 struct Stretch<'a> {
@@ -38,13 +40,10 @@ struct Stretch<'a> {
     path: Path,
 }
 
-pub(super) fn draw(look: &Look, kept: &Kept, told: &mut Told, stage: &mut Stage) -> Result<()> {
+pub(super) fn draw(look: &Look, kept: &Kept, _: &mut Told, stage: &mut Stage) -> Result<()> {
     let context = look.context;
     let polymers = context.polymers();
     if !has_chain(polymers) {
-        let text = "there is no chain of a protein or nucleic acid for a cartoon, so balls and sticks are drawn";
-        let note = Notice::Note(text.to_owned());
-        told.notes.extend((!told.notes.contains(&note)).then_some(note));
         return Ok(());
     }
     let atoms = polymers.atoms(context.frame);
@@ -100,18 +99,38 @@ fn has_chain(polymers: &Polymers) -> bool {
     polymers.monomers.iter().any(|monomer| monomer.is_joined)
 }
 
+/// Whether an atom is drawn as part of a chain. A lone residue between caps is better shown by its atoms.
+fn in_chains<'a>(context: &Context<'a>) -> impl Fn(usize) -> bool + Sync + use<'a> {
+    let polymers = Some(context.polymers()).filter(|polymers| has_chain(polymers));
+    move |atom| polymers.is_some_and(|polymers| polymers.kind(atom).is_some())
+}
+
+/// Leaves in `kept` only the atoms that the cartoon stands for, so that colour scales and legends see no others.
+pub(super) fn narrow(context: &Context, kept: &mut Kept, notes: &mut Vec<Notice>) {
+    if !has_chain(context.polymers()) {
+        let text = "there is no chain of a protein or nucleic acid for a cartoon, so balls and sticks are drawn";
+        notes.push(Notice::Note(text.to_owned()));
+    }
+    // The layer also draws the arrows of its ligands.
+    if context.style.arrows.arrows.is_none() {
+        let is_in_chain = in_chains(context);
+        *kept = Kept::Only(parallel::tabulate(context.frame.spheres.len(), |atom| kept.has(atom) && is_in_chain(atom)));
+    }
+}
+
 /// Ligands and ions as balls and sticks, and water too if nothing else is kept.
 pub(super) fn companions(context: &Context, kept: &Kept) -> Result<Vec<Companion>> {
     let frame = context.frame;
     let count = frame.spheres.len();
-    let polymers = Some(context.polymers()).filter(|polymers| has_chain(polymers));
+    let is_in_chain = in_chains(context);
     let water = context.water();
     let is_water = |atom: usize| frame.residues.as_ref().is_some_and(|names| water[names.indices[atom] as usize]);
     let shows_water = parallel::count(count, |atom| kept.has(atom) && !is_water(atom)) == 0;
-    let is_in_chain = |atom: usize| polymers.is_some_and(|polymers| polymers.kind(atom).is_some());
     let rest =
         parallel::tabulate(count, |atom| kept.has(atom) && !is_in_chain(atom) && (shows_water || !is_water(atom)));
-    let style = Style { style: Some(Representation::BallAndStick), ..context.style.clone() };
+    let stout = has_chain(context.polymers()).then(|| LIGAND_STICK * f64::from(context.spacing().angstrom));
+    let bond_radius = context.style.bond_radius.or(stout);
+    let style = Style { style: Some(Representation::BallAndStick), bond_radius, ..context.style.clone() };
     Ok(Vec::from_iter(rest.contains(&true).then_some(Companion { style, kept: Kept::Only(rest) })))
 }
 

@@ -5,15 +5,15 @@ use glam::Vec2;
 use std::f32::consts::FRAC_PI_2;
 
 /// Radii, in ångström.
-const LOOP: f32 = 0.27;
+const LOOP: f32 = 0.24;
 const TRACE: f32 = 0.45;
 const NUCLEIC: f32 = 0.7;
 /// Half the width and half the thickness.
-const HELIX: Vec2 = Vec2::new(1.3, 0.29);
-const STRAND: Vec2 = Vec2::new(1.05, 0.29);
+const HELIX: Vec2 = Vec2::new(1.25, 0.25);
+const STRAND: Vec2 = Vec2::new(1.1, 0.25);
 const ARROWHEAD: Vec2 = Vec2::new(1.8, STRAND.y);
 /// The radius of a strand's edges.
-const BEVEL: f32 = 0.09;
+const BEVEL: f32 = 0.08;
 
 /// A closed curve, counter-clockwise, with x across the ribbon.
 #[derive(PartialEq)]

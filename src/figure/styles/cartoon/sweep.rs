@@ -14,6 +14,8 @@ use std::f32::consts::FRAC_PI_2;
 
 /// How far a chain goes on past the node of its last residue, in residues.
 const OVERHANG: f32 = 0.3;
+/// A strand starts late on the way from the residue before, once the path has turned into it.
+const STRAND_START: f32 = 0.75;
 /// Colours whose square roots differ by less than this are shades of a gradient, and blend.
 const SHADE: f32 = 0.08;
 /// The share of a residue over which the slope of its surface is measured.
@@ -42,7 +44,13 @@ impl<'a> Piece<'a> {
             let other = other.map_or(color, |other| look.color(stretch.monomers[other].guide));
             if other.map(f32::sqrt).abs_diff_eq(color.map(f32::sqrt), SHADE) { color.midpoint(other) } else { color }
         };
-        let [before, after] = beside.map(|other| other.map_or(OVERHANG, |_| 0.5));
+        // Where the residue `next` takes over from the one before it.
+        let border = |next: usize| match stretch.forms[next - 1..=next] {
+            [before, Form::Strand] if before != Form::Strand => STRAND_START,
+            _ => 0.5,
+        };
+        let before = beside[0].map_or(OVERHANG, |_| 1.0 - border(residue));
+        let after = beside[1].map_or(OVERHANG, border);
         let form = stretch.forms[residue];
         Self {
             color,
