@@ -1,5 +1,6 @@
 //! The program, driven as its users drive it.
 
+mod annotations;
 mod default_names;
 mod degrain;
 mod files;

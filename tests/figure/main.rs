@@ -1,5 +1,6 @@
 //! From frames to parts and materials.
 
+mod annotations;
 mod atoms;
 mod bond_orders;
 mod bonds;
@@ -8,6 +9,7 @@ mod colors;
 mod copies;
 mod guesses;
 mod isosurface;
+mod labels;
 mod legend;
 mod peptides;
 mod secondary;

@@ -118,3 +118,13 @@ fn each_frame_is_copied() {
         check(&folder, viewer.ask(json!({ "frame": 2, "orbit": [0.1, 0.1] })));
     }
 }
+
+#[test]
+fn annotations_follow_the_camera_and_are_copied() {
+    let folder = Folder::with(SCENE);
+    folder.write("a.xyz", trajectory(3));
+    let flags = "--legend --axes --scale-bar --text=-a --text \"b'{frame}\" --label all --outline --samples 1";
+    let mut viewer = view(&folder, &format!("a.xyz --size 160x120 {flags}"));
+    let before = check(&folder, viewer.ask(json!({ "size": { "window": [150, 200] } })));
+    assert!(before != check(&folder, viewer.ask(json!({ "orbit": [0.13, -0.07], "zoom": 0.3, "frame": 2 }))));
+}
