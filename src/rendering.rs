@@ -69,7 +69,7 @@ fn render_scene(scene: Scene, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Syn
     stop_if(watch(start).is_break())?;
 
     let renderer = Renderer::new(&world, &shot.camera, &settings)?;
-    renderer.outline_unless(&mut film, &|| watch(start).is_break());
+    stop_if(renderer.outline_unless(&mut film, &|| watch(start).is_break()))?;
     let watch = |so_far: crate::render::Progress, all: u64| {
         watch(Progress { done: so_far.samples as f64 / all as f64, rays: so_far.rays })
     };

@@ -56,10 +56,7 @@ pub(super) fn drawing(
 fn wrapped(line: &str, em: f32, most_width: f32) -> Vec<String> {
     let mut lines = Vec::new();
     let mut rest = line;
-    while text::width(rest, em) > most_width {
-        let ends: Vec<_> = rest.char_indices().map(|(at, _)| at).skip(1).collect();
-        let fitting = ends.partition_point(|&end| text::width(&rest[..end], em) <= most_width);
-        let Some(&end) = ends.get(fitting.saturating_sub(1)) else { break };
+    while let Some(end) = text::overflow(rest, em, most_width) {
         let end = rest[..end].rfind(' ').filter(|&space| space > 0 && !rest[end..].starts_with(' ')).unwrap_or(end);
         lines.push(rest[..end].to_owned());
         rest = rest[end..].trim_start_matches(' ');

@@ -80,8 +80,9 @@ pub(super) fn drawing(keys: &[Key], em: f32, picture_height: i32, theme: Theme) 
     let em_of = move |(_, color): &Row| if color.is_some() { 0.9 * em } else { em };
     let groups: Vec<_> = keys.iter().map(Key::rows).collect();
     let count: usize = groups.iter().map(Vec::len).sum();
-    let most_rows = ((HEIGHT_SHARE * picture_height as f32) as i32 / pitch).max(2) as usize;
-    let column_rows = count.div_ceil(count.div_ceil(most_rows).max(1));
+    let most_rows = ((HEIGHT_SHARE * picture_height as f32) as i32 / pitch).max(3) as usize;
+    let below_title = count.saturating_sub(1).max(1);
+    let column_rows = 1 + below_title.div_ceil(below_title.div_ceil(most_rows - 1));
 
     let mut rows = Vec::new();
     let mut at = IVec2::splat(margin);
@@ -89,9 +90,10 @@ pub(super) fn drawing(keys: &[Key], em: f32, picture_height: i32, theme: Theme) 
     let mut filled = 0;
     for (number, row) in groups.into_iter().flat_map(|rows| rows.into_iter().enumerate()) {
         // A title does not end a column.
-        if filled + usize::from(number == 0) >= column_rows.max(2) {
-            at = IVec2::new(far.x + pixels(0.9), margin);
-            filled = 0;
+        if filled + usize::from(number == 0) >= column_rows {
+            // Names that go on in the next column start below the title's line.
+            filled = usize::from(number > 0);
+            at = IVec2::new(far.x + pixels(0.9), margin + pitch * filled as i32);
         } else if number == 0 && filled > 0 {
             at.y += pixels(0.6);
         }

@@ -113,6 +113,9 @@ pub(super) fn insets(panels: &[Panel], size: IVec2, gap: f32, of_unknown_width: 
         let past = corner.map(|corner| passing(if corner.is_top() { 2 } else { 3 }));
         choices = choices.iter().flat_map(|old| beside.into_iter().chain(past).map(|more| old.max(more))).collect();
     }
+    // Of those that leave the subject equally large, the framing takes the first: the most even.
+    let unevenness = |it: &Insets| (it.x - it.y).abs() + (it.z - it.w).abs();
+    choices.sort_by(|a, b| unevenness(a).total_cmp(&unevenness(b)));
     choices.retain(|it| it.max_element() <= MOST_AT_ONE && (it.x + it.y).max(it.z + it.w) <= MOST_AT_TWO);
     choices
 }

@@ -18,6 +18,11 @@ impl Pen {
         Self { reach, shares: (-reach..=reach).flat_map(row).collect() }
     }
 
+    /// The same with a share of its ink.
+    pub fn faded(&self, strength: f32) -> Self {
+        Self { shares: self.shares.iter().map(|&share| (f32::from(share) * strength) as u8).collect(), ..*self }
+    }
+
     /// How many pixels it marks on each side of its centre.
     pub fn reach(&self) -> i32 {
         self.reach

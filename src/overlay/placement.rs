@@ -17,8 +17,10 @@ const ROUNDS: usize = 3;
 const ALL_COVERED: f32 = 0.7;
 const CROSSING: f32 = 0.2;
 const STRUCK_THROUGH: f32 = 0.6;
-/// What the inward direction costs, in ems.
-const INWARD: f32 = 1.0;
+/// What the inward direction costs: in ems, and as a share of the leader. Any turn costs at once, so that a label does
+/// not waver between two directions.
+const INWARD: f32 = 1.5;
+const INWARD_SHARE: f32 = 1.0;
 /// A label that is farther than this from its ball gets a leader, in ems.
 const BESIDE: f32 = 0.4;
 /// The shortest leader to something that is no ball, in ems.
@@ -97,7 +99,7 @@ impl Page<'_> {
         while farther < best.0.min(self.size.max_element()) {
             for turn in &turns {
                 let spot = self.spot(target, outward.rotate(*turn), nearest + farther);
-                let own = farther + INWARD * self.em * (1.0 - turn.x) / 2.0;
+                let own = farther + (INWARD * self.em + INWARD_SHARE * farther) * turn.distance(Vec2::X) / 2.0;
                 if let Some(cost) = self.cost(&spot, own, best.0, others) {
                     best = (cost, Some(spot));
                 }

@@ -11,8 +11,8 @@ use glam::{DVec3, IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 /// The longest bar that is chosen, in ems. The shortest is 0.4 of that.
-const LONGEST: f32 = 8.0;
-const THICKNESS: f32 = 0.2;
+const LONGEST: f32 = 7.0;
+const THICKNESS: f32 = 0.17;
 /// The most characters of a unit that are drawn.
 const LONGEST_UNIT: usize = 32;
 

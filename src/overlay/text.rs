@@ -23,17 +23,23 @@ pub(super) fn mask(text: &str, em: f32) -> Mask {
     let scale = em / LINE_UNITS;
     let outlines = font().outline_glyphs();
     let mut path = Vec::new();
-    set(text, &mut |glyph, advance| {
+    for (glyph, advance, _) in glyphs(text) {
         let mut outline = Vec::new();
         if outlines.get(glyph).is_some_and(|found| found.draw(Size::unscaled(), &mut outline).is_ok()) {
             append(&mut path, &outline, |x, y| Point::new((advance + x) * scale, -y * scale));
         }
-    });
+    }
     Mask::of(&path)
 }
 
 pub(super) fn width(text: &str, em: f32) -> f32 {
-    set(text, &mut |_, _| ()) * (em / LINE_UNITS)
+    glyphs(text).last().map_or(0.0, |(_, _, end)| end) * (em / LINE_UNITS)
+}
+
+/// Where in `text` the first character after the first starts that reaches past `most_width`.
+pub(super) fn overflow(text: &str, em: f32, most_width: f32) -> Option<usize> {
+    let mut letters = text.char_indices().zip(glyphs(text)).skip(1);
+    letters.find(|(_, (_, _, end))| end * (em / LINE_UNITS) > most_width).map(|((at, _), _)| at)
 }
 
 /// The characters of `text` that the font lacks, and draws as boxes.
@@ -51,19 +57,19 @@ fn font() -> FontRef<'static> {
     FontRef::new(dejavu::sans::regular()).expect("the font that is compiled in is valid")
 }
 
-/// Gives `place` each glyph and where it starts, and returns where the last ends, in the font's units.
-fn set(text: &str, place: &mut dyn FnMut(GlyphId, f32)) -> f32 {
+/// The glyph of each character of `text`, with where it starts and ends in the font's units.
+fn glyphs(text: &str) -> impl Iterator<Item = (GlyphId, f32, f32)> {
     let font = font();
     let advances = font.glyph_metrics(Size::unscaled(), LocationRef::default());
     let letters = font.charmap();
-    let mut advance = 0.0;
+    let mut end = 0.0;
     let mut previous = None;
-    for glyph in text.chars().map(|letter| letters.map(letter).unwrap_or(GlyphId::NOTDEF)) {
-        advance += previous.replace(glyph).and_then(|previous| kerning(&font, previous, glyph)).unwrap_or(0.0);
-        place(glyph, advance);
-        advance += advances.advance_width(glyph).unwrap_or(0.0);
-    }
-    advance
+    text.chars().map(move |letter| {
+        let glyph = letters.map(letter).unwrap_or(GlyphId::NOTDEF);
+        let start = end + previous.replace(glyph).and_then(|previous| kerning(&font, previous, glyph)).unwrap_or(0.0);
+        end = start + advances.advance_width(glyph).unwrap_or(0.0);
+        (glyph, start, end)
+    })
 }
 
 /// What the font adds to the space between two glyphs, in its own units.

@@ -24,6 +24,8 @@ const TILE: u32 = 96;
 const BEAM_SIDE: i32 = 8;
 /// A jump in depth is outlined if it is this many times as long as the line is wide.
 const LEAST_JUMP: f32 = 5.0;
+/// The strength of the lines that are seen through something translucent.
+const VEILED: f32 = 0.6;
 /// The share of a depth that may be rounding.
 const ROUNDING: f32 = 4e-6;
 
@@ -41,6 +43,7 @@ struct DepthTask<'a> {
     /// The middle of the picture on the fine grid.
     middle: glam::Vec2,
     patch: Patch,
+    passes_translucent: bool,
 }
 
 impl Renderer<'_> {
@@ -49,11 +52,12 @@ impl Renderer<'_> {
         self.outline_unless(film, &|| false);
     }
 
-    /// The same, unless it `is_cancelled` first.
-    pub(crate) fn outline_unless(&self, film: &mut Film, is_cancelled: &(dyn Fn() -> bool + Sync)) {
-        let Some(width) = film.outline_width else { return };
+    /// The same, unless it `is_cancelled` first. It says whether it was.
+    pub(crate) fn outline_unless(&self, film: &mut Film, is_cancelled: &(dyn Fn() -> bool + Sync)) -> bool {
+        let Some(width) = film.outline_width else { return false };
         let fineness = if width < 3.0 { 3 } else { 2 };
         let pen = Pen::new(width * fineness as f32);
+        let veiled_pen = self.world.features.translucent.then(|| pen.faded(VEILED));
         let size = film.size().map(|side| side * fineness as u32);
         let camera = Camera { aperture: 0.0, ..self.camera };
         let lens = Lens::new(&camera, size, &self.world.space, &self.world.obstacles);
@@ -81,10 +85,13 @@ impl Renderer<'_> {
             let margin = pen.reach() + 2;
             let patch = Patch { corner: inked.corner - margin, size: inked.size + 2 * margin };
             let middle = UVec2::from(size).as_vec2() / 2.0;
-            let depths = self.simd.run(DepthTask { world: self.world, lens: &lens, middle, patch });
             let mut ink = vec![0; inked.size.element_product() as usize];
-            for edge in edges(&depths, patch.size, &least_jump) {
-                pen.stamp(&mut ink, inked.size, edge - margin);
+            for (pen, passes_translucent) in [&pen].into_iter().chain(&veiled_pen).zip([false, true]) {
+                let depths =
+                    self.simd.run(DepthTask { world: self.world, lens: &lens, middle, patch, passes_translucent });
+                for edge in edges(&depths, patch.size, &least_jump) {
+                    pen.stamp(&mut ink, inked.size, edge - margin);
+                }
             }
             Some((tile, averaged(&ink, inked.size, fineness)))
         });
@@ -92,6 +99,7 @@ impl Renderer<'_> {
             let pixels = (tile.y..).flat_map(|y| (tile.x..tile.x + tile.width).map(move |x| (x, y)));
             shares.into_iter().zip(pixels).for_each(|(share, (x, y))| film.set_outline(x, y, share));
         }
+        has_stopped.into_inner()
     }
 }
 
@@ -100,7 +108,7 @@ impl Task for DepthTask<'_> {
     type Output = Vec<f32>;
 
     fn run<W: Width>(self, w: W) -> Vec<f32> {
-        let Self { world, lens, middle, patch } = self;
+        let Self { world, lens, middle, patch, passes_translucent } = self;
         let mut rays: Box<Rays> = zeroed_box();
         let alpha_random: Box<Column> = zeroed_box();
         let mut tracer = world.tracer();
@@ -112,8 +120,9 @@ impl Task for DepthTask<'_> {
                 rays.origin.0[1].0[ray] = (-place.y).to_bits();
             }
             rays.count = points.len();
+            rays.opacity_threshold.0.fill(f32::from(passes_translucent).to_bits());
             aim(w, lens, &mut rays);
-            // Whether a ray passes a translucent surface is chance, so each counts as opaque.
+            // Whether a ray passes a cut-out is chance, so each counts as opaque.
             let filter =
                 Filter { alpha_random: &alpha_random, lens, has_cut_outs: false, interior: None, lines_of_sight: None };
             let beams = Beams { rays: (BEAM_SIDE * BEAM_SIDE) as usize, waist: 0.0 };

@@ -40,7 +40,7 @@ fn a_frame_is_the_same_in_any_run_and_changes_with_its_text() {
     folder.run(&format!("{ALL} -o all/#.png --frames all"));
     folder.run(&format!("{ALL} -o one/#.png --frames 2..2"));
     assert!(folder.read("all/2.png") == folder.read("one/2.png"));
-    let still = "scene.toml --set animation.frames=2 -o ##.png --text";
+    let still = "scene.toml --set animation.frames=2 -o=##.png --text";
     assert_eq!(folder.counts(&format!("{still} {{frame}}")), [2, 0]);
     assert!(folder.read("00.png") != folder.read("01.png"));
     assert_eq!(folder.counts(&format!("{still} 0")), [1, 1]);
@@ -70,7 +70,7 @@ fn radiance_is_not_drawn_on() {
 fn mistakes_are_refused() {
     let folder = with_atoms();
     folder.refuses("render a.xyz --text '{step}'", "the input gives no step for frame 0");
-    folder.refuses("render a.xyz --text '{time}' -o ##.png", "image.time_step");
+    folder.refuses("render a.xyz --text '{time}' -o=##.png", "image.time_step");
     folder.refuses("render a.xyz --label 'elemnt O'", "element");
     folder.refuses("render a.xyz --dpi 0", "dpi");
     folder.refuses("render a.xyz --set 'image.text={text = \"a\", corner = \"top\"}'", "top-left");
@@ -81,7 +81,8 @@ fn mistakes_are_refused() {
 fn a_first_release_checkpoint_whose_colour_bar_covered_the_subject_goes_on() {
     let folder = with_atoms();
     folder.write("saved", include_bytes!("fixtures/v1.bar.checkpoint"));
-    let command = "render a.xyz --size 32x32 --color-by heat --checkpoint saved -o a.png";
+    let command =
+        "render a.xyz --size 120x120 --crop 60,60,4,4 --color-by x --color-map viridis --checkpoint saved -o a.png";
     folder.run(&format!("{command} --samples 2"));
     folder.refuses(&format!("{command} --samples 2 --seed 5"), "this checkpoint belongs to");
 }
@@ -131,4 +132,18 @@ fn a_box_is_outlined_around_and_not_along_its_inner_edges() {
     let scene = "box = [{ min = [-1, -1, -1], max = [1, 1, 1], material = 'white' }]";
     let lines = ink(scene, "--view isometric --projection perspective --set camera.vfov=12");
     assert!(lines.len() > 400 && lines.iter().all(|(place, _)| place.length() > 45.0));
+}
+
+#[test]
+fn what_lies_behind_something_translucent_gets_paler_lines() {
+    let folder = Folder::with(&format!(
+        "{WHITE}sphere = [{{ center = [0, 0, -5], radius = 0.75, material = 'white' }}]\n\
+         particles = [{{ file = 'a.xyz', radius = 1.5, opacity = 0.3, material = 'white' }}]"
+    ));
+    folder.write("a.xyz", "1\n\nC 0 0 0\n");
+    folder.render("a.png", "--set image.outline_width=4");
+    let row = folder.pixels("a.png").0.split_off(80 * 240 + 120);
+    for (radius, expected) in [(15, 1.0), (30, 0.4), (45, 1.0), (60, 0.0)] {
+        assert!((row[radius].x - expected).abs() < 0.02, "{} at {radius}", row[radius]);
+    }
 }
