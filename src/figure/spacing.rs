@@ -59,7 +59,9 @@ impl Spacing {
         let in_bonds = in_bonds.map(|ratio| ratio as f32);
         // Toy models borrow element names, and coarse beads have names that look like atoms'.
         let longest = if frame.in_angstrom && !frame.elements_guessed { f32::INFINITY } else { LONGEST_BOND };
-        let fits = unit.is_some() || in_bonds.is_none_or(|ratio| (SHORTEST_BOND..longest).contains(&ratio));
+        // The split sites of a disordered crystal are nearer than any bond.
+        let is_stated = unit.is_some() || frame.is_unit_cell && !frame.elements_guessed;
+        let fits = is_stated || in_bonds.is_none_or(|ratio| (SHORTEST_BOND..longest).contains(&ratio));
         Self {
             diameter: diameter.unwrap_or(1.0) as f32,
             in_bonds,

@@ -43,7 +43,7 @@ pub use show::Show;
 pub use steady::Steady;
 pub(crate) use steady::{ID_COLUMN, IMAGE_COLUMNS};
 pub use style::{ColorMap, Columns, Cut, Name, Override, Representation, Style, Unit};
-pub(crate) use style::{MAGNITUDES, MOLECULE_COLUMNS, RESIDUE_COLUMN};
+pub(crate) use style::{DISORDER_COLUMN, MAGNITUDES, MOLECULE_COLUMNS, RESIDUE_COLUMN};
 pub use text::{Source, assignment, json_schema};
 
 use schemars::JsonSchema;

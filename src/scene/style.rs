@@ -13,6 +13,8 @@ pub(crate) const MOLECULE_COLUMNS: [&str; 6] =
     ["mol", "molecule", "mol_id", "mol-id", "molecule_id", "Molecule Identifier"];
 /// The column that numbers residues.
 pub(crate) const RESIDUE_COLUMN: &str = "residue_number";
+/// The column that numbers the alternatives of a disordered crystal. It is 0 for the atoms that all of them share.
+pub(crate) const DISORDER_COLUMN: &str = "disorder_group";
 
 /// How particles are drawn.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
@@ -316,7 +318,7 @@ impl Style {
         let style = self.style.unwrap_or_default();
         let knows_molecules = style != Representation::Spheres
             && (self.bond_cutoff.is_none() || matches!(style, Representation::Cartoon | Representation::Surface));
-        let groups = MOLECULE_COLUMNS.into_iter().chain([RESIDUE_COLUMN]).filter(|_| knows_molecules);
+        let groups = MOLECULE_COLUMNS.into_iter().chain([RESIDUE_COLUMN, DISORDER_COLUMN]).filter(|_| knows_molecules);
         let selected = self.select.iter().chain(&self.hide).flat_map(Selection::columns);
         color.chain(groups).map(str::to_owned).chain(selected).chain(super::arrows::columns(self)).collect()
     }

@@ -1,6 +1,7 @@
 //! The readers of particle files, through the library.
 
 mod binary;
+mod crystals;
 mod dumps;
 mod grids;
 mod gsd;
@@ -15,6 +16,7 @@ mod series;
 mod streams;
 mod tables;
 mod torn;
+mod vasp;
 mod xyz;
 
 use spherule::{

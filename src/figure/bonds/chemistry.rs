@@ -3,10 +3,11 @@
 use super::{Bonds, retain, shift};
 use crate::{
     figure::{
-        data::center,
+        data::{center, column},
         elements::{Atoms, Element},
     },
     formats::particles::{Frame, VIRTUAL, residues},
+    scene::DISORDER_COLUMN,
 };
 use glam::{DVec3, IVec3};
 
@@ -60,9 +61,10 @@ pub(super) fn without_constraints(frame: &Frame) -> Vec<[u32; 2]> {
     frame.bonds.iter().copied().filter(|&pair| !joins_bound_hydrogens(pair, &atoms, &around)).collect()
 }
 
-/// Drops the pairs of two cations or two bound hydrogens, and those with a virtual site.
+/// Drops the pairs of two cations, two bound hydrogens or two alternatives of a disorder, and those with a virtual site.
 pub(super) fn part_non_bonds(all: &mut [Bonds], frame: &Frame, atoms: &Atoms, angstrom: f32) {
     let around = surroundings(all.iter().flat_map(|bonds| &bonds.pairs), frame, atoms);
+    let parts = column(frame, DISORDER_COLUMN);
     retain(all, |pair, step| {
         let [a, b] = pair.map(|atom| atom as usize);
         let length = || {
@@ -72,6 +74,7 @@ pub(super) fn part_non_bonds(all: &mut [Bonds], frame: &Frame, atoms: &Atoms, an
         };
         let ends = [a, b].map(|atom| (atoms.of(atom), around[atom]));
         ends.iter().all(|(element, _)| element.symbol != VIRTUAL)
+            && parts.is_none_or(|parts| parts[a] == 0.0 || parts[b] == 0.0 || parts[a] == parts[b])
             && !joins_bound_hydrogens(pair, atoms, &around)
             && longest_between_cations(ends).is_none_or(|longest| length() < longest)
     });

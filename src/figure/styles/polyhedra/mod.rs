@@ -25,6 +25,8 @@ const EDGE: f32 = 0.011;
 const EDGE_SHADE: f32 = 0.3;
 /// A centre's ball fills at most this share of the way to the nearest face.
 const INSIDE: f32 = 0.8;
+/// A centre is the apex of a pyramid, as in a sulphite, if its bonds leave a flat shell at a greater sine than this.
+const PYRAMID: f32 = 0.25;
 /// The size of the balls beside those of `ball-and-stick`.
 const BALL: f32 = 0.75;
 /// A ball beyond a face of the cell is a little smaller, since a periodic copy may have its own in that place.
@@ -149,8 +151,12 @@ impl Geometry {
         let scale = ball_scale(look.context.style);
         for &Shell { centre, ref corners } in shells {
             let place = center(&look.context.frame.spheres[centre]);
-            let ways: Vec<_> = corners.iter().map(|corner| (corner.place - place) * SHRUNK).collect();
-            let faces = hull::faces(&ways);
+            let mut ways: Vec<_> = corners.iter().map(|corner| (corner.place - place) * SHRUNK).collect();
+            let mut faces = hull::faces(&ways);
+            if matches!(&faces[..], [base] if base.normal.dot(ways[0].normalize()).abs() > PYRAMID) {
+                ways.push(Vec3::ZERO);
+                faces = hull::faces(&ways);
+            }
             for corners in faces.iter().map(|face| &face.corners) {
                 for pair in corners[1..].windows(2) {
                     all.triangles.push([corners[0], pair[0], pair[1]].map(|at| place + ways[at]), centre);

@@ -19,7 +19,7 @@ use crate::{
     Error, Notice, Result,
     formats::{Content, Format, Sign, input::Input, text},
     limits::check_shapes,
-    scene::Axis,
+    scene::{Axis, DISORDER_COLUMN},
 };
 use block::{Block, FRACTIONS, tag_name};
 
@@ -31,7 +31,7 @@ pub(super) const FORMAT: Format = Format {
     content: Content::Particles(ParticleFormat::new(|_, _| Ok(Box::new(read)))),
 };
 
-const COLUMNS: [&str; 2] = ["occupancy", "disorder_group"];
+const COLUMNS: [&str; 2] = ["occupancy", DISORDER_COLUMN];
 /// What an atom takes while the cell is filled.
 const BYTES_PER_ATOM: u64 = 200;
 
