@@ -47,7 +47,7 @@ fn every_setting_has_the_operators_of_the_tables() {
     let all: Vec<_> = (0..556).flat_map(|at| fractions(&file.frame(at, &Wanted::default()).unwrap())).collect();
     let moment: f64 = all.iter().map(|at| at.x * at.y.powi(2) + at.y * at.z.powi(3) + at.z * at.x.powi(4)).sum();
     assert_eq!(all.len(), 7648);
-    assert!((moment - 3053.150_226).abs() < 1e-3, "{moment}");
+    assert!((moment - 3_053.150_226).abs() < 1e-3, "{moment}");
 }
 
 #[test]

@@ -5,65 +5,41 @@ use crate::figure::{
     bonds::{self, Rule},
     elements::Atoms,
     model::Kept,
+    steady::{Forest, Link},
 };
 use glam::IVec3;
 
 /// Atoms that are joined, each with the step to the image that makes them whole.
 pub(super) struct Group {
     pub members: Vec<(u32, IVec3)>,
-    /// False for a piece of an endless net, such as a carbonate or a linker.
-    pub is_molecule: bool,
+    /// Whether it is drawn where its middle is in the cell, rather than wherever any of its atoms is.
+    pub goes_by_middle: bool,
 }
-
-/// Each atom's bonds: the other end, and the step to its image.
-type Links = Vec<Vec<(u32, IVec3)>>;
 
 /// The molecules of a frame whose atoms are in its cell and, `with_ligands`, the pieces that metals join into nets.
 pub(super) fn find(context: &Context, with_ligands: bool) -> Vec<Group> {
     let frame = context.frame;
     let cutoff = frame.elements.is_none().then_some(0.0);
     let rule = Rule::choose(frame, cutoff, context.spacing(), false);
-    let mut links: Links = vec![Vec::new(); frame.spheres.len()];
     // Atoms that are too crowded for bonds form no molecules.
-    for bonds in bonds::find(context, &Kept::All, &rule, [true; 3]).unwrap_or_default() {
-        for [a, b] in bonds.pairs {
-            links[a as usize].push((b, bonds.step));
-            links[b as usize].push((a, -bonds.step));
-        }
-    }
-    let mut groups = finite_groups(&links, true);
-    if let Some(atoms) = frame.elements.as_ref().filter(|_| with_ligands).map(Atoms::new) {
-        groups.iter().flat_map(|group| &group.members).for_each(|&(atom, _)| links[atom as usize].clear());
-        for (atom, own) in links.iter_mut().enumerate() {
-            own.retain(|&(other, _)| !atoms.of(atom).is_metal && !atoms.of(other as usize).is_metal);
-        }
-        groups.extend(finite_groups(&links, false));
-    }
-    groups
-}
+    let bonds = bonds::find(context, &Kept::All, &rule, [true; 3]).unwrap_or_default();
+    let links = || bonds.iter().flat_map(|bonds| bonds.pairs.iter().map(|&pair| Link { pair, step: bonds.step }));
+    let mut all = Forest::new(frame.spheres.len());
+    links().for_each(|link| all.bond(link));
 
-/// The sets of joined atoms that do not reach their own images.
-fn finite_groups(links: &Links, is_molecule: bool) -> Vec<Group> {
-    let mut steps = vec![None; links.len()];
-    let mut groups = Vec::new();
-    for first in 0..links.len() {
-        if links[first].is_empty() || steps[first].is_some() {
-            continue;
-        }
-        steps[first] = Some(IVec3::ZERO);
-        let mut members = vec![(first as u32, IVec3::ZERO)];
-        let mut is_finite = true;
-        let mut next = 0;
-        while let Some(&(atom, own)) = members.get(next) {
-            next += 1;
-            for &(other, step) in &links[atom as usize] {
-                match steps[other as usize].replace(own + step) {
-                    Some(known) => is_finite &= known == own + step,
-                    None => members.push((other, own + step)),
-                }
-            }
-        }
-        groups.extend(is_finite.then_some(Group { members, is_molecule }));
+    let atoms = frame.elements.as_ref().filter(|_| with_ligands).map(Atoms::new);
+    let is_in_ligand = |atom: u32| atoms.as_ref().is_some_and(|atoms| !atoms.of(atom as usize).is_metal);
+    let mut finite = Forest::new(frame.spheres.len());
+    for link in links().filter(|link| !all.is_endless(link.pair[0]) || link.pair.into_iter().all(is_in_ligand)) {
+        finite.bond(link);
     }
-    groups
+    let (roots, steps) = finite.finish();
+    let mut order: Vec<_> = (0..roots.len() as u32).collect();
+    order.sort_by_key(|&atom| roots[atom as usize]);
+    let group = |atoms: &[u32]| Group {
+        members: atoms.iter().map(|&atom| (atom, steps[atom as usize])).collect(),
+        // An isosurface fills the cell, and each piece of it needs its atoms.
+        goes_by_middle: !all.is_endless(atoms[0]) && frame.grid.is_none(),
+    };
+    order.chunk_by(|&a, &b| roots[a as usize] == roots[b as usize]).filter(|atoms| atoms.len() > 1).map(group).collect()
 }

@@ -5,9 +5,8 @@ mod ions;
 mod lattice;
 
 pub(super) use ions::ionic_radii;
-pub(super) use lattice::Lattice;
 
-use super::{Context, Known, error::AtKey, styles::Told};
+use super::{Context, Known, error::AtKey, steady::Lattice, styles::Told};
 use crate::{
     Error, Notice,
     formats::particles::{Cell, Frame},
@@ -48,18 +47,18 @@ pub(super) fn complete(frame: &mut Frame, given: &Particles, told: &mut Told) ->
         return Ok(());
     }
 
-    let lattice = Lattice::new(frame, Some(cell));
+    let lattice = Lattice::of_any(Some(cell), frame.origin);
     let move_by = |sphere: &mut [f32; 4], cells: DVec3| *sphere = lattice.moved(sphere, cells).extend(sphere[3]).into();
-    parallel::update(&mut frame.spheres, |_, sphere| move_by(sphere, -lattice.fractions(sphere).floor()));
+    parallel::update(&mut frame.spheres, |_, sphere| move_by(sphere, -lattice.phase(sphere).floor()));
     // Rounding leaves an atom that was very far away anywhere.
-    let within = |sphere: &[f32; 4]| lattice.fractions(sphere).clamp(DVec3::ZERO, DVec3::ONE);
+    let within = |sphere: &[f32; 4]| lattice.phase(sphere).clamp(DVec3::ZERO, DVec3::ONE);
     let fractions = parallel::mapped(&frame.spheres, within);
     let groups = match given.steady.whole {
         Some(false) => Vec::new(),
         _ => groups::find(&Context::new(frame, style, false, &Known::default()), has_sticks(given)),
     };
     let angstrom = f64::from(style.unit.map_or(1.0, Unit::angstrom));
-    let margin = lattice.margin(ON_FACE * angstrom).min(DVec3::splat(ON_FACE_SHARE));
+    let margin = lattice.shares(ON_FACE * angstrom).min(DVec3::splat(ON_FACE_SHARE));
     let images = images(&fractions, &groups, &|place| lattice.steps_into(place, counts, margin).collect());
 
     let (bonds, bond_orders) = stated_bonds(frame, &fractions, &images);
@@ -87,9 +86,9 @@ fn has_sticks(given: &Particles) -> bool {
 fn images(fractions: &[DVec3], groups: &[Group], steps_in: &dyn Fn(DVec3) -> Vec<IVec3>) -> Vec<Image> {
     let mut is_alone = vec![true; fractions.len()];
     let mut found = Vec::new();
-    for Group { members, is_molecule } in groups {
+    for Group { members, goes_by_middle } in groups {
         let places = members.iter().map(|&(atom, step)| fractions[atom as usize] + step.as_dvec3());
-        let mut steps = match is_molecule {
+        let mut steps = match goes_by_middle {
             true => steps_in(places.sum::<DVec3>() / members.len() as f64),
             false => places.flat_map(steps_in).collect(),
         };

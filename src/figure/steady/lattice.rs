@@ -5,14 +5,14 @@ use crate::{
         bonds::{edges, in_cells},
         data::center,
     },
-    formats::particles::Frame,
+    formats::particles::{Cell, Frame},
     scene::Steady,
 };
 use glam::{BVec3, DMat3, DVec3, IVec3};
 
 /// A frame's cell. Places are relative to the frame's origin.
 #[derive(Clone, Copy)]
-pub(super) struct Lattice {
+pub(in crate::figure) struct Lattice {
     pub edges: DMat3,
     pub inverse: DMat3,
     pub corner: DVec3,
@@ -37,11 +37,16 @@ impl Lattice {
     /// Nothing is wrapped into the cell of a protein's crystal, so that is not periodic unless `whole` is asked for.
     pub fn of(frame: &Frame, keys: &Steady) -> Option<Self> {
         let cell = frame.cell?;
+        let wraps = !frame.cell_is_crystal || frame.is_unit_cell || keys.whole == Some(true);
+        Self::new(Cell { periodic: cell.periodic.map(|periodic| periodic && wraps), ..cell }, frame.origin)
+    }
+
+    /// None if the edges of `cell` span nothing.
+    pub fn new(cell: Cell, origin: DVec3) -> Option<Self> {
         let [x, y, z] = DVec3::AXES.map(|axis| in_cells(&cell, axis));
         let inverse = DMat3::from_cols(x, y, z);
-        let wraps = !frame.cell_is_crystal || frame.is_unit_cell || keys.whole == Some(true);
-        let periodic = BVec3::from(cell.periodic.map(|periodic| periodic && wraps));
-        inverse.is_finite().then(|| Self { edges: edges(&cell), inverse, corner: cell.corner - frame.origin, periodic })
+        let periodic = BVec3::from(cell.periodic);
+        inverse.is_finite().then(|| Self { edges: edges(&cell), inverse, corner: cell.corner - origin, periodic })
     }
 
     /// `way` as multiples of the edges.

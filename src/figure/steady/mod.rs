@@ -15,6 +15,9 @@ mod search;
 mod smooth;
 mod whole;
 
+pub(super) use forest::{Forest, Link};
+pub(super) use lattice::Lattice;
+
 use super::{Context, Fixed, Known, elements::Element, error::AtKey, identity, selection};
 use crate::{
     Error, Notice, Result,
@@ -26,7 +29,6 @@ use fit::Reference;
 use gather::gather;
 use glam::DAffine3;
 use ids::Ids;
-use lattice::Lattice;
 use molecules::Molecules;
 use std::collections::BTreeMap;
 

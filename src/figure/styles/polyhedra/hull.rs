@@ -13,7 +13,7 @@ pub(super) struct Face {
     /// Counter-clockwise from outside.
     pub corners: Vec<usize>,
     pub normal: Vec3,
-    /// The same corners, as bits.
+    /// All points that lie in it, as bits.
     members: u64,
 }
 
@@ -70,6 +70,15 @@ impl Face {
         let up = normal.cross(right);
         let angle = |at: usize| Vec2::from([right, up].map(|axis| axis.dot(points[at] - middle))).to_angle();
         corners.sort_by(|&a, &b| angle(a).total_cmp(&angle(b)));
-        Self { members: corners.iter().fold(0, |bits, &at| bits | 1 << at), corners, normal }
+        let members = corners.iter().fold(0, |bits, &at| bits | 1 << at);
+        // A point on a side or inside the face is no corner.
+        let is_straight = |corners: &[usize], at: usize| {
+            let [before, own, after] = [0, 1, 2].map(|step| points[corners[(at + step) % corners.len()]]);
+            (own - before).cross(after - own).dot(normal) < IN_FACE
+        };
+        while let Some(at) = (0..corners.len()).find(|&at| corners.len() > 3 && is_straight(&corners, at)) {
+            corners.remove((at + 1) % corners.len());
+        }
+        Self { members, corners, normal }
     }
 }

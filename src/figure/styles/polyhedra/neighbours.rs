@@ -1,6 +1,6 @@
 //! The possible corners around a place, in the cell and in its periodic images.
 
-use crate::{Error, Result, figure::crystal::Lattice, formats::particles::Frame, parallel};
+use crate::{Error, Result, figure::steady::Lattice, formats::particles::Frame, parallel};
 use glam::{DVec3, IVec3, Vec3};
 
 /// Images are taken from at most this many cells beyond each face.
@@ -32,13 +32,13 @@ impl<'a> Neighbours<'a> {
     pub fn new(frame: &'a Frame, reach: f32, is_corner: &(dyn Fn(usize) -> bool + Sync)) -> Self {
         // The cell of a protein's crystal has other molecules than those in its file.
         let is_filled = !frame.cell_is_crystal || frame.is_crystal();
-        let lattice = Lattice::new(frame, frame.cell.filter(|_| is_filled));
-        let margin = lattice.margin(reach.into()).min(DVec3::splat(WIDEST_MARGIN));
+        let lattice = Lattice::of_any(frame.cell.filter(|_| is_filled), frame.origin);
+        let margin = lattice.shares(reach.into()).min(DVec3::splat(WIDEST_MARGIN));
         let mut found = parallel::join(parallel::map(frame.spheres.len(), |run| {
             let mut found = Vec::new();
             for particle in run.filter(|&particle| is_corner(particle)) {
                 let sphere = &frame.spheres[particle];
-                for step in lattice.steps_into(near_cell(lattice.fractions(sphere)), IVec3::ONE, margin) {
+                for step in lattice.steps_into(near_cell(lattice.phase(sphere)), IVec3::ONE, margin) {
                     let place = lattice.moved(sphere, step.as_dvec3());
                     found.push((bin(place, reach), Corner { place, particle: particle as u32, step }));
                 }
@@ -53,7 +53,7 @@ impl<'a> Neighbours<'a> {
     /// Makes `found` the corners within `reach` of `particle`, where it stands.
     pub fn around(&self, particle: usize, reach: f32, found: &mut Vec<Corner>) -> Result<()> {
         let sphere = &self.frame.spheres[particle];
-        let cells = near_cell(self.lattice.fractions(sphere)).floor();
+        let cells = near_cell(self.lattice.phase(sphere)).floor();
         let place = self.lattice.moved(sphere, -cells);
         let [low, high] = [-reach, reach].map(|side| bin(place + side, self.bin_size));
         let mut seen = 0;
