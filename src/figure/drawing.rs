@@ -97,7 +97,9 @@ impl Drawing<'_> {
         self.figure.annotations.add_layer(&look, &layer.kept);
         self.figure.annotations.add_labels(&look, &shown, self.copies, self.clearing.planes);
 
-        let mut drawn = Drawn { parts: Vec::new(), balls: None, opacity: style.opacity };
+        // The balls of polyhedra stay solid.
+        let opacity = style.opacity.filter(|_| style.style != Some(Representation::Polyhedra));
+        let mut drawn = Drawn { parts: Vec::new(), balls: None, opacity };
         if self.sight == Sight::Framing {
             return Ok(drawn);
         }

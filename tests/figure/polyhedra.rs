@@ -46,7 +46,7 @@ fn a_perovskite_has_octahedra_and_its_large_cations_only_if_selected() {
     assert_solid(&drawn, [64, 96], 8.0 * 64.0 / 6.0);
     assert_eq!(ball_count(&drawn), 27 + 8 + 36);
     assert!(drawn.said().contains("around Ti (6 corners)"));
-    assert!(drawn.stage.parts.iter().all(|part| (part.opacity == 0.5) == matches!(part.shapes, Shapes::Mesh(_))));
+    assert!(drawn.stage.parts.iter().all(|part| (part.opacity == 1.0) == matches!(part.shapes, Shapes::Cloud(_))));
     // Cuboctahedra, with square faces.
     assert_solid(&polyhedra(&perovskite(), "select = 'element Sr'"), [8 * 20, 8 * 24], 8.0 * 64.0 * 5.0 / 6.0);
     assert_eq!(triangles(&polyhedra(&perovskite(), "select = 'element Sr Ti'")).len(), 8 * 20 + 8);

@@ -74,12 +74,18 @@ pub(super) fn draw(look: &Look, kept: &Kept, told: &mut Told, stage: &mut Stage)
     let Geometry { triangles, edges, balls } = all;
     let indices = parallel::tabulate(triangles.shapes.len(), |at| [0, 1, 2].map(|corner| (3 * at + corner) as u32));
     let mesh = Mesh { positions: triangles.shapes.into_flattened(), triangles: indices, ..Mesh::default() };
-    add(Shapes::Mesh(mesh), &triangles.particles, 1.0, context.style.opacity.unwrap_or(1.0) as f32);
+    let opacity = context.style.opacity.unwrap_or(1.0) as f32;
+    add(Shapes::Mesh(mesh), &triangles.particles, 1.0, opacity);
     let radius = match context.spacing() {
         spacing if spacing.atomic => 2.0 * EDGE * spacing.angstrom,
         _ => EDGE * first.corners[0].place.distance(center(&context.frame.spheres[first.centre])),
     };
-    add(Shapes::Sticks(Sticks { ends: edges.shapes, radius, _non_exhaustive: () }), &edges.particles, EDGE_SHADE, 1.0);
+    add(
+        Shapes::Sticks(Sticks { ends: edges.shapes, radius, _non_exhaustive: () }),
+        &edges.particles,
+        EDGE_SHADE,
+        opacity,
+    );
     add(Shapes::Cloud(balls.shapes), &balls.particles, 1.0, 1.0);
     Ok(())
 }
@@ -100,8 +106,6 @@ pub(super) fn companions(context: &Context, kept: &Kept) -> Result<Vec<Companion
             style: Some(Representation::BallAndStick),
             bond_cutoff: alone.then_some(0.0),
             radius_scale: Some(context.style.radius_scale.unwrap_or(1.0) * f64::from(scale)),
-            opacity: None,
-            arrows: Default::default(),
             ..context.style.clone()
         };
         members.contains(&true).then_some(Companion { style, kept: Kept::Only(members) })
