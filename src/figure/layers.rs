@@ -5,6 +5,7 @@ use super::{
     error::AtKey,
     model::Kept,
     select,
+    sizes::STICK,
     styles::{self, Companion},
 };
 use crate::{
@@ -15,6 +16,9 @@ use crate::{
 
 /// The opacity of a surface that would otherwise hide another style.
 const AROUND_OTHERS: f64 = 0.4;
+
+/// Balls and sticks of their usual size would swallow much of an orbital.
+const BESIDE_ISOSURFACE: f64 = 0.65;
 
 /// One style of some of a frame's particles.
 pub(super) struct Layer {
@@ -44,6 +48,12 @@ pub(super) fn plan(
     if has_grid && style.style.is_none() && given.show.is_empty() {
         notes.push(Notice::guess("atoms are balls and sticks, to leave the isosurface in view", "`style`"));
         style.style = Some(Representation::BallAndStick);
+        if style.radius.is_none() {
+            style.radius_scale.get_or_insert(BESIDE_ISOSURFACE);
+        }
+        if context.frame.in_angstrom {
+            style.bond_radius.get_or_insert(BESIDE_ISOSURFACE * f64::from(STICK[0]));
+        }
     }
     let is_skin = |style: Option<_>| matches!(style, Some(Representation::Surface | Representation::Polyhedra));
     let has_skin = has_grid || given.show.iter().any(|show| is_skin(show.style.style.or(style.style)));

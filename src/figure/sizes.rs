@@ -10,7 +10,7 @@ use super::{
 use crate::{Notice, formats::particles::Frame, parallel, scene::Representation};
 
 /// The radius of a stick between atoms in ångström, with balls and without.
-const STICK: [f32; 2] = [0.14, 0.24];
+pub(super) const STICK: [f32; 2] = [0.14, 0.24];
 /// The same between other particles, as a share of their spacing.
 const STICK_SHARE: [f32; 2] = [0.09, 0.15];
 /// A ball's radius as a share of the particle's full one.

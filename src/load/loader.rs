@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Error, ErrorKind, Notice, Result,
     figure::{self, CutForm, Facts, Legend, Sight},
+    formats::particles::series,
     overlay::Annotations,
     render::{Integrator, Settings},
     scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Particles, Scene},
@@ -31,6 +32,8 @@ const TURNTABLE_FRAMES: usize = 120;
 pub struct Loader {
     pub(super) scene: Scene,
     pub(super) files: Vec<ParticleFile>,
+    /// The files of all `[[particles]]` tables, with those of each series.
+    particle_inputs: Vec<PathBuf>,
     pub(super) models: Models,
     pub(super) pictures: Pictures,
     /// The framing of the movie, once a frame of it was asked for.
@@ -134,7 +137,9 @@ impl Loader {
                 })
             })
             .map_err(|error| scene.source.blame(error))?;
+        let named = scene.particles.iter().flat_map(|given| given.files());
         Ok(Self {
+            particle_inputs: named.flat_map(|path| series::files_of(path)).collect(),
             scene,
             files,
             models: Models::default(),
@@ -302,14 +307,11 @@ impl Loader {
     pub fn inputs(&self) -> Vec<PathBuf> {
         let meshes =
             self.scene.meshes.chunk_by(|a, b| a.file.as_os_str() == b.file.as_os_str()).map(|run| &run[0].file);
-        let particles = self.scene.particles.iter().flat_map(|given| given.files());
-        let named = meshes.chain(particles).chain(&self.models.companions).chain(self.pictures.files());
+        let named = meshes.chain(&self.particle_inputs).chain(&self.models.companions).chain(self.pictures.files());
         let mut seen = BTreeSet::new();
         let all = self.scene.source.file().into_iter().chain(named.map(PathBuf::as_path));
         let is_file = |path: &Path| !path.as_os_str().is_empty() && !path.starts_with(BUILT_IN_FOLDER);
-        all.filter(|path| is_file(path) && seen.insert(*path))
-            .flat_map(crate::formats::particles::series::files_of)
-            .collect()
+        all.filter(|path| is_file(path) && seen.insert(*path)).map(Path::to_owned).collect()
     }
 
     /// Whether it has data whose changes the dates of its [`inputs`](Self::inputs) do not show.
