@@ -4,14 +4,11 @@
 //! one source covers is settled at once, so neither a long distance nor a far stray makes the work quadratic.
 
 use crate::{
-    figure::{
-        bonds::{edges, in_cells},
-        data::center,
-    },
+    figure::{data::center, steady::Lattice},
     formats::particles::Cell,
     parallel,
 };
-use glam::{BVec3, DVec3, IVec3, Vec3};
+use glam::{DVec3, IVec3, Vec3};
 
 /// So few candidates are each held against the sources.
 const LEAF: usize = 24;
@@ -33,14 +30,13 @@ pub(super) fn near(
     cell: Option<&Cell>,
     origin: DVec3,
 ) -> Vec<bool> {
-    let lattice = cell.and_then(|cell| Lattice::new(cell, origin, distance));
-    let place =
-        |at: usize| lattice.as_ref().map_or(center(&spheres[at]), |lattice| lattice.wrapped(center(&spheres[at])));
+    let images = cell.and_then(|cell| Images::new(cell, origin, distance));
+    let place = |at: usize| images.as_ref().map_or(center(&spheres[at]), |images| images.wrapped(center(&spheres[at])));
     let sources = parallel::join(parallel::map(spheres.len(), |run| {
         let mut sources = Vec::new();
         for place in run.filter(|&at| selected[at]).map(place) {
-            match &lattice {
-                Some(lattice) => lattice.add_images(place, &mut sources),
+            match &images {
+                Some(images) => images.add(place, &mut sources),
                 None => sources.push(place),
             }
         }
@@ -49,7 +45,7 @@ pub(super) fn near(
     let candidate =
         |at: usize| (!selected[at]).then(|| Candidate { place: place(at), index: at as u32, is_near: false });
     let mut candidates = parallel::gather(spheres.len(), candidate);
-    // A few roundings more, so that a lattice's neighbours at just this distance all count.
+    // A few roundings more, so that a images's neighbours at just this distance all count.
     search(&mut candidates, &sources, (distance * distance * (1.0 + 1e-6)) as f32);
     candidates.iter().filter(|candidate| candidate.is_near).for_each(|near| selected[near.index as usize] = true);
     selected
@@ -103,62 +99,44 @@ fn partition(candidates: &mut [Candidate], axis: usize, limit: f32) -> usize {
     count
 }
 
-/// A periodic cell, relative to the frame's origin.
-struct Lattice {
-    corner: DVec3,
-    edges: glam::DMat3,
-    to_cells: glam::DMat3,
-    periodic: BVec3,
-    /// How far past each face, in cells, an image can still matter.
+/// The periodic images that can be in reach of a cell.
+struct Images {
+    lattice: Lattice,
+    /// How far past each face they can lie, in cells.
     margin: DVec3,
 }
 
-impl Lattice {
+impl Images {
     fn new(cell: &Cell, origin: DVec3, distance: f64) -> Option<Self> {
-        let [x, y, z] = DVec3::AXES.map(|axis| in_cells(cell, axis));
-        let to_cells = glam::DMat3::from_cols(x, y, z);
-        let periodic = BVec3::from([0, 1, 2].map(|axis| cell.periodic[axis] && cell.edges[axis] != DVec3::ZERO));
-        // The nearest image is never farther than half of all edges together.
-        let reach = distance.min(cell.edges.iter().map(|edge| edge.length()).sum::<f64>() / 2.0);
-        let margin = DVec3::from([0, 1, 2].map(|axis| {
+        let lattice = Lattice::new(*cell, origin).filter(|lattice| lattice.periodic.any())?;
+        let farthest = DVec3::from([0, 1, 2].map(|axis| {
             let is_square = (1..3).all(|other| cell.edges[axis].dot(cell.edges[(axis + other) % 3]) == 0.0);
-            (1.001 * reach * to_cells.row(axis).length()).min(if is_square { 0.501 } else { 2.0 })
+            // No nearest image lies beyond this, and an edge of no length has none.
+            f64::from(cell.edges[axis] != DVec3::ZERO) * if is_square { 0.501 } else { 2.0 }
         }));
-        let margin = DVec3::select(periodic, margin, DVec3::ZERO);
-        (periodic.any() && to_cells.is_finite()).then(|| Self {
-            corner: cell.corner - origin,
-            edges: edges(cell),
-            to_cells,
-            periodic,
-            margin,
-        })
+        Some(Self { lattice, margin: lattice.periodic_part(lattice.shares(1.001 * distance).min(farthest)) })
     }
 
     #[inline]
-    fn cells(&self, place: Vec3) -> DVec3 {
-        DVec3::select(self.periodic, self.to_cells * (place.as_dvec3() - self.corner), DVec3::splat(0.5))
+    fn moved(&self, place: Vec3, step: IVec3) -> Vec3 {
+        if step == IVec3::ZERO { place } else { (place.as_dvec3() + self.lattice.way(step)).as_vec3() }
     }
 
     #[inline]
     fn wrapped(&self, place: Vec3) -> Vec3 {
-        match self.cells(place) {
-            cells if cells.min_element() >= 0.0 && cells.max_element() < 1.0 => place,
-            cells => (place.as_dvec3() - self.edges * cells.floor()).as_vec3(),
-        }
+        self.moved(place, self.lattice.step_inside(place.as_dvec3()))
     }
 
     /// Adds `place`, which is in the cell, and its images near the cell.
     #[inline]
-    fn add_images(&self, place: Vec3, all: &mut Vec<Vec3>) {
+    fn add(&self, place: Vec3, all: &mut Vec<Vec3>) {
         // Rounding may leave a wrapped place just outside.
-        let cells = self.cells(place).clamp(DVec3::ZERO, DVec3::ONE);
-        let first = -(self.margin + cells).as_ivec3();
-        let last = (1.0 + self.margin - cells).as_ivec3();
+        let fractions = self.lattice.fractions(place.as_dvec3()).clamp(DVec3::splat(1e-9), DVec3::splat(1.0 - 1e-9));
+        let first = -(self.margin + fractions).as_ivec3();
+        let last = (1.0 + self.margin - fractions).as_ivec3();
         for z in first.z..=last.z {
             for y in first.y..=last.y {
-                for x in first.x..=last.x {
-                    all.push((place.as_dvec3() + self.edges * IVec3::new(x, y, z).as_dvec3()).as_vec3());
-                }
+                all.extend((first.x..=last.x).map(|x| self.moved(place, IVec3::new(x, y, z))));
             }
         }
     }
