@@ -58,7 +58,9 @@ def recognise(data: Any) -> Particles | Triangles:
 
 def _atoms_of_grid(atoms: Any) -> Points:
     if _is_path(atoms):
-        raise Error("a grid's atoms must be in memory\nhelp: add a file with Figure(grid).particles(path)", "Unsupported")
+        raise Error(
+            "a grid's atoms must be in memory\nhelp: add a file with Figure(grid).particles(path)", "Unsupported"
+        )
     return _frame(atoms)
 
 

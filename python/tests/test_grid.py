@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pytest
 from ase import Atoms
-from support import SMALL, assert_same, drawn, render
 
 import spherule
+from support import SMALL, assert_same, drawn, render
 
 X, Y, Z = np.indices((9, 10, 17)) - np.reshape([4, 4.5, 7], (3, 1, 1, 1))
 ORBITAL = (X * np.exp(-(X**2 + Y**2 + Z**2) / 6)).astype("f4")
@@ -35,7 +35,9 @@ def test_a_grid_with_atoms_is_drawn_as_its_cube_file() -> None:
 
 def test_a_grid_fills_the_cell_of_its_atoms() -> None:
     atoms = Atoms("Na", [[1, 1, 1]], cell=[3, 4, 5], pbc=True)
-    assert_same(render(spherule.Grid(ORBITAL, atoms=atoms)), render(spherule.Grid(ORBITAL, cell=[3, 4, 5], atoms=atoms)))
+    assert_same(
+        render(spherule.Grid(ORBITAL, atoms=atoms)), render(spherule.Grid(ORBITAL, cell=[3, 4, 5], atoms=atoms))
+    )
 
 
 def test_grids_are_frames() -> None:

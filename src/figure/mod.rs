@@ -61,6 +61,7 @@ use error::AtKey;
 pub use facts::Facts;
 use focus::{Focus, Opening};
 pub use funnel::SeenFocus;
+use model::Kept;
 use styles::Told;
 
 /// What [`draw`] leaves for its caller.
@@ -141,9 +142,15 @@ pub fn draw(
         color_note = paint::settle_file_colors(&mut frame, &mut figure.fixed);
         crystal::complete(&mut frame, given, &mut Told { fixed: &mut figure.fixed, notes: &mut notes })?;
     }
+    isosurface::settle_cell(&mut frame, style);
     let known = Known::of(&figure.fixed);
     let context = Context::new(&frame, style, fixed.is_none(), &known);
     let copies = Copies::new(&context)?;
+    let mut told = Told { fixed: &mut figure.fixed, notes: &mut notes };
+    let levels = isosurface::draw(&context, given, &copies, resolve, &mut told, stage)?;
+    if sight == Sight::Counted {
+        figure.facts = Facts::new(&frame, &levels);
+    }
     let mut cell_belongs = || {
         *figure.fixed.shows_cell.get_or_insert_with(|| cell::belongs_in_picture(&context))
             && !cell::is_stretched_by_strays(&frame)
@@ -152,16 +159,12 @@ pub fn draw(
     if style.cell.unwrap_or_else(|| frame.cell.is_some() && given.steady.fit.is_none() && cell_belongs()) {
         cell::draw(&frame, style, stage).at(&["cell"])?;
     }
-    let first = stage.parts.len();
-    isosurface::draw(&context, given, resolve, &mut Told { fixed: &mut figure.fixed, notes: &mut notes }, stage)?;
-    copies::multiply(&mut stage.parts[first..], &copies.moves(glam::IVec3::ZERO));
-    if sight == Sight::Counted {
-        figure.facts = Facts::new(&frame, &stage.parts[first..]);
-    }
     figure.annotations.add_frame(&context, given)?;
     // A simulation that pours its particles in starts with none.
     if frame.spheres.is_empty() {
-        if frame.grid.is_some() {
+        if let Some(grid) = &frame.grid {
+            let planes = cut::planes(&style.cut, &isosurface::corners(grid), &Kept::All, &copies, &mut figure.fixed)?;
+            stage.parts.extend(isosurface::clip(levels, &planes).at(&["cut"])?);
             figure.tell_once(notes);
             figure.notices.extend(known.into_warnings());
         }
@@ -175,6 +178,7 @@ pub fn draw(
     let layers = layers::plan(&context, given, material, resolve, &mut notes)?;
     let all = layers::union(&layers, count);
     let planes = cut::planes(&style.cut, &frame, &all, &copies, &mut figure.fixed)?;
+    stage.parts.extend(isosurface::clip(levels, &planes).at(&["cut"])?);
     let focus = given.focus.as_ref().map(|focus| Focus::new(&context, focus, &all, &copies)).transpose()?.flatten();
     let open = |seen| Opening::new(&context, seen, &layers, given.transform.affine(), focus.as_ref(), &copies);
     let opening = if let Sight::Through(seen) = sight { Some(open(seen)?) } else { None };

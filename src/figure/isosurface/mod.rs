@@ -1,11 +1,17 @@
 //! A level of the file's grid.
 
+mod cell;
+mod clip;
 mod level;
 mod solid;
 mod spline;
 
+pub(super) use cell::{corners, settle_cell};
+pub(super) use clip::clip;
+
 use super::{
     Context,
+    copies::{self, Copies},
     error::{AtKey, brief, list},
     palette,
     styles::Told,
@@ -17,6 +23,7 @@ use crate::{
     scene::{Isosurface, KeyError, MaterialRef, Name, Particles},
     stage::{Material, Part, Rgb, Shapes, Stage, color::from_srgb8},
 };
+use glam::IVec3;
 use solid::{Skin, Solid};
 use spline::Spline;
 
@@ -26,20 +33,25 @@ const COLORS: [[u8; 3]; 2] = [[0x3f, 0x8f, 0xdc], [0xf5, 0x9a, 0x32]];
 const AROUND_PARTICLES: f64 = 0.7;
 /// Values of this many times the level are spikes.
 const SPIKE: f32 = 4.0;
+/// The box is drawn around a surface that has fewer triangles than this for each of its caps'.
+const SURFACE_PER_CAP: usize = 20;
+/// Glass shows its colour over this share of the box.
+const THICKNESS: f32 = 0.2;
 /// How much of the way to white a cap's colour goes.
 const CAP_TINT: f32 = 0.3;
 
-/// Appends one copy of the surface to `stage`, if the frame has a grid.
+/// All copies of the surface, if the frame has a grid. Their materials are added to `stage`.
 pub(super) fn draw(
     context: &Context,
     given: &Particles,
+    copies: &Copies,
     resolve: &mut dyn FnMut(&MaterialRef) -> Result<Material>,
     told: &mut Told,
     stage: &mut Stage,
-) -> Result<(), KeyError> {
+) -> Result<Vec<Part>, KeyError> {
     let keys = &given.isosurface;
     let Some(grid) = &context.frame.grid else {
-        let Some(key) = keys.first_given() else { return Ok(()) };
+        let Some(key) = keys.first_given() else { return Ok(Vec::new()) };
         return Err(Error::new("the file has no grid of numbers to draw a level of")
             .help(format!("`{key}` is for cube and CHGCAR files and 3D arrays; `--style surface` wraps atoms")))
         .at(&[key]);
@@ -55,6 +67,10 @@ pub(super) fn draw(
     let material = keys.iso_material.as_ref().map(resolve).transpose().at(&["iso_material"])?;
     let is_seen_through = !context.frame.spheres.is_empty() && material.is_none();
     let opacity = keys.iso_opacity.or(given.style.opacity).or(is_seen_through.then_some(AROUND_PARTICLES));
+    let opacity = opacity.unwrap_or(1.0) as f32;
+    let thickness = THICKNESS * grid.edges()[0].length() as f32;
+    let mut parts = Vec::new();
+    let mut is_cut_by_box = false;
     for &level in &levels {
         let is_negative = level < 0.0;
         let given_color = keys.iso_colors.get(usize::from(is_negative)).or(keys.iso_colors.first());
@@ -64,15 +80,18 @@ pub(super) fn draw(
         let color = given_color.map(|&color| Rgb::from(color)).or(default_color);
         let finish = material.clone().unwrap_or_else(|| palette::finish(true));
         let Skin { surface, caps } = skin(grid, field, level);
+        is_cut_by_box |= caps.triangles.len() > surface.triangles.len() / SURFACE_PER_CAP;
         for (mesh, tint) in [(surface, 0.0), (caps, CAP_TINT)].into_iter().filter(|it| !it.0.triangles.is_empty()) {
-            let thickness = 0.2 * (grid.steps[0].length() * grid.size[0] as f64) as f32;
             let recolored = color.map(|color| palette::recolored(&finish, color.lerp(Rgb::ONE, tint), thickness));
             let material = stage.add_material(recolored.unwrap_or_else(|| finish.clone()));
-            let opacity = opacity.unwrap_or(1.0) as f32;
-            stage.parts.push(Part { origin: grid.corner, opacity, ..Part::new(Shapes::Mesh(mesh), material) });
+            parts.push(Part { origin: grid.corner, opacity, ..Part::new(Shapes::Mesh(mesh), material) });
         }
     }
-    Ok(())
+    if context.frame.cell.is_some_and(|cell| cell.periodic == [false; 3]) {
+        told.fixed.shows_cell.get_or_insert(is_cut_by_box);
+    }
+    copies::multiply(&mut parts, &copies.moves(IVec3::ZERO));
+    Ok(parts)
 }
 
 /// The index of the field that is drawn.

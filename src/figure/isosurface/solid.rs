@@ -36,12 +36,12 @@ impl<'a> Solid<'a> {
     /// The side that lies away from zero, unless that would fill the faces of the box and hide all else.
     pub fn new(spline: Spline<'a>, level: f32) -> Self {
         let grid = spline.grid;
-        let volume = grid.matrix().determinant().abs() * spline.extent().as_dvec3().element_product();
+        let volume = grid.matrix().determinant().abs() * grid.extent().as_dvec3().element_product();
         let fine_step = libm::cbrt(volume) / FINE_STEPS;
         let divisions =
             grid.steps.map(|step| (step.length() / fine_step - 0.1).ceil().clamp(1.0, MOST_DIVISIONS) as i32);
         let divisions = IVec3::from(divisions);
-        let mut solid = Self { last: spline.extent() * divisions, spline, level, sign: level.signum(), divisions };
+        let mut solid = Self { last: grid.extent() * divisions, spline, level, sign: level.signum(), divisions };
         if solid.share_of_faces_inside() > MOST_CAPPED {
             solid.sign = -solid.sign;
         }

@@ -1,7 +1,7 @@
 //! A grid's values between its points, by Catmull-Rom splines.
 
 use crate::formats::particles::{Grid, value_range};
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 
 /// Places are counted in the grid's steps from its corner.
 pub(super) struct Spline<'a> {
@@ -13,19 +13,14 @@ pub(super) struct Spline<'a> {
 pub(super) type Taps = [(usize, f32); 4];
 
 impl Spline<'_> {
-    /// The steps along each axis of the grid's box. A periodic grid has one more, back to its first point.
-    pub fn extent(&self) -> IVec3 {
-        self.grid.size.map(|points| points as i32 - i32::from(!self.grid.is_periodic)).into()
-    }
-
     pub fn taps(&self, axis: usize, along: f32) -> Taps {
-        let cell = (along.floor() as i32).clamp(-1, self.extent()[axis] - i32::from(!self.grid.is_periodic));
+        let cell = (along.floor() as i32).clamp(-1, self.grid.extent()[axis] - i32::from(!self.grid.is_periodic));
         let t = along - cell as f32;
         let s = 1.0 - t;
         let mut weights =
             [-0.5 * t * s * s, s * (1.0 + t - 1.5 * t * t), t * (1.0 + s - 1.5 * s * s), -0.5 * s * t * t];
         // Past an end, the values go on in a straight line.
-        let is_last = cell + 1 == self.extent()[axis];
+        let is_last = cell + 1 == self.grid.extent()[axis];
         for (is_outside, [ghost, end, inner]) in [(cell == 0, [0, 1, 2]), (is_last, [3, 2, 1])] {
             if is_outside && !self.grid.is_periodic {
                 let weight = std::mem::take(&mut weights[ghost]);
@@ -55,7 +50,7 @@ impl Spline<'_> {
         Vec3::from([0, 1, 2].map(|axis| {
             let mut ends = [-0.5, 0.5].map(|shift| place[axis] + shift);
             if !self.grid.is_periodic {
-                ends = ends.map(|end| end.clamp(0.0, self.extent()[axis] as f32));
+                ends = ends.map(|end| end.clamp(0.0, self.grid.extent()[axis] as f32));
             }
             let [low, high] = ends.map(|end| {
                 let mut moved = taps;

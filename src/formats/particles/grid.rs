@@ -1,7 +1,7 @@
 //! Numbers throughout a volume.
 
 use crate::{Error, Result, limits, parallel};
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, IVec3};
 
 /// A number at each point of a lattice, in the file's coordinates.
 #[derive(Debug, Clone, PartialEq)]
@@ -42,6 +42,16 @@ impl Grid {
     /// From steps along its axes to offsets from the corner.
     pub fn matrix(&self) -> DMat3 {
         DMat3::from_cols(self.steps[0], self.steps[1], self.steps[2])
+    }
+
+    /// The steps along each axis of its box. A periodic grid has one more, back to its first point.
+    pub fn extent(&self) -> IVec3 {
+        self.size.map(|points| points as i32 - i32::from(!self.is_periodic)).into()
+    }
+
+    /// The edges of its box.
+    pub fn edges(&self) -> [DVec3; 3] {
+        [0, 1, 2].map(|axis| self.steps[axis] * f64::from(self.extent()[axis]))
     }
 
     /// Points that are one apart, whose values are yet to be read. It refuses so many `fields` of a `size` that memory
