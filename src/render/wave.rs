@@ -84,6 +84,8 @@ pub(super) struct Wave {
     pub covered: Box<Column>,
     pub first_hits: Vec<FirstHits>,
     pub guides: PathGuides,
+    /// With translucent parts: how much noisier than it seems each path is, by its number.
+    pub noise_factors: Option<Box<Column>>,
     pub alpha_random: Box<Column>,
     pub tracer: Tracer,
     /// The rays traced so far in this wave.
@@ -167,6 +169,7 @@ impl Wave {
             covered: zeroed_box(),
             first_hits: Vec::new(),
             guides: PathGuides::default(),
+            noise_factors: None,
             alpha_random: zeroed_box(),
             tracer: pass.renderer.world.tracer(),
             traced: 0,
