@@ -27,7 +27,7 @@ impl Hints {
         Self { skips_bonds: own.skips_bonds && given.show.is_empty(), ..own }
     }
 
-    pub fn of(style: &Style) -> Self {
+    fn of(style: &Style) -> Self {
         let told = style.columns.clone().unwrap_or_default();
         let roles = [
             (Role::Axis(0), told.x),

@@ -35,7 +35,7 @@ pub(crate) struct InMemory {
 impl InMemory {
     /// Checks the shapes of the arrays, and reads next to none of their numbers.
     pub fn open(data: &ParticleData, given: &Particles) -> Result<Self> {
-        let hints = Hints::of(&given.style);
+        let hints = Hints::of_table(given);
         if !matches!(data, ParticleData::Files(_)) {
             hints.refuse_merge_models()?;
         }
