@@ -40,11 +40,14 @@ impl Key {
         Self { title, entries: entries.map(|(name, color)| (name, theme::srgb8(color))).collect() }
     }
 
-    /// Adds to `keys` the entries that they lack under its title, each after the one that it follows here.
+    /// Adds to `keys` the entries that they lack under its title. Sorted lists stay so, and in others each entry comes
+    /// after the one that it follows here.
     pub fn merge_into(&self, keys: &mut Vec<Self>) {
         let Some(Self { entries, .. }) = keys.iter_mut().find(|key| key.title == self.title) else {
             return keys.push(self.clone());
         };
+        let order = |(name, _): &(String, [u8; 3])| (name.parse::<i64>().ok(), name.clone());
+        let are_sorted = entries.is_sorted_by_key(order) && self.entries.is_sorted_by_key(order);
         let mut next = self.entries.iter().find_map(|entry| entries.iter().position(|known| known == entry));
         for entry in &self.entries {
             let at = entries.iter().position(|known| known == entry).unwrap_or_else(|| {
@@ -53,6 +56,9 @@ impl Key {
                 at
             });
             next = Some(at + 1);
+        }
+        if are_sorted {
+            entries.sort_by_key(order);
         }
         entries.truncate(MOST_ENTRIES + 1);
     }

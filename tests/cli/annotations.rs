@@ -138,12 +138,13 @@ fn a_box_is_outlined_around_and_not_along_its_inner_edges() {
 fn what_lies_behind_something_translucent_gets_paler_lines() {
     let folder = Folder::with(&format!(
         "{WHITE}sphere = [{{ center = [0, 0, -5], radius = 0.75, material = 'white' }}]\n\
-         particles = [{{ file = 'a.xyz', radius = 1.5, opacity = 0.3, material = 'white' }}]"
+         particles = [{{ file = 'a.xyz', radius = 1.5, opacity = 0.3, material = {{ type = 'diffuse', color = 1 }} }}]"
     ));
     folder.write("a.xyz", "1\n\nC 0 0 0\n");
-    folder.render("a.png", "--set image.outline_width=4");
-    let row = folder.pixels("a.png").0.split_off(80 * 240 + 120);
+    folder.render("a.png", "--max-depth 8 --set image.outline_width=4");
+    folder.render("plain.png", "--max-depth 8 --set image.outline=false");
+    let [row, plain] = ["a.png", "plain.png"].map(|name| folder.pixels(name).0.split_off(80 * 240 + 120));
     for (radius, expected) in [(15, 1.0), (30, 0.4), (45, 1.0), (60, 0.0)] {
-        assert!((row[radius].x - expected).abs() < 0.02, "{} at {radius}", row[radius]);
+        assert!((row[radius].x / plain[radius].x - expected).abs() < 0.02, "{} at {radius}", row[radius]);
     }
 }

@@ -262,6 +262,14 @@ fn a_swatch_has_the_colour_of_its_particles() {
 }
 
 #[test]
+fn the_styles_of_a_file_share_one_sorted_legend() {
+    let shows = "particles.show=[{select = 'element O'}, {select = 'element C H', style = 'sticks'}]";
+    let atoms = "3\n\nO 0 0 0\nC 1.3 0 0\nH 2.3 0 0\n";
+    let keys = Input::new("a.xyz", atoms, [320, 240], &["particles.legend=true", shows]).still().stored("keys");
+    assert_eq!([0, 1, 2].map(|at| keys[0]["entries"][at][0].as_str()), ["C", "H", "O"].map(Some));
+}
+
+#[test]
 fn text_stays_text() {
     let written = |text: &str| {
         let key = spherule::scene::assignment("image.text", text);

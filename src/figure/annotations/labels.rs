@@ -68,7 +68,7 @@ impl Labeller {
         let label_of = |target: &Target, (members, copies): &Group| {
             let atoms = (target.atom as usize..).take(target.count as usize);
             let drawn: Vec<_> = atoms.filter(|&atom| members.has(atom)).collect();
-            let own = place(frame, &drawn)?;
+            let own = frame.origin + center(&frame.spheres[pointed_at(look.context, &drawn)?]).as_dvec3();
             let mut places = copies.iter().take(MOST_COPIES).map(|copy| copy.transform_point3(own));
             Some(Label {
                 place: places.find(|&place| cuts.iter().all(|cut| cut.depth(place) <= 0.0))?,
@@ -125,10 +125,16 @@ fn atom_name(frame: &Frame, atom: usize) -> String {
     }
 }
 
-/// The backbone atom among `atoms`, which every style passes through, or else their centre.
-fn place(frame: &Frame, atoms: &[usize]) -> Option<DVec3> {
-    let of = |&atom: &usize| frame.origin + center(&frame.spheres[atom]).as_dvec3();
-    let backbone = atoms.iter().find(|&&atom| name(&frame.types, atom).is_some_and(|name| BACKBONE.contains(&name)));
-    let mean = || (!atoms.is_empty()).then(|| atoms.iter().map(of).sum::<DVec3>() / atoms.len() as f64);
-    backbone.map(of).or_else(mean)
+/// The one of `atoms` that their label points at: that of the backbone, which every style passes through, or else the
+/// most central. In a movie that would change from frame to frame, so there it is the middle one in the file.
+fn pointed_at(context: &Context, atoms: &[usize]) -> Option<usize> {
+    let frame = context.frame;
+    let place = |&atom: &usize| center(&frame.spheres[atom]).as_dvec3();
+    let mean = atoms.iter().map(place).sum::<DVec3>() / atoms.len() as f64;
+    let central = || match context.strict {
+        true => atoms.iter().min_by(|a, b| place(a).distance(mean).total_cmp(&place(b).distance(mean))),
+        false => atoms.get(atoms.len() / 2),
+    };
+    let is_backbone = |&&atom: &&usize| name(&frame.types, atom).is_some_and(|name| BACKBONE.contains(&name));
+    atoms.iter().find(is_backbone).or_else(central).copied()
 }
