@@ -35,9 +35,11 @@ impl Peptide {
         Self(torsions.iter().map(residue).collect())
     }
 
-    /// Two strands and a turn of type II′.
+    /// Two strands and a turn of type II′, with torsions that are fitted to hydrogen bonds of 2.9 Å.
     pub fn hairpin() -> Self {
-        Self::new(&[&[ANTIPARALLEL; 5][..], &[[60.0, -120.0], [-80.0, 0.0]], &[ANTIPARALLEL; 5]].concat())
+        let phi = [-125, -125, -126, -126, -128, 57, -89, -112, -124, -127, -124, -127];
+        let psi = [135, 134, 135, 133, 126, -132, 12, 140, 132, 137, 133, 134];
+        Self::new(&std::array::from_fn::<_, 12, _>(|at| [phi[at] as f32, psi[at] as f32]))
     }
 
     /// Seven residues along x, with the middle one at zero and its carbonyl along y.
