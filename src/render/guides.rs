@@ -144,6 +144,7 @@ impl Wave {
         let paths = &*self.paths;
         let points = &*self.points;
         let record = &mut self.guides;
+        let noise_factors = self.noise_factors.as_deref();
         let world = pass.renderer.world;
         let is_lit = pass.renderer.settings.integrator == Integrator::Path;
         let has_gathered = is_lit && pass.gathers();
@@ -199,7 +200,7 @@ impl Wave {
                     surface.albedo = Vec3::new(albedo.x.lane(lane), albedo.y.lane(lane), albedo.z.lane(lane));
                     surface.normal = Vec3::new(normal.x.lane(lane), normal.y.lane(lane), normal.z.lane(lane));
                     surface.sunlight = sunlight.lane(lane);
-                    surface.per_albedo = per_albedo.lane(lane);
+                    surface.per_albedo = per_albedo.lane(lane) * noise_factors.map_or(1.0, |all| all.one(number));
                     surface.gloss = gloss.lane(lane);
                 }
             }
