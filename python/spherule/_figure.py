@@ -30,7 +30,7 @@ def render(data: Any, output: FilePath | None = None, **flags: Unpack[Flags]) ->
     `Atoms`, an MDAnalysis `Universe` or `AtomGroup`, a `trimesh.Trimesh`, or a sequence of frames.
 
     Each flag of the command is a keyword. Numbers with commas between them are a tuple, and `set` is a dict.
-    `radius`, `color` and `color_by` also take an array, with an entry for each particle.
+    `radius`, `color`, `color_by` and `arrows` also take an array, with an entry for each particle.
     """
     return _Passing(data, **flags).render(output)
 
@@ -69,7 +69,7 @@ class Figure:
             self._add_particles(source, keys)
 
     def particles(self, data: Any, **keys: Any) -> Self:
-        """Adds particles, with the keys of `[[particles]]`. `radius`, `color` and `color_by` also take arrays."""
+        """Adds particles, with the keys of `[[particles]]`. Some of them take arrays, as in `render`."""
         source = recognise(data)
         return self._add_particles(Points(source.vertices) if isinstance(source, Triangles) else source, keys)
 
@@ -221,9 +221,12 @@ class Figure:
     ) -> _Outcome:
         words = [*self._scene.overrides, *_keywords.overrides(keywords["set"])]
         names_frame = keywords.get("frame") is not None or any(word.startswith("animation.frame=") for word in words)
-        particles = []
+        particles: list[tuple[Particles, list[str]]] = []
         for source, keys in self._scene.particles:
             if isinstance(source, Frames) and source.current and not (is_movie or names_frame):
+                if _needs_other_frames(keywords, [*words, *keys]):
+                    particles.append((_with_current(source), [*keys, f"frame={source.current_index}"]))
+                    continue
                 source = source.current
             particles.append((source, keys))
         with closing(display(bool(keywords.get("quiet")), bool(keywords.get("preview")))) as shown:
@@ -240,6 +243,17 @@ class _Passing(Figure):
 
     def _kept(self, source: _Source) -> _Source:
         return source
+
+
+def _needs_other_frames(keywords: dict[str, Any], assignments: list[str]) -> bool:
+    assigned = {word.partition("=")[0].rpartition(".")[2].strip() for word in assignments}
+    return any(keywords.get(key) is not None or key in assigned for key in ("fit", "smooth"))
+
+
+def _with_current(frames: Frames) -> Frames:
+    """`frames`, with what the user has changed in the current one."""
+    current = frames.current
+    return replace(frames, read=lambda at: current if current and at == frames.current_index else frames.read(at))
 
 
 def _unescaped(keys: dict[str, Any]) -> dict[str, Any]:

@@ -89,6 +89,13 @@ class Flags(TypedDict, total=False):
     dpi: float | None
     font_size: float | None
 
+    whole: bool | None
+    no_whole: bool | None
+    center: str | None
+    fit: str | None
+    smooth: int | None
+    arrows: str | ArrayLike | None
+
     frames: str | range | None
     fps: float | None
     checkpoint: FilePath | None

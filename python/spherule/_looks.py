@@ -1,4 +1,4 @@
-"""`radius`, `color` and `color_by` as arrays, which join the data in place of a key."""
+"""`radius`, `color`, `color_by` and `arrows` as arrays, which join the data in place of a key."""
 
 from collections.abc import Mapping, Sized
 from dataclasses import replace
@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import as_array
+from ._arrays import as_array, components
 from ._data import Array, Frames, Particles, Points, Triangles
 from ._errors import Error
 
-KEYS = ("radius", "color", "color_by")
+KEYS = ("radius", "color", "color_by", "arrows")
 
 # The column that `color_by` gets. No data is likely to have one of this name.
 _COLUMN = "color_by"
@@ -44,6 +44,8 @@ def of_particles(source: Particles, keys: dict[str, Any]) -> Particles:
         keys["color_by"] = "file"
     for key in arrays.keys() - {"color_by"}:
         del keys[key]
+    if "arrows" in arrays:
+        keys["arrows"] = "arrows"
 
     if isinstance(source, Points):
         stack = source.array
@@ -83,7 +85,8 @@ def without_data(key: str) -> Error:
 
 def _with_arrays_in_frames(frames: Frames, arrays: dict[str, Array]) -> Frames:
     """An array with one axis more than it needs has a row for each frame."""
-    changing = {key for key, array in arrays.items() if array.ndim > 1 + (key == "color" and not _is_text(array))}
+    has_rows = {key for key, array in arrays.items() if key in ("color", "arrows") and not _is_text(array)}
+    changing = {key for key, array in arrays.items() if array.ndim > 1 + (key in has_rows)}
     for key in changing:
         if len(arrays[key]) != frames.count:
             raise Error(f"{key} has {len(arrays[key])} frames, and the data has {frames.count}")
@@ -97,6 +100,10 @@ def _with_arrays_in_frames(frames: Frames, arrays: dict[str, Array]) -> Frames:
 
 def _with_arrays(points: Points, arrays: dict[str, Array]) -> Points:
     points = replace(points, radii=arrays.get("radius", points.radii), colors=arrays.get("color", points.colors))
+    if (vectors := arrays.get("arrows")) is not None:
+        if vectors.ndim != 2 or vectors.shape[1] not in (2, 3):
+            raise Error(f"arrows has the shape {vectors.shape}\nhelp: give two or three numbers for each particle")
+        points = replace(points, values=[*points.values, *components("arrows", vectors)])
     values = arrays.get("color_by")
     if values is None:
         return points

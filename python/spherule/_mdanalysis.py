@@ -92,6 +92,8 @@ def _topology(group: Any) -> Points:
         in_angstrom=names is not None or elements is not None,
     )
     numbers = {name: getattr(group, key) for key, name in _NUMBERS.items() if hasattr(group, key)}
+    # The atoms of an updating group come and go, and are known by this.
+    numbers.setdefault("id", group.ix)
     points.values += ((name, as_array(array, name)) for name, array in numbers.items())
     # A guessed mass only repeats a guess of the element, which the library makes with more to go by.
     if "mass" in numbers and not np.any(group.universe._topology.masses.is_guessed):

@@ -86,6 +86,17 @@ def test_threads_that_share_a_universe_each_get_their_frame(universe: Any) -> No
     assert universe.trajectory.frame == 0
 
 
+def test_a_still_of_a_universe_is_fitted_and_smoothed_among_its_frames(universe: Any) -> None:
+    universe.trajectory[2]
+    assert_same(render(universe, fit="all", smooth=3), render(universe, fit="all", smooth=3, frame=2))
+
+
+def test_an_array_of_arrows_is_drawn_as_columns_of_them(pdb: Path) -> None:
+    places = MDAnalysis.Universe(pdb).atoms.positions
+    columns = dict(zip(["x", "y", "z", "vx", "vy", "vz"], np.c_[places, places[::-1]].T, strict=True))
+    assert_same(render(places, arrows=places[::-1]), render(columns, arrows="velocity"))
+
+
 def test_arrays_for_each_frame_follow_the_current_one(universe: Any) -> None:
     radii = np.outer([0.3, 0.6, 0.9], np.ones(len(universe.atoms)))
     universe.trajectory[2]

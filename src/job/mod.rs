@@ -15,7 +15,7 @@ mod lock;
 mod merge;
 mod movie;
 mod noise;
-mod older_cuts;
+mod older_stages;
 mod partial;
 mod passes;
 mod plan;

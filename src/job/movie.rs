@@ -37,7 +37,7 @@ impl Job<'_> {
         movie.check_room(&first, &share)?;
         let resumed = self.resumed_frame(&share)?;
         share.sort_by_key(|&frame| Some(frame) != resumed);
-        resumed.map_or(Ok(()), |frame| self.choose_cut_form(&mut loader, &movie.run, frame))?;
+        resumed.map_or(Ok(()), |frame| self.choose_form(&mut loader, &movie.run, frame))?;
 
         let (identity, _lock) = lock::acquire(&movie.run, &mut loader, &movie.pattern)?;
         self.tell(&loader.take_notices());

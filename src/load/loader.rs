@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Notice, Result,
-    figure::{self, CutForm, Facts, Legend, Sight},
+    figure::{self, Facts, Legend, Sight},
     formats::particles::series,
     overlay::Annotations,
     render::{Integrator, Settings},
@@ -251,16 +251,13 @@ impl Loader {
         Ok(self.finish(contents, &layout, frame)?.stage)
     }
 
-    /// Whether a cut may pass through copies, or a colour bar may widen its margin, so that older checkpoints differ.
-    pub(crate) fn cuts_copies(&self) -> bool {
-        let mut styles = self.scene.particles.iter().map(|given| &given.style);
-        styles.any(|style| !style.cut.is_empty() && (style.repeat.is_some() || style.assembly.is_some()))
-            || self.scene.particles.iter().any(|given| given.style.color_by.is_some()) && !self.scene.is_annotated()
-    }
-
     /// Gives the stills, and the movies that are surveyed from now on, the form that older checkpoints have.
-    pub(crate) fn cut_copies_apart(&mut self) {
-        self.files.iter_mut().for_each(|file| file.cut_form = CutForm::Apart);
+    pub(crate) fn draw_as_before(&mut self) {
+        for (file, given) in self.files.iter_mut().zip(&mut self.scene.particles) {
+            file.draw_as_before();
+            given.steady.whole.get_or_insert(false);
+            given.style.ellipsoids.ellipsoids.get_or_insert(false);
+        }
         self.has_fixed_margin = true;
     }
 

@@ -35,7 +35,8 @@ pub(super) struct ParticleFile {
     steadier: Steadier,
     /// The radii, colours and range that the surveyed frames have settled.
     pub fixed: Fixed,
-    pub cut_form: CutForm,
+    /// Whether its frames have the form of those in older checkpoints.
+    is_as_before: bool,
     /// What to frame of the frame drawn last, if it has a focus.
     pub focus: Option<Part>,
     /// Those of the frame drawn last, if its sight was [`Sight::Counted`].
@@ -89,7 +90,7 @@ impl ParticleFile {
             kept: None,
             steadier: Steadier::default(),
             fixed: Fixed::default(),
-            cut_form: CutForm::default(),
+            is_as_before: false,
             focus: None,
             facts: Facts::default(),
             check: SelectionCheck::default(),
@@ -125,6 +126,13 @@ impl ParticleFile {
     /// Lets go of the frame that it has kept.
     pub fn forget(&mut self) {
         self.kept = None;
+    }
+
+    /// Cuts and colours the frames from now on as older checkpoints have them.
+    pub fn draw_as_before(&mut self) {
+        self.is_as_before = true;
+        self.kept = None;
+        self.steadier = Steadier::default();
     }
 
     pub fn take_notices(&mut self) -> Vec<Notice> {
@@ -190,7 +198,7 @@ impl ParticleFile {
     }
 
     fn occasion<'a>(&self, sight: Sight<'a>, fixed: Option<&'a Fixed>) -> Occasion<'a> {
-        Occasion { fixed, cut_form: self.cut_form, sight }
+        Occasion { fixed, cut_form: if self.is_as_before { CutForm::Apart } else { CutForm::Shared }, sight }
     }
 
     /// Draws strictly until some frame has matched every selection and override, and leniently where that fails.
@@ -203,13 +211,13 @@ impl ParticleFile {
         stage: &mut Stage,
     ) -> Result<Figure, KeyError> {
         let lenient = Fixed::default();
-        if self.check.has_passed() || frame.spheres.is_empty() {
+        if self.check.has_passed() || frame.spheres.is_empty() && frame.grid.is_none() {
             return draw_figure(frame, given, self.occasion(sight, Some(&lenient)), table, stage);
         }
         let style = &given.style;
         let selects = style.select.is_some() || style.hide.is_some() || style.hide_water == Some(true);
         let picks = !given.show.is_empty() || given.focus.is_some() || given.labelling.label.is_some();
-        let spare = (selects || picks || !style.cut.is_empty()).then(|| frame.clone());
+        let spare = (selects || picks || frame.grid.is_some() || !style.cut.is_empty()).then(|| frame.clone());
         let parts_before = stage.parts.len();
         let materials_before = stage.materials.len();
         match (draw_figure(frame, given, self.occasion(sight, None), table, stage), spare) {
@@ -236,7 +244,8 @@ impl ParticleFile {
         if let Some(frame) = self.kept.as_ref().filter(|_| self.rests(given, index)) {
             return Ok(frame.clone());
         }
-        let frame = self.read(given, index, purpose)?;
+        let mut frame = self.read(given, index, purpose)?;
+        frame.proteins.has_plddt &= !self.is_as_before;
         // A still with a focus is drawn twice.
         if (self.keeps || given.focus.is_some()) && self.rests(given, index) {
             self.kept = Some(frame.clone());

@@ -228,3 +228,18 @@ fn first_release_checkpoints_of_many_cut_copies_are_known_again() {
         folder.refuses(&format!("{command} --seed 5"), "this checkpoint belongs to");
     }
 }
+
+#[test]
+fn first_release_checkpoints_of_split_molecules_and_of_shapes_are_known_again() {
+    let folder = Folder::with("particles = [{ file = 'a.dump' }]");
+    let head = "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS pp pp pp\n0 9\n0 9\n0 9\n";
+    let rows = "ITEM: ATOMS id mol x y z shapex shapey shapez\n1 1 8.5 4 4 2 1 1\n2 1 0.5 4 4 2 1 1\n";
+    folder.write("a.dump", [head, rows].concat().repeat(2));
+    folder.write("still", include_bytes!("fixtures/v1.split.checkpoint"));
+    folder.write("frame", include_bytes!("fixtures/v1.split-movie.checkpoint"));
+    for flags in ["-o a.pfm --checkpoint still", "--frames all -o=##.pfm --checkpoint frame"] {
+        let command = format!("render scene.toml --size 4x4 --samples 1 {flags}");
+        folder.refuses(&command, "samples, and 1 are asked for");
+        folder.refuses(&format!("{command} --whole"), "this checkpoint belongs to");
+    }
+}

@@ -183,3 +183,20 @@ fn a_proteins_crystal_is_joined_only_on_request() {
     assert_stays("a.pdb", &text);
     assert_near(&shown("a.pdb", &text, &["whole=true"], 0), &[-0.5, 1.0, 2.5].map(|x| DVec3::new(x, 5.0, 5.0)), 1e-4);
 }
+
+#[test]
+fn a_large_gas_without_hydrogen_is_told_from_a_solid() {
+    let cell = Cell::cube(152.0);
+    let site = |at: u32| DVec3::new((at % 38).into(), (at / 38 % 38).into(), (at / 38 / 38).into()) * 4.0 + 0.2;
+    let atoms: Vec<_> =
+        (0..38 * 38 * 38).flat_map(|at| [-0.55, 0.55].map(|x| ("N", site(at) + DVec3::X * x))).collect();
+    assert_near(&shown("a.xyz", &xyz(cell, &atoms), &[], 0), &Vec::from_iter(atoms.iter().map(|atom| atom.1)), 1e-3);
+}
+
+#[test]
+fn stated_bonds_join_beads() {
+    let atom = |at: usize, x: f64| format!("HETATM{at:5}  Q   BEA A{at:4}    {x:8.3}   5.000   5.000  1.00  0.00\n");
+    let cell = "CRYST1   40.000   40.000   40.000  90.00  90.00  90.00 P 1           1\n";
+    let text = [cell, &atom(1, 37.0), &atom(2, 3.0), &atom(3, 9.0), &atom(4, 31.0), "CONECT    2    1    3\n"].concat();
+    assert_near(&shown("a.pdb", &text, &[], 0), &[-3.0, 3.0, 9.0, 31.0].map(|x| DVec3::new(x, 5.0, 5.0)), 1e-4);
+}

@@ -153,7 +153,7 @@ impl Steadier {
 impl Posed {
     fn make_whole(&mut self, given: &Particles, lattice: &Lattice, known: &Known) {
         let context = Context::new(&self.frame, &given.style, false, known);
-        let Some((molecules, steps)) = whole::find(&context, lattice) else { return };
+        let Some((molecules, steps)) = whole::find(&context, lattice, given.steady.whole.is_some()) else { return };
         let chosen = match whole::join(&mut self.frame, lattice, &molecules, &steps) {
             0 => None,
             1 => Some("a molecule that the cell's faces split is made whole".to_owned()),

@@ -46,12 +46,14 @@ pub(super) fn may_have_molecules(frame: &Frame, style: &Style) -> bool {
 }
 
 /// The molecules and complexes, and the step that puts each particle beside the first of its own.
-pub(super) fn find(context: &Context, lattice: &Lattice) -> Option<(Molecules, Vec<IVec3>)> {
+/// It looks at every atom of a large solid only if that `is_asked` for.
+pub(super) fn find(context: &Context, lattice: &Lattice, is_asked: bool) -> Option<(Molecules, Vec<IVec3>)> {
     let frame = context.frame;
     let groups = Groups::of(context);
     let (in_groups, is_held) = groups.as_ref().map(|groups| groups.links(context, lattice)).unwrap_or_default();
     let has_all_bonds = frame.has_all_bonds && !frame.bonds.is_empty();
-    let guessed = if has_all_bonds { Vec::new() } else { guess_bonds(context, lattice, groups.as_ref(), &is_held)? };
+    let guessed =
+        if has_all_bonds { Vec::new() } else { guess_bonds(context, lattice, groups.as_ref(), &is_held, is_asked)? };
     if groups.is_none() && guessed.is_empty() && frame.bonds.is_empty() {
         return None;
     }
@@ -79,7 +81,13 @@ pub(super) fn find(context: &Context, lattice: &Lattice) -> Option<(Molecules, V
 }
 
 /// The bonds by distance that the order of the `groups` does not make needless. None if the cell is too small.
-fn guess_bonds(context: &Context, lattice: &Lattice, groups: Option<&Groups>, is_held: &[bool]) -> Option<Vec<Link>> {
+fn guess_bonds(
+    context: &Context,
+    lattice: &Lattice,
+    groups: Option<&Groups>,
+    is_held: &[bool],
+    is_asked: bool,
+) -> Option<Vec<Link>> {
     let frame = context.frame;
     let count = frame.spheres.len();
     let spacing = context.spacing();
@@ -97,7 +105,7 @@ fn guess_bonds(context: &Context, lattice: &Lattice, groups: Option<&Groups>, is
     };
     let is_solid = count > LARGE_SOLID && frame.residues.is_none() && atoms.kinds.iter().all(|kind| kind.symbol != "H");
     let has_held = groups.is_some_and(|groups| groups.count() > 1 && is_held.contains(&true));
-    if is_solid && !has_held && !search::finds_small_molecule(context, lattice, &atoms) {
+    if is_solid && !is_asked && !has_held && !search::finds_small_molecule(context, lattice, &atoms) {
         return Some(Vec::new());
     }
     let particles =

@@ -1,4 +1,4 @@
-//! Goes on from a checkpoint whose cut copies each had particles of their own, in that same form.
+//! Goes on from a checkpoint of the first release, with particles drawn as they were then.
 
 use super::{Job, Shard, archive::Header, fingerprint, identity::Run, progressive::ProgressiveFilm, still};
 use crate::{
@@ -11,19 +11,19 @@ impl Job<'_> {
     /// The still, in the form that the checkpoint has.
     pub(super) fn load_still(&self, loader: &mut Loader, progressive: &ProgressiveFilm) -> Result<Shot> {
         let shot = loader.still()?;
-        if !loader.cuts_copies()
+        if loader.scene().particles.is_empty()
             || !self.has_other_checkpoint(|| Ok(still::header_of(loader, &shot, progressive, true)))?
         {
             return Ok(shot);
         }
         drop(shot);
-        loader.cut_copies_apart();
+        loader.draw_as_before();
         loader.still()
     }
 
     /// Gives a movie the form that the checkpoint of its `frame` has.
-    pub(super) fn choose_cut_form(&self, loader: &mut Loader, run: &Run, frame: usize) -> Result<()> {
-        if !loader.cuts_copies() {
+    pub(super) fn choose_form(&self, loader: &mut Loader, run: &Run, frame: usize) -> Result<()> {
+        if loader.scene().particles.is_empty() {
             return Ok(());
         }
         let header = || {
@@ -34,7 +34,7 @@ impl Job<'_> {
             Ok(Header::new(&progressive, view, Some(frame), Look::new(&loader.scene().image, &shot.legends)))
         };
         if self.has_other_checkpoint(header)? {
-            loader.cut_copies_apart();
+            loader.draw_as_before();
         }
         Ok(())
     }
