@@ -155,8 +155,7 @@ pub fn draw(
         *figure.fixed.shows_cell.get_or_insert_with(|| cell::belongs_in_picture(&context))
             && !cell::is_stretched_by_strays(&frame)
     };
-    // A fitted frame's cell tumbles.
-    if style.cell.unwrap_or_else(|| frame.cell.is_some() && given.steady.fit.is_none() && cell_belongs()) {
+    if style.cell.unwrap_or_else(|| frame.cell.is_some() && !steady::leaves_cell(&frame, given) && cell_belongs()) {
         cell::draw(&frame, style, stage).at(&["cell"])?;
     }
     figure.annotations.add_frame(&context, given)?;

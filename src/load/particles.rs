@@ -309,7 +309,12 @@ fn wanted(given: &Particles) -> Wanted {
         columns: style.ellipsoids.quaternions().into_iter().flat_map(|(names, _)| names).collect(),
         beside: Ellipsoids::shapes(&style).concat(),
     });
-    Wanted { columns: given.columns(), paired: of_shapes.chain(of_molecules).collect(), ..Wanted::default() }
+    let shapes = given.styles().flat_map(|style| Ellipsoids::shapes(&style).concat());
+    Wanted {
+        columns: given.columns().into_iter().chain(shapes).collect(),
+        paired: of_shapes.chain(of_molecules).collect(),
+        ..Wanted::default()
+    }
 }
 
 /// An error of reading. Data in memory has no file to name, so its key stands for it.

@@ -46,8 +46,7 @@ impl Arrows {
     }
 }
 
-/// The numeric columns that arrows and ellipsoids may read in any file.
+/// The numeric columns that arrows may read.
 pub(super) fn columns(style: &super::Style) -> Vec<String> {
-    let vectors = Arrows::name(style).into_iter().flat_map(Arrows::spellings);
-    vectors.chain(super::Ellipsoids::shapes(style)).flatten().collect()
+    Arrows::name(style).into_iter().flat_map(Arrows::spellings).flatten().collect()
 }

@@ -181,3 +181,15 @@ fn a_selection_of_nothing_is_refused() {
         assert!(drawn("a.dump", &text, &[&format!("{key}=z > 99")], 0).unwrap_err().to_string().contains(key));
     }
 }
+
+#[test]
+fn in_a_tilted_cell_the_solvent_of_a_fit_is_in_its_nearest_images() {
+    let cell = Cell::tilted(30.0);
+    let text = cell.wrapped(&[vec![DVec3::ONE], scattered(200, 40.0, 1)].concat());
+    let steps = || (0..125).map(|at| DVec3::new((at % 5).into(), (at / 5 % 5).into(), (at / 25).into()) - 2.0);
+    let are_nearest = |keys: &[&str]| {
+        let mut ways = shown("a.dump", &text, keys, 0).into_iter().map(|place| place - DVec3::ONE);
+        ways.all(|way| steps().all(|step| way.length() <= (way + cell.0 * step).length() + 1e-4))
+    };
+    assert!(are_nearest(&["fit=index 0"]) && !are_nearest(&["fit=index 0", "cell=true"]));
+}

@@ -5,7 +5,7 @@ use super::{
     molecules::{Molecules, take_steps},
 };
 use crate::{figure::spacing::sample, formats::particles::Frame, parallel};
-use glam::{BVec3, DVec2, DVec3};
+use glam::{BVec3, DVec2, DVec3, IVec3};
 use std::f64::consts::TAU;
 
 /// How many particles are looked at to find where a selection lies.
@@ -54,12 +54,28 @@ impl Gathered {
         DVec3::select(self.is_spread, DVec3::ZERO, lattice.fractions(self.centre) - 0.5)
     }
 
-    /// Moves every other molecule into a cell that has the selection in its middle.
-    pub fn wrap_others(&self, frame: &mut Frame, lattice: &Lattice, molecules: &Molecules, chosen: &[bool]) {
+    /// Moves every other molecule into a cell that has the selection in its middle, or to its image nearest that.
+    pub fn wrap_others(
+        &self,
+        frame: &mut Frame,
+        lattice: &Lattice,
+        molecules: &Molecules,
+        chosen: &[bool],
+        is_compact: bool,
+    ) {
         let others = molecules.apart_from(chosen);
         if lattice.periodic.any() && others.contains(&true) {
             let offset = lattice.edges * self.offset(lattice);
-            let steps = molecules.steps(frame, &others, &|centre| lattice.step_inside(centre - offset));
+            let middle = lattice.corner + lattice.edges * DVec3::splat(0.5) + offset;
+            let all = (0..27).map(|at| IVec3::new(at % 3, at / 3 % 3, at / 9) - 1);
+            let is_open = |step: &IVec3| is_compact && lattice.periodic_part(step.as_dvec3()) == step.as_dvec3();
+            let rivals: Vec<_> = all.filter(is_open).map(|step| (step, lattice.way(step))).collect();
+            let steps = molecules.steps(frame, &others, &|centre| {
+                let inside = lattice.step_inside(centre - offset);
+                let way = centre + lattice.way(inside) - middle;
+                let nearest = rivals.iter().min_by_key(|(_, further)| (way + further).length_squared().to_bits());
+                inside + nearest.map_or(IVec3::ZERO, |&(step, _)| step)
+            });
             take_steps(frame, lattice, &steps);
             frame.is_unwrapped = false;
         }

@@ -21,7 +21,7 @@ pub(super) use lattice::Lattice;
 use super::{Context, Fixed, Known, elements::Element, error::AtKey, identity, selection};
 use crate::{
     Error, Notice, Result,
-    formats::particles::{Frame, VIRTUAL},
+    formats::particles::{Cell, Frame, VIRTUAL},
     limits,
     scene::{Expression, KeyError, Particles, Style},
 };
@@ -182,7 +182,7 @@ impl Posed {
         let gathered = gather(frame, lattice.as_ref(), &self.molecules, &chosen);
         let way = match &lattice {
             Some(lattice) => {
-                gathered.wrap_others(frame, lattice, &self.molecules, &chosen);
+                gathered.wrap_others(frame, lattice, &self.molecules, &chosen, leaves_cell(frame, given));
                 -(lattice.edges * gathered.offset(lattice))
             }
             None => -(frame.origin + gathered.centre),
@@ -215,7 +215,7 @@ impl Posed {
         let lattice = Lattice::of(frame, &given.steady);
         let gathered = gather(frame, lattice.as_ref(), &self.molecules, &chosen);
         if let Some(lattice) = lattice.filter(|_| given.steady.center.is_none()) {
-            gathered.wrap_others(frame, &lattice, &self.molecules, &chosen);
+            gathered.wrap_others(frame, &lattice, &self.molecules, &chosen, leaves_cell(frame, given));
             let way = lattice.edges * lattice.periodic_part(gathered.offset(&lattice));
             frame.cell.iter_mut().for_each(|cell| cell.corner += way);
         }
@@ -225,6 +225,14 @@ impl Posed {
         fit::superpose(frame, given, lattice.as_ref(), &gathered, &targets);
         Ok(())
     }
+}
+
+/// Whether the solvent is wrapped to its images nearest the selection, and the cell is then not drawn. A fitted cell
+/// tumbles, and a tilted one would cut into a molecule's shell of water.
+pub(super) fn leaves_cell(frame: &Frame, given: &Particles) -> bool {
+    let is_tilted = |Cell { edges: [a, b, c], .. }| a.dot(b) != 0.0 || b.dot(c) != 0.0 || c.dot(a) != 0.0;
+    let is_centred = given.steady.center.is_some() && frame.residues.is_some() && frame.cell.is_some_and(is_tilted);
+    given.style.cell != Some(true) && (given.steady.fit.is_some() || is_centred)
 }
 
 /// Gives `frame` the elements that it would have as a still, and keeps all its rows.

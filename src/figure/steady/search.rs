@@ -10,6 +10,7 @@ use crate::{
         bonds::{self, Bonds, Rule},
         elements::Atoms,
         model::Kept,
+        spacing::sample,
     },
     formats::particles::{Cell, Frame, Labels},
     parallel,
@@ -18,7 +19,7 @@ use crate::{
 use glam::IVec3;
 
 /// How many atoms of each element are asked whether they are in a small molecule.
-const PROBES: usize = 2;
+const PROBES: usize = 4;
 /// Such a molecule lies within this many ångström of them.
 const SMALL: f64 = 9.0;
 /// No bond is longer than this many.
@@ -67,8 +68,7 @@ pub(super) fn finds_small_molecule(context: &Context, lattice: &Lattice, atoms: 
     let angstrom = f64::from(context.spacing().angstrom);
     let kinds = (0..atoms.kinds.len()).filter(|&kind| !atoms.kinds[kind].is_metal);
     let probe = |kind: usize, start: usize| (start..count).chain(0..start).find(|&at| atoms.kind(at) == kind);
-    let probes =
-        kinds.flat_map(|kind| (0..PROBES).filter_map(move |at| probe(kind, (2 * at + 1) * count / (2 * PROBES))));
+    let probes = kinds.flat_map(|kind| sample(count, PROBES).filter_map(move |start| probe(kind, start)));
     let probes: Vec<_> = probes.map(|probe| (probe, place(frame, probe))).collect();
     let reach = (SMALL + LONGEST_BOND) * angstrom;
     let around = parallel::gather(count, |at| {
