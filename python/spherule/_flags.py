@@ -57,8 +57,8 @@ class Flags(TypedDict, total=False):
 
     style: Literal["spheres", "ball-and-stick", "sticks", "cartoon", "surface", "polyhedra", "arrows"] | None
     show: str | Sequence[str] | None
-    select: str | None
-    hide: str | None
+    select: str | Sequence[str] | None
+    hide: str | Sequence[str] | None
     focus: str | None
     color: str | ArrayLike | None
     color_by: str | ArrayLike | None

@@ -17,6 +17,8 @@ from ._errors import Error
 _FLAGS = {flag.name.replace("-", "_"): flag for flag in _native.flags()}
 # `color_bar=False` for `--no-color-bar`.
 _OPPOSITES = {name[3:]: name for name in _FLAGS if name.startswith("no_")}
+# A list repeats these flags, and is one value of any other.
+_REPEATED = ("set", "text", "show", "select", "hide")
 _COLOR_HELP = "One colour for all, as a name, #rrggbb or linear R,G,B; or an sRGB row or #rrggbb for each"
 _KEYWORDS = {*_FLAGS, *_OPPOSITES, "color"}
 
@@ -89,8 +91,8 @@ def _texts(keyword: str, value: Any) -> list[str]:
     if not np.iterable(value):
         return [str(value.item() if isinstance(value, np.generic) else value)]
     items = [text for item in value for text in _texts(keyword, item)]
-    if not items and keyword not in ("set", "cut", "text", "show"):
+    if not items and keyword not in (*_REPEATED, "cut"):
         raise Error(f"{keyword} is empty\nhelp: None leaves a keyword out", "Scene")
-    if keyword in ("set", "text", "show") or keyword == "cut" and all(map(np.iterable, value)):
+    if keyword in _REPEATED or keyword == "cut" and all(map(np.iterable, value)):
         return items
     return [("/" if keyword == "shard" else ",").join(items)]

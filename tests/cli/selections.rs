@@ -23,6 +23,8 @@ fn info_counts_what_the_flags_leave() {
         ("row.csv --select q>10 --types 2", 2),
         ("row.csv --hide q>10 --types 1", 2),
         ("row.csv --show spheres:q<2 --show sticks:x>5", 5),
+        ("row.csv --select q>10 --select x<6", 2),
+        ("row.csv --hide q>10 --hide x<1", 3),
         ("row.csv --focus x==4", 9),
         ("scene.toml", 2),
         ("scene.toml --types 1", 1),

@@ -18,6 +18,7 @@ fn complex() -> Frame {
         elements: labels("N C C O N C C H P O N Fe N Na O"),
         residues: labels("GLY GLY GLY GLY ALA ALA ALA ALA DA DA DA HEM HEM NA HOH"),
         chains: labels("A A A A A A A A a a a B B B B"),
+        insertions: labels("- - - - - - - - - - - A A - -"),
         in_angstrom: true,
         ..points((0..15).map(|at| Vec3::X * 1.4 * at as f32))
     };
@@ -47,6 +48,7 @@ fn each_word_selects_what_the_manual_says() {
         ("chain a", &[8, 9, 10]),
         ("chain b AND element fe,na", &[11, 13]),
         ("resid -1 3 to 4", &[0, 1, 2, 3, 13, 14]),
+        ("resid 2a 4", &[11, 12, 14]),
         ("resid 3-4 or index 0:1", &[0, 1, 13, 14]),
         ("index 2 to 5 4 to 6 3", &[2, 3, 4, 5, 6]),
         ("C_Q[1]<=0.2", &[0, 1, 2]),
@@ -124,6 +126,8 @@ fn errors_point_at_the_word_and_suggest_the_nearest() {
         ("resname HEN", "HEN", "`HEM`"),
         ("c_g[1] > 0", "c_g[1]", "`c_q[1]`"),
         ("resd 5", "resd", "`resid`"),
+        ("exwithin 5 of ion", "exwithin", "`within`"),
+        ("chain A or B", "B", "`chain A B`"),
         ("chain A protein", "protein", "`and` or `or`"),
         ("within of water", "of", "a distance"),
         ("same residu as water", "residu", "`residue`"),

@@ -10,7 +10,15 @@ use std::{fs, path::Path};
 const MANUAL: &str = concat!(
     include_str!("../../docs/scenes.md"),
     include_str!("../../docs/figures.md"),
-    include_str!("../../docs/annotations.md")
+    include_str!("../../docs/selections.md"),
+    include_str!("../../docs/cartoons.md"),
+    include_str!("../../docs/surfaces.md"),
+    include_str!("../../docs/crystals.md"),
+    include_str!("../../docs/glyphs.md"),
+    include_str!("../../docs/trajectories.md"),
+    include_str!("../../docs/annotations.md"),
+    include_str!("../../docs/particle-files.md"),
+    include_str!("../../docs/guide.md")
 );
 const SMALL: [&str; 3] = ["image.width=24", "image.height=16", "render.samples=2"];
 
@@ -50,8 +58,11 @@ fn every_example_in_the_manual_reads_and_survives_writing() {
     let examples: Vec<_> = MANUAL.split("```toml\n").skip(1).collect();
     assert!(examples.len() > 5);
     for example in examples {
-        let table =
-            if example.starts_with(['[', '#']) { "" } else { "[materials.gold]\n[[particles]]\nfile = 'a.xyz'\n" };
+        let table = if example.starts_with(['[', '#']) || example.contains("[[particles]]") {
+            ""
+        } else {
+            "[materials.gold]\n[[particles]]\nfile = 'a.xyz'\n"
+        };
         let scene: Scene = format!("{table}{}", example.split("```").next().unwrap())
             .parse()
             .unwrap_or_else(|error| panic!("{error}"));

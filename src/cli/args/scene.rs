@@ -160,12 +160,12 @@ struct FigureArgs {
     /// Draw a selection, or all, in this style; may be repeated
     #[arg(long, value_name = "STYLE[:EXPR]", value_parser = shown)]
     show: Vec<toml::Value>,
-    /// Keep only this selection, such as 'protein and chain A' or 'z > 10'
+    /// Keep only this selection, such as 'protein and chain A' or 'z > 10'; several must all hold
     #[arg(long, value_name = "EXPR")]
-    select: Option<String>,
-    /// Leave out this selection
+    select: Vec<String>,
+    /// Leave out this selection; may be repeated
     #[arg(long, value_name = "EXPR")]
-    hide: Option<String>,
+    hide: Vec<String>,
     /// Frame this selection, and leave out what would hide it
     #[arg(long, value_name = "EXPR")]
     focus: Option<String>,
@@ -231,6 +231,14 @@ fn shown(text: &str) -> Result<toml::Value, String> {
     }
     let keys = [("style", style.as_str())].into_iter().chain(select.map(|select| ("select", select.trim())));
     Ok(toml::Table::from_iter(keys.map(|(key, text)| (key.into(), text.into()))).into())
+}
+
+/// One selection of several.
+fn joined(selections: &[String], keyword: &str) -> Option<String> {
+    match selections {
+        [] | [_] => selections.first().cloned(),
+        _ => Some(format!("({})", selections.join(&format!(") {keyword} (")))),
+    }
 }
 
 /// An override for a number or a list of numbers, which Rust and TOML write alike.
@@ -352,8 +360,8 @@ impl FigureArgs {
             text("particles.style", self.style.as_ref()),
             self.style.as_ref().map(|_| "particles.show=[]".into()),
             list("particles.show", self.show.clone()),
-            text("particles.select", self.select.as_ref()),
-            text("particles.hide", self.hide.as_ref()),
+            text("particles.select", joined(&self.select, "and")),
+            text("particles.hide", joined(&self.hide, "or")),
             text("particles.focus", self.focus.as_ref()),
             text("particles.color_by", self.color_by.as_ref()),
             text("particles.color_map", self.color_map.as_ref()),

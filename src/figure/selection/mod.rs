@@ -158,10 +158,8 @@ impl Evaluation<'_> {
                 Ok(by_key(&|at| chains.indices[at].into()))
             }
             (Grouping::Molecule, _, Some(numbers)) => Ok(by_key(&|at| numbers[at].to_bits())),
-            (Grouping::Molecule, ..) => {
-                Err(Error::new("the file does not number its molecules")
-                    .help("use `same residue as`, or `same chain as`"))
-            }
+            (Grouping::Molecule, ..) => Err(Error::new("the file does not number its molecules")
+                .help("that takes a column called `mol`; `within` selects by distance")),
             (Grouping::Residue, Some(residues), _) => {
                 for atoms in residues.iter() {
                     let has_match = matches[atoms.clone()].contains(&true);

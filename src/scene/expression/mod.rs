@@ -56,6 +56,7 @@ pub(crate) enum Field {
     Element,
     Residue,
     Chain,
+    Insertion,
 }
 
 /// What `same ... as` completes.

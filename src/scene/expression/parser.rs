@@ -4,7 +4,10 @@ use super::{
     Class, Expression, Field, Grouping, Interval, Node, Value,
     words::{self, Word},
 };
-use crate::{Error, ErrorKind, Result, scene::suggest};
+use crate::{
+    Error, ErrorKind, Result,
+    scene::{RESIDUE_COLUMN, suggest},
+};
 
 /// How deep brackets, `not`, `within` and `same` can be nested.
 const MAX_DEPTH: usize = 64;
@@ -25,12 +28,15 @@ const CLASSES: [(&str, Class); 14] = [
     ("hydrogen", Class::Hydrogen),
     ("noh", Class::Heavy),
 ];
-const FIELDS: [(&str, Field); 5] = [
+const FIELDS: [(&str, Field); 8] = [
     ("name", Field::Type),
     ("type", Field::Type),
     ("element", Field::Element),
     ("resname", Field::Residue),
     ("chain", Field::Chain),
+    ("segname", Field::Chain),
+    ("segid", Field::Chain),
+    ("insertion", Field::Insertion),
 ];
 const GROUPINGS: [(&str, Grouping); 3] =
     [("residue", Grouping::Residue), ("chain", Grouping::Chain), ("molecule", Grouping::Molecule)];
@@ -208,18 +214,34 @@ impl<'a> Parser<'a> {
             return Ok(Node::Number(first, self.comparison()?));
         }
         let mut intervals = Vec::new();
-        while short_range(self.peek()).is_some() {
-            intervals.push(self.range()?);
+        let mut inserted = Vec::new();
+        loop {
+            if short_range(self.peek()).is_some() {
+                intervals.push(self.range()?);
+            } else if let Some(residue) = inserted_residue(first, self.peek()) {
+                inserted.push(residue);
+                self.next();
+            } else {
+                break;
+            }
         }
-        match intervals.is_empty() {
-            false => Ok(Node::Number(first, intervals)),
+        // `exwithin 5 of` starts like a list of numbers.
+        match intervals.is_empty() && inserted.is_empty() || self.peek().is("of") {
+            false => Ok(Node::Or(
+                (!intervals.is_empty()).then_some(Node::Number(first, intervals)).into_iter().chain(inserted).collect(),
+            )),
             true if first.column() != first.text || ["x", "y", "z"].iter().any(|axis| first.is(axis)) => {
                 let help = format!("write, say, `{0} 10 to 20` or `{0} > 10`", first.text);
                 Err(self.expected("a number or a comparison", self.peek()).help(help))
             }
             true => {
                 let error = self.expression.error_at(first, format!("unknown word `{}`", first.text));
-                Err(error.help(suggest(first.text, keywords())))
+                let nearest = suggest(first.text, keywords());
+                let field = self.words[..self.at].iter().rfind(|&&word| look_up(&FIELDS, word).is_some());
+                Err(error.help(match field.filter(|_| !nearest.ends_with('?')) {
+                    Some(field) => format!("if it is a name, list it with the others, as in `{} A B`", field.text),
+                    None => nearest,
+                }))
             }
         }
     }
@@ -265,6 +287,17 @@ impl<'a> Parser<'a> {
             _ => Err(self.expected("a comparison", operator).help("choose from <, <=, >, >=, == and !=")),
         }
     }
+}
+
+/// The condition for `163A` after `resid`: a number and an insertion code.
+fn inserted_residue<'a>(keyword: Word<'a>, word: Word<'a>) -> Option<Node<'a>> {
+    let digits = word
+        .text
+        .strip_suffix(|code: char| code.is_ascii_alphabetic())
+        .filter(|_| keyword.column() == RESIDUE_COLUMN)?;
+    let number = Node::Number(keyword, vec![Interval::closed([digits.parse::<i32>().ok()?.into(); 2])]);
+    let code = Value::Pattern(Word { text: &word.text[digits.len()..], ..word });
+    Some(Node::And(vec![number, Node::Named(Word { text: "insertion", ..word }, Field::Insertion, vec![code])]))
 }
 
 /// The ends of `5`, `5:9` or `5-9`.
