@@ -133,6 +133,10 @@ pub fn draw(
     let mut figure = Figure { fixed: fixed.cloned().unwrap_or_default(), ..Figure::default() };
     let mut notes = Vec::new();
     let mut color_note = None;
+    if cut_form == CutForm::Apart {
+        // Those checkpoints also have a colour map for a few whole numbers.
+        figure.fixed.classes = Some(Vec::new());
+    }
     if !frame.spheres.is_empty() {
         selection::keep_indices(&mut frame, given);
         identity::settle_elements(&mut frame, style, &mut figure.fixed, &mut notes)?;

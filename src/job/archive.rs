@@ -35,6 +35,9 @@ pub(super) struct Header {
     /// That of the file that it was read from.
     #[serde(skip)]
     is_version_1: bool,
+    /// Whether the film was begun in a file of that version.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    began_as_version_1: bool,
     pub(super) kind: Kind,
     pub(super) program: String,
     /// The fingerprint of the stage, the camera and the settings.
@@ -79,6 +82,7 @@ impl Header {
         let window = [x, y, width, height];
         Self {
             is_version_1: false,
+            began_as_version_1: progressive.is_from_first_release,
             kind,
             program,
             scene,
@@ -94,6 +98,10 @@ impl Header {
             samples,
             look,
         }
+    }
+
+    pub(super) fn is_from_first_release(&self) -> bool {
+        self.is_version_1 || self.began_as_version_1
     }
 
     /// What this belongs to, if its sums cannot be those of `ours`.

@@ -39,9 +39,9 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// Whether there is a checkpoint, and it is not of the film with this `header`.
+    /// Whether the first release began the checkpoint, and it is not of the film with this `header`.
     fn has_other_checkpoint(&self, header: impl FnOnce() -> Result<Header>) -> Result<bool> {
         let Some(saved) = self.open_checkpoint()? else { return Ok(false) };
-        Ok(saved.header.other_film_than(&header()?).is_some())
+        Ok(saved.header.is_from_first_release() && saved.header.other_film_than(&header()?).is_some())
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct ProgressiveFilm {
     pub(super) goals: Goals,
     /// Whether the scene asks for the noise filter, whatever a checkpoint allows.
     pub(super) wanted_guides: bool,
+    /// Whether it goes on from a checkpoint that the first release began.
+    pub(super) is_from_first_release: bool,
     pub(super) noise: Option<f32>,
     pub(super) shard: Shard,
     first_pass: u32,
@@ -66,6 +68,7 @@ impl ProgressiveFilm {
         let samples = scene.render.samples;
         let noise = options.noise;
         let size = [scene.image.width, scene.image.height];
+        let is_from_first_release = saved.is_some_and(Header::is_from_first_release);
         // A checkpoint goes on with the planes that it has, as formats and defaults may differ from run to run.
         let saved = saved.filter(|_| look.degrain != Degrain::On);
         let guides = saved.map_or(look.planes().guides, |saved| saved.guides);
@@ -95,6 +98,7 @@ impl ProgressiveFilm {
             samples,
             has_default_samples,
             goals,
+            is_from_first_release,
             wanted_guides,
             noise,
             shard,
