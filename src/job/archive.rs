@@ -175,7 +175,7 @@ fn first_true<const N: usize>(findings: [(bool, &'static str); N]) -> Option<&'s
 pub(super) fn write(destination: &Destination, header: &Header, progressive: &ProgressiveFilm) -> Result<()> {
     let film = &progressive.film;
     let plans = if header.adaptive { &progressive.goals.plans[..] } else { &[] };
-    let text = toml::to_string(header).map_err(Error::new)?.into_bytes();
+    let text = super::stored::to_text(header)?.into_bytes();
     let front = [MAGIC, &VERSION.to_le_bytes()[..], &(text.len() as u32).to_le_bytes(), &text].concat();
     let grid = Grid::new(film.window());
     let bytes_of = |&block: &usize| {
@@ -255,7 +255,7 @@ impl Archive {
             if !(1..=VERSION).contains(&version) {
                 return Err(Error::new("a later release of spherule wrote this").help("use that release"));
             }
-            let header = Header { is_version_1: version == 1, ..toml::from_slice(&text).map_err(damaged)? };
+            let header = Header { is_version_1: version == 1, ..super::stored::from_text(&text).map_err(damaged)? };
             Shard::new(header.shard.index(), header.shard.count())?;
             if kind.is_some_and(|kind| kind != header.kind) {
                 return Err(Error::new(format!("this is a {}, not a {}", name(Some(header.kind)), name(kind))));

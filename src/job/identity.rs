@@ -1,8 +1,8 @@
 //! Which movie a run's frames belong to. Later runs and other shards keep its layout as its trajectory grows.
 
-use super::{Options, fingerprint, frames::Pattern, reader::LoadedFrame, record::Record, sources};
+use super::{Options, fingerprint, frames::Pattern, reader::LoadedFrame, record::Record, sources, stored};
 use crate::{
-    Error, Result,
+    Result,
     load::{Loader, MovieLayout},
     output::Destination,
 };
@@ -84,7 +84,7 @@ impl Run {
         if self.stored().as_ref() == Some(&identity.settled) {
             return Ok(());
         }
-        Destination::new(self.path())?.write_bytes(toml::to_string(&identity.settled).map_err(Error::new)?)
+        Destination::new(self.path())?.write_bytes(stored::to_text(&identity.settled)?)
     }
 
     /// Each scene has a file of its own, so that trying another does not cost this one its layout.
@@ -93,7 +93,7 @@ impl Run {
     }
 
     fn stored(&self) -> Option<Settled> {
-        toml::from_slice(&fs::read(self.path()).ok()?).ok()
+        stored::from_text(&fs::read(self.path()).ok()?).ok()
     }
 
     fn movie_of(&self, settled: &Settled) -> String {

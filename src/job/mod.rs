@@ -28,6 +28,7 @@ mod shard;
 mod sources;
 mod stale;
 mod still;
+mod stored;
 mod summary;
 mod time_limit;
 

@@ -56,13 +56,13 @@ impl Show {
         keys.retain(|key, _| !(self.has_own_colors() && OF_COLORS.contains(&key)));
         merge(&mut keys, keys_of(&self.style));
         let Style { select, hide, .. } = &self.style;
-        let merged = keys.try_into().expect("the keys of two styles make a style");
+        let merged = Value::Table(keys).try_into().expect("the keys of two styles make a style");
         Style { select: select.clone(), hide: hide.clone(), ..merged }
     }
 
     /// Whether it sets `key` itself.
     pub(crate) fn has(&self, key: &str) -> bool {
-        Table::try_from(self).is_ok_and(|keys| keys.contains_key(key))
+        Value::try_from(self).is_ok_and(|keys| keys.get(key).is_some())
     }
 
     pub(super) fn check(&self) -> Result<(), KeyError> {
@@ -74,7 +74,7 @@ impl Show {
 
 fn keys_of(style: &Style) -> Table {
     let style = Style { select: None, hide: None, ..style.clone() };
-    Table::try_from(style).expect("a style is a table")
+    Value::try_from(style).ok().and_then(|keys| keys.as_table().cloned()).expect("a style is a table")
 }
 
 /// Adds `more` to `keys`, down to the keys of each override but not into a material.

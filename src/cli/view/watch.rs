@@ -8,13 +8,13 @@ use crate::{
     scene::Scene,
 };
 use glam::DVec3;
-use serde_json::{Map, Value};
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
 };
+use toml::{Table, Value};
 
 /// Files are polled, since network file systems send no notice of what other machines write.
 const POLL: Duration = Duration::from_millis(150);
@@ -54,7 +54,7 @@ impl Watcher {
             self.frame = scene.animation.frame;
         }
         self.own_frame = scene.animation.frame;
-        self.watch_named(&serde_json::to_value(&scene).unwrap_or_default());
+        Value::try_from(&scene).iter().for_each(|keys| self.watch_named(keys));
         self.build(args, Loader::new(scene.clone())?, Arc::new(scene))
     }
 
@@ -150,10 +150,10 @@ impl Watcher {
 
     /// Watches each file that a part of a scene names. A loader knows only those that it could read.
     fn watch_named(&mut self, part: &Value) {
-        let files = ["file", "topology"].into_iter().filter_map(|key| part[key].as_str());
+        let files = ["file", "topology"].into_iter().filter_map(|key| part.get(key)?.as_str());
         files.for_each(|file| self.watch(file.as_ref()));
         let entries = part.as_array().into_iter().flatten();
-        let values = part.as_object().into_iter().flat_map(Map::values);
+        let values = part.as_table().into_iter().flat_map(Table::values);
         entries.chain(values).for_each(|inner| self.watch_named(inner));
     }
 

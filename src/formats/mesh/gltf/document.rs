@@ -9,7 +9,6 @@ use crate::{
     formats::{input::Input, mesh::companions::Companions, source, text},
 };
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
-use serde::Deserialize;
 use serde_json::Value;
 use std::{
     borrow::Cow,
@@ -79,7 +78,8 @@ fn parse_json(json: &str) -> Result<Root> {
         let mut value: Value = serde_json::from_str(json).unwrap_or_default();
         let is_old = value["asset"]["version"].to_string().trim_matches('"').starts_with(['0', '1']);
         make_whole(&mut value);
-        Root::deserialize(value).map_err(|_| if is_old { too_old() } else { invalid(format!("bad glTF: {error}")) })
+        serde_json::from_str(&value.to_string())
+            .map_err(|_| if is_old { too_old() } else { invalid(format!("bad glTF: {error}")) })
     })
 }
 
