@@ -26,7 +26,7 @@ pub struct Plan {
 }
 
 enum Pieces {
-    Parts(Header),
+    Parts(Box<Header>),
     Frames { frames: Vec<usize>, pattern: Pattern, identity: Box<Identity> },
 }
 
@@ -40,7 +40,7 @@ impl Plan {
         picture.destination().spare(&loader.inputs())?;
         let part = still::header_of(loader, &shot, &progressive, true).to_part();
         let fingerprint = fingerprint::of_bytes(serde_json::json!(part).to_string().as_bytes());
-        Ok(Self { fingerprint, is_video: false, pieces: Pieces::Parts(part) })
+        Ok(Self { fingerprint, is_video: false, pieces: Pieces::Parts(part.into()) })
     }
 
     /// Reads the frames that settle a movie's framing.

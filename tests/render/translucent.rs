@@ -65,8 +65,7 @@ fn four_samples_blend_it_without_noise_in_colour_and_in_alpha() {
         let mut loaded = load(true, &[WHITE]);
         loaded.samples = 4;
         add(&mut loaded, &[[0.0, 3.0]], grey(0.0), 0.3);
-        let mut planes = Planes::default();
-        planes.alpha = alpha;
+        let planes = Planes { alpha, ..Planes::default() };
         let film = loaded.render(planes);
         for (x, y) in (0..64).map(|at| (at % 8, at / 8)) {
             let pixel = film.pixel(x, y);

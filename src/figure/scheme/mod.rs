@@ -91,7 +91,7 @@ impl<'a> Scheme<'a> {
             (None, Some(color)) => Self::of([color.into()], Rule::Same),
             (None, None) if has_material => Self { colors: vec![None], legend: None, note: None, rule: Rule::Same },
             (None, None) if !frame.colors.is_empty() => Self::of([palette::UNDER_FILE_COLORS], Rule::File),
-            (None, None) => Self::automatic(context, fixed),
+            (None, None) => Self::automatic(context, kept, fixed),
         };
         let of_map = [("color_map", style.color_map.is_some()), ("color_range", style.color_range.is_some())];
         if let Some((key, _)) = of_map.into_iter().find(|&(_, given)| given && !matches!(scheme.rule, Rule::Mapped(..)))
@@ -151,9 +151,9 @@ impl<'a> Scheme<'a> {
         }
     }
 
-    fn automatic(context: &Context<'a>, fixed: &mut Fixed) -> Self {
+    fn automatic(context: &Context<'a>, kept: &Kept, fixed: &mut Fixed) -> Self {
         let frame = context.frame;
-        let coloring = *fixed.coloring.get_or_insert_with(|| Coloring::choose(context));
+        let coloring = *fixed.coloring.get_or_insert_with(|| Coloring::choose(context, kept));
         let by_name = |labels: &'a Option<Labels>, fixed: &mut Fixed| Some(Self::by_name(labels.as_ref()?, fixed));
         let scheme = match coloring {
             Coloring::Complex => Self::complex(context, fixed),
@@ -203,7 +203,7 @@ impl<'a> Scheme<'a> {
 }
 
 impl Coloring {
-    fn choose(context: &Context) -> Self {
+    fn choose(context: &Context, kept: &Kept) -> Self {
         let frame = context.frame;
         let style = context.style.style.unwrap_or_default();
         let shows_residues =
@@ -213,7 +213,9 @@ impl Coloring {
         }
         if style == Representation::Cartoon {
             let chains = |chains: &Labels| {
-                let mut own = context.polymers().monomers.iter().map(|monomer| chains.indices[monomer.guide]);
+                let monomers = context.polymers().monomers.iter();
+                let drawn = monomers.filter(|monomer| monomer.atoms.clone().any(|atom| kept.has(atom)));
+                let mut own = drawn.map(|monomer| chains.indices[monomer.guide]);
                 own.next().is_some_and(|first| own.any(|chain| chain != first))
             };
             return if frame.chains.as_ref().is_some_and(chains) {
