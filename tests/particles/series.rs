@@ -27,10 +27,16 @@ fn steps(folder: &TempDir, pattern: &str) -> (Vec<i64>, String) {
 
 #[test]
 fn numbers_give_the_order() {
-    let orders: [(&str, &[&str]); 7] = [
+    let orders: [(&str, &[&str]); 13] = [
         ("dump.*", &["dump.0", "dump.500", "dump.1000.gz", "dump.010000"]),
-        ("t*.xyz", &["t0.xyz", "t0.25.xyz", "t0.5.xyz", "t2.xyz", "t10.125.xyz"]),
-        ("a.*", &["a.1.500", "a.1.1000", "a.2.500"]),
+        ("*/P.xyz", &["e_-0.02/P.xyz", "e_-0.01/P.xyz", "e_0.00/P.xyz", "e_0.01/P.xyz"]),
+        ("e_*", &["e_-2", "e_-1"]),
+        ("z*", &["z-2", "z-1", "z0", "z+1", "z2"]),
+        ("frame*", &["frame-1", "frame-2", "frame-10"]),
+        ("frame-*", &["frame-1", "frame-2", "frame-10"]),
+        ("a*", &["a2026-12-31", "a2027-1-9", "a2027-1-10"]),
+        ("d.*", &["d.0", "d.500000", "d.1e+06", "d.1.5e+06"]),
+        ("t*", &["t5e-05", "t0.0001", "t0.0002"]),
         ("run*/s_*", &["run2/s_9", "run2/s_10", "run10/s_1"]),
         ("run*.xyz", &["run.xyz", "run.part0002.xyz", "run.part0003.xyz"]),
         ("*.xyz", &["1abc.xyz", "4hhb.xyz", "water.xyz"]),
@@ -40,6 +46,26 @@ fn numbers_give_the_order() {
     for (pattern, names) in orders {
         let files: Vec<_> = names.iter().copied().zip(numbers.chunks(1)).collect();
         assert_eq!(steps(&folder(&files), pattern), (numbers[..names.len()].to_vec(), String::new()), "{pattern}");
+    }
+}
+
+#[test]
+fn a_point_is_read_as_the_numbers_suggest() {
+    for (pattern, names, reading) in [
+        ("t*", "t0 t0.25 t0.5 t2 t10.125", "decimals"),
+        ("t0.*", "t0.05 t0.1 t0.15 t0.2", "decimals"),
+        ("t*", "t0.001 t0.005 t0.01 t0.05", "decimals"),
+        ("t*", "t0.12 t0.24 t0.36 t0.48 t0.6", "decimals"),
+        ("T*", "T1.1 T1.15 T1.2 T1.3", "decimals"),
+        ("a.*", "a.1.500 a.1.1000 a.2.500", "whole numbers"),
+        ("run*", "run1.64 run1.128 run1.256 run1.1024", "whole numbers"),
+        ("run1.*", "run1.64 run1.128 run1.256 run1.512", "whole numbers"),
+        ("run*", "run0.8 run0.9 run0.11", "whole numbers"),
+    ] {
+        let numbers = Vec::from_iter(0..names.split(' ').count() as i64);
+        let files: Vec<_> = names.split(' ').zip(numbers.chunks(1)).collect();
+        let (steps, said) = steps(&folder(&files), pattern);
+        assert!(steps == numbers && said.contains(reading), "{names}: {steps:?} {said}");
     }
 }
 

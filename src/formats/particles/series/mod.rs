@@ -1,6 +1,8 @@
 //! The frames of several files, one after another.
 
 mod names;
+mod numerals;
+mod order;
 
 pub(crate) use names::{Matches, files_of, is_pattern};
 
@@ -31,10 +33,11 @@ pub(super) struct Series {
 impl Series {
     /// The series, and the format of its first frame.
     pub fn open(pattern: &Path, hints: Hints) -> Result<(Self, &'static Format)> {
-        let Matches { members, left_out } = Matches::of(pattern)?;
+        let Matches { members, left_out, order_note } = Matches::of(pattern)?;
+        let notes = [left_out_note(&members, &left_out), order_note];
         let mut series = Self {
             pattern: pattern.to_owned(),
-            notices: Vec::from_iter(left_out_note(&members, &left_out).map(|note| note.in_file(pattern))),
+            notices: notes.into_iter().flatten().map(|note| note.in_file(pattern)).collect(),
             files: members,
             hints,
             firsts: vec![0],

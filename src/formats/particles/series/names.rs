@@ -1,6 +1,7 @@
 //! Which files a path with a `*` stands for, and in what order.
 
-use crate::{Error, ErrorKind, Result, formats::detect};
+use super::{numerals::Numeral, order};
+use crate::{Error, ErrorKind, Notice, Result, formats::detect};
 use std::{
     collections::BTreeMap,
     ffi::OsStr,
@@ -19,11 +20,15 @@ pub(crate) struct Matches {
     pub members: Vec<PathBuf>,
     /// Other particle files, such as backups.
     pub left_out: Vec<PathBuf>,
+    /// How the numbers were read, if that decided the order.
+    pub order_note: Option<Notice>,
 }
 
 /// A file, and what the stars stand for in its path.
 struct Match {
     starred: String,
+    /// The names that have stars, each up to the end of its last. A star may stand for only a part of a number.
+    numbered: String,
     path: PathBuf,
 }
 
@@ -66,11 +71,11 @@ impl Matches {
         let (members, others): (Vec<_>, Vec<_>) = forms.into_iter().partition(|(form, _)| is_member(form));
         let files =
             |forms: Vec<(String, Vec<Match>)>| in_order(forms.into_iter().flat_map(|(_, files)| files).collect());
-        let members = files(members);
+        let (members, order_note) = files(members);
         if members.is_empty() {
             return Err(nothing_matches(pattern, example));
         }
-        Ok(Self { members, left_out: files(others) })
+        Ok(Self { members, left_out: files(others).0, order_note })
     }
 }
 
@@ -92,18 +97,25 @@ fn nothing_matches(pattern: &Path, example: Option<String>) -> Error {
 
 /// Every file that `pattern` matches. A folder's name may have stars too.
 fn expand(pattern: &Path) -> Vec<Match> {
-    let mut found = vec![Match { starred: String::new(), path: PathBuf::new() }];
+    let mut found = vec![Match { starred: String::new(), numbered: String::new(), path: PathBuf::new() }];
     for part in pattern.iter() {
-        let step = |Match { starred, path }: Match| {
+        let step = |Match { starred, numbered, path }: Match| {
             if !has_star(part) || path.join(part).exists() {
-                return vec![Match { starred, path: path.join(part) }];
+                return vec![Match { starred, numbered, path: path.join(part) }];
             }
             let part = part.to_string_lossy();
             let entries = fs::read_dir(Path::new(".").join(&path)).into_iter().flatten().flatten();
             let matched = |name: &OsStr| {
-                let own = starred_parts(&part, &name.to_string_lossy())?;
-                let starred = if starred.is_empty() { own } else { format!("{starred}/{own}") };
-                Some(Match { starred, path: path.join(name) })
+                let text = name.to_string_lossy();
+                let own = starred_parts(&part, &text)?;
+                let start = text.strip_suffix(part.rsplit('*').next()?)?.trim_end_matches(".gz");
+                let joined =
+                    |old: &str, new: &str| if old.is_empty() { new.to_owned() } else { format!("{old}/{new}") };
+                Some(Match {
+                    starred: joined(&starred, &own),
+                    numbered: joined(&numbered, start),
+                    path: path.join(name),
+                })
             };
             entries.filter_map(|entry| matched(&entry.file_name())).collect()
         };
@@ -130,45 +142,20 @@ fn starred_parts(pattern: &str, name: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
-/// The runs of digits in `text`, and those of other characters between them.
-fn runs(text: &str) -> impl Iterator<Item = &[u8]> {
-    text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-}
-
-/// `starred` with one mark for each number, even one with points in it.
+/// `starred` with one mark for each number, even one with a sign, points or an exponent.
 fn form(starred: &str) -> String {
     let mut form = String::new();
-    for run in runs(starred) {
-        match run[0].is_ascii_digit() {
-            true if form.ends_with("\0.") => _ = form.pop(),
-            true => form.push(NUMBER),
-            false => form.push_str(&String::from_utf8_lossy(run)),
-        }
+    for numeral in Numeral::all(starred) {
+        form.push_str(numeral.before);
+        form.extend((!numeral.digits.is_empty()).then_some(NUMBER));
     }
     form
 }
 
-/// The paths by their numbers. Of a file and its gzipped copy, only the first stays.
-fn in_order(mut files: Vec<Match>) -> Vec<PathBuf> {
-    // Times such as 0.25 and 0.5 end in no spare zero, as some of the steps in `2.500` and `2.1000` would.
-    let has_spare_zero = |file: &Match| {
-        let after_points = file.starred.split('.').skip(1).filter_map(|part| runs(part).next());
-        after_points.filter(|run| run.len() > 1).any(|run| run.ends_with(b"0"))
-    };
-    let has_fractions = !files.iter().any(has_spare_zero);
-    files.sort_by_cached_key(|file| (sort_key(&file.starred, has_fractions), file.path.clone()));
-    files.dedup_by(|a, b| a.starred == b.starred);
-    files.into_iter().map(|file| file.path).collect()
-}
-
-/// Each run, after the count of its digits if it is a whole number. Those come before text.
-fn sort_key(starred: &str, has_fractions: bool) -> Vec<(usize, Vec<u8>)> {
-    let mut key: Vec<(usize, Vec<u8>)> = Vec::new();
-    for run in runs(starred) {
-        let is_fraction = has_fractions && matches!(&key[..], [.., _, (_, point)] if point == b".");
-        let is_whole = run[0].is_ascii_digit() && !is_fraction;
-        let zeros = if is_whole { run.iter().take_while(|&&digit| digit == b'0').count() } else { 0 };
-        key.push((if is_whole { run.len() - zeros } else { usize::MAX }, run[zeros..].to_vec()));
-    }
-    key
+/// The paths by their numbers, and any note on that. Of a file and its gzipped copy, only the first stays.
+fn in_order(mut files: Vec<Match>) -> (Vec<PathBuf>, Option<Notice>) {
+    files.sort_by(|a, b| (&a.numbered, &a.path).cmp(&(&b.numbered, &b.path)));
+    files.dedup_by(|a, b| a.numbered == b.numbered);
+    let (order, note) = order::of(&files.iter().map(|file| file.numbered.as_str()).collect::<Vec<_>>());
+    (order.into_iter().map(|at| std::mem::take(&mut files[at].path)).collect(), note)
 }
