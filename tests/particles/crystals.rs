@@ -57,10 +57,11 @@ fn a_group_is_known_by_all_its_spellings() {
         ("7 8 9 90 90 100", "P 1 1 21/n|P21/n"),
         ("7 8 9", "P n m a|P 21/n 21/m 21/a|62"),
         ("7 8 9", "C m c a|Cmce|C 2/m 2/c 21/e"),
+        ("7 8 9", "A c a m|A b a m|Aeam"),
         ("7 7 9", "P 42/m n m|P 42/m 21/n 2/m|P4_2/mnm"),
         (CUBE, "F m -3 m|Fm3m|F 4/m -3 2/m|Fm3\u{305}m|Fm\u{2212}3m|225"),
         (CUBE, "F d -3 m :1|F d -3 m S|Fd3m:1|Fd-3m (origin choice 1)|227:1"),
-        (CUBE, "F d -3 m :2|F d -3 m Z|F 41/d -3 2/m :2"),
+        (CUBE, "F d -3 m :2|F d -3 m Z|F 41/d -3 2/m :2|F d -3 m {origin 2}"),
         (CUBE, "P a -3|Pa3|P 21/a -3"),
         (HEXAGON, "R -3 m :H|R-3m|H -3 m|R -3 m HR|R -3 2/m|166"),
         ("6 6 6 70 70 70", "R -3 m :R|R-3m|R -3 m R|166"),
@@ -157,4 +158,55 @@ fn faults_are_named_with_their_lines() {
         assert_eq!(File::new("a.cif", good.replace(old, new)).refused(words).line(), line, "{words}");
     }
     assert!(said(&named("7 8 9", "Fm-3m", GENERAL)).contains("lacks the symmetry"));
+}
+
+fn count(frame: &Frame, element: &str) -> usize {
+    names(&frame.elements).split(' ').filter(|&own| own == element).count()
+}
+
+#[test]
+fn origins_with_equal_room_are_told_by_formula_multiplicities_or_charges() {
+    let laves = "Mg 0 0 0\nCu .625 .625 .625";
+    let counted = "_atom_site_symmetry_multiplicity\nMg 0 0 0 8\nCu .625 .625 .625 16";
+    for (name, formula, sites, element, expected) in [
+        ("Pn-3m", "Cu2 O", "Cu .25 .25 .25\nO 0 0 0", "Cu", 4),
+        ("Pn-3m", "?", "Cu .25 .25 .25\nO 0 0 0", "Cu", 4),
+        ("Pn-3m", "?", "Cu 0 0 0\nO .25 .25 .25", "Cu", 4),
+        ("Fd-3m", "?", "Si 0 0 0\nO .125 .125 .125", "O", 16),
+        ("Fd-3m", "Cu2 Mg", laves, "Cu", 16),
+        ("Fd-3m", "MgCu2", laves, "Cu", 16),
+        ("Fd-3m", "Cu Mg2", laves, "Cu", 8),
+        ("Fd-3m", "?", counted, "Cu", 16),
+    ] {
+        let items = format!("_chemical_formula_sum '{formula}'\n_space_group_name_H-M_alt {name}");
+        let file = File::new("a.cif", block(CUBE, &items, sites));
+        assert_eq!(count(&file.frame(0), element), expected, "{formula} {sites}");
+        assert!(!said(&file).contains("warning"));
+    }
+    let said = said(&named(CUBE, "Fd-3m", laves));
+    assert!(said.starts_with("warning") && said.contains("`F d -3 m :1`"), "{said}");
+}
+
+#[test]
+fn the_sites_of_one_element_count_together() {
+    let file = named(CUBE, "P 1", "_atom_site_occupancy\nSr1 0 0 0 .3\nLa1 0 0 0 .2\nLa2 0 0 0 .2");
+    assert_eq!(names(&file.frame(0).types), "La1");
+    assert!(said(&file).contains("1 position is"));
+}
+
+#[test]
+fn lettered_disorder_groups_are_numbered() {
+    let groups = |codes: &str| {
+        let rows: String = codes.split(' ').zip(1..).map(|(code, at)| format!("C 0.{at} 0 0 {code}\n")).collect();
+        column(&named(CUBE, "P 1", &format!("_atom_site_disorder_group\n{rows}")).frame(0), "disorder_group")
+    };
+    assert_eq!(groups(". B A B"), [0.0, 2.0, 1.0, 2.0]);
+    assert_eq!(groups("2 A -1 ?"), [2.0, 3.0, -1.0, 0.0]);
+}
+
+#[test]
+fn the_capitals_of_a_peptide_are_not_metals() {
+    let file = named(CUBE, "P 1", "CA1 0 0 0\nCB1 .1 0 0\nCD1 .2 0 0\nNE1 .3 0 0\nHG1 .4 0 0\nCL1 .5 0 0");
+    assert_eq!(names(&file.frame(0).elements), "C C C N H Cl");
+    assert!(said(&file).contains("CA as C, CD as C, CL as Cl"));
 }

@@ -2,7 +2,7 @@
 
 use super::{operator::nearest, sites::Site};
 use glam::{DAffine3, DMat3, DVec3, IVec3};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// Atoms nearer than this many ångström share a position.
 const SAME_PLACE: f64 = 0.05;
@@ -13,13 +13,8 @@ const ROUNDED: f64 = 0.2;
 pub(super) struct Atom {
     /// In fractions from 0 to 1.
     pub place: DVec3,
-    /// The fullest of the sites that share it.
-    pub site: usize,
-    /// Of all those sites together.
-    pub occupancy: f64,
-    /// Whether they are of several elements.
-    pub is_mixed: bool,
-    last_site: usize,
+    /// The sites that share it, in order. There is at least one.
+    sites: Vec<usize>,
 }
 
 /// The images of `sites` under `operators`, in a cell whose edges are the columns of `edges`.
@@ -41,10 +36,10 @@ pub(super) fn atoms(sites: &[Site], operators: &[DAffine3], edges: DMat3) -> Vec
             let near = corners.filter(|&is_high| !(is_high & low.cmpeq(high)).any());
             let mut others = near.filter_map(|is_high| bins.get(&IVec3::select(is_high, high, low))).flatten();
             match others.find(|&&other| (edges * nearest(atoms[other].place - place)).length() < SAME_PLACE) {
-                Some(&other) => atoms[other].share(at, sites),
+                Some(&other) => atoms[other].share(at),
                 None => {
                     bins.entry(bin(place)).or_default().push(atoms.len());
-                    atoms.push(Atom { place, site: at, occupancy: site.occupancy, is_mixed: false, last_site: at });
+                    atoms.push(Atom { place, sites: vec![at] });
                 }
             }
         }
@@ -53,16 +48,38 @@ pub(super) fn atoms(sites: &[Site], operators: &[DAffine3], edges: DMat3) -> Vec
 }
 
 impl Atom {
-    fn share(&mut self, site: usize, sites: &[Site]) {
-        if std::mem::replace(&mut self.last_site, site) == site {
-            return;
-        }
-        self.is_mixed |= sites[site].element != sites[self.site].element;
-        self.occupancy = (self.occupancy + sites[site].occupancy).min(1.0);
-        if sites[site].occupancy > sites[self.site].occupancy {
-            self.site = site;
+    fn share(&mut self, site: usize) {
+        if self.sites.last() != Some(&site) {
+            self.sites.push(site);
         }
     }
+
+    fn sharers<'a>(&self, sites: &'a [Site]) -> impl Iterator<Item = &'a Site> {
+        self.sites.iter().map(move |&site| &sites[site])
+    }
+
+    /// Of all its sites together.
+    pub fn occupancy(&self, sites: &[Site]) -> f64 {
+        self.sharers(sites).map(|site| site.occupancy).sum::<f64>().min(1.0)
+    }
+
+    /// Whether its sites are of several elements.
+    pub fn is_mixed(&self, sites: &[Site]) -> bool {
+        self.sharers(sites).any(|site| site.element != sites[self.sites[0]].element)
+    }
+
+    /// The fullest site of the element that has most of it, or the first of equals.
+    pub fn shown<'a>(&self, sites: &'a [Site]) -> &'a Site {
+        let mut totals = BTreeMap::<_, f64>::new();
+        self.sharers(sites).for_each(|site| *totals.entry(site.element).or_default() += site.occupancy);
+        let rank = |site: &Site| (totals[site.element], site.occupancy);
+        self.sharers(sites).fold(&sites[self.sites[0]], |best, site| if rank(site) > rank(best) { site } else { best })
+    }
+}
+
+/// How many images `site` has in the cell.
+pub(super) fn multiplicity(site: &Site, operators: &[DAffine3], edges: DMat3) -> usize {
+    atoms(std::slice::from_ref(site), operators, edges).len()
 }
 
 /// The mean of the images that differ from `site` only by rounding, which makes 0.333 a third.

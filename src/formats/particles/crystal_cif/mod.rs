@@ -2,8 +2,10 @@
 
 mod block;
 mod expand;
+mod formula;
 mod hall;
 mod operator;
+mod origin;
 mod settings;
 mod sites;
 mod symmetry;
@@ -33,7 +35,7 @@ pub(super) const FORMAT: Format = Format {
 
 const COLUMNS: [&str; 2] = ["occupancy", DISORDER_COLUMN];
 /// What an atom takes while the cell is filled.
-const BYTES_PER_ATOM: u64 = 200;
+const BYTES_PER_ATOM: u64 = 250;
 
 /// Whether a CIF is not that of a macromolecule, which has Cartesian coordinates and a dot in every tag.
 fn is_crystal(lines: &[&[u8]]) -> bool {
@@ -65,18 +67,19 @@ fn unit_cell(block: &Block, wanted: &Wanted, notices: &mut Vec<Notice>) -> Resul
     let operators = symmetry::operators(block, &sites, cell.matrix(), notices)?;
     check_shapes((sites.len() * operators.len()) as u64, BYTES_PER_ATOM, "images of sites")?;
     let atoms = expand::atoms(&sites, &operators, cell.matrix());
-    if let mixed @ 1.. = atoms.iter().filter(|atom| atom.is_mixed).count() {
-        notices.push(Notice::Note(format!("{mixed} positions are shared by several elements, and show the commonest")));
+    if let mixed @ 1.. = atoms.iter().filter(|atom| atom.is_mixed(&sites)).count() {
+        let subject = if mixed == 1 { "1 position is".into() } else { format!("{mixed} positions are") };
+        notices.push(Notice::Note(format!("{subject} shared by several elements, of which the commonest is shown")));
     }
     let mut builder = Builder::new(&COLUMNS, wanted);
     let mut rows = Rows::new(builder.kept.len(), atoms.len() as u64);
     for atom in &atoms {
-        let site = &sites[atom.site];
+        let site = atom.shown(&sites);
         rows.spheres.push((cell.matrix() * atom.place).extend(0.0).to_array());
         rows.label(Label::Element, site.element.as_bytes());
         rows.label(Label::Type, site.label.as_bytes());
         for (values, &column) in rows.columns.iter_mut().zip(&builder.kept) {
-            values.push([atom.occupancy, site.disorder_group][column]);
+            values.push([atom.occupancy(&sites), site.disorder_group][column]);
         }
     }
     builder.append(rows)?;

@@ -72,7 +72,15 @@ impl Setting {
         match self.number {
             3..=15 => words.retain(|&word| word != "1"),
             // The glide plane along the centred face has been called e since 1992.
-            39 | 41 | 64 | 67 | 68 => words[usize::from(name.as_bytes()[0] - b'a') + 1] = "e",
+            39 | 41 | 64 | 67 | 68 => {
+                let face = usize::from(name.as_bytes()[0] - b'a');
+                // It glides along both edges of that face. In 67 and 68, the letter tells two settings apart.
+                for edge in [1, 2].into_iter().filter(|_| self.number < 67) {
+                    words[face + 1] = ["a", "b", "c"][(face + edge) % 3];
+                    all.push(words.concat());
+                }
+                words[face + 1] = "e";
+            }
             200..=206 | 221..=230 => words[2] = "3",
             _ if self.choice == "H" => words[0] = "h",
             _ => {}
@@ -84,7 +92,7 @@ impl Setting {
 
 /// `name` in lower case, without spaces, remarks and the marks of subscripts: `P2(1)/c (No. 14)` is `p21/c`.
 fn compact(name: &str) -> String {
-    let mut name = name.to_lowercase();
+    let mut name = name.to_lowercase().replace("origin 1", ":1").replace("origin 2", ":2");
     for (remark, ending) in [("origin choice", ":"), ("hexagonal", ":h"), ("rhombohedral", ":r")] {
         if let Some((stem, rest)) = name.split_once(remark) {
             let origin = rest.trim_start().chars().next().filter(|_| ending == ":");

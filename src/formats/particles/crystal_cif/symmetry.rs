@@ -2,7 +2,7 @@
 
 use super::{
     block::{Block, Item},
-    expand, hall, operator,
+    hall, operator, origin,
     settings::{self, Setting},
     sites::Site,
 };
@@ -104,16 +104,27 @@ fn of_name(block: &Block, sites: &[Site], edges: DMat3, notices: &mut Vec<Notice
         found.retain(|(_, operators)| suit(operators, edges));
     }
     let is_open = found.len() > 1 || !std::ptr::eq(first, item);
-    let is_second_origin = matches!(&found[..], [(one, first), (two, second), ..]
-        if [one.choice, two.choice] == ["1", "2"] && expand::room(sites, second, edges) + 1e-6 >= expand::room(sites, first, edges));
-    let (setting, operators) = found.swap_remove(usize::from(is_second_origin));
-    if is_open {
+    let likeliest = match &found[..] {
+        [(one, first), (two, second), ..] if [one.choice, two.choice] == ["1", "2"] => {
+            origin::choose(block, sites, [first, second].map(Vec::as_slice), edges)
+        }
+        _ => Some(0),
+    };
+    // The second origin is the standard one.
+    let (setting, operators) = found.swap_remove(likeliest.unwrap_or(1));
+    let name = setting.name;
+    if likeliest.is_none() {
+        notices.push(Notice::Warning(format!(
+            "the two origins of {name} give different crystals, and nothing tells which is meant; origin 2 is taken\n\
+             help: write the space group as `{name} :1` or `{name} :2`, or give `_chemical_formula_sum`"
+        )));
+    } else if is_open {
         let origin = if matches!(setting.choice, "1" | "2") {
             format!(" with origin {}", setting.choice)
         } else {
             String::new()
         };
-        let chosen = format!("the space group is taken as {}{origin}", setting.name);
+        let chosen = format!("the space group is taken as {name}{origin}");
         notices.push(Notice::guess(chosen, "a full symbol such as `F d -3 m :1` in the file"));
     }
     Ok(operators)
