@@ -3,7 +3,7 @@
 use super::{error::list, model::Kept, scale::cover};
 use crate::{
     Error, Result,
-    formats::particles::{Frame, Labels},
+    formats::particles::{Frame, Labels, is_alias},
     parallel,
     scene::{MAGNITUDES, MOLECULE_COLUMNS, Override, Style},
 };
@@ -38,9 +38,12 @@ pub(super) fn center(sphere: &[f32; 4]) -> Vec3 {
     Vec3::from_slice(sphere)
 }
 
-/// The position of `name`, preferring a match in the same letter case.
+/// The position of `name`, preferring a match in the same letter case, and any match to an alias.
 pub(super) fn position<'a>(mut names: impl Iterator<Item = &'a String> + Clone, name: &str) -> Option<usize> {
-    names.clone().position(|own| own == name).or_else(|| names.position(|own| own.eq_ignore_ascii_case(name)))
+    let exact = names.clone().position(|own| own == name);
+    exact
+        .or_else(|| names.clone().position(|own| own.eq_ignore_ascii_case(name)))
+        .or_else(|| names.position(|own| is_alias(name, own)))
 }
 
 /// The numeric column `name`, if the file has it and it was read.

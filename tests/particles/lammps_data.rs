@@ -176,3 +176,30 @@ fn it_says_where_the_cell_of_a_dcd_file_stands() {
     assert_near(&[file.frame(1, &Wanted::default()).unwrap().cell.unwrap().corner], &[[-3.0, 2.0, -9.0]]);
     assert!(file.take_notices()[0].text().contains("`atomic`"));
 }
+
+#[test]
+fn what_lammps_wrote_without_masses_or_spins_is_peridynamic() {
+    for volume in ["1", "0.5"] {
+        let text = format!(
+            "LAMMPS data file via write_data, version 29 Sep 2021, timestep = 0\n\n1 atoms\n2 atom types\n{BOX}\n\
+             Atoms\n\n1 2 {volume} 1 3 4 5 0 0 0\n\nVelocities\n\n1 0 0 0\n"
+        );
+        let frame = File::new("a.data", text).frame(0);
+        assert_eq!((names(&frame.types), column(&frame, "volume")), ("2".into(), vec![volume.parse().unwrap()]));
+    }
+}
+
+#[test]
+fn a_cut_in_a_section_that_is_not_used_is_reported() {
+    let file = data("", "# atomic", "1 1 0 0 0\n2 1 1 0 0\n3 1 2 0 0", "Velocities\n\n1 0 0 0\n2 0");
+    let mut open = file.open();
+    assert_eq!(open.frame(0, &Wanted::default()).unwrap().spheres.len(), 3);
+    assert!(open.take_notices()[0].text().contains("2 of its 3 velocities"));
+}
+
+#[test]
+fn q_is_read_for_charge() {
+    let wanted = Wanted { columns: vec!["charge".into()], ..Wanted::default() };
+    let frame = File::sample("formate.data").open().frame(0, &wanted).unwrap();
+    assert_eq!(column(&frame, "q"), [-0.75, 0.5, 0.0, -0.75]);
+}

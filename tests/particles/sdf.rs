@@ -42,3 +42,13 @@ fn damage_is_refused_or_left_out() {
     assert_eq!(open.frame_count().unwrap(), 1);
     assert!(open.take_notices()[0].text().contains("frame 1 is cut off"));
 }
+
+#[test]
+fn joined_mol_files_are_frames() {
+    let record = |symbol: &str| format!("t\n\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n0 0 0 {symbol}\nM  END\n");
+    let file = File::new("a.mol", ["C", "N", "O"].map(record).concat());
+    assert_eq!(file.open().frame_count().unwrap(), 3);
+    assert_eq!([0, 1, 2].map(|index| names(&file.frame(index).elements)), ["C", "N", "O"]);
+    let quoted = File::new("a.sdf", format!("{}> <parent>\n{}\n$$$$\n", record("C"), record("N")));
+    assert_eq!(quoted.open().frame_count().unwrap(), 1);
+}

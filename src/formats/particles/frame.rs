@@ -184,11 +184,16 @@ impl Frame {
     }
 }
 
+/// Whether `wanted` stands for the column `own` in a file that has none of that name.
+pub(crate) fn is_alias(wanted: &str, own: &str) -> bool {
+    own == "q" && wanted.eq_ignore_ascii_case("charge")
+}
+
 impl Wanted {
     /// Whether the numeric column `name` is to be kept.
     pub fn has_column(&self, name: &str) -> bool {
         let paired = self.paired.iter().flat_map(|paired| &paired.columns);
-        self.columns.iter().chain(paired).any(|wanted| wanted.eq_ignore_ascii_case(name))
+        self.columns.iter().chain(paired).any(|wanted| wanted.eq_ignore_ascii_case(name) || is_alias(wanted, name))
     }
 
     /// Without the columns that are of no use in a file whose own are `names`.

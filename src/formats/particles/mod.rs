@@ -44,6 +44,7 @@ pub(super) mod xyz;
 
 pub use elements::SYMBOLS;
 pub(crate) use elements::{UNKNOWN, VIRTUAL, symbol};
+pub(crate) use frame::is_alias;
 pub use frame::{Assembly, AssemblyUnit, Cell, ColorScale, Column, Frame, Labels, Paired, Wanted};
 pub use grid::Grid;
 pub(crate) use grid::value_range;

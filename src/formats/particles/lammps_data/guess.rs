@@ -19,6 +19,8 @@ use crate::{
 const COMMON: [&str; 5] = ["atomic", "charge", "molecular", "full", "sphere"];
 /// Those that are taken only if no common one fits.
 const RARE: [&str; 2] = ["dipole", "bpm/sphere"];
+/// It has the rows of `sphere`, and is taken only if the other sections rule out the rest.
+const PERI: &str = "peri";
 /// Those that a hybrid style joins to one of particles with a size.
 const PARTNERS: [&str; 4] = ["molecular", "full", "charge", "dipole"];
 const HOW: &str = "as in `--set particles.atom_style=full`, or after the heading, as in `Atoms # full`";
@@ -29,12 +31,13 @@ type Style = (String, Vec<&'static str>);
 /// The style of the rows of `width` words that come next. The sections begin at `start`. The input does not move.
 pub(super) fn style(input: &mut Input, start: Mark, header: &Header, width: usize) -> Result<Style> {
     let rows = input.mark();
-    let names = header.shaped_style.map_or_else(|| [&COMMON[..], &RARE].concat(), |style| vec![style]);
+    let names = header.shaped_style.map_or_else(|| [&COMMON[..], &RARE, &[PERI]].concat(), |style| vec![style]);
     let mut left = fitting(names.into_iter().map(String::from).collect(), input, header, width)?;
     prefer(&mut left, |(name, _)| !RARE.contains(&name.as_str()));
     if left.len() > 1 {
         input.seek(start)?;
-        narrow_by_sections(&mut left, input)?;
+        narrow_by_sections(&mut left, input, header)?;
+        prefer(&mut left, |(name, _)| name != PERI);
     }
     input.seek(rows)?;
     match &left[..] {
@@ -94,7 +97,8 @@ fn prefer(styles: &mut Vec<Style>, is_likely: impl Fn(&Style) -> bool) {
 /// Drops the styles that a row rules out, until enough rows have borne out the last one.
 fn narrow_by_rows(styles: &mut Vec<Style>, input: &mut Input, header: &Header) -> Result<()> {
     const ENOUGH: usize = 1000;
-    let is_settled = |styles: &[Style]| styles.iter().filter(|(name, _)| !RARE.contains(&name.as_str())).count() < 2;
+    let is_settled =
+        |styles: &[Style]| styles.iter().filter(|(name, _)| name != PERI && !RARE.contains(&name.as_str())).count() < 2;
     let mut seen = 0;
     while (seen < ENOUGH || !is_settled(styles))
         && let Some(line) = next_row(input)?
@@ -116,18 +120,22 @@ fn allows(name: &str, word: &[u8], header: &Header) -> bool {
         "mol" => text::count(word).is_some(),
         "q" => !is_label,
         "diameter" => text::number(word).is_some_and(|diameter| diameter >= 0.0),
-        "density" => text::number(word).is_some_and(|density| density > 0.0),
+        "density" | "volume" => text::number(word).is_some_and(|amount| amount > 0.0),
         _ if IMAGE_FLAGS.contains(&name) => text::count(word.strip_prefix(b"-").unwrap_or(word)).is_some(),
         _ => true,
     }
 }
 
-fn narrow_by_sections(styles: &mut Vec<Style>, input: &mut Input) -> Result<()> {
+fn narrow_by_sections(styles: &mut Vec<Style>, input: &mut Input, header: &Header) -> Result<()> {
+    let has_own_mass = |(_, columns): &Style| columns.contains(&"density");
+    let mut has_masses = false;
     let is_sphere = |(_, columns): &Style| columns.contains(&"diameter");
     while let Some(heading) = Heading::next(input)? {
         match heading.name.as_str() {
-            // Spheres have their own masses, and spin.
-            "masses" => prefer(styles, |style| !is_sphere(style)),
+            "masses" => {
+                has_masses = true;
+                prefer(styles, |style| !has_own_mass(style));
+            }
             "velocities" => {
                 let spins = input.peek_row()?.is_some_and(|line| text::words(uncommented(line.text).0).count() == 7);
                 prefer(styles, |style| is_sphere(style) == spins);
@@ -137,6 +145,10 @@ fn narrow_by_sections(styles: &mut Vec<Style>, input: &mut Input) -> Result<()> 
             }
             _ => {}
         }
+    }
+    // LAMMPS writes the masses of every style that has them by type.
+    if header.is_by_lammps && !has_masses {
+        prefer(styles, has_own_mass);
     }
     Ok(())
 }

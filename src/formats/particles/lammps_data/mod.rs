@@ -22,7 +22,7 @@ use crate::{
 };
 use header::Header;
 use ids::Ids;
-use sections::{Heading, Table};
+use sections::{Heading, Table, next_row};
 use types::Types;
 
 pub(super) const FORMAT: Format = Format {
@@ -85,9 +85,23 @@ fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
             "masses" => body.types.read_masses(input)?,
             "atom type labels" => body.types.read_labels(input)?,
             "bonds" if header.bonds > 0 => body.bonds = Some(Table::read(input, header.bonds, "bonds", 2..4)?),
-            "velocities" => body.per_atom.push(PerAtom::read(input, header.atoms, "velocities", VELOCITIES, wanted)?),
+            "velocities" => body.per_atom.push(PerAtom::read(
+                input,
+                header.atoms,
+                "velocities",
+                VELOCITIES,
+                wanted,
+                request.notices,
+            )?),
             "ellipsoids" => {
-                body.per_atom.push(PerAtom::read(input, header.ellipsoids, "ellipsoids", ELLIPSOIDS, wanted)?);
+                body.per_atom.push(PerAtom::read(
+                    input,
+                    header.ellipsoids,
+                    "ellipsoids",
+                    ELLIPSOIDS,
+                    wanted,
+                    request.notices,
+                )?);
             }
             _ => {}
         }
@@ -125,9 +139,20 @@ impl PerAtom {
         what: &'static str,
         columns: &'static [(&'static str, f64)],
         wanted: &Wanted,
+        notices: &mut Vec<Notice>,
     ) -> Step<Self> {
-        let table = is_any_wanted(columns, wanted).then(|| Table::read(input, count, what, 0..columns.len() + 1));
-        Ok(Self { columns, table: table.transpose()? })
+        if is_any_wanted(columns, wanted) {
+            return Ok(Self { columns, table: Some(Table::read(input, count, what, 0..columns.len() + 1)?) });
+        }
+        let mut rows = 0;
+        while next_row(input)?.is_some() {
+            rows += 1;
+        }
+        if rows < count {
+            notices
+                .push(Notice::Warning(format!("the file has only {rows} of its {count} {what}, and may be cut off")));
+        }
+        Ok(Self { columns, table: None })
     }
 
     fn add_to(&self, frame: &mut Frame, ids: &Ids, wanted: &Wanted) -> Result<()> {

@@ -66,9 +66,17 @@ fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
     }
     // The oldest files of one molecule have no mark at their end.
     let mut has_ended = false;
-    while let Some(line) = input.line()? {
+    let mut has_data_items = false;
+    loop {
+        let start = input.mark();
+        let Some(line) = input.line()? else { break };
+        has_data_items |= has_ended && line.text.starts_with(b">");
         if !has_ended {
             v2000::read_property(line.text, &mut record);
+        } else if !has_data_items && is_counts(line.text, 0) {
+            // MOL files that were joined have no `$$$$` between them.
+            input.seek(start)?;
+            break;
         }
         has_ended |= is_table_end(line.text) || is_record_end(line.text);
         if is_record_end(line.text) {
