@@ -2,6 +2,7 @@
 
 use super::{
     Context,
+    elements::Atoms,
     error::AtKey,
     model::Kept,
     select,
@@ -53,6 +54,11 @@ pub(super) fn plan(
         }
         if context.frame.in_angstrom {
             style.bond_radius.get_or_insert(BESIDE_ISOSURFACE * f64::from(STICK[0]));
+        }
+        // The sticks of a metal would run through all of its cell, and along the edges.
+        let atoms = context.frame.elements.as_ref().filter(|_| context.frame.is_crystal()).map(Atoms::new);
+        if atoms.is_some_and(|atoms| atoms.kinds.iter().all(|kind| kind.is_metal)) {
+            style.bond_cutoff.get_or_insert(0.0);
         }
     }
     let is_skin = |style: Option<_>| matches!(style, Some(Representation::Surface | Representation::Polyhedra));

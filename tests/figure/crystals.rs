@@ -65,7 +65,7 @@ fn molecules_are_whole_and_drawn_where_their_middles_are() {
     assert_eq!(centers(&split, ""), [-660, 500, 1660].map(|x| [x, 3000, 3000]));
     assert_eq!(centers(&split, "whole = false")[2], [9340, 3000, 3000]);
     assert_eq!(bond_count(&split, "repeat = [3, 1, 1]"), 6);
-    let on_corner = crystal(10.0, "N N", &[[0.055, 0.0, 0.0], [0.945, 0.0, 0.0]]);
+    let on_corner = crystal(5.0, "N N", &[[0.11, 0.0, 0.0], [0.89, 0.0, 0.0]]);
     assert_eq!((centers(&on_corner, "").len(), bond_count(&on_corner, "")), (16, 8));
     let stated = Frame { elements: None, bonds: vec![[0, 1]], ..on_corner };
     assert_eq!(bond_count(&stated, ""), 8);
@@ -89,5 +89,41 @@ fn the_ions_of_a_salt_touch() {
 fn a_huge_block_stays_instances() {
     let drawn = draw(&salt(), "repeat = [100, 100, 100]\ncell = false");
     assert_eq!((drawn.stage.parts[0].shapes.count(), drawn.stage.parts[0].placements.len()), (8, 1_000_000));
-    assert!(drawn.said().contains("not completed"));
+    assert!(drawn.said().contains("not completed") && drawn.said().contains("apply to every copy"));
+}
+
+/// The heights, in hundredths of an ångström, at which a column of atoms in a cell of 3 by 3 by `height` is drawn.
+fn levels(height: f64, symbols: &str, heights: &[f32], keys: &str) -> Vec<i64> {
+    let places: Vec<_> = heights.iter().map(|&z| [1.5, 1.5, z]).collect();
+    let cell = cube(3.0).map(|cell| Cell { edges: [cell.edges[0], cell.edges[1], DVec3::Z * height], ..cell });
+    let frame = Frame { cell, cell_is_crystal: true, is_unit_cell: true, ..atoms(symbols, &places) };
+    centers(&frame, keys).iter().map(|center| center[2] / 10).collect()
+}
+
+#[test]
+fn matter_beside_a_vacuum_is_one_piece() {
+    let slab = |heights: [f32; 3], keys| levels(20.0, "Pt Pt Pt", &heights, keys);
+    assert_eq!(slab([-0.25, 2.0, 4.25], ""), [-25, 200, 425]);
+    assert_eq!(slab([19.75, 2.0, 4.25], ""), [-25, 200, 425]);
+    assert_eq!(slab([0.0, 2.0, 4.0], ""), [0, 200, 400]);
+    assert_eq!(slab([18.0, 0.0, 2.0], ""), [-200, 0, 200]);
+    assert_eq!(slab([15.0, 17.0, 19.0], ""), [1500, 1700, 1900]);
+    assert_eq!(slab([15.0, 17.75, 0.5], ""), [1500, 1775, 2050]);
+    assert_eq!(slab([0.0, 2.0, 13.0], ""), [0, 200, 1300]);
+    assert_eq!(slab([0.0, 2.0, 4.0], "repeat = [1, 1, 2]"), [0, 200, 400, 2000, 2200, 2400]);
+    assert_eq!(slab([0.0, 2.0, 4.0], "whole = false"), [0, 200, 400, 2000]);
+    let boxed = crystal(10.0, "N N", &[[0.055, 0.0, 0.0], [0.945, 0.0, 0.0]]);
+    assert_eq!(centers(&boxed, ""), [[-550, 0, 0], [550, 0, 0]]);
+    assert!(draw(&boxed, "").said().contains("vacuum along a, b, c"));
+}
+
+#[test]
+fn the_gaps_of_a_layered_crystal_are_no_vacuum() {
+    assert_eq!(levels(6.7, "C C", &[0.0, 3.35], ""), [0, 335, 670]);
+}
+
+#[test]
+fn charge_names_the_column_q() {
+    let frame = with_column(row(3), "q", &[-1.0, 1.0, 1.0]);
+    assert_eq!(centers(&frame, "select = 'charge > 0'").len(), 2);
 }

@@ -172,3 +172,12 @@ fn a_level_needs_a_grid_that_crosses_it() {
     assert!(said.starts_with("iso: ") && said.contains("from -2.0 to 2.0"), "{said}");
     assert!(refusal(&gas(5, 1.0, 1), "iso = 3").contains("no grid"));
 }
+
+#[test]
+fn a_metal_has_no_sticks_beside_its_density() {
+    let density =
+        Grid { corner: DVec3::ZERO, is_periodic: true, ..square(10, 0.28, |at| (-at.length_squared()).exp()) };
+    let lithium = Frame { grid: Some(Arc::new(density)), ..crate::crystals::crystal(2.8, "Li", &[[0.0; 3]]) };
+    let sticks = |keys: &str| draw(&lithium, &format!("iso = 0.5\ncell = false\n{keys}")).sticks().len();
+    assert_eq!([sticks(""), sticks("style = 'ball-and-stick'").min(12)], [0, 12]);
+}

@@ -3,6 +3,7 @@
 mod groups;
 mod ions;
 mod lattice;
+mod vacuum;
 
 pub(super) use ions::ionic_radii;
 
@@ -16,6 +17,7 @@ use crate::{
 use glam::{DVec3, IVec3};
 use groups::Group;
 use std::collections::HashMap;
+use vacuum::Extent;
 
 /// An atom lies on a face if it is within this many ångström of it, as in a relaxed structure,
 const ON_FACE: f64 = 0.1;
@@ -42,36 +44,71 @@ pub(super) fn complete(frame: &mut Frame, given: &Particles, told: &mut Told) ->
     let counts = super::copies::cell_counts(frame, style)?;
     let copies = counts.as_u64vec3().element_product();
     if copies > 1 && copies * frame.spheres.len() as u64 > MOST_ATOMS {
-        let note = format!("the copies have over {MOST_ATOMS} atoms, so their faces and molecules are not completed");
+        let note = format!(
+            "the copies have over {MOST_ATOMS} atoms, so they are instances of one cell: their faces and \
+             molecules are not completed, and selections and colours see that cell and apply to every copy"
+        );
         told.notes.push(Notice::Note(note));
         return Ok(());
     }
 
-    let lattice = Lattice::of_any(Some(cell), frame.origin);
-    let move_by = |sphere: &mut [f32; 4], cells: DVec3| *sphere = lattice.moved(sphere, cells).extend(sphere[3]).into();
-    parallel::update(&mut frame.spheres, |_, sphere| move_by(sphere, -lattice.phase(sphere).floor()));
-    // Rounding leaves an atom that was very far away anywhere.
-    let within = |sphere: &[f32; 4]| lattice.phase(sphere).clamp(DVec3::ZERO, DVec3::ONE);
-    let fractions = parallel::mapped(&frame.spheres, within);
+    let mut lattice = Lattice::of_any(Some(cell), frame.origin);
+    let angstrom = f64::from(style.unit.map_or(1.0, Unit::angstrom));
+    let margin = lattice.shares(ON_FACE * angstrom).min(DVec3::splat(ON_FACE_SHARE));
+    move_atoms(frame, &lattice, &|_, phase| -phase.floor());
+    // An isosurface fills the cell as it is, and its atoms must lie in it.
+    if given.steady.whole != Some(false) && frame.grid.is_none() {
+        told.notes.extend(join_across_faces(frame, &mut lattice, angstrom, margin));
+    }
+    let fractions = fractions(frame, &lattice);
     let groups = match given.steady.whole {
         Some(false) => Vec::new(),
         _ => groups::find(&Context::new(frame, style, false, &Known::default()), has_sticks(given)),
     };
-    let angstrom = f64::from(style.unit.map_or(1.0, Unit::angstrom));
-    let margin = lattice.shares(ON_FACE * angstrom).min(DVec3::splat(ON_FACE_SHARE));
     let images = images(&fractions, &groups, &|place| lattice.steps_into(place, counts, margin).collect());
 
     let (bonds, bond_orders) = stated_bonds(frame, &fractions, &images);
     let rows = parallel::mapped(&images, |image| image.atom);
     frame.bonds.clear();
     frame.take_rows(&rows);
-    parallel::update(&mut frame.spheres, |at, sphere| move_by(sphere, images[at].step.as_dvec3()));
+    move_atoms(frame, &lattice, &|at, _| images[at].step.as_dvec3());
     frame.bonds = bonds;
     frame.bond_orders = bond_orders;
     frame.originals = rows;
     frame.cell = Some(Cell { edges: [0, 1, 2].map(|axis| cell.edges[axis] * f64::from(counts[axis])), ..cell });
     frame.cell_is_crystal = true;
     Ok(())
+}
+
+/// Moves each atom by the `cells` that its row and its phase give.
+fn move_atoms(frame: &mut Frame, lattice: &Lattice, cells: &(dyn Fn(usize, DVec3) -> DVec3 + Sync)) {
+    parallel::update(&mut frame.spheres, |at, sphere| {
+        *sphere = lattice.moved(sphere, cells(at, lattice.phase(sphere))).extend(sphere[3]).into();
+    });
+}
+
+/// The phases of atoms that have been wrapped.
+fn fractions(frame: &Frame, lattice: &Lattice) -> Vec<DVec3> {
+    // Rounding leaves an atom that was very far away anywhere.
+    parallel::mapped(&frame.spheres, |sphere| lattice.phase(sphere).clamp(DVec3::ZERO, DVec3::ONE))
+}
+
+/// Along each edge with a vacuum, puts the atoms in one piece and ends the period of `lattice`. Says so if that shows.
+fn join_across_faces(frame: &mut Frame, lattice: &mut Lattice, angstrom: f64, margin: DVec3) -> Option<Notice> {
+    let fractions = fractions(frame, lattice);
+    let least_gap = lattice.shares(vacuum::LEAST_WIDTH * angstrom);
+    let mut edges = Vec::new();
+    for axis in 0..3 {
+        let extent = Extent::find(&fractions, axis, least_gap[axis], margin[axis]);
+        let Some(extent) = extent.filter(|it| lattice.periodic.test(axis) && it.reaches_a_face(margin[axis])) else {
+            continue;
+        };
+        move_atoms(frame, lattice, &|at, _| DVec3::AXES[axis] * extent.step(fractions[at][axis]));
+        lattice.periodic.set(axis, false);
+        edges.push(["a", "b", "c"][axis]);
+    }
+    let chosen = format!("the cell has a vacuum along {}, so the atoms are kept in one piece there", edges.join(", "));
+    (!edges.is_empty()).then(|| Notice::guess(chosen, "`whole = false`"))
 }
 
 fn has_sticks(given: &Particles) -> bool {
