@@ -14,7 +14,6 @@ use spherule::{
     stage::{Bounds, Stage},
 };
 
-#[expect(dead_code, reason = "it serves the other benchmarks too")]
 mod scenes;
 
 fn table(keys: &str) -> Particles {
