@@ -43,6 +43,8 @@ class Points:
     bonds: Array | None = None
     all_bonds: Array | None = None
     cell: Cell | None = None
+    step: int | None = None
+    picoseconds: float | None = None
     in_angstrom: bool = False
     grid: Lattice | None = None
 

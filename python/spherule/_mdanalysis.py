@@ -73,6 +73,11 @@ def _frame(group: Any, topology: Points) -> Points:
         if isinstance(array, np.ndarray) and array.shape[:1] == (step.n_atoms,) and array.dtype.kind in "biuf":
             if name not in dict(points.values):
                 points.values += components(name, array[group.ix])
+    if "step" in step.data:
+        points.step = int(step.data["step"])
+    # MDAnalysis makes up a time where the file has none, as in a LAMMPS dump.
+    if {"time", "dt"} & step.data.keys() and "LAMMPSDUMP" not in trajectory.format:
+        points.picoseconds = float(step.time)
     if step.dimensions is not None and step.triclinic_dimensions.any():
         # Only an entry of the Protein Data Bank has a HEADER, and its cell is a crystal's.
         is_crystal = "PDB" in trajectory.format and bool(getattr(trajectory, "header", "").strip())

@@ -21,6 +21,8 @@ pub struct Points {
     cell: Option<Cell>,
     in_angstrom: bool,
     grid: Option<Lattice>,
+    step: Option<i64>,
+    picoseconds: Option<f64>,
 }
 
 #[derive(FromPyObject)]
@@ -69,6 +71,8 @@ impl From<Points> for data::Points {
         points = with(points, given.masses, Self::masses);
         points = with(points, given.bonds, Self::bonds);
         points = with(points, given.all_bonds, Self::all_bonds);
+        points = given.step.into_iter().fold(points, Self::step);
+        points = given.picoseconds.into_iter().fold(points, Self::picoseconds);
         points = given.cell.into_iter().map(Into::into).fold(points, Self::cell);
         points = given.grid.into_iter().map(Into::into).fold(points, Self::grid);
         if given.in_angstrom { points.in_angstrom() } else { points }

@@ -91,6 +91,16 @@ def test_a_still_of_a_universe_is_fitted_and_smoothed_among_its_frames(universe:
     assert_same(render(universe, fit="all", smooth=3), render(universe, fit="all", smooth=3, frame=2))
 
 
+def test_a_universe_tells_its_time(pdb: Path) -> None:
+    atoms = MDAnalysis.Universe(pdb).atoms
+    with MDAnalysis.Writer("timed.xtc", len(atoms)) as writer:
+        for time in (5, 12.5):
+            atoms.ts.time = time
+            writer.write(atoms)
+    timed = MDAnalysis.Universe(pdb, "timed.xtc")
+    assert_same(*(render(timed, frame=1, text=text, size=(160, 90)) for text in ("{time}", "12.5 ps")))
+
+
 def test_an_array_of_arrows_is_drawn_as_columns_of_them(pdb: Path) -> None:
     places = MDAnalysis.Universe(pdb).atoms.positions
     columns = dict(zip(["x", "y", "z", "vx", "vy", "vz"], np.c_[places, places[::-1]].T, strict=True))

@@ -50,7 +50,8 @@ def test_text_stays_text(pdb: Path) -> None:
     label = "a\"\n\\ b='å' \x7f"
     Path("label.toml").write_text('particles.color_label="a\\"\\n\\\\ b=\'å\' \\u007f"')
     expected = drawn(pdb, "--color-by=z", "--set", Path("label.toml").read_text())
-    assert_same(render(pdb, color_by="z", set={"particles.color_label": label}), expected)
+    with pytest.warns(spherule.Warning, match="the font lacks"):
+        assert_same(render(pdb, color_by="z", set={"particles.color_label": label}), expected)
     assert_same(render(pdb.rename("--odd name.pdb")), drawn("./--odd name.pdb"))
 
 

@@ -14,6 +14,8 @@ pub struct Points {
     pub(crate) cell: Option<Cell>,
     pub(crate) in_angstrom: bool,
     pub(crate) grid: Option<Grid>,
+    pub(crate) step: Option<i64>,
+    pub(crate) picoseconds: Option<f64>,
 }
 
 /// What the caller says that a column holds.
@@ -133,6 +135,16 @@ impl Points {
     /// Puts them in a cell.
     pub fn cell(self, cell: Cell) -> Self {
         Self { cell: Some(cell), ..self }
+    }
+
+    /// The simulation's step, for `{step}` in text.
+    pub fn step(self, step: i64) -> Self {
+        Self { step: Some(step), ..self }
+    }
+
+    /// The simulated time, for `{time}` in text.
+    pub fn picoseconds(self, time: f64) -> Self {
+        Self { picoseconds: Some(time), ..self }
     }
 
     /// Adds numbers throughout a volume, in the same coordinates.

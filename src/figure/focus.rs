@@ -2,7 +2,9 @@
 
 use super::{
     Context,
+    clearing::Clearing,
     copies::Copies,
+    cut::Plane,
     data::center,
     error::AtKey,
     funnel::{Funnel, SeenFocus},
@@ -72,15 +74,18 @@ impl Focus {
         context: &Context,
         expression: &Expression,
         drawn: &Kept,
+        planes: &[Plane],
         copies: &Copies,
     ) -> Result<Option<Self>, KeyError> {
         let frame = context.frame;
         let count = frame.spheres.len();
         let mut members = selection::matching(context, expression).at(&["focus"])?;
         parallel::update(&mut members, |at, is_member| *is_member &= drawn.has(at));
-        let groups = copies.groups(&Kept::Only(members), count);
-        let Some((Kept::Only(members), copies)) = groups.into_iter().find(|(members, _)| !members.is_empty()) else {
-            let error = Error::new("none of these particles is drawn").help("select or show them too");
+        let cut = |group| Clearing { planes, opening: None }.split(&frame.spheres, frame.origin, group);
+        let mut groups = copies.groups(&Kept::Only(members), count).into_iter().flat_map(cut);
+        let Some((Kept::Only(members), copies)) = groups.find(|(members, _)| !members.is_empty()) else {
+            let error =
+                Error::new("none of these particles is drawn").help("select or show them too, and cut elsewhere");
             return if context.strict { Err(error).at(&["focus"]) } else { Ok(None) };
         };
         let sizes = full_sizes(context)?;

@@ -85,12 +85,12 @@ pub(super) fn plan(
         style.opacity = opacity_of(style.style);
         layers.push(Layer { name: String::new(), show: None, style, material, kept, shares_colors: true });
     }
-    open_surfaces(&mut layers, count, notes);
     let companions: Vec<_> =
         layers.iter().map(|layer| companions(context, layer, &layers)).collect::<Result<_, _>>()?;
     for Layer { style, kept, .. } in &mut layers {
         styles::narrow(&Context { style, ..*context }, kept, notes);
     }
+    open_surfaces(&mut layers, count, notes);
     Ok(layers
         .into_iter()
         .zip(companions)

@@ -182,7 +182,8 @@ pub fn draw(
     let all = layers::union(&layers, count);
     let planes = cut::planes(&style.cut, &frame, &all, &copies, &mut figure.fixed)?;
     stage.parts.extend(isosurface::clip(levels, &planes).at(&["cut"])?);
-    let focus = given.focus.as_ref().map(|focus| Focus::new(&context, focus, &all, &copies)).transpose()?.flatten();
+    let focus =
+        given.focus.as_ref().map(|focus| Focus::new(&context, focus, &all, &planes, &copies)).transpose()?.flatten();
     let open = |seen| Opening::new(&context, seen, &layers, given.transform.affine(), focus.as_ref(), &copies);
     let opening = if let Sight::Through(seen) = sight { Some(open(seen)?) } else { None };
     // The only copy is opened before it is drawn, as residues are still known then.

@@ -198,6 +198,8 @@ fn a_prediction_has_the_bands_of_its_confidence_on_either_scale() {
     let [blue, cyan, yellow, orange] = percent;
     assert_eq!((percent, percent.map(Rgb::max_position)), (share, [2, 2, 0, 0]));
     assert!(cyan.y > blue.y && yellow.y > orange.y);
+    let simulated = cartoon(&format!("TITLE     ALPHAFOLD PREDICTION\n{}", trace("CA", 9)), "");
+    assert_eq!(colors_at(&simulated, [0, 4, 8]).map(Rgb::max_position), [2, 1, 0]);
 }
 
 #[test]

@@ -67,5 +67,7 @@ fn nothing_is_left_between_the_camera_and_the_focus() {
             }
         }
     }
+    let halved = seen(&row(9), "focus = 'x > 1'\ncut = [{ normal = [1, 0, 0] }]", Sight::Framing);
+    assert_eq!(halved.figure.focus.unwrap().bounds().center().x, 3.0);
     assert!(refusal(&row(9), "select = 'x < 2'\nfocus = 'x > 5'").starts_with("focus: none of these"));
 }

@@ -142,7 +142,11 @@ fn the_water_of_a_protein_is_left_out_unless_it_is_asked_for() {
     let has_water = |mesh: Mesh| mesh.positions.iter().any(|at| at.x > 8.0);
     let drawn = draw(&frame, "style = 'surface'");
     assert!(!has_water(only_mesh(&drawn)) && drawn.said().contains("leaves out water"));
-    assert!(has_water(surface(&frame, "select = 'all'")) && has_water(surface(&frame, "hide_water = false")));
+    assert!(
+        has_water(surface(&frame, "select = 'protein or water'")) && has_water(surface(&frame, "hide_water = false"))
+    );
+    assert!(!has_water(surface(&frame, "select = 'not element S'")));
+    assert!(draw(&frame, "style = 'surface'\ncolor_by = 'x'").legend().unwrap().range[1] < 8.0);
     assert!(has_water(surface(&Frame { residues: labels("LIG LIG LIG HOH"), ..frame }, "")));
 }
 

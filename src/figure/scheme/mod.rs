@@ -208,7 +208,9 @@ impl Coloring {
         let style = context.style.style.unwrap_or_default();
         let shows_residues =
             matches!(style, Representation::Spheres | Representation::Surface | Representation::Cartoon);
-        if frame.proteins.has_plddt && shows_residues {
+        // A simulation that starts from a predicted model keeps its title, and writes one B-factor for all atoms.
+        let has_confidence = || column(frame, "b_factor").is_some_and(|all| all.iter().any(|&own| own != all[0]));
+        if frame.proteins.has_plddt && shows_residues && has_confidence() {
             return Self::ByResidue(ByResidue::Plddt);
         }
         if style == Representation::Cartoon {

@@ -100,8 +100,10 @@ pub(super) fn glyphs(context: &Context) -> Option<Draw> {
 
 /// Takes from `kept` what the style does not draw itself, once its companions are known.
 pub(super) fn narrow(context: &Context, kept: &mut Kept, notes: &mut Vec<Notice>) {
-    if context.style.style == Some(Representation::Cartoon) {
-        cartoon::narrow(context, kept, notes);
+    match context.style.style {
+        Some(Representation::Cartoon) => cartoon::narrow(context, kept, notes),
+        Some(Representation::Surface) => surface::narrow(context, kept, notes),
+        _ => {}
     }
 }
 

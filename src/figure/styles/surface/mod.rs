@@ -11,6 +11,7 @@ use crate::{
     figure::{Context, contour, data::center, error::brief, model::Kept, spacing::sample},
     formats::particles::residues,
     limits, math, parallel,
+    scene::Selection,
     stage::{MaterialId, Materials, Part, Shapes, Stage},
 };
 use accessible::Accessible;
@@ -39,7 +40,8 @@ const MOST_PAIRS: usize = 20_000_000_000;
 
 pub(super) fn draw(look: &Look, kept: &Kept, told: &mut Told, stage: &mut Stage) -> Result<()> {
     let Context { frame, style, .. } = *look.context;
-    let mut particles = members(look, kept, told);
+    let has_size = |at: usize| kept.has(at) && look.radius(at).is_normal();
+    let mut particles = parallel::gather(frame.spheres.len(), |at| has_size(at).then_some(at as u32));
     let radius = |particle: u32| look.radius(particle as usize).abs();
     let radii = sample(particles.len(), 1024).map(|at| radius(particles[at]).into());
     let Some(typical) = math::median(radii) else { return Ok(()) };
@@ -93,21 +95,25 @@ pub(super) fn draw(look: &Look, kept: &Kept, told: &mut Told, stage: &mut Stage)
     Ok(())
 }
 
-/// The kept particles that have a size. The water of a macromolecule is among them only if it was asked for.
-fn members(look: &Look, kept: &Kept, told: &mut Told) -> Vec<u32> {
-    let Context { frame, style, .. } = *look.context;
-    let is_unasked = style.select.is_none() && style.hide_water.is_none();
-    let names = frame.residues.as_ref().filter(|_| is_unasked && residues::polymers(frame).contains(&true));
-    let is_water = |at: usize| names.is_some_and(|names| look.context.water()[names.indices[at] as usize]);
+/// Takes the water of a macromolecule from `kept`, unless it is asked for by name or there is nothing else.
+pub(super) fn narrow(context: &Context, kept: &mut Kept, notes: &mut Vec<Notice>) {
+    let Context { frame, style, .. } = *context;
+    let is_asked_for = style.hide_water.is_some() || style.select.as_ref().is_some_and(names_water);
+    let has_polymer = residues::polymers(frame).contains(&true);
+    let Some(names) = frame.residues.as_ref().filter(|_| has_polymer && !is_asked_for) else { return };
+    let water = context.water();
     let count = frame.spheres.len();
-    let wet = parallel::count(count, |at| kept.has(at) && is_water(at));
-    if wet > 0 {
-        let note = Notice::guess("the surface leaves out water", "`select` or `hide_water = false`");
-        if !told.notes.contains(&note) {
-            told.notes.push(note);
-        }
+    let dry = parallel::tabulate(count, |at| kept.has(at) && !water[names.indices[at] as usize]);
+    if (1..parallel::count(count, |at| kept.has(at))).contains(&parallel::count(count, |at| dry[at])) {
+        notes.push(Notice::guess("the surface leaves out water", "`hide_water = false`"));
+        *kept = Kept::Only(dry);
     }
-    parallel::gather(count, |at| (kept.has(at) && !is_water(at) && look.radius(at).is_normal()).then_some(at as u32))
+}
+
+fn names_water(selection: &Selection) -> bool {
+    let words = selection.expression.iter().flat_map(|text| text.0.split(|letter: char| !letter.is_alphanumeric()));
+    let mut names = words.chain(selection.residues.iter().map(|name| name.0.as_str()));
+    names.any(|name| residues::is_water(name) || name.eq_ignore_ascii_case("waters"))
 }
 
 /// What a movie has `settled`, unless this surface is so unlike that one that it needs its `own`.

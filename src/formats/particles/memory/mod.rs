@@ -112,6 +112,8 @@ fn read(points: &Points, index: Option<usize>, wanted: &Wanted, hints: &Hints) -
         }
         particles(points, columns, wanted, hints)?
     };
+    frame.step = points.step;
+    frame.time = points.picoseconds.filter(|time| time.is_finite()).map(|time| (time, Some("ps")));
     if let Some(given) = &points.cell {
         frame.cell = cell(given)?;
         frame.cell_is_crystal = given.is_crystal;
