@@ -5,7 +5,7 @@ use crate::{
     Result,
     data::{Frames, Grid, Points, Triangles},
     formats,
-    scene::{Axis, Background, Degrain, Image, Mesh, Particles, Render, Scene, Up},
+    scene::{Axis, Background, Degrain, Image, Mesh, Particles, Render, Representation, Scene, Style, Up},
 };
 
 /// A framed view of `particles` and `meshes` in studio light, as the command line makes for a data file.
@@ -20,8 +20,35 @@ pub fn automatic(particles: Vec<Particles>, meshes: Vec<Mesh>) -> Result<Scene> 
     Ok(in_studio(particles, meshes, up))
 }
 
+/// An [`automatic`] scene with `overrides`, in the light that suits the styles which they choose.
+pub(crate) fn restyled(scene: Scene, overrides: &[String]) -> Result<Scene> {
+    let styled = scene.clone().with_overrides(overrides)?;
+    if !is_ribbons(&styled.particles) || is_ribbons(&scene.particles) {
+        return Ok(styled);
+    }
+    let Scene { render, background, .. } = in_studio(styled.particles, styled.meshes, Axis::Z);
+    Scene { render, background, ..scene }.with_overrides(overrides)
+}
+
+/// Whether there is a cartoon, and no material that needs light to bounce.
+fn is_ribbons(particles: &[Particles]) -> bool {
+    let looks = particles.iter().flat_map(|given| {
+        given.show.iter().map(|show| (&show.style, &show.material)).chain([(&given.style, &given.material)])
+    });
+    let has_material = |style: &Style| {
+        let overrides = [&style.types, &style.elements, &style.chains, &style.residues].into_iter().flatten();
+        overrides.map(|(_, keys)| &keys.material).any(Option::is_some)
+    };
+    looks.clone().any(|(style, _)| style.style == Some(Representation::Cartoon))
+        && looks.clone().all(|(style, material)| material.is_none() && !has_material(style))
+}
+
 pub(super) fn in_studio(particles: Vec<Particles>, meshes: Vec<Mesh>, up: Axis) -> Scene {
-    let background = if particles.is_empty() {
+    let is_ribbons = meshes.is_empty() && is_ribbons(&particles);
+    let background = if is_ribbons {
+        // Light from all sides and from each other would melt overlapping ribbons of one colour together.
+        Background::Studio { sky: 0.55, key: 2.4, key_angle: 24.0, key_from: [-0.4, 0.5, 0.8] }
+    } else if particles.is_empty() {
         // Less fill parts the flat faces of a model, and keeps white ones apart from the backdrop.
         Background::Studio { sky: 0.7, key: 1.15, key_angle: 30.0, key_from: [-0.6, 0.65, 0.6] }
     } else {
@@ -32,7 +59,11 @@ pub(super) fn in_studio(particles: Vec<Particles>, meshes: Vec<Mesh>, up: Axis) 
         samples: 64,
         adaptive: true,
         regularize: true,
-        max_depth: if meshes.is_empty() && !particles.is_empty() { 4 } else { 12 },
+        max_depth: match meshes.is_empty() && !particles.is_empty() {
+            true if is_ribbons => 2,
+            true => 4,
+            false => 12,
+        },
         // Each glass surface on its way uses up a segment of a path, so few bounces would leave glass black.
         glass_depth: Some(Render::default().max_depth),
         ..Render::default()

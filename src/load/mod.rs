@@ -20,6 +20,7 @@ mod shapes;
 mod subject;
 
 pub use automatic::automatic;
+pub(crate) use automatic::restyled;
 pub use export::{Export, export};
 pub use loader::{Loader, Shot};
 pub(crate) use movie::MovieLayout;
@@ -44,7 +45,7 @@ pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
     }
     if series::is_pattern(input) {
         check_file(input)?;
-        return automatic(vec![Particles::new(input)], Vec::new())?.with_overrides(overrides);
+        return restyled(automatic(vec![Particles::new(input)], Vec::new())?, overrides);
     }
     if let Err(error) = check_file(input) {
         let is_bare_name =
@@ -61,7 +62,7 @@ pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
         true => automatic::in_studio(Vec::new(), vec![Mesh::new(input)], format.up),
         false => automatic::in_studio(vec![Particles::new(input)], Vec::new(), format.up),
     };
-    scene.with_overrides(overrides)
+    restyled(scene, overrides)
 }
 
 /// What to call the picture of `input`: its name without folder or format. `dump.1000` and `dump.melt` stay whole.

@@ -87,3 +87,9 @@ fn faults_are_named_with_their_lines() {
         assert_eq!(File::new("CHGCAR_1", good.replace(old, new)).refused(words).line(), Some(line), "{words}");
     }
 }
+
+#[test]
+fn a_trajectory_of_no_atoms_is_refused() {
+    let text = "Si\n1\n4 0 0\n0 4 0\n0 0 4\n0 0 0\n.25 .25 .25\n";
+    File::new("XDATCAR", text).refused("no atoms");
+}

@@ -78,3 +78,13 @@ fn plus_adds_to_a_table_or_a_list() {
     assert_eq!((scene.floor.unwrap().height, scene.spheres.len()), (Some(2.0), 3));
     assert!(open("normals", &["image.width+=2"]).unwrap_err().to_string().contains("write `=`"));
 }
+
+#[test]
+fn a_cartoon_gets_its_own_light_under_the_users_keys() {
+    let folder = Folder::new();
+    let file = folder.write("a.xyz", "1\n\nC 0 0 0\n");
+    let depth = |overrides: &[&str]| open(&file, overrides).unwrap().render.max_depth;
+    let cartoon = "particles.show=[{ style = 'cartoon' }]";
+    let metal = "particles.material={ type = 'metal' }";
+    assert_eq!([&[][..], &[cartoon], &[cartoon, metal], &["render.max_depth=4", cartoon]].map(depth), [4, 2, 4, 4]);
+}

@@ -25,6 +25,7 @@ impl Subject {
         let overrides: Vec<_> = self.overrides.into_iter().chain(default).chain(flags).collect();
         let (particles, particle_keys): (Vec<_>, Vec<_>) = self.particles.into_iter().unzip();
         let (meshes, mesh_keys): (Vec<_>, Vec<_>) = self.meshes.into_iter().unzip();
+        let is_automatic = self.input.is_none();
         let scene = match self.input {
             Some(input) if particles.is_empty() && meshes.is_empty() => return load::open(&input, &overrides),
             Some(input) => {
@@ -37,7 +38,8 @@ impl Subject {
         };
         let of_particles = of_last_entries("particles", scene.particles.len(), &particle_keys);
         let of_meshes = of_last_entries("mesh", scene.meshes.len(), &mesh_keys);
-        scene.with_overrides(&[of_particles, of_meshes, overrides].concat())
+        let overrides = [of_particles, of_meshes, overrides].concat();
+        if is_automatic { load::restyled(scene, &overrides) } else { scene.with_overrides(&overrides) }
     }
 }
 

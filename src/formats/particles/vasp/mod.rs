@@ -11,7 +11,7 @@ use super::{
     reader::{Reader, Request, Step, Stop},
 };
 use crate::{
-    Notice, Result,
+    Error, Notice, Result,
     formats::{
         Content, Format, Sign,
         input::{Input, Mark},
@@ -154,6 +154,10 @@ fn read_header(input: &mut Input) -> Step<Header> {
         match Header::parse(text, start) {
             // The last lines are optional, so a header near the end of the text may only seem whole.
             Ok(header) if is_all || header.end.offset - start.offset < size as u64 / 4 => {
+                if header.atom_count() == 0 {
+                    let error = Error::new("the counts of the species add up to no atoms").help("check the header");
+                    return Err(error.at_line(header.end.lines).into());
+                }
                 input.seek(header.end)?;
                 return Ok(header);
             }
