@@ -24,6 +24,7 @@ pub(super) enum Values<'a> {
     /// One of x, y, z and radius, plus an offset.
     Sphere(&'a [[f32; 4]], usize, f64),
     Column(&'a [f64]),
+    /// Of a vector. In flat data its last column may be empty.
     Length([&'a [f64]; 3]),
     /// A column in single precision.
     Rounded(&'a [f64]),
@@ -53,6 +54,11 @@ pub(super) fn column<'a>(frame: &'a Frame, name: &str) -> Option<&'a [f64]> {
 
 pub(super) fn molecule_numbers(frame: &Frame) -> Option<&[f64]> {
     MOLECULE_COLUMNS.into_iter().find_map(|name| column(frame, name))
+}
+
+/// Whether all particles have one z, as in a simulation in two dimensions.
+pub(super) fn is_flat(frame: &Frame) -> bool {
+    frame.spheres.windows(2).all(|pair| pair[0][2] == pair[1][2])
 }
 
 /// Names in the order in which people list them: numbers by value, then the rest.
@@ -111,7 +117,7 @@ impl<'a> Values<'a> {
         let column = |name: &str| column(frame, name);
         let length = || {
             let (_, [x, y, z]) = MAGNITUDES.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?;
-            Some(Self::Length([column(x)?, column(y)?, column(z)?]))
+            Some(Self::Length([column(x)?, column(y)?, column(z).or_else(|| is_flat(frame).then_some(&[]))?]))
         };
         match ["x", "y", "z", "radius"].iter().position(|own| own.eq_ignore_ascii_case(name)) {
             Some(axis @ 0..3) => Ok(Self::Sphere(&frame.spheres, axis, frame.origin[axis])),
@@ -126,7 +132,7 @@ impl<'a> Values<'a> {
     /// The value as it is stored, without [`Self::offset`].
     #[inline]
     pub fn stored(&self, particle: usize) -> f64 {
-        let vector = |axes: &[&[f64]; 3]| DVec3::from(axes.map(|axis| axis[particle]));
+        let vector = |axes: &[&[f64]; 3]| DVec3::from(axes.map(|axis| axis.get(particle).map_or(0.0, |value| *value)));
         match self {
             Self::Sphere(spheres, axis, _) => spheres[particle][*axis].into(),
             Self::Column(values) => values[particle],
@@ -189,7 +195,8 @@ pub(super) fn number_names(frame: &Frame) -> Vec<&str> {
     let mut numbers = vec!["x", "y", "z"];
     numbers.extend(frame.has_radius.then_some("radius"));
     numbers.extend(frame.column_names.iter().map(String::as_str).filter(|&name| name != "radius"));
-    let computable = |axes: &[&str; 3]| axes.iter().all(|axis| position(frame.column_names.iter(), axis).is_some());
+    let has = |name: &str| position(frame.column_names.iter(), name).is_some();
+    let computable = |[x, y, z]: &[&str; 3]| has(x) && has(y) && (has(z) || is_flat(frame));
     numbers.extend(MAGNITUDES.iter().filter(|(_, axes)| computable(axes)).map(|(name, _)| *name));
     numbers
 }

@@ -107,7 +107,7 @@ impl Drawing<'_> {
         let has_stand_ins = self.sight == Sight::Measured
             && matches!(representation, Representation::Cartoon | Representation::Surface);
         let body = styles::body(context).filter(|_| !has_stand_ins);
-        for (draw, key) in [(body, "style"), (styles::glyphs(context), "arrows")] {
+        for (draw, key) in [(body, styles::body_key(context)), (styles::glyphs(context), "arrows")] {
             if let Some(draw) = draw {
                 drawn.parts.extend(self.build(draw, &look, &layer.name, &shown).at(&[key])?);
             }

@@ -74,7 +74,7 @@ fn check_named_sites(frame: &mut Frame, style: &Style, fixed: &mut Fixed) {
 
 /// Finds out whether `frame` is a trace of alpha carbons. Their name, `CA`, is then not that of calcium.
 fn check_alpha_carbons(frame: &mut Frame, fixed: &mut Fixed, notes: &mut Vec<Notice>) {
-    let is_trace = *fixed.is_trace.get_or_insert_with(|| bonds::are_alpha_carbons(frame));
+    let is_trace = *fixed.is_trace.get_or_insert_with(|| bonds::are_alpha_carbons(&frame.unsmoothed()));
     let Some(elements) = frame.elements.as_mut().filter(|elements| is_trace && elements.names == ["Ca"]) else {
         return;
     };
@@ -178,6 +178,7 @@ fn only(frame: &Frame, atoms: &[u32]) -> Frame {
     let Frame { in_angstrom, elements_guessed, .. } = *frame;
     let mut part = Frame {
         spheres: frame.spheres.clone(),
+        smoothing: frame.smoothing.clone(),
         elements: frame.elements.clone(),
         in_angstrom,
         elements_guessed,

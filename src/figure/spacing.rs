@@ -44,6 +44,7 @@ struct Nearest([(f64, usize); 2]);
 
 impl Spacing {
     pub fn of(frame: &Frame, unit: Option<Unit>) -> Self {
+        let frame = &*frame.unsmoothed();
         let probes: Vec<_> = sample(frame.spheres.len(), PROBES).collect();
         let places: Vec<_> = probes.iter().map(|&probe| center(&frame.spheres[probe]).as_dvec3()).collect();
         let nearest = nearest_neighbours(&frame.spheres, &places);
@@ -74,6 +75,8 @@ impl Spacing {
 
 /// The typical distance from one of the `particles` of `frame` to the nearest of `others`, even one in the same place.
 pub(super) fn nearest_to(frame: &Frame, particles: &[u32], others: &Frame) -> Option<f64> {
+    let frame = frame.unsmoothed();
+    let others = others.unsmoothed();
     // No sphere lies exactly there, as its centre has fewer digits.
     let beside = |at: usize| center(&frame.spheres[particles[at] as usize]).as_dvec3().map(f64::next_up) + 1e-100;
     let places: Vec<_> = sample(particles.len(), PROBES).map(beside).collect();

@@ -10,7 +10,7 @@ use crate::{
     parallel,
     scene::Style,
     shapes::{ShapeList, match_list},
-    stage::{Bounds, Part, Stage},
+    stage::{Bounds, Form, Part, Quadrics, Shapes, Stage},
 };
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 use serde::Serialize;
@@ -27,10 +27,11 @@ pub struct Summary {
     pub spheres: u64,
     /// Triangles, counting every copy.
     pub triangles: u64,
-    /// How many there are of other things, such as `bonds`, `quads` and `materials`.
+    /// How many there are of other things, such as `bonds`, `ellipsoids`, `arrows`, `quads` and `materials`.
     #[serde(flatten)]
     pub others: BTreeMap<&'static str, u64>,
-    /// The lowest and highest corners of a box around the spheres' centres and the vertices of faces.
+    /// The lowest and highest corners of a box around the centres of spheres and ellipsoids, the ends of arrows and the
+    /// vertices of faces.
     pub bounds: Option<[[f64; 3]; 2]>,
     /// The least and greatest radius, if the file gives radii.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -157,8 +158,13 @@ impl Summary {
                 .map(|(name, count)| (name, count as u64)),
         );
         for part in parts.iter().filter(|part| part.shapes.count() > 0) {
-            *counts.entry(part.shapes.plural()).or_default() +=
-                part.shapes.count() as u64 * part.placements.len() as u64;
+            // Only arrows give a scene cones and cylinders, one of each.
+            let name = match part.shapes {
+                Shapes::Quadrics(Quadrics { form: Form::Cylinder, .. }) => continue,
+                Shapes::Quadrics(Quadrics { form: Form::Cone, .. }) => "arrows",
+                _ => part.shapes.plural(),
+            };
+            *counts.entry(name).or_default() += part.shapes.count() as u64 * part.placements.len() as u64;
         }
         let centers = Bounds::around(spheres.iter().map(|sphere| sphere.center));
         let others = quads.iter().map(|quad| quad.bounds()).chain(volumes.iter().map(|volume| volume.bounds()));
@@ -193,15 +199,19 @@ fn centers_or_vertices(part: &Part) -> Bounds {
     if part.shapes.count().saturating_mul(part.placements.len()) > 1 << 28 {
         return part.bounds();
     }
-    let copies = |(point, _): (Vec3, f32)| {
+    let copies = |point: Vec3| {
         let point = part.origin + DVec3::from(point);
         let places = part.placements.iter().map(|copy| copy.transform.transform_point3(point));
         if point.is_finite() { Bounds::around(places) } else { Bounds::EMPTY }
     };
-    let runs = parallel::map(
-        part.shapes.count(),
-        |run| match_list!(&part.shapes, list: L => run.flat_map(|at| L::hull(list, at)).map(copies).fold(Bounds::EMPTY, Bounds::union)),
-    );
+    let runs = parallel::map(part.shapes.count(), |run| match &part.shapes {
+        Shapes::Quadrics(Quadrics { form: Form::Ellipsoid, spheres, .. }) => {
+            run.map(|at| copies(Vec3::from_slice(&spheres[at]))).fold(Bounds::EMPTY, Bounds::union)
+        }
+        shapes => match_list!(shapes, list: L => {
+            run.flat_map(|at| L::hull(list, at)).map(|(point, _)| copies(point)).fold(Bounds::EMPTY, Bounds::union)
+        }),
+    });
     runs.into_iter().fold(Bounds::EMPTY, Bounds::union)
 }
 

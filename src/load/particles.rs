@@ -149,13 +149,14 @@ impl ParticleFile {
         self.noted.clear();
     }
 
-    /// Whether its selections have left nothing of any surveyed frame.
+    /// Whether its selections have left nothing of any surveyed frame, or have centred none.
     pub fn awaits_match(&self) -> bool {
-        !self.has_drawn && self.check.has_failed()
+        !self.has_drawn && self.check.has_failed() || self.steadier.check_center().is_err()
     }
 
     /// Refuses or warns of selections and overrides that the surveyed frames did not match.
     pub fn end_survey(&mut self, saw_every_frame: bool) -> Result<(), KeyError> {
+        self.steadier.check_center()?;
         self.notices.extend(take(&mut self.check).finish(self.has_drawn, saw_every_frame)?);
         Ok(())
     }

@@ -6,6 +6,7 @@ use crate::{
 };
 use spherule::{
     glam::{DQuat, DVec3, Vec3},
+    internals::job::Summary,
     stage::{Form, Shapes, Stage},
 };
 
@@ -164,4 +165,51 @@ fn an_ellipsoid_and_an_arrow_cover_the_area_of_their_outline() {
     assert!((area(&[]) - std::f32::consts::PI * 1.5).abs() < 0.02);
     let arrow = area(&["particles.style=arrows", "particles.arrow_scale=1", "particles.arrow_radius=0.1"]);
     assert!((arrow - (1.2 * 0.2 + 0.24 * 0.6)).abs() < 0.005, "{arrow}");
+}
+
+/// Particles ten apart along x, each with this `row`.
+fn dilute(columns: &str, row: &str) -> String {
+    Cell::cube(50.0).dump(columns, [5.0, 15.0, 25.0].map(|x| (DVec3::new(x, 5.0, 5.0), row.to_owned())))
+}
+
+#[test]
+fn in_a_dilute_gas_particles_keep_their_size_and_shafts_are_thinner() {
+    let rods = stage(&dilute("shapex shapey shapez vx vy vz", "3 1 1 0 0 1"), &["arrows=velocity"]);
+    assert_near(&solids(&rods, Form::Ellipsoid)[0].1, &[DVec3::X * 1.5, DVec3::Y * 0.5, DVec3::Z * 0.5], 1e-6);
+    for stage in [rods, stage(&dilute("radius vx vy vz", "0.5 0 0 1"), &["arrows=velocity"])] {
+        assert!((solids(&stage, Form::Cylinder)[0].1[0].length() - 0.2).abs() < 1e-6);
+    }
+    let dense = row_of("shapex shapey shapez vx vy vz", &["1 1 1 0 0 1"; 5]);
+    assert!(drawn("a.dump", &dense, &["arrows=velocity"], 0).unwrap().1.contains("at 0.5 of their size"));
+}
+
+#[test]
+fn only_flat_data_may_lack_a_component_in_silence() {
+    let flat = row_of("vx vy", &["3 4", "0 1"]);
+    let solid = Cell::cube(9.0).dump("vx vy", [1.0, 2.0].map(|at| (DVec3::splat(at), "3 4".to_owned())));
+    let is_noted = |text: &str, key: &str| drawn("a.dump", text, &[key], 0).unwrap().1.contains("no part along z");
+    assert!(is_noted(&solid, "arrows=v") && !is_noted(&solid, "arrows=vx,vy") && !is_noted(&flat, "arrows=v"));
+    assert!(drawn("a.dump", &flat, &["arrows=vx,vy,vzz"], 0).unwrap_err().to_string().contains("column `vzz`"));
+
+    let parts = |text: &str| format!("{:?}", stage(text, &["color_by=speed", "color_range=[0,9]"]));
+    assert_eq!(parts(&flat), parts(&row_of("vx vy vz", &["0 0 5", "0 0 1"])));
+    assert!(drawn("a.dump", &solid, &["color_by=speed"], 0).is_err());
+}
+
+#[test]
+fn an_error_names_the_key_that_asked() {
+    for keys in [&["ellipsoids=true"][..], &["quaternion=q"], &["diameters=d"], &["arrows=u", "style=arrows"]] {
+        let refusal = drawn("a.dump", &row_of("type", &["1"]), keys, 0).unwrap_err().to_string();
+        let (key, _) = keys[0].split_once('=').unwrap();
+        assert!(refusal.lines().next().unwrap().contains(key) && !refusal.contains("style"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_summary_counts_ellipsoids_and_arrows_and_bounds_the_centres() {
+    let text = dilute("shapex shapey shapez vx vy vz", "3 1 1 0 0 1");
+    let summary = |key: &str| Summary::of_scene(&mut loader(&Folder::new(), "a.dump", &text, &["cell=false", key]));
+    assert_eq!(summary("ellipsoids=true").unwrap().bounds, Some([[5.0; 3], [25.0, 5.0, 5.0]]));
+    let counts = summary("arrows=velocity").unwrap().others;
+    assert_eq!(["ellipsoids", "arrows", "cones"].map(|name| counts.get(name)), [Some(&3), Some(&3), None]);
 }

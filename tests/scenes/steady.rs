@@ -3,12 +3,14 @@
 use crate::{
     Folder,
     trajectories::{Cell, assert_near, centre, drawn, loader, places, scattered, shown},
+    whole::xyz,
 };
 use spherule::{
     data::{Array, Frames, Points},
     glam::{DQuat, DVec3},
     load::Loader,
     scene::{Particles, Scene},
+    stage::{Shapes, Stage},
 };
 use std::sync::{Arc, Mutex};
 
@@ -192,4 +194,77 @@ fn in_a_tilted_cell_the_solvent_of_a_fit_is_in_its_nearest_images() {
         ways.all(|way| steps().all(|step| way.length() <= (way + cell.0 * step).length() + 1e-4))
     };
     assert!(are_nearest(&["fit=index 0"]) && !are_nearest(&["fit=index 0", "cell=true"]));
+}
+
+/// The radius of each sphere, and the number of sticks.
+fn radii_and_sticks(stage: &Stage) -> (Vec<f32>, usize) {
+    let mut found = (Vec::new(), 0);
+    for part in &stage.parts {
+        match &part.shapes {
+            Shapes::Cloud(cloud) => found.0.extend(cloud.iter().map(|sphere| sphere[3])),
+            Shapes::Sticks(sticks) => found.1 += sticks.ends.len(),
+            _ => {}
+        }
+    }
+    found
+}
+
+#[test]
+fn tumbling_water_keeps_its_shape_at_its_mean_centre() {
+    let shape = [DVec3::ZERO, DVec3::new(0.76, 0.59, 0.0), DVec3::new(-0.76, 0.59, 0.0)];
+    let water = |frame: usize| tumbled(&shape, frame);
+    let frame = |frame: usize| xyz(Cell::cube(60.0), &Vec::from_iter(["O", "H", "H"].into_iter().zip(water(frame))));
+    let periodic = String::from_iter((0..5).map(frame));
+    let way = centre(&Vec::from_iter((0..5).flat_map(water))) - centre(&water(2));
+    for text in [periodic.replace("Lattice", "Other"), periodic] {
+        for keys in [&["smooth=5"][..], &["smooth=5", "whole=false"]] {
+            assert_near(&shown("a.xyz", &text, keys, 2), &moved(&water(2), way), 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_molecule_that_only_trembles_is_at_its_mean() {
+    let text = String::from_iter([1.1, 1.13, 1.1].map(|x| format!("2\n\nN 0 0 0\nN {x} 0 0\n")));
+    assert_near(&shown("a.xyz", &text, &["smooth=3"], 1), &[DVec3::ZERO, DVec3::X * 1.11], 1e-5);
+}
+
+#[test]
+fn atoms_and_bonds_are_found_before_the_mean_shrinks_them() {
+    // A chain too long to be kept rigid spins about its axis, where its hydrogens end up.
+    let frame = |frame: usize| {
+        let arm = DQuat::from_rotation_x(2.1 * frame as f64) * DVec3::Y * 1.09;
+        let link =
+            |x: f64| [("C", DVec3::ZERO), ("H", arm), ("H", -arm)].map(|(name, at)| (name, at + x * DVec3::X + 9.0));
+        xyz(Cell::cube(80.0), &Vec::from_iter((0..30).flat_map(|at| link(1.5 * f64::from(at)))))
+    };
+    let text = String::from_iter((0..3).map(frame));
+    let smooth = shown("a.xyz", &text, &["smooth=3"], 1);
+    assert!(smooth[0].distance(smooth[1]) < 0.1);
+    for style in ["style=spheres", "style=ball-and-stick"] {
+        let found = |frames: &str| radii_and_sticks(&drawn("a.xyz", &text, &[style, frames], 1).unwrap().0);
+        assert_eq!(found("smooth=3"), found("smooth=1"));
+    }
+}
+
+#[test]
+fn the_mean_cell_passes_over_a_flip_of_its_tilt() {
+    let frame = |tilt: f64| {
+        let mut cell = Cell::cube(10.0);
+        cell.0.y_axis.x = tilt;
+        cell.wrapped(&[DVec3::new(5.0, 1.0, 5.0), DVec3::new(6.0, 1.0, 5.0)])
+    };
+    let parts = |tilts: [f64; 3]| {
+        let text = String::from_iter(tilts.map(frame));
+        format!("{:?}", drawn("a.dump", &text, &["smooth=3", "cell=true"], 1).unwrap().0.parts)
+    };
+    assert_eq!(parts([4.0, 4.75, -4.5]), parts([4.75; 3]));
+}
+
+#[test]
+fn a_movie_is_refused_if_no_frame_can_be_centred() {
+    let text = String::from_iter([1.0, 2.0, 8.0].map(|x| Cell::cube(10.0).wrapped(&[DVec3::splat(x)])));
+    let first = |key: &str| loader(&Folder::new(), "a.dump", &text, &[key]).frame(0).map(drop);
+    assert!(first("center=x > 500").unwrap_err().to_string().contains("center"));
+    first("center=x > 5").unwrap();
 }

@@ -32,7 +32,7 @@ fn gro(cell: Cell, residues: &[Residue], moved: impl Fn(DVec3) -> DVec3) -> Stri
     format!("title\n{}\n{}{x} {y} {z} 0 0 {xy} 0 {xz} {yz}\n", rows.len(), rows.concat())
 }
 
-fn xyz(cell: Cell, atoms: &[(&str, DVec3)]) -> String {
+pub fn xyz(cell: Cell, atoms: &[(&str, DVec3)]) -> String {
     let lattice = cell.0.to_cols_array().map(|number| number.to_string()).join(" ");
     let row = |&(symbol, place): &(&str, DVec3)| {
         let DVec3 { x, y, z } = cell.wrap(place);
@@ -199,4 +199,20 @@ fn stated_bonds_join_beads() {
     let cell = "CRYST1   40.000   40.000   40.000  90.00  90.00  90.00 P 1           1\n";
     let text = [cell, &atom(1, 37.0), &atom(2, 3.0), &atom(3, 9.0), &atom(4, 31.0), "CONECT    2    1    3\n"].concat();
     assert_near(&shown("a.pdb", &text, &[], 0), &[-3.0, 3.0, 9.0, 31.0].map(|x| DVec3::new(x, 5.0, 5.0)), 1e-4);
+}
+
+#[test]
+fn a_molecule_on_a_metal_is_whole_and_a_compound_stays() {
+    let cell = Cell::cube(3.92 * 4.0);
+    let sites = (0..192).map(|at| [at % 8, at / 8 % 8, at / 64]).filter(|site| site.iter().sum::<i32>() % 2 == 0);
+    let slab: Vec<_> = sites.map(|site| ("Pt", DVec3::from(site.map(f64::from)) * 1.96 + 0.3)).collect();
+    let molecule = [-0.4, 1.0].map(|x| DVec3::new(x, 0.3, 6.2));
+    let text = xyz(cell, &[&slab[..], &molecule.map(|place| ("C", place))].concat());
+    let expected = Vec::from_iter(slab.iter().map(|&(_, place)| place).chain(molecule));
+    assert_near(&shown("a.xyz", &text, &[], 0), &expected, 1e-4);
+
+    // A rod of metal with a peroxide on every other atom, as in a framework.
+    let unit = [("Cu", [0.0, 1.0, 5.0]), ("Cu", [2.5, 1.0, 5.0]), ("O", [0.0, 0.5, 6.8]), ("O", [0.0, -0.5, 7.7])];
+    let rod = [0.0, 5.0].map(|x| unit.map(|(symbol, at)| (symbol, DVec3::from(at) + x * DVec3::X)));
+    assert_stays("a.xyz", &xyz(Cell::cube(10.0), rod.as_flattened()));
 }

@@ -106,7 +106,7 @@ pub(super) fn edges(cell: &Cell) -> DMat3 {
 
 /// The bonds among the kept particles: first those inside the cell, then those to the images along the axes in `across`.
 pub(super) fn find(context: &Context, kept: &Kept, rule: &Rule, across: [bool; 3]) -> Result<Vec<Bonds>> {
-    let frame = context.frame;
+    let frame = &*context.frame.unsmoothed();
     // Of two opposite steps, one is enough.
     let steps = (13..27).map(|at| IVec3::new(at % 3, at / 3 % 3, at / 9) - 1);
     let is_open = |axis: usize| across[axis] && frame.cell.is_some_and(|cell| cell.periodic[axis]);

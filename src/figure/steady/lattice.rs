@@ -49,6 +49,10 @@ impl Lattice {
         inverse.is_finite().then(|| Self { edges: edges(&cell), inverse, corner: cell.corner - origin, periodic })
     }
 
+    /// For particles that have no images.
+    pub const OPEN: Self =
+        Self { edges: DMat3::IDENTITY, inverse: DMat3::IDENTITY, corner: DVec3::ZERO, periodic: BVec3::FALSE };
+
     /// `way` as multiples of the edges.
     #[inline]
     pub fn in_cells(&self, way: DVec3) -> DVec3 {

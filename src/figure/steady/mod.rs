@@ -2,6 +2,7 @@
 //!
 //! A frame's result depends only on the file, so it is the same in any shard and in any order of asking.
 
+mod adsorbates;
 mod complexes;
 mod fit;
 mod forest;
@@ -12,6 +13,7 @@ mod lattice;
 mod molecules;
 mod rotation;
 mod search;
+mod shapes;
 mod smooth;
 mod whole;
 
@@ -30,7 +32,7 @@ use gather::gather;
 use glam::DAffine3;
 use ids::Ids;
 use molecules::Molecules;
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 /// About what a frame that waits to be averaged holds for each particle.
 const BYTES_IN_WINDOW: u64 = 64;
@@ -44,6 +46,10 @@ pub(crate) struct Steadier {
     reference: Option<Reference>,
     /// The frames that the last one was averaged from.
     window: BTreeMap<usize, Posed>,
+    /// Whether `center` has matched in any frame that was asked for.
+    has_centred: bool,
+    /// Why it did not in the first.
+    center_miss: Option<Error>,
 }
 
 /// A frame that lacks only the smoothing.
@@ -92,6 +98,10 @@ impl Steadier {
         }
         let Some(posed) = self.window.get(&index) else { return Ok(None) };
         notices.extend(posed.notices.iter().cloned());
+        match posed.misses.iter().find(|(key, _)| *key == "center") {
+            Some((_, miss)) => self.center_miss = self.center_miss.take().or_else(|| Some(miss.clone())),
+            None => self.has_centred |= !posed.frame.spheres.is_empty(),
+        }
         for (key, miss) in &posed.misses {
             if strict {
                 return Err(miss.clone()).at(&[key]);
@@ -101,7 +111,13 @@ impl Steadier {
         if reach == 0 {
             return Ok(self.window.remove(&index).map(|posed| posed.frame));
         }
-        smooth::mean(&self.window, index, &given.steady).at(&["smooth"]).map(Some)
+        let molecules = posed.all_molecules(&given.style)?;
+        smooth::mean(&self.window, index, &molecules, &given.steady).at(&["smooth"]).map(Some)
+    }
+
+    /// An error if `center` has missed in every frame so far.
+    pub fn check_center(&self) -> Result<(), KeyError> {
+        self.center_miss.clone().filter(|_| !self.has_centred).map_or(Ok(()), Err).at(&["center"])
     }
 
     /// Lets go of the frames that it has kept.
@@ -151,6 +167,18 @@ impl Steadier {
 }
 
 impl Posed {
+    /// Its molecules, even where there was no need to make them whole.
+    fn all_molecules(&self, style: &Style) -> Result<Cow<'_, Molecules>, KeyError> {
+        if self.molecules.are_known() || self.frame.spheres.is_empty() || !whole::may_have_molecules(&self.frame, style)
+        {
+            return Ok(Cow::Borrowed(&self.molecules));
+        }
+        let mut frame = self.frame.clone();
+        let known = settle(&mut frame, style)?;
+        let found = whole::find(&Context::new(&frame, style, false, &known), &Lattice::OPEN, false);
+        Ok(Cow::Owned(found.map(|(molecules, _)| molecules).unwrap_or_default()))
+    }
+
     fn make_whole(&mut self, given: &Particles, lattice: &Lattice, known: &Known) {
         let context = Context::new(&self.frame, &given.style, false, known);
         let Some((molecules, steps)) = whole::find(&context, lattice, given.steady.whole.is_some()) else { return };

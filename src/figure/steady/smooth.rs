@@ -4,8 +4,15 @@ use super::{
     Posed,
     ids::ABSENT,
     lattice::{Lattice, place, shift},
+    molecules::Molecules,
+    shapes,
 };
-use crate::{Result, formats::particles::Frame, parallel, scene::Steady};
+use crate::{
+    Result,
+    formats::particles::{Cell, Frame},
+    parallel,
+    scene::Steady,
+};
 use glam::{DVec3, DVec4, Vec3};
 use std::collections::BTreeMap;
 
@@ -15,7 +22,13 @@ pub(super) fn reach(frames: u32) -> usize {
 }
 
 /// The frame `index` of `window`, with the mean places and, unless frames are fitted, the mean cell.
-pub(super) fn mean(window: &BTreeMap<usize, Posed>, index: usize, keys: &Steady) -> Result<Frame> {
+/// The small ones among its `molecules` do not shrink.
+pub(super) fn mean(
+    window: &BTreeMap<usize, Posed>,
+    index: usize,
+    molecules: &Molecules,
+    keys: &Steady,
+) -> Result<Frame> {
     let frames = keys.smooth.unwrap_or(1);
     // An even number is centred as one more, with half a frame at each end.
     let weight = |at: usize| if 2 * at.abs_diff(index) == frames as usize { 0.5 } else { 1.0 };
@@ -49,15 +62,29 @@ pub(super) fn mean(window: &BTreeMap<usize, Posed>, index: usize, keys: &Steady)
             });
         }
     }
-    parallel::update(&mut frame.spheres, |at, sphere| shift(sphere, sums[at].truncate() / sums[at].w));
+    let mut ways = parallel::mapped(&sums, |sum| sum.truncate() / sum.w);
+    shapes::keep(&frame, molecules, &mut ways);
+    parallel::update(&mut frame.spheres, |at, sphere| shift(sphere, ways[at]));
+    frame.smoothing = parallel::mapped(&ways, |way| way.as_vec3());
     if let Some(cell) = frame.cell.as_mut().filter(|_| keys.fit.is_none()) {
-        let cells = || window.iter().filter_map(|(&at, posed)| Some((posed.frame.cell?, weight(at))));
-        let total: f64 = cells().map(|(_, weight)| weight).sum();
         let own = *cell;
+        let cells = || window.iter().filter_map(|(&at, posed)| Some((most_like(posed.frame.cell?, &own), weight(at))));
+        let total: f64 = cells().map(|(_, weight)| weight).sum();
         for (other, weight) in cells() {
             cell.corner += (other.corner - own.corner) * (weight / total);
             (0..3).for_each(|axis| cell.edges[axis] += (other.edges[axis] - own.edges[axis]) * (weight / total));
         }
     }
     Ok(frame)
+}
+
+/// Of the cells that repeat as `cell` does, the one with edges nearest those of `other`. A sheared box flips its tilt.
+fn most_like(cell: Cell, other: &Cell) -> Cell {
+    let Some(lattice) = Lattice::new(cell, DVec3::ZERO) else { return cell };
+    let edge = |axis: usize| {
+        let mut step = lattice.step_back(cell.edges[axis] - other.edges[axis]);
+        step[axis] = 0;
+        cell.edges[axis] + lattice.way(step)
+    };
+    Cell { edges: [0, 1, 2].map(edge), ..cell }
 }

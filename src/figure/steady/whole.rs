@@ -1,7 +1,7 @@
 //! Finds a frame's molecules, and joins those that the faces of its cell split.
 
 use super::{
-    complexes,
+    adsorbates, complexes,
     forest::{Forest, Link},
     groups::{self, Groups},
     is_heavy,
@@ -52,7 +52,7 @@ pub(super) fn find(context: &Context, lattice: &Lattice, is_asked: bool) -> Opti
     let groups = Groups::of(context);
     let (in_groups, is_held) = groups.as_ref().map(|groups| groups.links(context, lattice)).unwrap_or_default();
     let has_all_bonds = frame.has_all_bonds && !frame.bonds.is_empty();
-    let guessed =
+    let mut guessed =
         if has_all_bonds { Vec::new() } else { guess_bonds(context, lattice, groups.as_ref(), &is_held, is_asked)? };
     if groups.is_none() && guessed.is_empty() && frame.bonds.is_empty() {
         return None;
@@ -62,6 +62,9 @@ pub(super) fn find(context: &Context, lattice: &Lattice, is_asked: bool) -> Opti
         step: lattice.step_back(place(frame, pair[1] as usize) - place(frame, pair[0] as usize)),
     });
     let atoms = frame.elements.as_ref().filter(|_| context.spacing().atomic).map(Atoms::new);
+    if let Some(atoms) = &atoms {
+        adsorbates::release(&mut guessed, atoms, frame.spheres.len());
+    }
     let is_ion: Vec<_> = atoms.iter().flat_map(|atoms| &atoms.kinds).map(|kind| IONS.contains(&kind.symbol)).collect();
     let has_ion =
         |link: &Link| atoms.as_ref().is_some_and(|atoms| link.pair.iter().any(|&at| is_ion[atoms.kind(at as usize)]));

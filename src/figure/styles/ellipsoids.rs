@@ -10,6 +10,7 @@ use crate::{
         Context,
         data::{center, contents},
         model::Kept,
+        sizes::Sizes,
     },
     formats::particles::Frame,
     parallel,
@@ -40,6 +41,16 @@ pub(super) fn apply(context: &Context) -> bool {
     !Ellipsoids::shapes(style).is_empty() && (are_named || Columns::find(frame, style).is_some_and(has_shape))
 }
 
+/// The key that asks for what [`draw`] may refuse.
+pub(super) fn key(context: &Context) -> &'static str {
+    let keys = &context.style.ellipsoids;
+    match Columns::find(context.frame, context.style) {
+        None if keys.diameters.is_some() => "diameters",
+        None if keys.ellipsoids.is_some() => "ellipsoids",
+        _ => "quaternion",
+    }
+}
+
 pub(super) fn draw(look: &Look, kept: &Kept, told: &mut Told, stage: &mut Stage) -> Result<()> {
     let Context { frame, style, .. } = *look.context;
     let lacks = |what: &str, key: &str, given: &Option<String>| {
@@ -56,7 +67,7 @@ pub(super) fn draw(look: &Look, kept: &Kept, told: &mut Told, stage: &mut Stage)
     let particles = parallel::gather(frame.spheres.len(), |at| kept.has(at).then_some(at as u32));
     if !particles.is_empty() {
         let coat = glyphs::coat_of(look, &particles, stage);
-        let solid = |at: usize| (center(&frame.spheres[at]), columns.axes(look, at));
+        let solid = |at: usize| (center(&frame.spheres[at]), columns.axes(frame, look.sizes, at));
         stage.parts.push(glyphs::part(frame, Form::Ellipsoid, &particles, coat, &solid));
     }
     Ok(())
@@ -81,14 +92,13 @@ impl Columns {
 
     /// The particle's three half axes. One without a shape, or with a `radius` of its own, is a sphere.
     #[inline]
-    pub fn axes(&self, look: &Look, particle: usize) -> [Vec3; 3] {
-        let frame = look.context.frame;
-        match self.radii(frame, particle).filter(|_| look.sizes.overrides.of(frame, particle).is_none()) {
+    pub fn axes(&self, frame: &Frame, sizes: &Sizes, particle: usize) -> [Vec3; 3] {
+        match self.radii(frame, particle).filter(|_| sizes.overrides.of(frame, particle).is_none()) {
             Some(radii) => {
                 let rotation = DMat3::from_quat(orientation(row(frame, &self.quaternion, particle)));
-                [0, 1, 2].map(|axis| (rotation.col(axis) * radii[axis]).as_vec3() * look.sizes.scale)
+                [0, 1, 2].map(|axis| (rotation.col(axis) * radii[axis]).as_vec3() * sizes.scale)
             }
-            None => Vec3::AXES.map(|axis| axis * look.radius(particle)),
+            None => Vec3::AXES.map(|axis| axis * sizes.of(frame, particle, frame.spheres[particle][3])),
         }
     }
 

@@ -92,6 +92,15 @@ pub(super) fn body(context: &Context) -> Option<Draw> {
     }
 }
 
+/// The key that an error of the [`body`] is about.
+pub(super) fn body_key(context: &Context) -> &'static str {
+    match context.style.style.unwrap_or_default() {
+        Representation::Spheres => ellipsoids::key(context),
+        Representation::Arrows if context.style.arrows.arrows.is_some() => "arrows",
+        _ => "style",
+    }
+}
+
 /// What is drawn on the particles, whatever their style.
 pub(super) fn glyphs(context: &Context) -> Option<Draw> {
     (context.style.arrows.arrows.is_some() && context.style.style != Some(Representation::Arrows))

@@ -2,8 +2,8 @@
 
 use crate::parallel;
 use bytemuck::Zeroable;
-use glam::{DAffine3, DVec3};
-use std::sync::Arc;
+use glam::{DAffine3, DVec3, Vec3};
+use std::{borrow::Cow, sync::Arc};
 
 /// The particles of one frame. Every column that is present has one entry for each particle.
 #[derive(Debug, Clone, Default)]
@@ -12,6 +12,8 @@ pub struct Frame {
     pub origin: DVec3,
     /// Rows of x, y, z and radius, all finite. The radius is 0 unless `has_radius`.
     pub spheres: Vec<[f32; 4]>,
+    /// How far the mean over several frames has moved each particle, or empty.
+    pub smoothing: Vec<Vec3>,
     /// Whether the file gives radii.
     pub has_radius: bool,
     /// The column that may hold radii, if neither a clear heading nor the user says that it does.
@@ -163,6 +165,7 @@ impl Frame {
             self.bonds = self.bonds.iter().filter_map(moved).collect();
         }
         take(&mut self.spheres, rows);
+        take(&mut self.smoothing, rows);
         take(&mut self.colors, rows);
         take(&mut self.originals, rows);
         self.columns.iter_mut().for_each(|column| take(&mut column.values, rows));
@@ -175,6 +178,17 @@ impl Frame {
             &mut self.subunits,
         ];
         labels.into_iter().flatten().for_each(|labels| take(&mut labels.indices, rows));
+    }
+
+    /// As it was before it was smoothed. A mean shortens distances, so whatever is guessed from them looks at this.
+    pub(crate) fn unsmoothed(&self) -> Cow<'_, Self> {
+        if self.smoothing.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut frame = self.clone();
+        let ways = std::mem::take(&mut frame.smoothing);
+        parallel::update(&mut frame.spheres, |at, sphere| (Vec3::from_slice(sphere) - ways[at]).write_to_slice(sphere));
+        Cow::Owned(frame)
     }
 
     /// Forgets the radii.
