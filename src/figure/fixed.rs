@@ -1,6 +1,7 @@
 //! What must not change from one frame of a movie to the next.
 
 use super::{
+    isosurface::Level,
     palette::DISTINCT,
     scale::{self, MOST_CLASSES},
     scheme::Coloring,
@@ -47,7 +48,7 @@ pub struct Fixed {
     pub(super) surface_unit: Option<f32>,
     pub(super) surface_step: Option<f32>,
     /// The level of the isosurface.
-    pub(super) iso: Option<f64>,
+    pub(super) iso: Option<Level>,
     /// The factor on spheres that lets their arrows show.
     pub(super) room_for_arrows: Option<f32>,
     /// The length of the arrow of a long vector.
@@ -82,15 +83,21 @@ impl Fixed {
         self.white = self.white.into_iter().chain(other.white).reduce(f32::max);
         self.coloring = self.coloring.or(other.coloring);
         self.glossy = self.glossy.or(other.glossy);
-        self.shows_cell = self.shows_cell.or(other.shows_cell);
-        self.uncut = self.uncut.or(other.uncut);
         self.surface_unit = self.surface_unit.or(other.surface_unit);
         self.surface_step = self.surface_step.into_iter().chain(other.surface_step).reduce(f32::max);
-        self.iso = self.iso.or(other.iso);
         self.room_for_arrows = self.room_for_arrows.or(other.room_for_arrows);
-        self.arrow_length = self.arrow_length.or(other.arrow_length);
+        self.take_extent(other);
         self.magnitudes.widen(&other.magnitudes);
         other.layers.iter().for_each(|(name, other)| self.of_layer(name).widen(other));
+    }
+
+    /// Takes from `other` those unsettled choices that decide how far a figure reaches.
+    pub(super) fn take_extent(&mut self, other: &Self) {
+        self.shows_cell = self.shows_cell.or(other.shows_cell);
+        self.uncut = self.uncut.or(other.uncut);
+        self.iso = self.iso.or(other.iso);
+        self.arrow_length = self.arrow_length.or(other.arrow_length);
+        other.layers.iter().for_each(|(name, other)| self.of_layer(name).take_extent(other));
     }
 
     /// That of the layer called `name`.

@@ -56,6 +56,7 @@ use crate::{
 use clearing::Clearing;
 use context::{Context, Known};
 use copies::Copies;
+use cut::Plane;
 use drawing::Drawing;
 use error::AtKey;
 pub use facts::Facts;
@@ -87,6 +88,8 @@ pub struct Occasion<'a> {
     /// With it, the frame is one of a movie: it keeps that colour range, radius and palette, and a selection may come up
     /// empty.
     pub fixed: Option<&'a Fixed>,
+    /// What the frames surveyed so far have settled. The frame takes from it only what decides its extent.
+    pub surveyed: Option<&'a Fixed>,
     /// How cut copies are stored.
     pub cut_form: CutForm,
     /// Who looks at it.
@@ -126,11 +129,14 @@ pub fn draw(
     given: &Particles,
     material: Option<Material>,
     resolve: &mut dyn FnMut(&MaterialRef) -> Result<Material>,
-    Occasion { fixed, cut_form, sight }: Occasion,
+    Occasion { fixed, surveyed, cut_form, sight }: Occasion,
     stage: &mut Stage,
 ) -> Result<Figure, KeyError> {
     let style = &given.style;
     let mut figure = Figure { fixed: fixed.cloned().unwrap_or_default(), ..Figure::default() };
+    if let Some(surveyed) = surveyed {
+        figure.fixed.take_extent(surveyed);
+    }
     let mut notes = Vec::new();
     let mut color_note = None;
     if cut_form == CutForm::Apart {
@@ -152,9 +158,6 @@ pub fn draw(
     let copies = Copies::new(&context)?;
     let mut told = Told { fixed: &mut figure.fixed, notes: &mut notes };
     let levels = isosurface::draw(&context, given, &copies, resolve, &mut told, stage)?;
-    if sight == Sight::Counted {
-        figure.facts = Facts::new(&frame, &levels);
-    }
     let mut cell_belongs = || {
         *figure.fixed.shows_cell.get_or_insert_with(|| cell::belongs_in_picture(&context))
             && !cell::is_stretched_by_strays(&frame)
@@ -163,11 +166,17 @@ pub fn draw(
         cell::draw(&frame, style, stage).at(&["cell"])?;
     }
     figure.annotations.add_frame(&context, given)?;
+    let add_levels = |planes: &[Plane], opening: Option<&Opening>, stage: &mut Stage| {
+        let left = isosurface::clip(levels, planes, opening, &stage.materials).at(&["cut"])?;
+        let facts = if sight == Sight::Counted { Facts::new(&frame, &left) } else { Facts::default() };
+        stage.parts.extend(left);
+        Ok::<_, KeyError>(facts)
+    };
     // A simulation that pours its particles in starts with none.
     if frame.spheres.is_empty() {
         if let Some(grid) = &frame.grid {
             let planes = cut::planes(&style.cut, &isosurface::corners(grid), &Kept::All, &copies, &mut figure.fixed)?;
-            stage.parts.extend(isosurface::clip(levels, &planes).at(&["cut"])?);
+            figure.facts = add_levels(&planes, None, stage)?;
             figure.tell_once(notes);
             figure.notices.extend(known.into_warnings());
         }
@@ -181,11 +190,11 @@ pub fn draw(
     let layers = layers::plan(&context, given, material, resolve, &mut notes)?;
     let all = layers::union(&layers, count);
     let planes = cut::planes(&style.cut, &frame, &all, &copies, &mut figure.fixed)?;
-    stage.parts.extend(isosurface::clip(levels, &planes).at(&["cut"])?);
     let focus =
         given.focus.as_ref().map(|focus| Focus::new(&context, focus, &all, &planes, &copies)).transpose()?.flatten();
     let open = |seen| Opening::new(&context, seen, &layers, given.transform.affine(), focus.as_ref(), &copies);
     let opening = if let Sight::Through(seen) = sight { Some(open(seen)?) } else { None };
+    figure.facts = add_levels(&planes, opening.as_ref(), stage)?;
     // The only copy is opened before it is drawn, as residues are still known then.
     let (opening, among_copies) = if copies.count() == 1 { (opening.as_ref(), None) } else { (None, opening.as_ref()) };
     let clearing = Clearing { planes: &planes, opening: among_copies };

@@ -53,7 +53,13 @@ struct MemoryLimit {
 pub fn check_shapes(count: u64, bytes_each: u64, what: &str) -> Result<()> {
     let bytes = count.saturating_mul(bytes_each);
     if count > MAX_SHAPES {
-        return Err(Error::new(format!("{count} {what} ({}) are more than the limit of {MAX_SHAPES}", amount(bytes)))
+        // A number that has saturated is not the true one.
+        let shapes = match (count, bytes) {
+            (u64::MAX, _) => format!("the {what}"),
+            (_, u64::MAX) => format!("{count} {what}"),
+            _ => format!("{count} {what} ({})", amount(bytes)),
+        };
+        return Err(Error::new(format!("{shapes} are more than the limit of {MAX_SHAPES}"))
             .with_kind(ErrorKind::Limit)
             .help("check that the count is right, or split the data"));
     }

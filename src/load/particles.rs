@@ -56,7 +56,7 @@ pub(super) struct ParticleFile {
 pub(super) enum Purpose {
     /// The frame by itself.
     Still,
-    /// The frame by itself, and the movie's look is widened to suit it.
+    /// The frame by itself, but with the extent that it has in the movie, whose look is widened to suit it.
     Survey,
     /// The frame in the look that the survey settled.
     Movie,
@@ -199,7 +199,8 @@ impl ParticleFile {
     }
 
     fn occasion<'a>(&self, sight: Sight<'a>, fixed: Option<&'a Fixed>) -> Occasion<'a> {
-        Occasion { fixed, cut_form: if self.is_as_before { CutForm::Apart } else { CutForm::Shared }, sight }
+        let cut_form = if self.is_as_before { CutForm::Apart } else { CutForm::Shared };
+        Occasion { fixed, surveyed: None, cut_form, sight }
     }
 
     /// Draws strictly until some frame has matched every selection and override, and leniently where that fails.
@@ -211,9 +212,11 @@ impl ParticleFile {
         table: &mut MaterialTable,
         stage: &mut Stage,
     ) -> Result<Figure, KeyError> {
-        let lenient = Fixed::default();
+        let unsettled = Fixed::default();
+        let strict = Occasion { surveyed: Some(&self.fixed), ..self.occasion(sight, None) };
+        let lenient = Occasion { fixed: Some(&unsettled), ..strict };
         if self.check.has_passed() || frame.spheres.is_empty() && frame.grid.is_none() {
-            return draw_figure(frame, given, self.occasion(sight, Some(&lenient)), table, stage);
+            return draw_figure(frame, given, lenient, table, stage);
         }
         let style = &given.style;
         let selects = style.select.is_some() || style.hide.is_some() || style.hide_water == Some(true);
@@ -221,7 +224,7 @@ impl ParticleFile {
         let spare = (selects || picks || frame.grid.is_some() || !style.cut.is_empty()).then(|| frame.clone());
         let parts_before = stage.parts.len();
         let materials_before = stage.materials.len();
-        match (draw_figure(frame, given, self.occasion(sight, None), table, stage), spare) {
+        match (draw_figure(frame, given, strict, table, stage), spare) {
             (Ok(mut figure), _) => {
                 self.check.add_success(figure.notices.extract_if(.., |notice| !notice.is_note()).collect());
                 Ok(figure)
@@ -229,7 +232,7 @@ impl ParticleFile {
             (Err(failure), Some(frame)) => {
                 stage.parts.truncate(parts_before);
                 stage.materials.truncate(materials_before);
-                let figure = draw_figure(frame, given, self.occasion(sight, Some(&lenient)), table, stage)?;
+                let figure = draw_figure(frame, given, lenient, table, stage)?;
                 self.check.add_failure(failure);
                 Ok(figure)
             }

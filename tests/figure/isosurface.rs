@@ -3,11 +3,16 @@
 use crate::{
     Drawn, atoms, cube, draw, gas, refusal,
     triangles::{area, assert_near, closed_volume, meshes},
-    try_draw,
+    try_draw, try_draw_for,
 };
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
 use spherule::{
     glam::{DMat3, DVec3},
-    internals::formats::particles::{Frame, Grid},
+    internals::{
+        figure::{Occasion, SeenFocus, Sight},
+        formats::particles::{Frame, Grid},
+    },
     stage::Material,
 };
 use std::{f64::consts::PI, sync::Arc};
@@ -118,6 +123,7 @@ fn a_mask_is_drawn_halfway_and_a_flat_density_leaves_its_cell_open() {
     let flat = draw(&bare(square(24, 0.1, |at| 1000.0 - at.length_squared())), "");
     assert_near(volume(&flat), 0.2 * 2.4_f64.powi(3), 0.1);
     assert!(draw(&bare(square(4, 1.0, |_| 3.0)), "").said().contains("all of the grid is 3"));
+    assert!(draw(&bare(square(4, 1.0, |at| 1e5 + 0.008 * f64::from(at.x > 0.0))), "").said().contains("too close"));
 }
 
 #[test]
@@ -170,6 +176,7 @@ fn a_level_needs_a_grid_that_crosses_it() {
     let frame = bare(square(8, 1.0, |at| at.x.signum() * 2.0));
     let said = refusal(&frame, "iso = 3");
     assert!(said.starts_with("iso: ") && said.contains("from -2.0 to 2.0"), "{said}");
+    assert!(refusal(&bare(square(4, 1.0, |at| 9.0 + at.x)), "iso = 1e-45").contains("the level 1e-45"));
     assert!(refusal(&gas(5, 1.0, 1), "iso = 3").contains("no grid"));
 }
 
@@ -180,4 +187,78 @@ fn a_metal_has_no_sticks_beside_its_density() {
     let lithium = Frame { grid: Some(Arc::new(density)), ..crate::crystals::crystal(2.8, "Li", &[[0.0; 3]]) };
     let sticks = |keys: &str| draw(&lithium, &format!("iso = 0.5\ncell = false\n{keys}")).sticks().len();
     assert_eq!([sticks(""), sticks("style = 'ball-and-stick'").min(12)], [0, 12]);
+}
+
+/// The level that the note gives for a `profile` along the radius, with noise up to `noise`, and the volume within it.
+fn default_level(noise: f32, profile: impl Fn(f64) -> f64) -> (f64, f64) {
+    let mut grid = square(40, 0.05, |at| profile(at.length()));
+    let mut random = Pcg64::seed_from_u64(1);
+    grid.values.iter_mut().for_each(|value| *value += noise * random.random_range(-1.0..1.0_f32));
+    let drawn = draw(&bare(grid), "");
+    let said = drawn.said();
+    (said.split_once("is at ").unwrap().1.split(' ').next().unwrap().parse().expect(&said), volume(&drawn))
+}
+
+fn ball(radius: f64) -> f64 {
+    4.0 / 3.0 * PI * radius.powi(3)
+}
+
+#[test]
+fn phases_and_distances_are_drawn_at_their_interface() {
+    let assert_interface = |(level, volume): (f64, f64), expected: f64, radius: f64| {
+        assert_eq!(level, expected);
+        assert_near(volume, ball(radius), 0.04);
+    };
+    for (radius, steepness) in [(0.5, 20.0), (0.5, 10.0), (0.5, 4.0), (0.2, 10.0), (0.9, 10.0)] {
+        assert_interface(default_level(0.0, |r| ((radius - r) * steepness).tanh()), 0.0, radius);
+        assert_interface(default_level(0.0, |r| r - radius), 0.0, radius);
+    }
+    let step = |r: f64| 0.5 + 0.5 * ((0.7 - r) * 15.0).tanh();
+    assert_interface(default_level(0.0, step), 0.5, 0.7);
+    // The mirror image of the level would run through the noise of the lower phase, or around the bone.
+    assert_interface(default_level(0.1, |r| 4.0 * step(r) - 1.0), 1.0, 0.7);
+    assert_interface(default_level(50.0, |r| 1040.0 * step(r) - 1000.0 + 900.0 * f64::from(r < 0.25)), -500.0, 0.7);
+}
+
+#[test]
+fn a_peak_or_a_dip_is_measured_from_its_background() {
+    for (background, height, noise) in [(300.0, -50.0, 0.0), (300.0, 50.0, 0.0), (300.0, -50.0, 1.0), (-7.0, 2.0, 0.0)]
+    {
+        let (level, volume) = default_level(noise, |r| background + height * (-8.0 * r * r).exp());
+        let share = (level - background) / height;
+        assert!((0.1..0.35).contains(&share), "{level}");
+        assert_near(volume, ball((share.ln() / -8.0).sqrt()), 0.05);
+    }
+}
+
+#[test]
+fn the_note_has_the_sign_of_the_only_level_that_is_drawn() {
+    let (level, volume) = default_level(0.0, |r| 0.03 * (-8.0 * (r - 0.9).powi(2)).exp() - (-8.0 * r * r).exp());
+    assert!((-0.5..-0.1).contains(&level) && volume > 0.0, "{level}");
+}
+
+#[test]
+fn the_area_is_what_a_cut_leaves() {
+    let grid = square(20, 0.2, |at| (-at.length_squared()).exp());
+    for frame in [bare(grid.clone()), Frame { grid: Some(Arc::new(grid)), ..atoms("O", &[[0.0; 3]]) }] {
+        let keys = "iso = 0.367879\ncut = [{ normal = [1, 0, 0], point = [0.5, 0, 0] }]";
+        let drawn = try_draw_for(frame, keys, None, Occasion { sight: Sight::Counted, ..Occasion::default() });
+        assert_near(drawn.unwrap().figure.facts.area.unwrap(), 3.0 * PI, 0.004);
+    }
+}
+
+#[test]
+fn an_opaque_surface_is_opened_before_a_focus() {
+    let grid = square(20, 0.5, |at| (-at.length_squared() / 9.0).exp());
+    let frame = Frame { grid: Some(Arc::new(grid)), ..atoms("O", &[[0.0; 3]]) };
+    let crossings = |opacity: f64| {
+        let keys = format!("iso = 0.367879\nfocus = 'all'\niso_opacity = {opacity}");
+        let seen = SeenFocus::new(&[draw(&frame, &keys).figure.focus.unwrap()], DVec3::X * 50.0).unwrap();
+        let occasion = Occasion { sight: Sight::Through(&seen), ..Occasion::default() };
+        let drawn = try_draw_for(frame.clone(), &keys, None, occasion).unwrap();
+        let [(part, mesh)] = meshes(&drawn)[..] else { panic!("not one mesh") };
+        let places = || mesh.triangles.iter().map(|it| part.origin + mesh.positions[it[0] as usize].as_dvec3());
+        [3.0, -3.0].map(|x| places().any(|place| place.distance(DVec3::X * x) < 1.0))
+    };
+    assert_eq!([crossings(1.0), crossings(0.7)], [[false, true], [true, true]]);
 }

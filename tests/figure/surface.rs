@@ -171,5 +171,6 @@ fn keys_that_cannot_work_are_refused() {
     let refused = |keys: &str| refusal(&points([Vec3::splat(7.0)]), &format!("style = 'surface'\nradius = 1\n{keys}"));
     assert!(refused("probe = 1e9").contains("can be up to 20"));
     assert!(refused("surface_spacing = 1e-6").contains("larger `surface_spacing`"));
+    assert!(refused("surface_spacing = 1e-9").contains("the triangles of a surface are more than the limit"));
     assert!(refused("surface_spacing = 1e20").contains("misses every particle"));
 }

@@ -6,8 +6,10 @@ use crate::{
     octahedron, open,
 };
 use spherule::{
+    data::{Array, Frames, Grid, Points},
     glam::DVec3,
     load::Loader,
+    scene::{Particles, Scene},
     stage::{FieldOfView, Projection},
 };
 
@@ -174,4 +176,24 @@ fn a_picture_keeps_any_extension_that_is_no_format() {
     let names = ["dump.melt", "dump.1000.gz", "run/a.XYZ.gz", "a.b.glb", "a.toml", "cornell"];
     let expected = ["dump.melt", "dump.1000", "a", "a.b", "a", "cornell"];
     assert_eq!(names.map(|name| spherule::load::name_of(name.as_ref())), expected);
+}
+
+#[test]
+fn a_movie_of_a_grid_is_framed_on_the_level_that_it_draws() {
+    // Each frame by itself would choose a level that gives the same surface.
+    let fading = |frame: usize| {
+        let place = |at: usize| DVec3::from([1, 25, 625].map(|stride| (at / stride % 25) as f64 - 12.0));
+        let value = |at: usize| (-place(at).length_squared() / 12.0 - 1.5 * frame as f64).exp();
+        let values = Array::new(Vec::from_iter((0..15_625).map(value))).reshaped(&[25; 3])?;
+        Ok(Points::from(Grid::new(values)))
+    };
+    let scene = Scene { particles: vec![Particles::from(Frames::new(5, fading))], ..Scene::default() };
+    let mut loader = Loader::new(scene.clone()).unwrap();
+    let first = loader.frame(0).unwrap();
+    let notices = loader.take_notices();
+    let levels = Vec::from_iter(notices.iter().filter_map(|notice| notice.text().split_once("is at ")));
+    let [(_, level)] = levels[..] else { panic!("{notices:?}") };
+    let key = format!("particles.iso={}", level.split(' ').next().unwrap());
+    let given = Loader::new(scene.with_overrides(&[&key]).unwrap()).unwrap().frame(0).unwrap();
+    assert_eq!(first.camera, given.camera);
 }

@@ -8,11 +8,12 @@ mod spline;
 
 pub(super) use cell::{corners, settle_cell};
 pub(super) use clip::clip;
+pub(super) use level::Level;
 
 use super::{
     Context,
     copies::{self, Copies},
-    error::{AtKey, brief, list},
+    error::{AtKey, list},
     palette,
     styles::Told,
 };
@@ -112,29 +113,35 @@ fn field(grid: &Grid, keys: &Isosurface, told: &mut Told) -> Result<usize> {
     })
 }
 
-/// The level with each sign that the values reach.
+/// The level, and its mirror image, as far as the values reach them.
 fn levels(context: &Context, grid: &Grid, field: usize, keys: &Isosurface, told: &mut Told) -> Result<Vec<f32>> {
-    let [least, most] = grid.range_of(field);
-    let level = keys.iso.or(told.fixed.iso).or_else(|| level::choose(grid.field(field), [least, most]));
-    let Some(level) = level else {
-        context.warn(format!("all of the grid is {least}, so it has no surface"));
+    let range @ [least, most] = grid.range_of(field);
+    let settled = keys.iso.map(|value| Level { value, is_mirrored: true }).or(told.fixed.iso);
+    let Some(level @ Level { value, is_mirrored }) = settled.or_else(|| level::choose(grid, field, range)) else {
+        context.warn(format!("all of the grid is {least:?}, so it has no surface"));
         return Ok(Vec::new());
     };
     // Adding zero takes the sign off a zero.
-    let mut levels = vec![level as f32 + 0.0, 0.0 - level as f32];
+    let mut levels = vec![value as f32 + 0.0];
+    levels.extend(is_mirrored.then_some(0.0 - value as f32));
     levels.dedup();
     levels.retain(|&level| least < level && level < most || level == 0.0 && (least == 0.0) != (most == 0.0));
     let span = format!("the values run from {least:?} to {most:?}");
-    if keys.iso.is_none() {
+    if settled.is_none() {
+        let shown = match levels[..] {
+            [] => {
+                context.warn(format!("{span}, too close for a surface in single precision; subtract their offset"));
+                return Ok(levels);
+            }
+            [only] => format!("{only:?}"),
+            [one, ..] => format!("±{:?}", one.abs()),
+        };
         told.fixed.iso = Some(level);
-        let signs = if levels.len() > 1 { "±" } else { "" };
-        let shown = if levels.len() > 1 { level.abs() } else { level };
-        told.notes.push(Notice::guess(format!("{span}, and the isosurface is at {signs}{shown:?}"), "--iso"));
-    } else if levels.is_empty() && context.strict {
-        let hint = level::choose(grid.field(field), [least, most]).map(|level| format!("; try {}", brief(level)));
-        return Err(
-            Error::new(format!("the grid does not cross the level {level}")).help(span + &hint.unwrap_or_default())
-        );
+        told.notes.push(Notice::guess(format!("{span}, and the isosurface is at {shown}"), "--iso"));
+    } else if levels.is_empty() && keys.iso.is_some() && context.strict {
+        let hint = level::choose(grid, field, range).map(|level| format!("; try {:?}", level.value));
+        let error = Error::new(format!("the grid does not cross the level {value:?}"));
+        return Err(error.help(span + &hint.unwrap_or_default()));
     }
     Ok(levels)
 }
