@@ -213,7 +213,7 @@ impl ParticleFile {
         stage: &mut Stage,
     ) -> Result<Figure, KeyError> {
         let unsettled = Fixed::default();
-        let strict = Occasion { surveyed: Some(&self.fixed), ..self.occasion(sight, None) };
+        let strict = Occasion { surveyed: (!self.is_as_before).then_some(&self.fixed), ..self.occasion(sight, None) };
         let lenient = Occasion { fixed: Some(&unsettled), ..strict };
         if self.check.has_passed() || frame.spheres.is_empty() && frame.grid.is_none() {
             return draw_figure(frame, given, lenient, table, stage);
