@@ -242,4 +242,7 @@ fn first_release_checkpoints_of_split_molecules_and_of_shapes_are_known_again() 
         folder.refuses(&command, "samples, and 1 are asked for");
         folder.refuses(&format!("{command} --whole"), "this checkpoint belongs to");
     }
+    let own = "render scene.toml --size 4x4 --samples 1 -o a.pfm --checkpoint own";
+    folder.run(&format!("{own} --no-whole --set particles.ellipsoids=false"));
+    folder.refuses(own, "this checkpoint belongs to");
 }

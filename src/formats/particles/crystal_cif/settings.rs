@@ -12,7 +12,7 @@ pub(super) struct Setting {
     pub hall: &'static str,
 }
 
-/// Those of International Tables B, table A1.4.2.7, and some centred cells. Each group's standard one is its first.
+/// The tabulated ones and some centred cells, checked against gemmi. Each group's standard one is its first.
 static SETTINGS: LazyLock<Vec<Setting>> = LazyLock::new(|| {
     let setting = |line: &'static str| {
         let (number, line) = line.split_once('|')?;
