@@ -84,8 +84,8 @@ impl Focus {
         let cut = |group| Clearing { planes, opening: None }.split(&frame.spheres, frame.origin, group);
         let mut groups = copies.groups(&Kept::Only(members), count).into_iter().flat_map(cut);
         let Some((Kept::Only(members), copies)) = groups.find(|(members, _)| !members.is_empty()) else {
-            let error =
-                Error::new("none of these particles is drawn").help("select or show them too, and cut elsewhere");
+            let error = Error::new("none of these particles is drawn")
+                .help("no selection or cut may leave them out, and water may need a style of its own");
             return if context.strict { Err(error).at(&["focus"]) } else { Ok(None) };
         };
         let sizes = full_sizes(context)?;

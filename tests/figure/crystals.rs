@@ -110,6 +110,7 @@ fn matter_beside_a_vacuum_is_one_piece() {
     assert_eq!(slab([15.0, 17.0, 19.0], ""), [1500, 1700, 1900]);
     assert_eq!(slab([15.0, 17.75, 0.5], ""), [1500, 1775, 2050]);
     assert_eq!(slab([0.0, 2.0, 13.0], ""), [0, 200, 1300]);
+    assert_eq!(slab([0.0, 2.0, 15.0], ""), [0, 200, 1500]);
     assert_eq!(slab([0.0, 2.0, 4.0], "repeat = [1, 1, 2]"), [0, 200, 400, 2000, 2200, 2400]);
     assert_eq!(slab([0.0, 2.0, 4.0], "whole = false"), [0, 200, 400, 2000]);
     let boxed = crystal(10.0, "N N", &[[0.055, 0.0, 0.0], [0.945, 0.0, 0.0]]);
@@ -120,6 +121,7 @@ fn matter_beside_a_vacuum_is_one_piece() {
 #[test]
 fn the_gaps_of_a_layered_crystal_are_no_vacuum() {
     assert_eq!(levels(6.7, "C C", &[0.0, 3.35], ""), [0, 335, 670]);
+    assert_eq!(levels(20.0, "C C", &[0.0, 10.0], ""), [0, 1000, 2000]);
 }
 
 #[test]

@@ -232,6 +232,16 @@ fn a_peak_or_a_dip_is_measured_from_its_background() {
 }
 
 #[test]
+fn an_orbital_keeps_both_signs_on_a_slight_offset() {
+    let area = |offset: f64| {
+        let grid = square(30, 0.2, |at| at.z * (-at.length_squared()).exp() + offset);
+        let drawn = try_draw_for(bare(grid), "", None, Occasion { sight: Sight::Counted, ..Occasion::default() });
+        drawn.unwrap().figure.facts.area.unwrap()
+    };
+    assert_near(area(1e-3), area(0.0), 0.05);
+}
+
+#[test]
 fn the_note_has_the_sign_of_the_only_level_that_is_drawn() {
     let (level, volume) = default_level(0.0, |r| 0.03 * (-8.0 * (r - 0.9).powi(2)).exp() - (-8.0 * r * r).exp());
     assert!((-0.5..-0.1).contains(&level) && volume > 0.0, "{level}");

@@ -27,13 +27,14 @@ fn steps(folder: &TempDir, pattern: &str) -> (Vec<i64>, String) {
 
 #[test]
 fn numbers_give_the_order() {
-    let orders: [(&str, &[&str]); 13] = [
+    let orders: [(&str, &[&str]); 14] = [
         ("dump.*", &["dump.0", "dump.500", "dump.1000.gz", "dump.010000"]),
         ("*/P.xyz", &["e_-0.02/P.xyz", "e_-0.01/P.xyz", "e_0.00/P.xyz", "e_0.01/P.xyz"]),
         ("e_*", &["e_-2", "e_-1"]),
         ("z*", &["z-2", "z-1", "z0", "z+1", "z2"]),
         ("frame*", &["frame-1", "frame-2", "frame-10"]),
         ("frame-*", &["frame-1", "frame-2", "frame-10"]),
+        ("Cu*", &["Cu(111)-1", "Cu(111)-2", "Cu(111)-10"]),
         ("a*", &["a2026-12-31", "a2027-1-9", "a2027-1-10"]),
         ("d.*", &["d.0", "d.500000", "d.1e+06", "d.1.5e+06"]),
         ("t*", &["t5e-05", "t0.0001", "t0.0002"]),

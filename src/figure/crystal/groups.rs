@@ -5,7 +5,7 @@ use crate::figure::{
     bonds::{self, Rule},
     elements::Atoms,
     model::Kept,
-    steady::{Forest, Link},
+    steady::{Forest, Link, release_adsorbates},
 };
 use glam::IVec3;
 
@@ -23,7 +23,13 @@ pub(super) fn find(context: &Context, with_ligands: bool) -> Vec<Group> {
     let rule = Rule::choose(frame, cutoff, context.spacing(), false);
     // Atoms that are too crowded for bonds form no molecules.
     let bonds = bonds::find(context, &Kept::All, &rule, [true; 3]).unwrap_or_default();
-    let links = || bonds.iter().flat_map(|bonds| bonds.pairs.iter().map(|&pair| Link { pair, step: bonds.step }));
+    let links = bonds.iter().flat_map(|bonds| bonds.pairs.iter().map(|&pair| Link { pair, step: bonds.step }));
+    let mut links: Vec<_> = links.collect();
+    frame
+        .elements
+        .iter()
+        .for_each(|elements| release_adsorbates(&mut links, &Atoms::new(elements), frame.spheres.len()));
+    let links = || links.iter().copied();
     let mut all = Forest::new(frame.spheres.len());
     links().for_each(|link| all.bond(link));
 

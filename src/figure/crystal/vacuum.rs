@@ -4,6 +4,8 @@ use glam::DVec3;
 
 /// An empty layer of this many ångström is a vacuum. Those of graphite, clays and other layered crystals are under 5.
 pub(super) const LEAST_WIDTH: f64 = 6.0;
+/// Nothing reaches across a face at which there is a gap of this share of that.
+const UNBONDED: f64 = 0.6;
 /// Gaps are looked for between this many slices of the cell.
 const SLICES: usize = 1024;
 /// Matter on a face is drawn at the far one if its middle is over this share of the cell inside that.
@@ -30,12 +32,21 @@ impl Extent {
         let across_face = filled.windows(2).map(|pair| Self { low: pair[1].low, high: pair[0].high + 1.0 });
         // Of several gaps, the one nearest to a face moves the least.
         let overhang = |extent: &Self| (extent.high - 1.0).min(1.0 - extent.low);
-        let extents = [as_wrapped].into_iter().chain(across_face);
-        let extent = extents
-            .filter(|extent| 1.0 - (extent.high - extent.low) >= least_gap)
-            .min_by(|a, b| overhang(a).total_cmp(&overhang(b)))?;
+        let mut extents: Vec<_> =
+            [as_wrapped].into_iter().chain(across_face).filter(|it| it.gap() >= least_gap).collect();
+        extents.sort_by(|a, b| overhang(a).total_cmp(&overhang(b)));
+        let nearest = *extents.first()?;
+        // Equal gaps are the galleries of a layered crystal.
+        if extents.len() > 1 && extents.iter().all(|other| (other.gap() - nearest.gap()).abs() <= 2.0 * margin) {
+            return None;
+        }
+        let extent = if as_wrapped.gap() >= UNBONDED * least_gap { as_wrapped } else { nearest };
         let goes_down = extent.high >= 1.0 - margin && extent.middle() > 1.0 - WELL_INSIDE;
         Some(if goes_down { Self { low: extent.low - 1.0, high: extent.high - 1.0 } } else { extent })
+    }
+
+    fn gap(self) -> f64 {
+        1.0 - (self.high - self.low)
     }
 
     fn middle(self) -> f64 {

@@ -15,6 +15,8 @@ const TWO_PHASES: f64 = 0.82;
 const FLAT: f64 = 0.1;
 /// Its noise reaches this many times that span.
 const NOISE: f64 = 3.0;
+/// Under this share of the peak, the background of a field with both signs is only an offset or a tail.
+const NEAR_ZERO: f64 = 0.25;
 /// A level between two phases may be rounded by this share of their difference.
 const OFF_MIDDLE: f64 = 0.12;
 /// A field has both signs if it reaches this share as far to one side of zero as to the other.
@@ -91,6 +93,10 @@ fn from_background(values: &[f64], [least, most]: [f64; 2]) -> Option<f64> {
     if upper - lower >= FLAT * (farthest - background).abs() || background.abs() <= noise {
         return None;
     }
+    let top = most.max(-least);
+    if background.abs() < NEAR_ZERO * top && has_both_signs([least, most]) {
+        return None;
+    }
     // A drop of the opposite phase may be too small to have a plateau.
     if halfway(background, farthest) == 0.0 {
         return Some(0.0);
@@ -100,10 +106,14 @@ fn from_background(values: &[f64], [least, most]: [f64; 2]) -> Option<f64> {
     Some(sign * enclosing(heights, [background * sign + noise, farthest * sign], false))
 }
 
+fn has_both_signs([least, most]: [f64; 2]) -> bool {
+    most.min(-least) > LEAST_OTHER_SIGN * most.max(-least)
+}
+
 /// For an orbital or a density.
 fn from_zero(values: &[f64], [least, most]: [f64; 2]) -> f64 {
     let top = most.max(-least);
-    if most.min(-least) > LEAST_OTHER_SIGN * top {
+    if has_both_signs([least, most]) {
         return enclosing(values.iter().map(|value| value.abs()).collect(), [0.0, top], true);
     }
     let sign = if -least > most { -1.0 } else { 1.0 };

@@ -7,7 +7,7 @@ use crate::figure::elements::Atoms;
 const METALLIC: i64 = 2;
 
 /// Takes from the `bonds` among `count` atoms those between a nonmetal and an endless network of metal.
-pub(super) fn release(bonds: &mut Vec<Link>, atoms: &Atoms, count: usize) {
+pub(in crate::figure) fn release(bonds: &mut Vec<Link>, atoms: &Atoms, count: usize) {
     let is_metal = |atom: &u32| atoms.of(*atom as usize).is_metal;
     let is_metallic = |bond: &Link| bond.pair.iter().all(is_metal);
     if !bonds.iter().any(is_metallic) {

@@ -17,6 +17,7 @@ mod shapes;
 mod smooth;
 mod whole;
 
+pub(super) use adsorbates::release as release_adsorbates;
 pub(super) use forest::{Forest, Link};
 pub(super) use lattice::Lattice;
 

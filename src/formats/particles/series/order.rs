@@ -44,9 +44,9 @@ fn key<'a>(name: &[Numeral<'a>], readings: &[Reading]) -> Vec<(&'a str, Vec<f64>
 
 impl Reading {
     fn of(field: &[&Numeral]) -> Self {
-        // As in `frame-1` and `frame-2`.
-        let has_hyphens =
-            field.iter().all(|numeral| numeral.has_minus && numeral.before.ends_with(char::is_alphabetic));
+        // As in `frame-1` and `Cu(111)-2`, but not `e_-1`.
+        let is_parted = |before: &str| before.is_empty() || before.ends_with(['_', '=', '.', ' ', '/', '\\']);
+        let has_hyphens = field.iter().all(|numeral| numeral.has_minus && !is_parted(numeral.before));
         let tails: Vec<_> = field.iter().filter_map(|numeral| numeral.tail()).collect();
         let are_no_counts =
             field.iter().any(|numeral| numeral.has_minus && !has_hyphens || !numeral.exponent.is_empty());
