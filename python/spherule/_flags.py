@@ -32,7 +32,7 @@ class Flags(TypedDict, total=False):
     integrator: Literal["path", "normals", "ao"] | None
     clamp: float | None
     exposure: float | None
-    tone_map: Literal["none", "filmic"] | None
+    tone_map: Literal["none", "filmic", "agx", "neutral"] | None
     transfer: Literal["srgb", "gamma2", "linear"] | None
     bit_depth: Literal[8, 16] | None
     quality: int | None
@@ -95,6 +95,9 @@ class Flags(TypedDict, total=False):
     fit: str | None
     smooth: int | None
     arrows: str | ArrayLike | None
+
+    variant: str | None
+    animation: str | int | None
 
     frames: str | range | None
     fps: float | None

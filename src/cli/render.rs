@@ -51,9 +51,9 @@ pub struct LongJobArgs {
     /// Finished frames are skipped
     #[arg(long, value_name = "A..B[:STEP]", conflicts_with = "frame", allow_hyphen_values = true)]
     frames: Option<Frames>,
-    /// Frames in a second of MP4
-    #[arg(long, value_name = "N", default_value = "30", value_parser = values::positive)]
-    pub fps: f64,
+    /// Frames in a second of MP4, and of a model's animation [default: the scene's, or 30]
+    #[arg(long, value_name = "N", value_parser = values::positive)]
+    fps: Option<f64>,
     /// Save to this file now and then, and go on from it if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
@@ -98,7 +98,7 @@ impl Args {
 
     /// The scene with every flag applied.
     pub fn open(&self) -> Result<Scene> {
-        self.suited_to_output(self.scene.open(self.samples_under_time_limit())?)
+        self.suited_to_output(self.scene.open(self.defaults())?)
     }
 
     /// `scene` without the defaults that only an integer format takes, if the output is none.
@@ -119,9 +119,10 @@ impl Args {
         }
     }
 
-    /// The override by which a time limit takes the place of the scene's own sample count.
-    pub fn samples_under_time_limit(&self) -> Option<String> {
-        self.long.time.map(|_| format!("render.samples={MAX_SAMPLES}"))
+    /// The overrides of the flags for long jobs. A time limit takes the place of the scene's own sample count.
+    pub fn defaults(&self) -> Vec<String> {
+        let samples = self.long.time.map(|_| format!("render.samples={MAX_SAMPLES}"));
+        samples.into_iter().chain(self.long.fps.map(|fps| format!("animation.fps={fps:?}"))).collect()
     }
 
     pub fn options(&self) -> Options {
@@ -150,7 +151,7 @@ pub fn run(args: &Given<Args>) -> Result<ExitCode> {
     let job = Job::new(&options, &progress, began)?;
     let loader = Loader::new(args.open()?)?;
     let report = match args.frames() {
-        Some(frames) => job.movie(loader, frames, args.long.fps),
+        Some(frames) => job.movie(loader, frames),
         None => job.still(loader),
     }?;
     drop(progress);

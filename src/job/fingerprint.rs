@@ -119,13 +119,13 @@ macro_rules! digestible {
 
 digestible! {
     Stage {
-        Stage { materials, spheres, quads, parts, volumes, lights, background, backdrop, shared: _, _non_exhaustive: () } =>
+        Stage { materials, material_names: _, spheres, quads, parts, volumes, lights, background, backdrop, shared: _, _non_exhaustive: () } =>
             [materials, spheres, quads, parts, volumes, lights, background, backdrop],
     }
     Sphere { Sphere { center, radius, motion, material, _non_exhaustive: () } => [center, radius, motion, material] }
     Quad { Quad { corner, u, v, material } => [corner, u, v, material] }
     Part {
-        Part { shapes, origin, materials, colors, placements, opacity, _non_exhaustive: () } => [
+        Part { shapes, origin, materials, colors, placements, opacity, names: _, _non_exhaustive: () } => [
             shapes, origin, bulk(materials.as_slice()), bulk(colors), placements,
             Later("opacity", Some(*opacity).filter(|it| *it < 1.0))
         ],

@@ -21,12 +21,13 @@ struct MovieState<'a> {
 }
 
 impl Job<'_> {
-    /// Renders those of `frames` that are not finished, then encodes them at `fps` if the output is an MP4 file.
+    /// Renders those of `frames` that are not finished, then encodes them if the output is an MP4 file.
     ///
     /// A shard takes every Nth frame and encodes nothing.
-    pub fn movie(mut self, mut loader: Loader, frames: Frames, fps: f64) -> Result<Report> {
+    pub fn movie(mut self, mut loader: Loader, frames: Frames) -> Result<Report> {
         let options = self.options;
-        let mut movie = Preflight::new(&mut loader, options, frames, fps)?;
+        let fps = loader.scene().animation.frames_per_second();
+        let mut movie = Preflight::new(&mut loader, options, frames)?;
         let count = loader.frame_count()?;
         self.tell_of_length(&movie, count, loader.longest_trajectory()?);
         movie.pattern.make_folder()?;

@@ -44,8 +44,9 @@ impl Plan {
     }
 
     /// Reads the frames that settle a movie's framing.
-    pub fn movie(loader: &mut Loader, options: &Options, frames: Frames, fps: f64) -> Result<Self> {
-        let movie = Preflight::new(loader, options, frames, fps)?;
+    pub fn movie(loader: &mut Loader, options: &Options, frames: Frames) -> Result<Self> {
+        let fps = loader.scene().animation.frames_per_second();
+        let movie = Preflight::new(loader, options, frames)?;
         let first = movie.pattern.path(movie.frames[0]);
         // A folder that is yet to be made can be, if a picture can be written in its place.
         let probe = match first.parent().filter(|folder| !Path::new(".").join(folder).exists()) {

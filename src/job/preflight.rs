@@ -28,7 +28,7 @@ pub(super) struct Preflight {
 }
 
 impl Preflight {
-    pub(super) fn new(loader: &mut Loader, options: &Options, frames: Frames, fps: f64) -> Result<Self> {
+    pub(super) fn new(loader: &mut Loader, options: &Options, frames: Frames) -> Result<Self> {
         let scene = loader.scene();
         let pattern = Pattern::new(&options.output)?;
         let look = Look::new(&scene.image, &[]);
@@ -37,6 +37,7 @@ impl Preflight {
         let is_for_video = Video::is_named_by(&options.output);
         let video = is_for_video.then(|| Video::new(&options.output, &look)).transpose()?;
         let video = video.filter(|_| options.shard.is_none());
+        let fps = loader.scene().animation.frames_per_second();
         video.iter().try_for_each(|video| video.try_encoder(size, fps))?;
         let run = Run::new(loader, options, &pattern)?;
         let trajectories = scene.particles.iter().filter_map(|given| Watched::new(&given.file)).collect();

@@ -1,7 +1,7 @@
 //! The frames of a scene, ready to compile and render.
 
 use super::{
-    check_file,
+    check_file, floor,
     framing::{Layout, Margin, Survey},
     lighting,
     materials::{MaterialTable, Pictures},
@@ -11,12 +11,12 @@ use super::{
     shapes,
 };
 use crate::{
-    Error, ErrorKind, Notice, Result,
+    Notice, Result,
     figure::{self, Facts, Legend, Sight},
     formats::particles::series,
     overlay::Annotations,
     render::{Integrator, Settings},
-    scene::{self, BUILT_IN_FOLDER, Color, KeyError, Material, Particles, Scene},
+    scene::{self, BUILT_IN_FOLDER, KeyError, Particles, Scene},
     stage::{self, Camera, Part, Stage},
 };
 use glam::DVec3;
@@ -24,9 +24,6 @@ use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
 };
-
-/// The length of a turntable movie of a scene that has no other.
-const TURNTABLE_FRAMES: usize = 120;
 
 /// Reads a scene's files and places its camera, for a still or for each frame of a movie.
 pub struct Loader {
@@ -261,28 +258,6 @@ impl Loader {
         self.has_fixed_margin = true;
     }
 
-    /// The camera of a frame of the movie. After the first frame or camera, it reads nothing.
-    pub fn camera(&mut self, frame: usize) -> Result<Camera> {
-        self.check_frame(frame)?;
-        let layout = self.movie_layout()?;
-        self.unchanging = None;
-        self.camera_in(&layout, frame)
-    }
-
-    pub(super) fn camera_in(&self, layout: &Layout, frame: usize) -> Result<Camera> {
-        layout.camera.at(&self.scene.keyframes, frame).map_err(|error| self.scene.source.blame(error))
-    }
-
-    /// The length of the movie. The first call passes over each trajectory.
-    pub fn frame_count(&mut self) -> Result<usize> {
-        if let Some(frames) = self.scene.animation.frames {
-            return Ok(frames);
-        }
-        let keyed = self.scene.keyframes.last().map_or(1, |keyframe| keyframe.frame.saturating_add(1));
-        let frames = self.longest_trajectory()?.max(keyed);
-        Ok(if frames == 1 && self.scene.animation.turntable != 0.0 { TURNTABLE_FRAMES } else { frames })
-    }
-
     /// Whether frames differ in more than their camera.
     pub fn stage_changes(&mut self) -> Result<bool> {
         Ok(self.longest_trajectory()? > 1 || self.has_focus() && self.scene.moves_camera())
@@ -329,17 +304,7 @@ impl Loader {
         self.files.iter_mut().for_each(|file| file.keeps = keeps);
     }
 
-    fn check_frame(&mut self, frame: usize) -> Result<()> {
-        let error = match self.frame_count()? {
-            count if frame < count => return Ok(()),
-            1 => Error::new(format!("there is no frame {frame}: there is only one")).help("frames count from 0"),
-            count => Error::new(format!("there is no frame {frame}: there are {count}"))
-                .help(format!("choose from 0 to {}", count - 1)),
-        };
-        Err(error.with_kind(ErrorKind::Scene))
-    }
-
-    fn movie_layout(&mut self) -> Result<Layout> {
+    pub(super) fn movie_layout(&mut self) -> Result<Layout> {
         match &self.layout {
             Some(layout) => Ok(layout.clone()),
             None => self.data_frames().and_then(|frames| self.survey_movie(frames)).map(|movie| movie.layout),
@@ -381,11 +346,7 @@ impl Loader {
                 focus.iter_mut().for_each(|all| all.extend(file.focus.take()));
                 *has_glass |= names_glass(given, &mut table);
             }
-            let mut floor_material = None;
-            if let Some(floor) = scene.floor.as_ref().filter(|_| has_scenery) {
-                let material = floor.material.clone().unwrap_or_else(|| Material::diffuse(Color::grey(0.8)).into());
-                floor_material = Some(table.id(Some(&material), &mut stage).map_err(|error| error.under("floor"))?);
-            }
+            let floor_material = if has_scenery { floor::material(scene, &mut table, &mut stage)? } else { None };
             *has_glass |= stage.materials.iter().any(transmits);
             Ok(Contents { stage, first_particles, annotations, focus, floor_material })
         };

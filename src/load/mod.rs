@@ -4,6 +4,7 @@ mod annotations;
 mod automatic;
 mod camera_path;
 mod export;
+mod floor;
 mod focus;
 mod framing;
 mod lighting;
@@ -18,6 +19,7 @@ mod resting;
 mod selection_check;
 mod shapes;
 mod subject;
+mod timeline;
 
 pub use automatic::automatic;
 pub(crate) use automatic::restyled;

@@ -143,6 +143,10 @@ pub struct Animation {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]
     pub frames: Option<usize>,
+    /// Frames in a second of a model's animation; 30 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub fps: Option<f64>,
     /// Degrees that the camera circles the subject during a movie; 360 makes a loop.
     #[serde(skip_serializing_if = "is_default")]
     pub turntable: f64,
@@ -177,6 +181,13 @@ pub struct Keyframe {
     #[doc(hidden)]
     #[serde(skip)]
     pub _non_exhaustive: (),
+}
+
+impl Animation {
+    /// `fps`, or its default.
+    pub fn frames_per_second(&self) -> f64 {
+        self.fps.unwrap_or(30.0)
+    }
 }
 
 impl Camera {

@@ -2,15 +2,13 @@
 
 use super::{
     Points, Space,
-    bsdf::mean_coat_passage,
-    parameters::{self, ParameterMap, ParameterTable},
+    parameters::{Derived, ParameterMap, ParameterTable},
     texture::{Texture, TexturePoint},
 };
 use crate::{
     math::{At, Float, Mask, Uint, Vector, Width, kernel},
     stage::{self, Culling, Material, MaterialId, Principled, Rgb, Textured},
 };
-use std::collections::BTreeMap;
 
 /// How a material scatters light.
 #[derive(Clone, Copy)]
@@ -97,7 +95,7 @@ pub(crate) struct Materials {
     /// The colour and [`Points::fuzz_or_ior`].
     basics: Vec<[f32; 4]>,
     details: Vec<Details>,
-    parameters: ParameterTable,
+    pub(super) parameters: ParameterTable,
     /// A bit for each [`Kind`] that any has.
     kinds: u32,
     /// Whether any has a normal map.
@@ -116,7 +114,7 @@ impl Materials {
     pub fn new(materials: &[Material], space: &Space) -> Self {
         let mut table = Self::default();
         let mut values = Vec::new();
-        let mut coat_passages = BTreeMap::new();
+        let mut derived = Derived::default();
         for material in materials {
             let plain = Principled::default();
             let (kind, fuzz_or_ior, all) = match material.clone() {
@@ -135,13 +133,7 @@ impl Materials {
                 Material::Principled(all) => (Kind::Principled, 0.0, *all),
             };
             table.add(kind, fuzz_or_ior, &all, space);
-            values.push(matches!(kind, Kind::Principled).then(|| {
-                // Light passes unbent between equal indices, near which the formulas of refraction break down.
-                let ior = if (all.ior - 1.0).abs() < 0.005 { 1.0 } else { all.ior };
-                let coat_passage = *coat_passages.entry(ior.to_bits()).or_insert_with(|| mean_coat_passage(ior));
-                let optics = [if all.thin { -ior } else { ior }, coat_passage];
-                parameters::values(all.parameters().map(|parameter| parameter.channels), optics)
-            }));
+            values.push(matches!(kind, Kind::Principled).then(|| derived.values(&all)));
         }
         let maps = table.details.iter().filter_map(|details| details.maps.as_ref()).flat_map(|maps| &maps.parameters);
         table.parameters = ParameterTable::new(&values, &Vec::from_iter(maps.flat_map(|map| map.columns.clone())));

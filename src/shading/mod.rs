@@ -14,6 +14,7 @@ mod sampler;
 mod sobol;
 mod space;
 mod texture;
+mod transmission;
 mod volume;
 
 pub(crate) use camera::Lens;

@@ -1,11 +1,12 @@
 //! The values of principled materials' parameters at the points that rays hit.
 
-use super::{Points, texture::Texture};
+use super::{Points, bsdf::mean_coat_passage, texture::Texture};
 use crate::{
     math::{At, Column, Float, Mask, Uint, Vector, Width},
-    stage::with_parameters,
+    stage::{Principled, with_parameters},
 };
 use bytemuck::Zeroable;
+use std::collections::BTreeMap;
 
 type Amount<W> = Float<W>;
 type Paint<W> = Vector<W>;
@@ -89,14 +90,24 @@ impl Points {
     }
 }
 
-/// The values of a material with these `parameters`, each given as its channels, and these `optics`.
-pub(super) fn values<'a>(parameters: impl Iterator<Item = &'a [f32]>, optics: [f32; 2]) -> Values {
-    let mut values = [0.0; COLUMNS];
-    for (columns, channels) in values.chunks_mut(3).zip(parameters) {
-        columns[..channels.len()].copy_from_slice(channels);
+/// What is worked out from parameters, once for each distinct value.
+#[derive(Default)]
+pub(super) struct Derived {
+    coat_passages: BTreeMap<u32, f32>,
+}
+
+impl Derived {
+    pub fn values(&mut self, material: &Principled) -> Values {
+        let mut values = [0.0; COLUMNS];
+        for (columns, parameter) in values.chunks_mut(3).zip(material.parameters()) {
+            columns[..parameter.channels.len()].copy_from_slice(parameter.channels);
+        }
+        // Light passes unbent between equal indices, near which the formulas of refraction break down.
+        let ior = if (material.ior - 1.0).abs() < 0.005 { 1.0 } else { material.ior };
+        let coat_passage = *self.coat_passages.entry(ior.to_bits()).or_insert_with(|| mean_coat_passage(ior));
+        values[OPTICS..].copy_from_slice(&[if material.thin { -ior } else { ior }, coat_passage]);
+        values
     }
-    values[OPTICS..].copy_from_slice(&optics);
-    values
 }
 
 impl ParameterTable {

@@ -2,6 +2,7 @@
 
 use super::{Bounds, MaterialId, Rgb, Shapes};
 use glam::{DAffine3, DVec3};
+use std::sync::Arc;
 
 /// A sphere.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,8 +49,23 @@ pub struct Part {
     /// surface shows, and what lies behind that is fully lit. Parts of one opacity come and go together, and show
     /// through those of a lower one. A part that glows is always opaque.
     pub opacity: f32,
+    /// What its file calls it.
+    pub names: Names,
     #[doc(hidden)]
     pub _non_exhaustive: (),
+}
+
+/// The names of a part's objects, for the layer of parts. They never change the picture.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Names {
+    /// It has none.
+    #[default]
+    None,
+    /// One for each placement, as glTF names its nodes.
+    Copies(Vec<Arc<str>>),
+    /// The first shape of each run and its name, in order from shape 0, as OBJ names its objects.
+    Runs(Vec<(u32, Arc<str>)>),
 }
 
 /// The materials of a part's shapes.
@@ -133,6 +149,7 @@ impl Part {
             materials,
             colors: Vec::new(),
             placements,
+            names: Names::None,
             opacity: 1.0,
             _non_exhaustive: (),
         }

@@ -17,19 +17,21 @@ pub use crate::{
 pub use camera::{Camera, FieldOfView, Projection};
 pub(crate) use check::CheckedPictures;
 pub use color::Rgb;
-pub use geometry::{Materials, Part, Placement, Quad, Sphere, Volume, VolumeShape};
+pub use geometry::{Materials, Names, Part, Placement, Quad, Sphere, Volume, VolumeShape};
 pub use light::{Background, Light, Mapping};
 pub use material::{Culling, ImageTexture, Material, MaterialId, Principled, Texture, Textured, Wrap};
 pub(crate) use parameters::{Parameter, with_parameters};
 pub(crate) use picture::PerPicture;
 pub use picture::{Picture, Texels};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// Everything that light can meet. Lengths are in the user's own unit.
 #[derive(Debug, Clone, Default)]
 pub struct Stage {
     /// What every [`MaterialId`] indexes.
     pub materials: Vec<Material>,
+    /// What scenes and files call the materials that have a name. They never change the picture.
+    pub material_names: BTreeMap<MaterialId, String>,
     /// Spheres placed one by one, in full precision.
     pub spheres: Vec<Sphere>,
     /// Parallelograms.

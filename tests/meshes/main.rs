@@ -3,7 +3,10 @@
 mod damage;
 mod gltf;
 mod gltf_faces;
+mod gltf_lobes;
 mod gltf_materials;
+mod gltf_packed;
+mod gltf_uvs;
 mod mtl;
 mod obj;
 mod pictures;

@@ -10,6 +10,11 @@ use std::{fs, path::Path};
 const MANUAL: &str = concat!(
     include_str!("../../docs/scenes.md"),
     include_str!("../../docs/figures.md"),
+    include_str!("../../docs/models.md"),
+    include_str!("../../docs/layers.md"),
+    include_str!("../../docs/datasets.md"),
+    include_str!("../../docs/materials.md"),
+    include_str!("../../docs/animations.md"),
     include_str!("../../docs/selections.md"),
     include_str!("../../docs/cartoons.md"),
     include_str!("../../docs/surfaces.md"),

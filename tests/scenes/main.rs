@@ -1,5 +1,6 @@
 //! Scene files, overrides, framing and the built-in scenes.
 
+mod animations;
 #[path = "../../examples/make_scenes/books.rs"]
 mod books;
 mod built_ins;
@@ -12,6 +13,7 @@ mod glass;
 mod glyphs;
 mod in_memory;
 mod kinds;
+mod models;
 mod movies;
 mod outliers;
 mod overrides;

@@ -1,9 +1,11 @@
 //! The flags that change a scene. Each is short for a `KEY=VALUE` override.
 
 use super::{
+    model::ModelArgs,
     overlay::OverlayArgs,
     steady::SteadyArgs,
     values::{color, numbers, positive, size},
+    views::ViewsArgs,
 };
 use crate::{
     Result,
@@ -52,6 +54,10 @@ pub struct SceneArgs {
     steady: SteadyArgs,
     #[command(flatten)]
     overlay: OverlayArgs,
+    #[command(flatten)]
+    pub model: ModelArgs,
+    #[command(flatten)]
+    pub views: ViewsArgs,
 }
 
 #[derive(clap::Args)]
@@ -82,7 +88,7 @@ struct PictureArgs {
     #[arg(long, value_name = "STOPS", allow_negative_numbers = true)]
     exposure: Option<f64>,
     /// How bright values are brought into range
-    #[arg(long, alias = "tonemap", value_name = "NAME", value_parser = ["none", "filmic"])]
+    #[arg(long, alias = "tonemap", value_name = "NAME", value_parser = ["none", "filmic", "agx", "neutral"])]
     tone_map: Option<String>,
     /// The curve of integer formats
     #[arg(long, value_name = "CURVE", value_parser = ["srgb", "gamma2", "linear"])]
@@ -301,6 +307,8 @@ impl SceneArgs {
             self.figure.overrides(),
             self.steady.overrides(),
             self.overlay.overrides(),
+            self.model.overrides(),
+            self.views.overrides(),
         ];
         flags.into_iter().flatten().flatten().chain(self.input.overrides())
     }

@@ -20,9 +20,9 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// The scene with its own overrides applied, and then `default` and `flags`.
-    pub(super) fn open(self, default: Option<String>, flags: Vec<String>) -> Result<Scene> {
-        let overrides: Vec<_> = self.overrides.into_iter().chain(default).chain(flags).collect();
+    /// The scene with its own overrides applied, and then `defaults` and `flags`.
+    pub(super) fn open(self, defaults: Vec<String>, flags: Vec<String>) -> Result<Scene> {
+        let overrides: Vec<_> = self.overrides.into_iter().chain(defaults).chain(flags).collect();
         let (particles, particle_keys): (Vec<_>, Vec<_>) = self.particles.into_iter().unzip();
         let (meshes, mesh_keys): (Vec<_>, Vec<_>) = self.meshes.into_iter().unzip();
         let is_automatic = self.input.is_none();

@@ -20,7 +20,7 @@ pub fn run(args: &render::Args, work: &Work, key: &str) -> Result<()> {
     match args.frames() {
         None => job::merge(&files("part"), &work.output)?,
         Some(frames) if work.plan.is_video() => {
-            Job::new(&args.options(), &(), Instant::now())?.movie(Loader::new(args.open()?)?, frames, args.long.fps)?;
+            Job::new(&args.options(), &(), Instant::now())?.movie(Loader::new(args.open()?)?, frames)?;
         }
         Some(_) => {}
     }

@@ -40,11 +40,6 @@ impl schema::Material {
         colors.chain(data.into_iter().flatten().filter(move |_| is_lit).map(|texture| (texture, Encoding::Linear)))
     }
 
-    /// A mesh has one set of UVs: that of the most visible texture.
-    pub fn uv_set(&self) -> usize {
-        self.textures().next().map_or(0, |(texture, _)| texture.uv_set())
-    }
-
     /// Whether alpha means anything.
     pub fn has_opacity(&self) -> bool {
         matches!(self.alpha_mode.as_str(), "MASK" | "BLEND")
@@ -60,9 +55,7 @@ impl schema::Material {
     pub fn convert(&self, textures: &Textures) -> Principled {
         let pbr = &self.pbr_metallic_roughness;
         let extensions = &self.extensions;
-        let texture = |it: &Option<TextureUse>, encoding, channel| {
-            textures.get(it.as_ref().filter(|it| it.uv_set() == self.uv_set())?, encoding, channel)
-        };
+        let texture = |it: &Option<TextureUse>, encoding, channel| textures.get(self, it.as_ref()?, encoding, channel);
         let data = |value: f32, it, channel| Textured {
             value: value.clamp(0.0, 1.0),
             texture: texture(it, Encoding::Linear, channel),

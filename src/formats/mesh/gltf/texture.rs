@@ -29,6 +29,13 @@ pub(super) struct Textures<'a> {
     pictures: BTreeMap<(usize, Encoding), Arc<Picture>>,
 }
 
+impl Material {
+    /// A mesh has one set of UVs: that of the most visible texture.
+    pub fn uv_set(&self) -> usize {
+        self.textures().next().map_or(0, |(texture, _)| texture.uv_set())
+    }
+}
+
 impl TextureUse {
     pub fn uv_set(&self) -> usize {
         self.extensions.transform.tex_coord.unwrap_or(self.tex_coord)
@@ -83,7 +90,8 @@ impl<'a> Textures<'a> {
         Self { root, pictures }
     }
 
-    pub fn get(&self, texture: &TextureUse, encoding: Encoding, channel: usize) -> Option<Texture> {
+    pub fn get(&self, of: &Material, texture: &TextureUse, encoding: Encoding, channel: usize) -> Option<Texture> {
+        let texture = Some(texture).filter(|it| it.uv_set() == of.uv_set())?;
         let picture = self.pictures.get(&(texture.image(self.root)?, encoding))?.clone();
         let sampler = self.root.textures[texture.index as usize].sampler.and_then(|it| self.root.samplers.get(it));
         let wrap = sampler.map_or([0; 2], |it| [it.wrap_s, it.wrap_t]).map(|code| match code {

@@ -1,0 +1,41 @@
+//! How many frames a movie has, and the camera of each.
+
+use super::{Loader, framing::Layout};
+use crate::{Error, ErrorKind, Result, stage::Camera};
+
+/// The length of a turntable movie of a scene that has no other.
+const TURNTABLE_FRAMES: usize = 120;
+
+impl Loader {
+    /// The camera of a frame of the movie. After the first frame or camera, it reads nothing.
+    pub fn camera(&mut self, frame: usize) -> Result<Camera> {
+        self.check_frame(frame)?;
+        let layout = self.movie_layout()?;
+        self.unchanging = None;
+        self.camera_in(&layout, frame)
+    }
+
+    pub(super) fn camera_in(&self, layout: &Layout, frame: usize) -> Result<Camera> {
+        layout.camera.at(&self.scene.keyframes, frame).map_err(|error| self.scene.source.blame(error))
+    }
+
+    /// The length of the movie. The first call passes over each trajectory.
+    pub fn frame_count(&mut self) -> Result<usize> {
+        if let Some(frames) = self.scene.animation.frames {
+            return Ok(frames);
+        }
+        let keyed = self.scene.keyframes.last().map_or(1, |keyframe| keyframe.frame.saturating_add(1));
+        let frames = self.longest_trajectory()?.max(keyed);
+        Ok(if frames == 1 && self.scene.animation.turntable != 0.0 { TURNTABLE_FRAMES } else { frames })
+    }
+
+    pub(super) fn check_frame(&mut self, frame: usize) -> Result<()> {
+        let error = match self.frame_count()? {
+            count if frame < count => return Ok(()),
+            1 => Error::new(format!("there is no frame {frame}: there is only one")).help("frames count from 0"),
+            count => Error::new(format!("there is no frame {frame}: there are {count}"))
+                .help(format!("choose from 0 to {}", count - 1)),
+        };
+        Err(error.with_kind(ErrorKind::Scene))
+    }
+}
