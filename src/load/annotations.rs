@@ -43,7 +43,7 @@ impl Loader {
             let transform = &self.scene.particles[*table].transform;
             let moved = |label: &Label| Label {
                 place: transform.affine().transform_point3(label.place),
-                radius: label.radius * transform.factors().abs().max_element(),
+                radius: label.radius * transform.greatest_scale(),
                 text: label.text.clone(),
             };
             all.labels.extend(own.labels.iter().map(moved));
@@ -112,12 +112,11 @@ impl Loader {
     }
 
     fn ruler(&mut self, contents: &Contents) -> Result<Ruler, KeyError> {
-        let scale = self.measured_transform().factors().abs();
-        if scale.min_element() != scale.max_element() {
+        let Some(scale) = self.measured_transform().even_scale() else {
             let help = "scale all axes alike, or leave the bar out";
             return Err(KeyError::at(&["image", "scale_bar"], "the data is stretched, so no bar is true of it", help));
-        }
-        if self.scene.particles.iter().any(|given| given.transform.factors().abs() != scale) {
+        };
+        if self.scene.particles.iter().any(|given| given.transform.even_scale() != Some(scale)) {
             self.notices.push(Notice::Warning("the scale bar is true only of the first [[particles]]".into()));
         }
         let is_gltf = |file: &std::path::Path| {
@@ -133,7 +132,7 @@ impl Loader {
             ""
         });
         let length = self.scene.image.scale_bar_length;
-        Ok(Ruler { unit: unit.to_owned(), scale: scale.x, length, subject: DVec3::ZERO })
+        Ok(Ruler { unit: unit.to_owned(), scale: scale, length, subject: DVec3::ZERO })
     }
 
     /// The table whose step and time are shown: of those that have either, the first with the most frames.

@@ -148,14 +148,17 @@ impl<'a> MaterialTable<'a> {
 
     /// The material that the key `material` gives.
     pub fn resolve(&mut self, material: &MaterialRef) -> Result<Material, KeyError> {
-        let resolved = match material {
+        self.named_or_inline(material).map_err(|error| error.under("material"))
+    }
+
+    pub fn named_or_inline(&mut self, material: &MaterialRef) -> Result<Material, KeyError> {
+        match material {
             MaterialRef::Inline(material) => self.pictures.material(material),
             MaterialRef::Name(name) => match self.named.get(name.as_str()) {
                 Some((material, _)) => Ok(material.clone()),
                 None => Err(Error::new(format!("no material is called `{name}`")).into()),
             },
-        };
-        resolved.map_err(|error| error.under("material"))
+        }
     }
 
     /// Its number in `stage`. A named one is added at its first use, so that one unused costs nothing.
@@ -166,7 +169,11 @@ impl<'a> MaterialTable<'a> {
         if let MaterialRef::Name(name) = material
             && let Some((material, id)) = self.named.get_mut(name.as_str())
         {
-            return Ok(*id.get_or_insert_with(|| stage.add_material(material.clone())));
+            return Ok(*id.get_or_insert_with(|| {
+                let id = stage.add_material(material.clone());
+                stage.material_names.insert(id, name.clone());
+                id
+            }));
         }
         Ok(stage.add_material(self.resolve(material)?))
     }

@@ -15,6 +15,7 @@ mod movie;
 mod outliers;
 mod particles;
 mod reach;
+mod repaint;
 mod resting;
 mod selection_check;
 mod shapes;

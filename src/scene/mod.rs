@@ -2,6 +2,7 @@
 //!
 //! Every field is a key of the scene file. Lists are named in the plural here and in the singular there.
 
+mod adjustment;
 mod arrows;
 mod built_in;
 mod camera;
@@ -21,8 +22,10 @@ mod show;
 mod steady;
 mod style;
 mod text;
+mod transform;
 mod validate;
 
+pub use adjustment::Adjustment;
 pub use arrows::Arrows;
 pub(crate) use built_in::{BUILT_IN_FOLDER, built_in_picture};
 pub use built_in::{BUILT_INS, BuiltIn};
@@ -38,13 +41,14 @@ pub use material::{Amount, Channel, Material, MaterialRef, Paint, Principled, Te
 pub use selection::Selection;
 pub use settings::{Degrain, Image, Integrator, Render, ToneMap, Transfer};
 pub(crate) use shapes::ShapeEntry;
-pub use shapes::{Cuboid, Floor, Instance, Mesh, Particles, Quad, Scale, Sphere, Transform, Volume};
+pub use shapes::{Cuboid, Floor, Instance, Mesh, Particles, Quad, Sphere, Volume};
 pub use show::Show;
 pub use steady::Steady;
 pub(crate) use steady::{ID_COLUMN, IMAGE_COLUMNS};
 pub use style::{ColorMap, Columns, Cut, Name, Override, Representation, Style, Unit};
 pub(crate) use style::{DISORDER_COLUMN, MAGNITUDES, MOLECULE_COLUMNS, RESIDUE_COLUMN};
 pub use text::{Source, assignment, json_schema};
+pub use transform::{Scale, Transform};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

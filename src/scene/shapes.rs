@@ -1,15 +1,15 @@
 //! Shapes, files of shapes, and where they stand.
 
-use super::{Color, MaterialRef, Vector, is_default, one};
+use super::{Adjustment, Color, MaterialRef, Transform, Vector, is_default, one};
 use super::{Style, text::Keys};
 use crate::{
     data::{Frames, Grid, ParticleData, Points, Triangles},
     stage::{self, Bounds, MaterialId, Stage},
 };
-use glam::{DAffine3, DMat3, DVec3};
+use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 /// An entry of a table such as `[[sphere]]`, which spells out one surface.
 pub(crate) trait ShapeEntry: Keys {
@@ -117,6 +117,12 @@ pub struct Mesh {
     pub smooth: Option<bool>,
     /// Replaces the file's materials and colours.
     pub material: Option<MaterialRef>,
+    /// Replaces those of the file's materials that have these names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub materials: BTreeMap<String, MaterialRef>,
+    /// Changes some keys of those that have these names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub adjust: BTreeMap<String, Adjustment>,
     /// Adds the lights of a glTF file to the scene.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lights: bool,
@@ -203,35 +209,6 @@ pub struct Floor {
     #[doc(hidden)]
     #[serde(skip)]
     pub _non_exhaustive: (),
-}
-
-/// Scales, then rotates, then translates, all about the origin.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Transform {
-    /// One factor, or one for each axis; a negative one mirrors.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub scale: Option<Scale>,
-    /// Degrees about x, then about y, then about z.
-    #[serde(skip_serializing_if = "is_default")]
-    pub rotate: Vector,
-    /// How far it moves.
-    #[serde(skip_serializing_if = "is_default")]
-    pub translate: Vector,
-    #[doc(hidden)]
-    #[serde(skip)]
-    pub _non_exhaustive: (),
-}
-
-/// A change of size.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum Scale {
-    /// The same along every axis.
-    Even(f64),
-    /// One factor for each axis.
-    Axes(Vector),
 }
 
 impl Sphere {
@@ -384,23 +361,5 @@ impl From<Grid> for Particles {
 impl From<Frames> for Particles {
     fn from(frames: Frames) -> Self {
         ParticleData::from(frames).into()
-    }
-}
-
-impl Transform {
-    /// The factor along each axis.
-    pub(crate) fn factors(&self) -> DVec3 {
-        match self.scale {
-            None => DVec3::ONE,
-            Some(Scale::Even(factor)) => DVec3::splat(factor),
-            Some(Scale::Axes(factors)) => factors.into(),
-        }
-    }
-
-    /// The same as a matrix.
-    pub fn affine(&self) -> DAffine3 {
-        let [x, y, z] = self.rotate.map(f64::to_radians);
-        let rotation = DMat3::from_rotation_z(z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x);
-        DAffine3::from_mat3_translation(rotation * DMat3::from_diagonal(self.factors()), self.translate.into())
     }
 }

@@ -71,15 +71,20 @@ impl Scene {
         self.floor.iter().try_for_each(|floor| material(&floor.material).map_err(|error| error.under("floor")))?;
         for (key, table) in self.shape_tables() {
             KeyError::each(key, &table, |entry| {
-                material(entry.material()).and(entry.transform().map_or(Ok(()), check_scale))
+                material(entry.material()).and(entry.transform().map_or(Ok(()), Transform::check))
             })?;
         }
         KeyError::each("volume", &self.volumes, check_volume)?;
         KeyError::each("mesh", &self.meshes, |mesh| {
-            material(&mesh.material).and(check_scale(&mesh.transform))?;
-            KeyError::each("instances", &mesh.instances, |copy| {
-                material(&copy.material).and(check_scale(&copy.transform))
-            })
+            material(&mesh.material).and(mesh.transform.check())?;
+            for (name, given) in &mesh.materials {
+                self.check_named_or_inline(given).map_err(|error| error.under(name).under("materials"))?;
+            }
+            for (name, keys) in &mesh.adjust {
+                let checked = keys.material().map_err(KeyError::from).and_then(|all| check_material(&all));
+                checked.map_err(|error| error.under(name).under("adjust"))?;
+            }
+            KeyError::each("instances", &mesh.instances, |copy| material(&copy.material).and(copy.transform.check()))
         })?;
         KeyError::each("particles", &self.particles, |particles| {
             self.check_style(&particles.style)?;
@@ -91,7 +96,7 @@ impl Scene {
             [("focus", &particles.focus), ("center", &steady.center), ("fit", &steady.fit), ("label", label)]
                 .into_iter()
                 .try_for_each(|(key, expression)| check_expression(key, expression.as_ref()))?;
-            material(&particles.material).and(check_scale(&particles.transform))
+            material(&particles.material).and(particles.transform.check())
         })
     }
 
@@ -147,15 +152,19 @@ impl Scene {
     }
 
     fn check_reference(&self, material: &Option<MaterialRef>) -> Checked {
+        material.iter().try_for_each(|given| self.check_named_or_inline(given).map_err(|error| error.under("material")))
+    }
+
+    fn check_named_or_inline(&self, material: &MaterialRef) -> Checked {
         match material {
-            Some(MaterialRef::Inline(material)) => check_material(material).map_err(|error| error.under("material")),
-            Some(MaterialRef::Name(name)) if !self.materials.contains_key(name) => {
+            MaterialRef::Inline(material) => check_material(material),
+            MaterialRef::Name(name) if !self.materials.contains_key(name) => {
                 let help = if self.materials.is_empty() {
                     format!("define [materials.{name}], or write a table such as {{ type = \"glass\" }}")
                 } else {
                     suggest(name, self.materials.keys().map(String::as_str))
                 };
-                Err(KeyError::at(&["material"], format!("no material is called `{name}`"), help))
+                Err(KeyError::at(&[], format!("no material is called `{name}`"), help))
             }
             _ => Ok(()),
         }
@@ -200,15 +209,8 @@ fn check_direction(key: &str, direction: Vector) -> Checked {
     }
 }
 
-fn check_scale(transform: &Transform) -> Checked {
-    if transform.factors().abs().min_element() == 0.0 {
-        return Err(KeyError::at(&["scale"], "a factor of 0 leaves nothing to see", "1 keeps the size"));
-    }
-    Ok(())
-}
-
 fn check_volume(volume: &Volume) -> Checked {
-    check_share("color", volume.color).and(check_scale(&volume.transform))?;
+    check_share("color", volume.color).and(volume.transform.check())?;
     match (volume.center, volume.radius, volume.min, volume.max) {
         (Some(_), Some(_), None, None) | (None, None, Some(_), Some(_)) => Ok(()),
         _ => {

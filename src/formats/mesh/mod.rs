@@ -37,6 +37,8 @@ pub struct Model {
     pub parts: Vec<Part>,
     /// Its materials, with a sensible one for faces that name none.
     pub materials: Vec<Material>,
+    /// The name of each of `materials`, or an empty one. There are none if the format has no names.
+    pub material_names: Vec<String>,
     /// Its cameras.
     pub cameras: Vec<Camera>,
     /// Its lights.

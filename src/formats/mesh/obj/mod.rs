@@ -21,11 +21,11 @@ use crate::{
     formats::{Content, Format, Sign, input::Input, source, text},
     limits, parallel,
     scene::Axis,
-    stage::{MaterialId, Materials, Mesh, Part, Rgb, Shapes, color},
+    stage::{MaterialId, Materials, Mesh, Names, Part, Rgb, Shapes, color},
 };
 use glam::Vec3;
 use statements::{Counts, Piece};
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 pub(super) const FORMAT: Format = Format {
     name: "OBJ",
@@ -61,10 +61,11 @@ fn read(path: &Path) -> Result<Model> {
     let library = library::Library::read(path, libraries, &mut companions);
     let mut model =
         Model { materials: library.materials(&names, !mesh.colors.is_empty(), &mut companions), ..Model::default() };
+    model.material_names = names.iter().map(|name| text::string(name).into_owned()).collect();
     model.warnings.extend(pieces.iter().find_map(|piece| piece.skipped.as_ref()).map(|(line, word)| {
         format!("line {line}: `{word}` is left out, as is all else that is not a polygon of three or more corners")
     }));
-    model.parts.push(Part { origin, materials, ..Part::new(Shapes::Mesh(mesh), 0) });
+    model.parts.push(Part { origin, materials, names: object_names(&pieces), ..Part::new(Shapes::Mesh(mesh), 0) });
     companions.report(&mut model);
     Ok(model)
 }
@@ -172,6 +173,28 @@ fn assign_materials(pieces: &[Piece]) -> (Vec<&[u8]>, Materials) {
         runs.push((number, end - start));
     }
     (names, super::materials_of(&runs))
+}
+
+/// The file's objects, or its groups where all is one object.
+fn object_names(pieces: &[Piece]) -> Names {
+    let runs_of = |kind: usize| {
+        let mut runs = vec![(0, Arc::from(""))];
+        let mut total = 0;
+        for piece in pieces {
+            for (first, name) in &piece.names[kind] {
+                let first = (total + first) as u32;
+                runs.pop_if(|(start, _)| *start == first);
+                runs.push((first, name.clone()));
+            }
+            total += piece.triangles;
+        }
+        runs.pop_if(|(start, _)| *start as usize == total);
+        runs
+    };
+    let [objects, groups] = [0, 1].map(runs_of);
+    let is_named = |runs: &[(u32, Arc<str>)]| runs.iter().any(|(_, name)| !name.is_empty());
+    let runs = if objects.len() > 1 || groups.len() == 1 && is_named(&objects) { objects } else { groups };
+    if is_named(&runs) { Names::Runs(runs) } else { Names::None }
 }
 
 /// Whether a vertex comes before any line that OBJ does not have.

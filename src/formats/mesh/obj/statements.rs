@@ -12,6 +12,7 @@ use crate::{
     stage::Rgb,
 };
 use glam::{DVec3, Vec3};
+use std::sync::Arc;
 
 /// Numbers of positions, UVs and normals.
 pub(super) type Counts = [usize; 3];
@@ -33,6 +34,8 @@ pub(super) struct Piece {
     pub materials: Vec<(usize, Vec<u8>)>,
     /// Each smoothing group, or [`NONE`] for `s off`, after the number of corners before it.
     pub groups: Vec<(usize, u32)>,
+    /// Each `o` and each `g`, after the number of triangles before it.
+    pub names: [Vec<(usize, Arc<str>)>; 2],
     pub libraries: Vec<String>,
     /// The line and keyword of the first statement that is not drawn.
     pub skipped: Option<(u64, String)>,
@@ -102,7 +105,9 @@ impl Piece {
                     b"usemtl" => piece.materials.push((piece.triangles, rest.to_vec())),
                     b"mtllib" => piece.libraries.push(text::string(rest).into_owned()),
                     b"s" => piece.groups.push((piece.corners.len(), smoothing_group(rest))),
-                    b"o" | b"g" | b"vp" | b"mg" | b"usemap" | b"maplib" | b"" | b"\x1a" => {}
+                    b"o" => piece.names[0].push((piece.triangles, text::string(rest).into())),
+                    b"g" => piece.names[1].push((piece.triangles, text::string(rest).into())),
+                    b"vp" | b"mg" | b"usemap" | b"maplib" | b"" | b"\x1a" => {}
                     _ => piece.skip(line, keyword),
                 },
             }
