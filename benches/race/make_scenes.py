@@ -137,9 +137,8 @@ def particles(folder: Path, rng: np.random.Generator) -> None:
     )
 
 
-def mesh(folder: Path, rng: np.random.Generator) -> None:
-    """A ridged torus knot of a million flat-shaded triangles on a floor."""
-    along, around = 2500, 200
+def knot(along: int, around: int, phase: float) -> Array:
+    """A ridged torus knot, as a closed grid of points."""
     t = np.linspace(0, 2 * np.pi, along, endpoint=False)[:, None, None]
     a = np.linspace(0, 2 * np.pi, around, endpoint=False)[None, :, None]
     path = np.concatenate(
@@ -149,8 +148,15 @@ def mesh(folder: Path, rng: np.random.Generator) -> None:
     side = np.cross(tangent, [0, 1, 0])
     lift = np.cross(side, tangent)
     side, lift = (v / np.linalg.norm(v, axis=2, keepdims=True) for v in (side, lift))
-    ridges = 0.42 + 0.06 * np.sin(9 * a + 60 * t + rng.uniform(0, 6)) * np.sin(110 * t)
-    vertices = (path + ridges * (np.cos(a) * lift + np.sin(a) * side)).reshape(-1, 3)
+    ridges = 0.42 + 0.06 * np.sin(9 * a + 60 * t + phase) * np.sin(110 * t)
+    points: Array = path + ridges * (np.cos(a) * lift + np.sin(a) * side)
+    return points
+
+
+def mesh(folder: Path, rng: np.random.Generator) -> None:
+    """A knot of a million flat-shaded triangles on a floor."""
+    along, around = 2500, 200
+    vertices = knot(along, around, rng.uniform(0, 6)).reshape(-1, 3)
     i: Array = np.arange(along * around).reshape(along, around)
     j, k = np.roll(i, -1, 0), np.roll(i, -1, 1)
     m = np.roll(j, -1, 1)

@@ -184,6 +184,11 @@ def configure(target: bpy.types.Scene, scene: Table, args: argparse.Namespace) -
     cycles.sampling_pattern, cycles.use_light_tree = "TABULATED_SOBOL", False
 
 
+def read_exr(path: str) -> Array:
+    pixels: Array = OpenImageIO.ImageBuf(path).get_pixels()
+    return pixels
+
+
 def seconds(clock: str) -> float:
     """Seconds in [HH:]MM:SS.ss."""
     return sum(float(part) * 60.0**i for i, part in enumerate(reversed(clock.split(":"))))

@@ -42,9 +42,12 @@ pub(crate) const BUILT_IN_FOLDER: &str = "<built-in>";
 
 /// The bytes of the picture at `path`, if that is one of the built-in scenes' own.
 pub(crate) fn built_in_picture(path: &Path) -> Option<&'static [u8]> {
+    // Inlining would repeat bytes that are not static.
+    static DUSK: &[u8] = include_bytes!("../../scenes/dusk.jpg");
+    static PLANET: &[u8] = include_bytes!("../../scenes/planet.jpg");
     match path.strip_prefix(BUILT_IN_FOLDER).ok()?.to_str()? {
-        "dusk.jpg" => Some(include_bytes!("../../scenes/dusk.jpg")),
-        "planet.jpg" => Some(include_bytes!("../../scenes/planet.jpg")),
+        "dusk.jpg" => Some(DUSK),
+        "planet.jpg" => Some(PLANET),
         _ => None,
     }
 }
