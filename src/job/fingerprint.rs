@@ -169,8 +169,10 @@ digestible! {
         Texture::Marble { size, grain, colors } => ["marble", size, grain, colors],
     }
     Camera {
-        Camera { from, to, up, projection, aperture, focus_distance, near, far, _non_exhaustive: () } =>
-            [from, to, up, projection, aperture, focus_distance, Later("near", Some(*near).filter(|it| *it > 0.0)), Later("far", *far)],
+        Camera { from, to, up, projection, aperture, focus_distance, near, far, shift, pixel_aspect, _non_exhaustive: () } => [
+            from, to, up, projection, aperture, focus_distance, Later("near", Some(*near).filter(|it| *it > 0.0)), Later("far", *far),
+            Later("shift", (*shift != [0.0; 2]).then(|| DVec3::new(shift[0], shift[1], 0.0))), Later("pixel aspect", Some(*pixel_aspect).filter(|it| *it != 1.0))
+        ],
     }
     Projection {
         Projection::Perspective(field) => ["perspective", field],

@@ -147,6 +147,8 @@ impl CameraPath {
             focus_distance: is_focused.then_some(focus),
             near: self.keys.near.unwrap_or(0.0),
             far: self.keys.far,
+            shift: [0.0; 2],
+            pixel_aspect: 1.0,
             _non_exhaustive: (),
         })
     }

@@ -48,7 +48,9 @@ impl View {
                 (angles, seen.length(), seen.length())
             }
         };
-        let place = self.size / 2.0 + (offset / self.pixel_size).as_vec2() * Vec2::new(1.0, -1.0);
+        let pixels = offset / self.pixel_size / DVec2::new(1.0, self.camera.pixel_aspect);
+        let from_middle = pixels - DVec2::from(self.camera.shift) * f64::from(self.size.x);
+        let place = self.size / 2.0 + from_middle.as_vec2() * Vec2::new(1.0, -1.0);
         let is_seen = depth > self.camera.near && self.camera.far.is_none_or(|far| depth < far) && place.is_finite();
         is_seen.then(|| (place, 1.0 / (shrink * self.pixel_size)))
     }

@@ -229,8 +229,7 @@ impl Default for Camera {
 
 impl From<stage::Camera> for Camera {
     fn from(camera: stage::Camera) -> Self {
-        let stage::Camera { from, to, up, projection, aperture, focus_distance, near, far, _non_exhaustive: () } =
-            camera;
+        let stage::Camera { from, to, up, projection, aperture, focus_distance, near, far, .. } = camera;
         let near = (near > 0.0).then_some(near);
         let from = Some(from.into());
         let to = Some(to.into());

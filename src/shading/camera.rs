@@ -7,7 +7,7 @@ use crate::{
     shapes::{Aabb, Obstacle, free_distance},
     stage::{Camera, FieldOfView, Projection},
 };
-use glam::{BVec3, DMat3, DVec2, DVec3, Mat3, Vec3, Vec4};
+use glam::{BVec3, DMat3, DVec2, DVec3, Mat3, Vec2, Vec3, Vec4};
 
 /// A camera in the world's coordinates.
 pub(crate) struct Lens {
@@ -16,6 +16,10 @@ pub(crate) struct Lens {
     pub axes: Mat3,
     /// What one pixel spans: a slope, a length or turns, by the projection.
     pitch: f32,
+    /// The same from its bottom to its top.
+    vertical_pitch: f32,
+    /// How many pixels the middle of the picture lies to the right of the axis and above it.
+    shift: Vec2,
     /// Where rays start: `skipped` ahead of the camera, at the near plane or since f32 could not aim them from afar.
     start: Vec3,
     skipped: f32,
@@ -38,7 +42,9 @@ impl Lens {
         let sane_lens =
             camera.focus_distance.is_none_or(|focus| focus > 0.0) && (0.0..f64::INFINITY).contains(&camera.aperture);
         let sane_planes = (0.0..camera.far.unwrap_or(f64::INFINITY)).contains(&camera.near);
-        if sane_view && sane_lens && sane_planes && camera.axes()[2].is_finite() {
+        let sane_film =
+            DVec2::from(camera.shift).is_finite() && (f64::MIN_POSITIVE..f64::INFINITY).contains(&camera.pixel_aspect);
+        if sane_view && sane_lens && sane_planes && sane_film && camera.axes()[2].is_finite() {
             return Ok(());
         }
         Err(Error::new(format!("this camera can take no picture: {camera:?}"))
@@ -52,7 +58,9 @@ impl Lens {
         let projection = camera.projection;
         let focus = camera.focus_distance.unwrap_or(camera.from.distance(camera.to)) * space.scale;
         let pixels = |field| f64::from(if matches!(field, FieldOfView::Vertical(_)) { height } else { width });
-        let to_corner = glam::UVec2::new(width, height).as_dvec2().length() / 2.0;
+        let shift = DVec2::from(camera.shift) * f64::from(width);
+        let corner = glam::UVec2::new(width, height).as_dvec2() / 2.0 + shift.abs();
+        let to_corner = (corner * DVec2::new(1.0, camera.pixel_aspect)).length();
         let free = |radius, slope| free_distance(obstacles, (from, forward), radius, slope);
         let (pitch, radius, skipped) = match projection {
             Projection::Perspective(field) => {
@@ -73,11 +81,24 @@ impl Lens {
             if matches!(projection, Projection::Angular(_)) { from } else { from + forward * skipped }.as_vec3();
         let is_parallel = matches!(projection, Projection::Orthographic { .. });
         let eye = if is_parallel { (-forward).extend(0.0) } else { from.extend(1.0) }.as_vec4();
+        let vertical_pitch = (pitch * camera.pixel_aspect) as f32;
         let [pitch, skipped, radius, focus] = [pitch, skipped, radius, focus].map(|length| length as f32);
-        Self { projection, axes, pitch, start, skipped, depth, eye, radius, focus }
+        Self {
+            projection,
+            axes,
+            pitch,
+            vertical_pitch,
+            shift: shift.as_vec2(),
+            start,
+            skipped,
+            depth,
+            eye,
+            radius,
+            focus,
+        }
     }
 
-    /// Where the ray through the middle of the picture starts.
+    /// Where the ray along its axis starts.
     pub fn start(&self) -> Vec3 {
         self.start
     }
@@ -136,7 +157,7 @@ impl Lens {
         let mut high = DVec2::NEG_INFINITY;
         let mut include = |view: DVec3| {
             let depth = view.z.max(LEAST_DEPTH);
-            let per_length = 1.0 / (depth * f64::from(self.pitch));
+            let per_length = 1.0 / (depth * Vec2::new(self.pitch, self.vertical_pitch).as_dvec2());
             let confusion = f64::from(self.radius) * (1.0 - depth / f64::from(self.focus)).abs();
             let place = DVec2::new(view.x, -view.y) * per_length;
             // Beside these, a pixel's own width.
@@ -153,7 +174,8 @@ impl Lens {
             }
         }
         let middle = glam::UVec2::from(size).as_dvec2() / 2.0;
-        Some([middle + low, middle + high])
+        let axis = middle + (self.shift * Vec2::new(-1.0, 1.0)).as_dvec2();
+        Some([axis + low, axis + high])
     }
 
     /// About how wide a pixel is at the far side of a box; 0 if that is not known.
@@ -188,8 +210,8 @@ impl Lens {
     #[inline(always)]
     pub fn ray<W: Width>(&self, x: Float<W>, y: Float<W>, sampler: Sampler<W>) -> (Vector<W>, Vector<W>) {
         let w = x.w();
-        let x = x * self.pitch;
-        let y = y * self.pitch;
+        let x = (x + self.shift.x) * self.pitch;
+        let y = (y + self.shift.y) * self.vertical_pitch;
         let right = Vector::splat(w, self.axes.x_axis);
         let up = Vector::splat(w, self.axes.y_axis);
         let start = Vector::splat(w, self.start);

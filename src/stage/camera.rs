@@ -7,7 +7,7 @@ use glam::DVec3;
 pub struct Camera {
     /// Where it stands.
     pub from: DVec3,
-    /// The point in the middle of the picture.
+    /// The point that it looks to, which is in the middle of the picture unless that has a `shift`.
     pub to: DVec3,
     /// The direction that is up in the picture. If it lies along the view, another axis is taken.
     pub up: DVec3,
@@ -21,6 +21,10 @@ pub struct Camera {
     pub near: f64,
     /// Nor what is farther than this.
     pub far: Option<f64>,
+    /// How far the middle of the picture lies to the right of the camera's axis and above it, in widths of the picture.
+    pub shift: [f64; 2],
+    /// The height of what a pixel sees over its width. The projection gives the width.
+    pub pixel_aspect: f64,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
@@ -63,6 +67,8 @@ impl Camera {
             focus_distance: None,
             near: 0.0,
             far: None,
+            shift: [0.0; 2],
+            pixel_aspect: 1.0,
             _non_exhaustive: (),
         }
     }
