@@ -234,8 +234,7 @@ fn faults_are_named() {
         gltf.json.pointer_mut(pointer).unwrap()[key] = value;
         assert_refused("a.glb", gltf.glb(), expected);
     };
-    refused("", "extensionsRequired", json!(["KHR_draco_mesh_compression"]), "gltf-transform");
-    refused("", "extensionsRequired", json!(["EXT_meshopt_compression"]), "meshopt");
+    refused("", "extensionsRequired", json!(["VENDOR_secret"]), "requires the extension \"VENDOR_secret\"");
     refused("/accessors/0", "count", json!(u64::MAX), "cannot hold");
     refused("/accessors/0", "count", json!(2), "uses vertex 2");
     refused("/nodes/1", "mesh", json!(7), "mesh 7 is used, and the file has 1");

@@ -1,10 +1,11 @@
 //! Typed arrays within a glTF file's buffers.
 
 use super::{
-    document::Document,
+    document::{Decoded, Document},
     schema::{invalid, item},
 };
 use crate::Result;
+use draco_core::{AttributeValueIndex, DataType};
 
 /// An array whose every element has been checked to lie within its buffer.
 pub(super) struct Accessor<'a> {
@@ -13,6 +14,8 @@ pub(super) struct Accessor<'a> {
     dense: Option<Elements<'a>>,
     /// The elements that are replaced, in rising order, each with its number among the replacements.
     sparse: Option<(Vec<(u32, usize)>, Elements<'a>)>,
+    /// Which of the dense elements stands at each index, where they are shared or out of order.
+    order: Option<&'a [AttributeValueIndex]>,
     normalized: bool,
 }
 
@@ -31,6 +34,7 @@ enum Component {
     U8,
     I16,
     U16,
+    I32,
     U32,
     F32,
 }
@@ -49,7 +53,8 @@ impl<'a> Elements<'a> {
             5121 => (Component::U8, 1),
             5122 => (Component::I16, 2),
             5123 => (Component::U16, 2),
-            5124 | 5125 => (Component::U32, 4),
+            5124 => (Component::I32, 4),
+            5125 => (Component::U32, 4),
             5126 => (Component::F32, 4),
             _ => return Err(invalid(format!("{code} is not a type of component"))),
         };
@@ -82,6 +87,7 @@ impl<'a> Elements<'a> {
             Component::U8 => components!(u8, normalized),
             Component::I16 => components!(i16, normalized),
             Component::U16 => components!(u16, normalized),
+            Component::I32 => components!(i32, false),
             Component::U32 => components!(u32, false),
             Component::F32 => components!(f32, false),
         }
@@ -91,6 +97,11 @@ impl<'a> Elements<'a> {
 impl<'a> Accessor<'a> {
     /// Opens an accessor whose elements must have at least `least` components.
     pub fn open(document: &'a Document, index: usize, least: usize) -> Result<Self> {
+        Self::open_for(document, index, least, 0)
+    }
+
+    /// As [`Self::open`], for so many `vertices`, which are known to exist. It may have that many zeros with no data.
+    pub fn open_for(document: &'a Document, index: usize, least: usize, vertices: usize) -> Result<Self> {
         let it = item(&document.root.accessors, index, "accessor")?;
         let width = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)]
             .into_iter()
@@ -100,7 +111,7 @@ impl<'a> Accessor<'a> {
             })?;
         let elements = |place, count| Elements::new(document, place, it.component_type, width, count);
         let dense = it.buffer_view.map(|view| elements((view, it.byte_offset), it.count)).transpose()?;
-        if dense.is_none() && it.count > document.data_size().max(1 << 16) {
+        if dense.is_none() && it.count > document.data_size().max(vertices).max(1 << 16) {
             return Err(invalid(format!("accessor {index} promises {} elements, and has no data", it.count)));
         }
         let mut sparse = None;
@@ -116,7 +127,44 @@ impl<'a> Accessor<'a> {
             }
             sparse = Some((keys, elements((values.buffer_view, values.byte_offset), changes.count)?));
         }
-        Ok(Self { count: it.count, dense, sparse, normalized: it.normalized })
+        Ok(Self { count: it.count, dense, sparse, order: None, normalized: it.normalized })
+    }
+
+    /// The attribute of a Draco `mesh` with this `id`, which stands in for the accessor at `index`.
+    pub fn decoded(document: &Document, index: usize, least: usize, mesh: &'a Decoded, id: usize) -> Result<Self> {
+        let it = item(&document.root.accessors, index, "accessor")?;
+        let attribute = mesh.attribute(id)?;
+        let width = usize::from(attribute.num_components());
+        let component = match attribute.data_type() {
+            DataType::Int8 => Some(Component::I8),
+            DataType::Uint8 => Some(Component::U8),
+            DataType::Int16 => Some(Component::I16),
+            DataType::Uint16 => Some(Component::U16),
+            DataType::Int32 => Some(Component::I32),
+            DataType::Uint32 => Some(Component::U32),
+            DataType::Float32 => Some(Component::F32),
+            _ => None,
+        };
+        let Some(component) = component.filter(|_| width >= least) else {
+            return Err(invalid(format!("the Draco data of accessor {index} has a type that does not suit its use")));
+        };
+        let stride = width * attribute.data_type().byte_length();
+        Ok(Self {
+            count: mesh.vertex_count(),
+            dense: Some(Elements { bytes: attribute.buffer().data(), stride, component, width }),
+            sparse: None,
+            order: attribute.explicit_mapping(),
+            normalized: it.normalized,
+        })
+    }
+
+    /// The count of the accessor at `index`, for which nothing is decoded.
+    pub fn count_of(document: &Document, index: usize) -> Result<usize> {
+        let it = item(&document.root.accessors, index, "accessor")?;
+        match it.buffer_view.and_then(|view| document.meshopt(view)) {
+            Some(meshopt) if it.count <= meshopt.count.min(u32::MAX as usize) => Ok(it.count),
+            _ => Ok(Accessor::open(document, index, 1)?.count),
+        }
     }
 
     /// Reads integers as fractions, whatever the file says.
@@ -132,6 +180,7 @@ impl<'a> Accessor<'a> {
         {
             return values.get(keys[found].1, self.normalized);
         }
+        let index = self.order.map_or(index, |order| order[index].0 as usize);
         self.dense.as_ref().map_or([0.0; N], |dense| dense.get(index, self.normalized))
     }
 

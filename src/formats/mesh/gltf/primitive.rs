@@ -2,7 +2,7 @@
 
 use super::{
     accessor::Accessor,
-    document::Document,
+    document::{Decoded, Document},
     schema::{Attributes, Material, Primitive, invalid, item},
 };
 use crate::{
@@ -28,7 +28,10 @@ pub(super) struct Pose<'a> {
 
 /// The vertices of a primitive that its triangles need.
 struct Vertices<'a> {
-    document: &'a Document<'a>,
+    document: &'a Document,
+    primitive: &'a Primitive,
+    /// The primitive's Draco data, and the ids of the attributes in it.
+    draco: Option<(&'a Decoded, &'a Attributes)>,
     /// How many the file has.
     total: usize,
     /// Their numbers in the file, unless all are read.
@@ -38,8 +41,13 @@ struct Vertices<'a> {
 /// How many triangles a primitive has. Points and lines have none.
 pub(super) fn triangle_count(document: &Document, primitive: &Primitive) -> Result<usize> {
     let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(0) };
-    let corners = Accessor::open(document, primitive.indices.unwrap_or(positions), 1)?.count;
-    Ok(match primitive.mode.unwrap_or(TRIANGLES) {
+    let mode = primitive.mode.unwrap_or(TRIANGLES);
+    // Draco holds a strip as its triangles.
+    if let Some(draco) = document.draco(primitive) {
+        return if matches!(mode, TRIANGLES | STRIP | FAN) { document.draco_triangle_count(draco) } else { Ok(0) };
+    }
+    let corners = Accessor::count_of(document, primitive.indices.unwrap_or(positions))?;
+    Ok(match mode {
         TRIANGLES => corners / 3,
         STRIP | FAN => corners.saturating_sub(2),
         _ => 0,
@@ -51,54 +59,48 @@ pub(super) fn read(document: &Document, primitive: &Primitive, pose: &Pose) -> R
     let material = primitive.material.map(|index| item(&document.root.materials, index, "material")).transpose()?;
     let uv_set = material.map_or(0, Material::uv_set);
     let attributes = &primitive.attributes;
-    let total = item(&document.root.accessors, attributes["POSITION"], "accessor")?.count;
-    let mut triangles = triangles(document, primitive, total)?;
-    // Primitives may share one large array of vertices. Each takes only its own.
-    let chosen = (total > 3 * triangles.len()).then(|| compact(triangles.as_flattened_mut()));
-    let vertices = Vertices { document, total, chosen };
+    let uv_name = format!("TEXCOORD_{uv_set}");
+    let names = ["POSITION", "NORMAL", &uv_name, "COLOR_0"];
+    let accessors = names.iter().filter_map(|&name| attributes.get(name)).chain(&primitive.indices);
+    document.unpack(&Vec::from_iter(accessors.copied()));
+    let (vertices, triangles) = Vertices::with_triangles(document, primitive)?;
     let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
     let mut mesh = Mesh {
-        positions: vertices.vectors(attributes, "POSITION")?,
-        normals: vertices.vectors(attributes, "NORMAL")?,
-        uvs: vertices.column(attributes, &format!("TEXCOORD_{uv_set}"), 2, |[u, v]| [u, 1.0 - v].map(finite))?,
-        colors: vertices.column(attributes, "COLOR_0", 3, |it| Rgb::from(it.map(finite)).clamp(Rgb::ZERO, Rgb::ONE))?,
+        positions: vertices.vectors(None, "POSITION")?,
+        normals: vertices.vectors(None, "NORMAL")?,
+        uvs: vertices.column(None, &uv_name, 2, |[u, v]| [u, 1.0 - v].map(finite))?,
+        colors: vertices.column(None, "COLOR_0", 3, |it| Rgb::from(it.map(finite)).clamp(Rgb::ZERO, Rgb::ONE))?,
         opacities: Vec::new(),
         triangles,
         _non_exhaustive: (),
     };
     let has_alpha = attributes.get("COLOR_0").is_some_and(|&index| document.root.accessors[index].kind == "VEC4");
     if has_alpha && material.is_some_and(Material::has_opacity) {
-        let opacities = vertices.column(attributes, "COLOR_0", 4, |[_, _, _, alpha]| finite(alpha).clamp(0.0, 1.0))?;
+        let opacities = vertices.column(None, "COLOR_0", 4, |[_, _, _, alpha]| finite(alpha).clamp(0.0, 1.0))?;
         if opacities.iter().any(|&opacity| opacity < 1.0) {
             mesh.opacities = opacities;
         }
     }
     for (target, &weight) in primitive.targets.iter().zip(pose.weights).filter(|(_, weight)| **weight != 0.0) {
         for (column, name) in [(&mut mesh.positions, "POSITION"), (&mut mesh.normals, "NORMAL")] {
-            column.iter_mut().zip(vertices.vectors(target, name)?).for_each(|(it, shift)| *it += weight * shift);
+            column.iter_mut().zip(vertices.vectors(Some(target), name)?).for_each(|(it, shift)| *it += weight * shift);
         }
     }
     if !pose.joints.is_empty() {
-        skin(&mut mesh, &vertices.blends(attributes, &pose.joints)?);
+        skin(&mut mesh, &vertices.blends(&pose.joints)?);
     }
     Ok(mesh)
 }
 
-fn triangles(document: &Document, primitive: &Primitive, vertices: usize) -> Result<Vec<[u32; 3]>> {
+fn triangles(document: &Document, primitive: &Primitive) -> Result<Vec<[u32; 3]>> {
     let indices = primitive.indices.map(|index| Accessor::open(document, index, 1)).transpose()?;
     let vertex = |corner: usize| indices.as_ref().map_or(corner as u32, |indices| indices.get::<1>(corner)[0] as u32);
     let count = triangle_count(document, primitive)?;
-    let triangles: Vec<[u32; 3]> = match primitive.mode {
+    Ok(match primitive.mode {
         Some(STRIP) => polygon::strip(count + 2).map(|corners| corners.map(vertex)).collect(),
         Some(FAN) => tabulate(count, |at| [0, at + 1, at + 2].map(vertex)),
         _ => tabulate(count, |at| [3 * at, 3 * at + 1, 3 * at + 2].map(vertex)),
-    };
-    match triangles.as_flattened().iter().copied().max() {
-        Some(last) if last as usize >= vertices => {
-            Err(invalid(format!("a triangle uses vertex {last}, and its primitive has {vertices}")))
-        }
-        _ => Ok(triangles),
-    }
+    })
 }
 
 /// Renumbers `corners` from 0, and returns the old number of each.
@@ -119,38 +121,66 @@ fn skin(mesh: &mut Mesh, blends: &[Mat4]) {
     }
 }
 
-impl Vertices<'_> {
-    /// An attribute of at least `least` components for each vertex, or nothing if it is absent.
+impl<'a> Vertices<'a> {
+    fn with_triangles(document: &'a Document, primitive: &'a Primitive) -> Result<(Self, Vec<[u32; 3]>)> {
+        let (draco, total, mut triangles) = match document.draco(primitive) {
+            Some(draco) => {
+                let mesh = document.draco_mesh(draco)?;
+                (Some((mesh, &draco.attributes)), mesh.vertex_count(), mesh.triangles())
+            }
+            None => {
+                let total = Accessor::open(document, primitive.attributes["POSITION"], 3)?.count;
+                (None, total, triangles(document, primitive)?)
+            }
+        };
+        if let Some(last) = triangles.as_flattened().iter().copied().max().filter(|&last| last as usize >= total) {
+            return Err(invalid(format!("a triangle uses vertex {last}, and its primitive has {total}")));
+        }
+        // Primitives may share one large array of vertices. Each takes only its own.
+        let chosen = (total > 3 * triangles.len()).then(|| compact(triangles.as_flattened_mut()));
+        Ok((Self { document, primitive, draco, total, chosen }, triangles))
+    }
+
+    /// An attribute of at least `least` components, of a morph `target` or else of the primitive itself.
+    fn accessor(&self, target: Option<&Attributes>, name: &str, least: usize) -> Result<Option<Accessor<'a>>> {
+        let Some(&index) = target.unwrap_or(&self.primitive.attributes).get(name) else { return Ok(None) };
+        let compressed = self.draco.filter(|_| target.is_none()).and_then(|(mesh, ids)| Some((mesh, *ids.get(name)?)));
+        let accessor = match compressed {
+            Some((mesh, id)) => Accessor::decoded(self.document, index, least, mesh, id)?,
+            None => Accessor::open_for(self.document, index, least, self.total)?,
+        };
+        if accessor.count < self.total {
+            return Err(invalid(format!("a primitive has {} of {name} for {} vertices", accessor.count, self.total)));
+        }
+        Ok(Some(if name.starts_with("COLOR") { accessor.into_fractions() } else { accessor }))
+    }
+
+    /// Such an attribute for each vertex, or nothing if it is absent.
     fn column<const N: usize, T: Zeroable + Send>(
         &self,
-        attributes: &Attributes,
+        target: Option<&Attributes>,
         name: &str,
         least: usize,
         convert: impl Fn([f32; N]) -> T + Sync + Send,
     ) -> Result<Vec<T>> {
-        let Some(&index) = attributes.get(name) else { return Ok(Vec::new()) };
-        let mut accessor = Accessor::open(self.document, index, least)?;
-        if accessor.count < self.total {
-            return Err(invalid(format!("a primitive has {} of {name} for {} vertices", accessor.count, self.total)));
-        }
-        if name.starts_with("COLOR") {
-            accessor = accessor.into_fractions();
-        }
-        Ok(match &self.chosen {
-            Some(chosen) => tabulate(chosen.len(), |at| convert(accessor.floats(chosen[at] as usize))),
-            None => tabulate(self.total, |at| convert(accessor.floats(at))),
-        })
+        let Some(accessor) = self.accessor(target, name, least)? else { return Ok(Vec::new()) };
+        let chosen = self.chosen.as_deref();
+        Ok(tabulate(self.count(), |at| convert(accessor.floats(chosen.map_or(at, |chosen| chosen[at] as usize)))))
     }
 
-    fn vectors(&self, attributes: &Attributes, name: &str) -> Result<Vec<Vec3>> {
-        self.column(attributes, name, 3, Vec3::from_array)
+    fn count(&self) -> usize {
+        self.chosen.as_ref().map_or(self.total, Vec::len)
+    }
+
+    fn vectors(&self, target: Option<&Attributes>, name: &str) -> Result<Vec<Vec3>> {
+        self.column(target, name, 3, Vec3::from_array)
     }
 
     /// The weighted mean of the joints that hold each vertex.
-    fn blends(&self, attributes: &Attributes, joints: &[Mat4]) -> Result<Vec<Mat4>> {
-        let mut sums = vec![(Mat4::ZERO, 0.0); self.chosen.as_ref().map_or(self.total, Vec::len)];
-        for set in (0..).take_while(|set| attributes.contains_key(&format!("JOINTS_{set}"))) {
-            let column = |name| self.column(attributes, &format!("{name}_{set}"), 4, |it: [f32; 4]| it);
+    fn blends(&self, joints: &[Mat4]) -> Result<Vec<Mat4>> {
+        let mut sums = vec![(Mat4::ZERO, 0.0); self.count()];
+        for set in (0..).take_while(|set| self.primitive.attributes.contains_key(&format!("JOINTS_{set}"))) {
+            let column = |name| self.column(None, &format!("{name}_{set}"), 4, |it: [f32; 4]| it);
             for ((sum, total), (numbers, weights)) in
                 sums.iter_mut().zip(column("JOINTS")?.into_iter().zip(column("WEIGHTS")?))
             {

@@ -1,5 +1,12 @@
 //! A glTF file's JSON and the bytes that it refers to.
 
+mod draco;
+mod guard;
+mod meshopt;
+mod packed;
+
+pub(super) use draco::Decoded;
+
 use super::{
     dropped,
     schema::{Root, invalid, item},
@@ -9,19 +16,32 @@ use crate::{
     formats::{input::Input, mesh::companions::Companions, source, text},
 };
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use packed::{DRACO, MESHOPT, Unpacked};
 use serde_json::Value;
 use std::{
-    borrow::Cow,
+    ops::Range,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-const UNPACK: &str = "write it uncompressed with `npx @gltf-transform/cli copy IN.glb OUT.glb`, or export it again \
-                      without compression";
-
-pub(super) struct Document<'a> {
+pub(super) struct Document {
     pub root: Root,
     /// A buffer that cannot be read is an error only if it is used.
-    buffers: Vec<Result<Cow<'a, [u8]>>>,
+    buffers: Vec<Result<Buffer>>,
+    /// One for each buffer view.
+    unpacked: Vec<Unpacked>,
+}
+
+/// A file's bytes, and the part of them that is the buffer.
+struct Buffer {
+    file: Arc<Vec<u8>>,
+    range: Range<usize>,
+}
+
+impl Buffer {
+    fn whole(bytes: Vec<u8>) -> Self {
+        Self { range: 0..bytes.len(), file: bytes.into() }
+    }
 }
 
 /// What a URI names.
@@ -31,43 +51,53 @@ pub(super) enum Resource {
 }
 
 /// The bytes of a glTF or GLB file.
-pub(super) fn content(path: &Path) -> Result<Vec<u8>> {
+pub(super) fn content(path: &Path) -> Result<Arc<Vec<u8>>> {
     let mut input = Input::binary(path)?;
-    match (input.remaining(), input.peek(4)? == b"glTF") {
+    let bytes = match (input.remaining(), input.peek(4)? == b"glTF") {
         (Some(_), true) => source::read_file(path),
         (None, true) => source::read_all(input),
         (_, false) => source::read_all(Input::text(path)?),
-    }
+    };
+    bytes.map(Arc::new)
 }
 
-impl<'a> Document<'a> {
-    pub fn parse(content: &'a [u8], companions: &mut Companions) -> Result<Self> {
-        let (json, binary) = if content.starts_with(b"glTF") { chunks(content)? } else { (content, None) };
+impl Document {
+    pub fn parse(content: &Arc<Vec<u8>>, companions: &mut Companions) -> Result<Self> {
+        let (json, binary) = if content.starts_with(b"glTF") { chunks(content)? } else { (&content[..], None) };
         // Some writers pad with zeros, and some put names in a local encoding.
         let json = text::string(json);
         let root = parse_json(json.trim_end_matches('\0'))?;
         root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
-        let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| match (&buffer.uri, binary) {
+        let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| match (&buffer.uri, &binary) {
             (Some(uri), _) => match resolve(uri, companions)? {
-                Resource::Inline(bytes) => Ok(bytes.into()),
-                Resource::File(path) => source::read_file(&path).map(Cow::from),
+                Resource::Inline(bytes) => Ok(Buffer::whole(bytes)),
+                Resource::File(path) => source::read_file(&path).map(Buffer::whole),
             },
-            (None, Some(binary)) if index == 0 => Ok(binary.into()),
+            (None, Some(binary)) if index == 0 => Ok(Buffer { file: content.clone(), range: binary.clone() }),
             (None, _) => Err(invalid(format!("buffer {index} has no data"))),
         });
-        Ok(Self { buffers: buffers.collect(), root })
+        let unpacked = root.buffer_views.iter().map(|_| Unpacked::default()).collect();
+        Ok(Self { buffers: buffers.collect(), unpacked, root })
     }
 
     /// The size of all its buffers.
     pub fn data_size(&self) -> usize {
-        self.buffers.iter().flatten().map(|buffer| buffer.len()).sum()
+        self.buffers.iter().flatten().map(|buffer| buffer.range.len()).sum()
     }
 
-    /// The bytes of a buffer view.
+    /// The bytes of a buffer view, decoded if they are compressed.
     pub fn view(&self, index: usize) -> Result<&[u8]> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
-        let buffer = item(&self.buffers, view.buffer, "buffer")?.as_ref().map_err(Error::clone)?;
-        let bytes = buffer.get(view.byte_offset..view.byte_offset.saturating_add(view.byte_length));
+        match self.meshopt(index) {
+            Some(meshopt) => self.decoded_view(index, meshopt),
+            None => self.stored(index, view.buffer, view.byte_offset, view.byte_length),
+        }
+    }
+
+    /// The part of a buffer that the view at `index` names.
+    fn stored(&self, index: usize, buffer: usize, offset: usize, length: usize) -> Result<&[u8]> {
+        let buffer = item(&self.buffers, buffer, "buffer")?.as_ref().map_err(Error::clone)?;
+        let bytes = buffer.file[buffer.range.clone()].get(offset..offset.saturating_add(length));
         bytes.ok_or_else(|| invalid(format!("buffer view {index} runs past the end of its buffer")))
     }
 }
@@ -114,8 +144,8 @@ pub(super) fn resolve(uri: &str, companions: &mut Companions) -> Result<Resource
     })
 }
 
-/// The JSON and the binary chunk of a GLB file.
-fn chunks(content: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+/// The JSON of a GLB file, and where its binary chunk lies.
+fn chunks(content: &[u8]) -> Result<(&[u8], Option<Range<usize>>)> {
     let cut_off = || invalid("the GLB file ends before its header says");
     let word = |at: usize| Some(u32::from_le_bytes(*content.get(at..)?.first_chunk()?) as usize);
     if word(4).ok_or_else(cut_off)? < 2 {
@@ -129,7 +159,7 @@ fn chunks(content: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         let data = word(at).and_then(|size| content[at + 8..].get(..size)).ok_or_else(cut_off)?;
         match &content[at + 4..at + 8] {
             b"JSON" => json = json.or(Some(data)),
-            b"BIN\0" => binary = binary.or(Some(data)),
+            b"BIN\0" => binary = binary.or(Some(at + 8..at + 8 + data.len())),
             _ => {}
         }
         at += 8 + data.len();
@@ -138,15 +168,12 @@ fn chunks(content: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 }
 
 fn check_extension(name: &str) -> Result<()> {
-    let refuse = |what: String, help: &str| Err(Error::new(what).help(help));
-    match name {
-        "KHR_draco_mesh_compression" => refuse("its meshes are compressed with Draco".into(), UNPACK),
-        "EXT_meshopt_compression" | "KHR_meshopt_compression" => {
-            refuse("its meshes are compressed with meshopt".into(), UNPACK)
-        }
-        _ if dropped::READ.contains(&name) || name.contains("_materials_") || name.contains("_texture_") => Ok(()),
-        _ => refuse(format!("it requires the extension {name:?}"), "export it again without that extension"),
+    let is_read = name == DRACO || MESHOPT.contains(&name) || dropped::READ.contains(&name);
+    // The loss of these is reported where it happens.
+    if is_read || ["_materials_", "_texture_", "_animation_"].iter().any(|part| name.contains(part)) {
+        return Ok(());
     }
+    Err(Error::new(format!("it requires the extension {name:?}")).help("export it again without that extension"))
 }
 
 fn too_old() -> Error {
