@@ -103,7 +103,7 @@ impl Pictures {
                 let channel = channel as usize;
                 (
                     strength as f32,
-                    Texture::Image(ImageTexture { picture, transform, wrap, nearest, channel, _non_exhaustive: () }),
+                    Texture::Image(ImageTexture { transform, wrap, nearest, channel, ..ImageTexture::new(picture) }),
                 )
             }
             scene::Texture::Checker { size, colors } => (1.0, Texture::Checker { size, colors: colors.map(Rgb::from) }),
