@@ -99,6 +99,10 @@ class Flags(TypedDict, total=False):
     variant: str | None
     animation: str | int | None
 
+    orbit: int | None
+    cameras: FilePath | ArrayLike | None
+    write_cameras: FilePath | None
+
     frames: str | range | None
     fps: float | None
     checkpoint: FilePath | None

@@ -7,7 +7,7 @@ use super::{
     tell,
 };
 use crate::{
-    Result,
+    Error, ErrorKind, Result,
     job::{Frames, Job, Options, Report, Shard},
     limits::MAX_SAMPLES,
     load::{self, Loader},
@@ -38,6 +38,9 @@ pub struct Args {
     stats_json: Option<PathBuf>,
     #[command(flatten)]
     pub scene: SceneArgs,
+    /// Write the matrices and intrinsics of the pictures to this file, as --cameras reads them
+    #[arg(long, value_name = "FILE", help_heading = "Data sets")]
+    write_cameras: Option<PathBuf>,
     #[command(flatten)]
     pub long: LongJobArgs,
     #[command(flatten)]
@@ -47,9 +50,9 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Long jobs")]
 pub struct LongJobArgs {
-    /// Render a movie of these frames, B included; either end may be left out, and -1 is the last.
+    /// Render these frames of a movie, or these views, B included; either end may be left out, and -1 is the last.
     /// Finished frames are skipped
-    #[arg(long, value_name = "A..B[:STEP]", conflicts_with = "frame", allow_hyphen_values = true)]
+    #[arg(long, value_name = "A..B[:STEP]", allow_hyphen_values = true)]
     frames: Option<Frames>,
     /// Frames in a second of MP4, and of a model's animation [default: the scene's, or 30]
     #[arg(long, value_name = "N", value_parser = values::positive)]
@@ -74,11 +77,24 @@ pub struct LongJobArgs {
 impl Args {
     /// The frames of the movie, if it is one.
     pub fn frames(&self) -> Option<Frames> {
+        if self.scene.views.are_given() {
+            return Some(self.views());
+        }
         let is_named_so = self.output.as_deref().is_some_and(Frames::are_implied_by);
         self.long.frames.or(match self.scene.input.frame {
             Some(frame) => is_named_so.then_some(Frames::at(frame)),
             None => (is_named_so || self.scene.view.turntable.is_some()).then_some(Frames::ALL),
         })
+    }
+
+    /// The same for `scene`, which may have views of its own.
+    pub fn frames_of(&self, scene: &Scene) -> Option<Frames> {
+        self.frames().map(|frames| if scene.has_views() { self.views() } else { frames })
+    }
+
+    /// Those of a scene's views that are wanted. `--frame` only says what they show.
+    pub fn views(&self) -> Frames {
+        self.long.frames.unwrap_or(Frames::ALL)
     }
 
     /// The output, whether it was named or not.
@@ -98,11 +114,16 @@ impl Args {
 
     /// The scene with every flag applied.
     pub fn open(&self) -> Result<Scene> {
-        self.suited_to_output(self.scene.open(self.defaults())?)
+        self.suited_to_output(self.scene.open(self.defaults()?)?)
     }
 
     /// `scene` without the defaults that only an integer format takes, if the output is none.
     pub fn suited_to_output(&self, scene: Scene) -> Result<Scene> {
+        if self.long.frames.is_some() && self.scene.input.frame.is_some() && !scene.has_views() {
+            return Err(Error::new("--frames cannot be used with --frame, but for the views of --orbit or --cameras")
+                .with_kind(ErrorKind::Scene)
+                .help("--frame chooses a still, and --frames the frames of a movie"));
+        }
         match self.override_for_output(&scene) {
             Some(change) => scene.with_overrides(&[change]),
             None => Ok(scene),
@@ -119,16 +140,22 @@ impl Args {
         }
     }
 
-    /// The overrides of the flags for long jobs. A time limit takes the place of the scene's own sample count.
-    pub fn defaults(&self) -> Vec<String> {
+    /// The overrides that other flags come after. A time limit takes the place of the scene's own sample count, and a
+    /// file of cameras that of its size.
+    pub fn defaults(&self) -> Result<Vec<String>> {
+        let has_size = self.scene.overrides().any(|change| change.starts_with("image.width="));
+        let size = if has_size { Vec::new() } else { self.scene.views.stated_size()? };
         let samples = self.long.time.map(|_| format!("render.samples={MAX_SAMPLES}"));
-        samples.into_iter().chain(self.long.fps.map(|fps| format!("animation.fps={fps:?}"))).collect()
+        let fps = self.long.fps.map(|fps| format!("animation.fps={fps:?}"));
+        Ok(size.into_iter().chain(samples).chain(fps).collect())
     }
 
     pub fn options(&self) -> Options {
         Options {
             output: self.output(),
             output_is_default: self.output.is_none(),
+            is_in_batch: false,
+            cameras: self.write_cameras.clone(),
             stats: self.stats_json.clone(),
             tile: self.machine.tile,
             simd: self.machine.simd,
@@ -150,7 +177,7 @@ pub fn run(args: &Given<Args>) -> Result<ExitCode> {
     let progress = Progress::start(signals.clone(), args.quiet, args.long.time.is_some())?;
     let job = Job::new(&options, &progress, began)?;
     let loader = Loader::new(args.open()?)?;
-    let report = match args.frames() {
+    let report = match args.frames_of(loader.scene()) {
         Some(frames) => job.movie(loader, frames),
         None => job.still(loader),
     }?;
@@ -173,7 +200,10 @@ fn summary(args: &Given<Args>, report: &Report) -> String {
         mean => format!("{mean} samples on average and at most {}", report.samples),
     };
     let what = match (args.frames(), args.long.shard) {
-        (Some(_), _) => format!("{} rendered, {skipped} already finished", counted(rendered, "frame")),
+        (Some(_), _) => {
+            let noun = if args.scene.views.are_given() { "view" } else { "frame" };
+            format!("{} rendered, {skipped} already finished", counted(rendered, noun))
+        }
         (None, Some(shard)) if skipped > 0 => format!("shard {shard} is already finished"),
         (None, Some(shard)) => format!("shard {shard} of {width}x{height}, {samples}"),
         (None, None) => format!("{width}x{height}, {samples}"),

@@ -15,6 +15,7 @@ pub(crate) mod ply;
 mod source;
 mod stream;
 mod text;
+pub(crate) mod transforms;
 
 pub(crate) use detect::detect;
 use detect::extension;

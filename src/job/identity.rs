@@ -3,15 +3,16 @@
 use super::{Options, fingerprint, frames::Pattern, reader::LoadedFrame, record::Record, sources, stored};
 use crate::{
     Result,
-    load::{Loader, MovieLayout},
+    load::{Loader, MovieLayout, Viewpoints},
     output::Destination,
+    stage::Camera,
 };
 use serde::{Deserialize, Serialize};
 use std::{fs, path::PathBuf};
 
 /// What the first run of a movie settled, as it is stored beside the frames.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Settled {
+pub(super) struct Settled {
     /// The stamp of the files. While it stays, the layout needs no check.
     files: String,
     /// The fingerprint of the last stage that was surveyed, which tells one trajectory from another.
@@ -28,6 +29,8 @@ pub(super) struct Run {
     files_before: String,
     has_checkpoint: bool,
     pattern: Pattern,
+    /// What it renders in place of frames.
+    pub(super) viewpoints: Option<Viewpoints>,
 }
 
 /// A movie whose layout is settled.
@@ -36,14 +39,21 @@ pub(super) struct Identity {
     pub(super) movie: String,
     /// The fingerprint of that and of the files. While it stays, a finished frame need not even be read.
     sources: String,
-    settled: Settled,
+    pub(super) source: FrameSource,
     pub(super) stages: fingerprint::Stages,
     /// The stage of all frames, if only the camera moves.
     pub(super) unchanging: Option<LoadedFrame>,
 }
 
+/// What decides a movie's frames.
+pub(super) enum FrameSource {
+    Timeline(Box<Settled>),
+    /// The cameras of one still, which needs no layout.
+    Views(Vec<Camera>),
+}
+
 impl Run {
-    pub(super) fn new(loader: &Loader, options: &Options, pattern: &Pattern) -> Result<Self> {
+    pub(super) fn new(loader: &mut Loader, options: &Options, pattern: &Pattern) -> Result<Self> {
         let mut scene = loader.scene().clone();
         let effort = format!("{:?}", (env!("CARGO_PKG_VERSION"), scene.render.samples, options.noise, options.time));
         scene.render.samples = 1;
@@ -54,19 +64,23 @@ impl Run {
             files_before: sources::stamp(loader),
             has_checkpoint: options.checkpoint.as_ref().is_some_and(|path| path.exists()),
             pattern: pattern.clone(),
+            viewpoints: loader.viewpoints()?,
         })
     }
 
     /// Gives `loader` the stored layout if that still holds and saves work or `is_in_use`, and otherwise a new one.
     pub(super) fn settle(&self, loader: &mut Loader, is_in_use: bool) -> Result<Identity> {
+        if let Some(viewpoints) = &self.viewpoints {
+            return self.identify_views(loader, viewpoints);
+        }
         let frames = loader.data_frames()?;
         let stored = self.stored().filter(|old| frames > 1 && (1..=frames).contains(&old.layout.frames));
         if let Some(old) = stored.filter(|old| is_in_use || self.has_checkpoint || self.has_frames_of(old)) {
             loader.set_movie_layout(old.layout.clone());
             if let Ok(kept) = self.identify(loader, old.layout.clone())
-                && kept.settled.stage == old.stage
-                && (kept.settled.files == old.files
-                    || loader.survey_movie(old.layout.frames).as_ref() == Ok(&old.layout))
+                && let FrameSource::Timeline(settled) = &kept.source
+                && settled.stage == old.stage
+                && (settled.files == old.files || loader.survey_movie(old.layout.frames).as_ref() == Ok(&old.layout))
             {
                 return Ok(kept);
             }
@@ -81,10 +95,12 @@ impl Run {
     }
 
     pub(super) fn store(&self, identity: &Identity) -> Result<()> {
-        if self.stored().as_ref() == Some(&identity.settled) {
-            return Ok(());
+        match &identity.source {
+            FrameSource::Timeline(settled) if self.stored().as_ref() != Some(settled) => {
+                Destination::new(self.path())?.write_bytes(stored::to_text(&**settled)?)
+            }
+            _ => Ok(()),
         }
-        Destination::new(self.path())?.write_bytes(stored::to_text(&identity.settled)?)
     }
 
     /// Each scene has a file of its own, so that trying another does not cost this one its layout.
@@ -114,12 +130,36 @@ impl Run {
         let mut stages = fingerprint::Stages::default();
         let mut load = |frame| LoadedFrame::new(loader, frame, &mut stages);
         let loaded = load(last).or_else(|error| (0..last).rev().take(2).find_map(|it| load(it).ok()).ok_or(error))?;
-        // With both stamps, a file that changed while it was read never passes for the new file.
-        let files = fingerprint::of_bytes((self.files_before.clone() + &sources::stamp(loader)).as_bytes());
-        let settled = Settled { files, stage: loaded.fingerprint.clone(), layout };
+        let settled = Settled { files: self.files(loader), stage: loaded.fingerprint.clone(), layout };
         let movie = self.movie_of(&settled);
         let sources = fingerprint::of_bytes(format!("{movie} {}", settled.files).as_bytes());
-        Ok(Identity { movie, sources, settled, stages, unchanging: (!loader.stage_changes()?).then_some(loaded) })
+        let unchanging = (!loader.stage_changes()?).then_some(loaded);
+        Ok(Identity { movie, sources, source: FrameSource::Timeline(settled.into()), stages, unchanging })
+    }
+
+    fn identify_views(&self, loader: &mut Loader, viewpoints: &Viewpoints) -> Result<Identity> {
+        let (shot, cameras) = loader.views(viewpoints)?;
+        let mut stages = fingerprint::Stages::default();
+        let loaded = LoadedFrame::of(shot, &mut stages);
+        let settings = loader.settings();
+        let start = format!("{} {} {}", self.scene, self.effort, loaded.fingerprint);
+        let movie = cameras.iter().fold(start, |earlier, camera| fingerprint::of_view(&earlier, camera, &settings));
+        let sources = fingerprint::of_bytes(format!("{movie} {}", self.files(loader)).as_bytes());
+        Ok(Identity { movie, sources, source: FrameSource::Views(cameras), stages, unchanging: Some(loaded) })
+    }
+
+    /// With the stamps from before and after, a file that changed while it was read never passes for the new file.
+    fn files(&self, loader: &Loader) -> String {
+        fingerprint::of_bytes((self.files_before.clone() + &sources::stamp(loader)).as_bytes())
+    }
+}
+
+impl FrameSource {
+    pub(super) fn camera(&self, loader: &mut Loader, frame: usize) -> Result<Camera> {
+        match self {
+            Self::Timeline(_) => loader.camera(frame),
+            Self::Views(cameras) => Ok(cameras[frame]),
+        }
     }
 }
 

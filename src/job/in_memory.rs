@@ -29,6 +29,7 @@ impl Job<'_> {
         let settings = loader.settings();
         let outputs = file.iter().map(PictureFile::destination).chain(&self.stats).chain(&self.checkpoint);
         Destination::check_apart(&outputs.collect::<Vec<_>>(), &inputs)?;
+        self.write_camera(&loader.scene().image, shot.camera, file.as_ref().map(PictureFile::destination), &inputs)?;
         let header = still::header_of(&loader, &shot, &progressive, self.checkpoint.is_some());
         self.check_checkpoint_room(&header)?;
         self.resume(&mut progressive, &header)?;

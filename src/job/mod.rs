@@ -4,6 +4,7 @@
 //! going on and sharing out are all loops around one operation, and none of them changes a byte.
 
 mod archive;
+mod cameras;
 mod checkpoint;
 mod default_names;
 mod fingerprint;
@@ -31,6 +32,7 @@ mod still;
 mod stored;
 mod summary;
 mod time_limit;
+mod writer;
 
 pub use frames::Frames;
 pub use merge::{merge, merge_observed};
@@ -57,6 +59,10 @@ pub struct Options {
     pub output: PathBuf,
     /// Whether the user did not choose `output`. It then replaces only what spherule wrote.
     pub output_is_default: bool,
+    /// Whether it is one input of a batch, whose files all have names that the user did not give.
+    pub is_in_batch: bool,
+    /// Where the cameras of its pictures are written, as a NeRF-style `transforms.json`.
+    pub cameras: Option<PathBuf>,
     /// Where the [`Report`] is written as JSON.
     pub stats: Option<PathBuf>,
     /// The piece of the picture that a worker takes; by default one that suits the sample count.
@@ -140,6 +146,9 @@ pub struct Report {
     /// What it wrote: if it was interrupted, the picture so far.
     #[serde(skip)]
     pub written: Option<PathBuf>,
+    /// The files that it read.
+    #[serde(skip)]
+    pub inputs: Vec<PathBuf>,
 }
 
 /// One run of [`Job::still`] or [`Job::movie`], on the current rayon pool.

@@ -8,9 +8,21 @@ use super::{
     preflight::Preflight,
     reader::{FrameReader, Work},
     stale::FrameFiles,
+    writer::{RenderedFrame, Writing},
 };
 use crate::{Error, Notice, Result, World, load::Loader, output::PictureFile, render::Renderer, scene::Scene};
-use std::{fs, path::PathBuf, time::Instant};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::{
+    fs,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+/// A frame that took longer is written before the next begins, so that a full disk wastes little work.
+const LONGEST_OVERLAPPED: Duration = Duration::from_secs(5);
+/// So is one of more pixels, so that memory holds one large film at a time.
+const LARGEST_OVERLAPPED: u64 = 1 << 22;
 
 /// What is carried from frame to frame.
 struct MovieState<'a> {
@@ -18,6 +30,11 @@ struct MovieState<'a> {
     scene: Scene,
     inputs: Vec<PathBuf>,
     world: Option<World>,
+    /// For reading and writing, which would otherwise queue behind the renderer's work.
+    pool: Arc<ThreadPool>,
+    /// Whether each frame follows the last at once. An interruption waits for one that is being written.
+    has_one_stage: bool,
+    writing: Option<Writing>,
 }
 
 impl Job<'_> {
@@ -28,8 +45,10 @@ impl Job<'_> {
         let options = self.options;
         let fps = loader.scene().animation.frames_per_second();
         let mut movie = Preflight::new(&mut loader, options, frames)?;
-        let count = loader.frame_count()?;
-        self.tell_of_length(&movie, count, loader.longest_trajectory()?);
+        let count = movie.count;
+        if movie.run.viewpoints.is_none() {
+            self.tell_of_length(&movie, count, loader.longest_trajectory()?);
+        }
         movie.pattern.make_folder()?;
         let first = PictureFile::new(movie.pattern.path(movie.frames[0]), &movie.look)?;
         self.warn_of_ignored_look(&first, &movie.look, loader.scene());
@@ -44,12 +63,25 @@ impl Job<'_> {
         self.tell(&loader.take_notices());
         let name = identity.movie.clone();
         let trajectories = std::mem::take(&mut movie.trajectories);
-        let mut state =
-            MovieState { movie: &movie, scene: loader.scene().clone(), inputs: loader.inputs(), world: None };
+        let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().map_err(Error::new)?;
+        let mut state = MovieState {
+            movie: &movie,
+            scene: loader.scene().clone(),
+            inputs: loader.inputs(),
+            world: None,
+            pool: pool.into(),
+            has_one_stage: identity.unchanging.is_some(),
+            writing: None,
+        };
         let video = movie.video.as_ref();
         self.check_outputs(video.map_or(first.destination(), |video| &video.destination), &state.inputs)?;
+        let picture =
+            |&frame: &usize| Ok((identity.source.camera(&mut loader, frame)?, Some(movie.pattern.path(frame))));
+        self.write_cameras(&state.scene.image, &mut movie.frames.iter().map(picture), &state.inputs)?;
         let reader = FrameReader::new(loader, identity, trajectories, movie.pattern.clone(), options);
-        self.render_frames(&mut state, reader, &share, resumed)?;
+        let rendered = self.render_frames(&mut state, reader, &share, resumed);
+        self.await_writing(state.writing, &state.inputs).and(rendered)?;
+        self.report.inputs = state.inputs;
         if self.report.interrupted {
             return self.finish();
         }
@@ -100,9 +132,9 @@ impl Job<'_> {
         share: &[usize],
         resumed: Option<usize>,
     ) -> Result<()> {
-        let deliveries = reader.start(share.to_vec(), resumed)?;
+        let deliveries = reader.start(share.to_vec(), resumed, state.pool.clone())?;
         for (done, &frame) in share.iter().enumerate() {
-            self.observer.at_risk(false);
+            self.observer.at_risk(state.writing.is_some());
             if self.observer.interrupted() {
                 self.report.interrupted = true;
                 break;
@@ -121,7 +153,7 @@ impl Job<'_> {
             if self.report.interrupted {
                 break;
             }
-            if self.report.rendered == 1 {
+            if self.report.rendered == 1 && state.writing.is_none() {
                 self.tell(state.movie.room_warning(frame, later).as_slice());
             }
         }
@@ -158,18 +190,38 @@ impl Job<'_> {
         self.lap(|report| &mut report.build_s);
 
         self.render_passes(&renderer, &mut progressive, &header, began);
+        self.await_writing(state.writing.take(), &state.inputs)?;
         if self.report.interrupted {
             return self.save_interrupted(&renderer, &mut progressive, &header, Some(&picture), &state.inputs);
         }
-        picture.write(&progressive.film, &header.look)?;
-        work.record.keep(&path)?;
-        self.remove_partial(&picture, &state.inputs);
-        if let Some(checkpoint) = self.options.checkpoint.as_ref().filter(|path| path.is_file()) {
-            fs::remove_file(checkpoint).map_err(|error| Error::new(error).in_file(checkpoint))?;
+        let checkpoint = self.options.checkpoint.as_ref().filter(|path| path.is_file());
+        let pixels = u64::from(state.movie.size[0]) * u64::from(state.movie.size[1]);
+        let is_light = began.elapsed() < LONGEST_OVERLAPPED && pixels <= LARGEST_OVERLAPPED;
+        // The first frame shows whether there is room, and a frame with a time limit needs all of the CPUs.
+        let may_overlap = self.report.rendered > 0 && self.options.time.is_none() && checkpoint.is_none();
+        let samples = self.report.samples;
+        let rendered =
+            RenderedFrame { picture, film: progressive.film, look: header.look, record: work.record, samples };
+        if state.has_one_stage && is_light && may_overlap {
+            state.writing = Some(rendered.write_behind(state.pool.clone())?);
+            return Ok(());
         }
-        self.report.rendered += 1;
-        self.observer.frame_written(&path, self.report.samples);
-        self.lap(|report| &mut report.write_s);
+        let written = rendered.write()?;
+        checkpoint
+            .iter()
+            .try_for_each(|path| fs::remove_file(path).map_err(|error| Error::new(error).in_file(path)))?;
+        self.count_written(written, &state.inputs);
         Ok(())
+    }
+
+    fn await_writing(&mut self, writing: Option<Writing>, inputs: &[PathBuf]) -> Result<()> {
+        writing.map_or(Ok(()), |writing| writing.wait().map(|written| self.count_written(written, inputs)))
+    }
+
+    fn count_written(&mut self, (picture, samples): (PictureFile, u32), inputs: &[PathBuf]) {
+        self.remove_partial(&picture, inputs);
+        self.report.rendered += 1;
+        self.observer.frame_written(picture.destination().path(), samples);
+        self.lap(|report| &mut report.write_s);
     }
 }

@@ -13,6 +13,8 @@ use std::path::PathBuf;
 
 pub(super) struct Preflight {
     pub(super) frames: Vec<usize>,
+    /// How many frames or views the scene has.
+    pub(super) count: usize,
     pub(super) pattern: Pattern,
     /// Whether the frames are kept for a video, which this run or a later one encodes.
     pub(super) is_for_video: bool,
@@ -39,11 +41,12 @@ impl Preflight {
         let video = video.filter(|_| options.shard.is_none());
         let fps = loader.scene().animation.frames_per_second();
         video.iter().try_for_each(|video| video.try_encoder(size, fps))?;
-        let run = Run::new(loader, options, &pattern)?;
         let trajectories = scene.particles.iter().filter_map(|given| Watched::new(&given.file)).collect();
-        let frames = frames.list(loader.frame_count()?)?;
+        let run = Run::new(loader, options, &pattern)?;
+        let count = run.viewpoints.as_ref().map_or_else(|| loader.frame_count(), |views| Ok(views.count()))?;
+        let frames = frames.list(count)?;
         let has_default_names = is_for_video || options.output_is_default;
-        Ok(Self { frames, pattern, is_for_video, video, has_default_names, look, size, run, trajectories })
+        Ok(Self { frames, count, pattern, is_for_video, video, has_default_names, look, size, run, trajectories })
     }
 
     /// Refuses `frames` whose default names somebody's files have. With `trusts_records`, one that spherule once wrote

@@ -2,16 +2,20 @@
 
 use super::{Options, fingerprint, frames::Pattern, identity::Identity, record::Record, sources::Watched};
 use crate::{
-    Error, Notice, Result,
+    Notice, Result,
     figure::Legend,
-    load::Loader,
+    load::{Loader, Shot},
     output::{Annotations, Look},
     render::Settings,
     stage::{Camera, Stage},
 };
+use rayon::ThreadPool;
 use std::{
     path::PathBuf,
-    sync::mpsc::{Receiver, sync_channel},
+    sync::{
+        Arc,
+        mpsc::{Receiver, sync_channel},
+    },
     time::Duration,
 };
 
@@ -61,15 +65,18 @@ pub(super) struct FrameReader {
 
 impl LoadedFrame {
     pub(super) fn new(loader: &mut Loader, frame: usize, stages: &mut fingerprint::Stages) -> Result<Self> {
-        let shot = loader.frame(frame)?;
-        Ok(Self {
+        Ok(Self::of(loader.frame(frame)?, stages))
+    }
+
+    pub(super) fn of(shot: Shot, stages: &mut fingerprint::Stages) -> Self {
+        Self {
             is_lit_anew: fingerprint::is_lit_anew(&shot.stage),
             shares_shapes: fingerprint::shares_shapes(&shot.stage),
             fingerprint: stages.of(&shot.stage),
             stage: Some(shot.stage),
             legends: shot.legends,
             annotations: shot.annotations,
-        })
+        }
     }
 }
 
@@ -84,11 +91,13 @@ impl FrameReader {
         Self { loader, identity, trajectories, pattern, limits: (options.noise, options.time) }
     }
 
-    /// Delivers `frames` in order, and `forced` even if it is finished.
-    pub(super) fn start(mut self, frames: Vec<usize>, forced: Option<usize>) -> Result<Receiver<Result<Delivery>>> {
-        // Without threads of its own, its work would queue behind the renderer's.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-        let pool = pool.build().map_err(Error::new)?;
+    /// Delivers `frames` in order, and `forced` even if it is finished. It works on `pool`.
+    pub(super) fn start(
+        mut self,
+        frames: Vec<usize>,
+        forced: Option<usize>,
+        pool: Arc<ThreadPool>,
+    ) -> Result<Receiver<Result<Delivery>>> {
         // With no room in the channel, memory holds the frame being rendered and one more.
         let (sender, receiver) = sync_channel(0);
         std::thread::Builder::new().spawn(move || {
@@ -119,7 +128,7 @@ impl FrameReader {
                 loaded?
             },
         };
-        let camera = self.loader.camera(frame)?;
+        let camera = self.identity.source.camera(&mut self.loader, frame)?;
         let settings = self.loader.settings();
         let mut whole = None;
         if loaded.shares_shapes && (is_forced || old.as_ref().is_some_and(|old| !old.content.starts_with(SHARED))) {
@@ -129,7 +138,9 @@ impl FrameReader {
         }
         let scene = self.loader.scene();
         let view = fingerprint::of_view(&loaded.fingerprint, &camera, &settings);
-        loaded.annotations.set_frame(frame);
+        if !scene.has_views() {
+            loaded.annotations.set_frame(frame);
+        }
         let look = Look::annotated(&scene.image, &loaded.legends, &loaded.annotations, &camera);
         let content_of = |view: &str, is_lit_anew: bool| {
             let content = serde_json::json!([

@@ -38,6 +38,8 @@ impl Job<'_> {
         let inputs = loader.inputs();
         let settings = loader.settings();
         self.check_outputs(&output, &inputs)?;
+        self.write_camera(&loader.scene().image, shot.camera, picture.as_ref().map(|_| &output), &inputs)?;
+        self.report.inputs = inputs.clone();
         let header = header_of(&loader, &shot, &progressive, self.checkpoint.is_some() || picture.is_none());
         let part = header.to_part();
         self.report.written = Some(options.output.clone());

@@ -42,7 +42,7 @@ fn unchanged_built_in(scene: &Scene) -> Option<&str> {
 }
 
 /// The way from `folder` to `file`. It is absolute if they share only the root.
-fn path_from(folder: &Path, file: &Path) -> Result<PathBuf> {
+pub(crate) fn path_from(folder: &Path, file: &Path) -> Result<PathBuf> {
     // `..` leaves the folder that a link points to, so links are followed first.
     let real = |folder: &Path| {
         let folder = Path::new(".").join(folder);

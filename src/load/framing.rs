@@ -51,7 +51,7 @@ pub(super) struct Layout {
 #[derive(Clone, Copy)]
 pub(super) struct Margin {
     /// The most of the picture's width and height that the subject fills.
-    fill: [f64; 2],
+    pub fill: [f64; 2],
     /// Whether it may have to give up more, to what is written on the picture.
     may_grow: bool,
 }

@@ -280,6 +280,7 @@ impl Loader {
         let meshes =
             self.scene.meshes.chunk_by(|a, b| a.file.as_os_str() == b.file.as_os_str()).map(|run| &run[0].file);
         let named = meshes.chain(&self.particle_inputs).chain(&self.models.companions).chain(self.pictures.files());
+        let named = named.chain(&self.scene.views.file);
         let mut seen = BTreeSet::new();
         let all = self.scene.source.file().into_iter().chain(named.map(PathBuf::as_path));
         let is_file = |path: &Path| !path.as_os_str().is_empty() && !path.starts_with(BUILT_IN_FOLDER);

@@ -21,12 +21,15 @@ mod selection_check;
 mod shapes;
 mod subject;
 mod timeline;
+mod views;
 
 pub use automatic::automatic;
 pub(crate) use automatic::restyled;
+pub(crate) use export::path_from;
 pub use export::{Export, export};
 pub use loader::{Loader, Shot};
 pub(crate) use movie::MovieLayout;
+pub(crate) use views::Viewpoints;
 
 use crate::{
     Error, ErrorKind, Result,

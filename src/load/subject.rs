@@ -24,6 +24,8 @@ pub(super) struct Subject<'a> {
     parts: &'a [Part],
     /// For each part, what of it counts, if not all does.
     cores: Vec<Option<Core>>,
+    /// The height of the ground that was left out, if any was.
+    pub ground: Option<f64>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +40,7 @@ impl<'a> Subject<'a> {
         let spheres = stage.spheres.iter().map(Single::Sphere);
         let quads = stage.quads.iter().map(Single::Quad);
         let mut singles: Vec<_> = spheres.chain(quads).chain(stage.volumes.iter().map(Single::Volume)).collect();
+        let mut ground = None;
         if !singles.is_empty() {
             singles.sort_by_cached_key(|single| single.bounds().size().length().to_bits());
             let largest = singles.len().saturating_sub(MOST_SCENERY);
@@ -45,17 +48,19 @@ impl<'a> Subject<'a> {
             let mut rest = others.fold(Bounds::EMPTY, Bounds::union);
             for first in largest..singles.len() {
                 if singles[first..].iter().all(|single| single.is_scenery(&rest, up)) {
+                    let grounds = singles[first..].iter().filter(|single| single.is_ground(&rest, up));
+                    ground = grounds.map(|single| single.reach(up)).reduce(f64::max);
                     singles.truncate(first);
                     break;
                 }
                 rest = rest.union(singles[first].bounds());
             }
         }
-        Self { singles, ..Self::of_parts(&stage.parts) }
+        Self { singles, ground, ..Self::of_parts(&stage.parts) }
     }
 
     pub fn of_parts(parts: &'a [Part]) -> Self {
-        Self { singles: Vec::new(), parts, cores: vec![None; parts.len()] }
+        Self { singles: Vec::new(), parts, cores: vec![None; parts.len()], ground: None }
     }
 
     /// The subject without its far outliers, unless `camera` asks for them or its other shapes reach about as far.
@@ -67,7 +72,7 @@ impl<'a> Subject<'a> {
         if cores.iter().all(Option::is_none) {
             return self;
         }
-        let trimmed = Self { singles: self.singles.clone(), parts: self.parts, cores };
+        let trimmed = Self { singles: self.singles.clone(), cores, ..self };
         let [whole, left] = [&self, &trimmed].map(|subject| subject.bounds(1.0).size().length());
         if whole > OUTLIER_GROWTH * left { trimmed } else { self }
     }
@@ -148,8 +153,11 @@ impl Single<'_> {
         if !rest.is_finite() || own.size().length() < SCENERY_SIZE * size {
             return false;
         }
-        let is_ground = (-reach::of_box(rest, -up) - size..=rest.center().dot(up)).contains(&self.reach(up));
         let is_hollow = matches!(self, Self::Volume(_)) || matches!(self, Self::Sphere(sphere) if sphere.radius < 0.0);
-        is_ground || (is_hollow && own.union(*rest) == own)
+        self.is_ground(rest, up) || (is_hollow && own.union(*rest) == own)
+    }
+
+    fn is_ground(&self, rest: &Bounds, up: DVec3) -> bool {
+        (-reach::of_box(rest, -up) - rest.size().length()..=rest.center().dot(up)).contains(&self.reach(up))
     }
 }

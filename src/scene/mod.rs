@@ -24,6 +24,7 @@ mod style;
 mod text;
 mod transform;
 mod validate;
+mod views;
 
 pub use adjustment::Adjustment;
 pub use arrows::Arrows;
@@ -49,6 +50,7 @@ pub use style::{ColorMap, Columns, Cut, Name, Override, Representation, Style, U
 pub(crate) use style::{DISORDER_COLUMN, MAGNITUDES, MOLECULE_COLUMNS, RESIDUE_COLUMN};
 pub use text::{Source, assignment, json_schema};
 pub use transform::{Scale, Transform};
+pub use views::Views;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -75,6 +77,9 @@ pub struct Scene {
     /// Where the camera is at some frames of a movie, in rising order.
     #[serde(rename = "keyframe", skip_serializing_if = "Vec::is_empty")]
     pub keyframes: Vec<Keyframe>,
+    /// Many cameras for the still's frame, in place of a movie's frames.
+    #[serde(skip_serializing_if = "is_default")]
+    pub views: Views,
     /// Materials that shapes refer to by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub materials: BTreeMap<String, Material>,
@@ -119,6 +124,11 @@ impl Scene {
         self.animation.turntable != 0.0 || !self.keyframes.is_empty()
     }
 
+    /// Whether its numbered pictures are views of one frame.
+    pub(crate) fn has_views(&self) -> bool {
+        self.views.source_count() > 0
+    }
+
     pub(crate) fn has_focus(&self) -> bool {
         self.particles.iter().any(|given| given.focus.is_some())
     }
@@ -133,7 +143,7 @@ impl Scene {
         let Self {
             spheres, quads, boxes,
             image: _, render: _, camera: _, background: _, animation: _, keyframes: _, materials: _, floor: _, lights: _,
-            particles: _, meshes: _, volumes: _, source: _,
+            views: _, particles: _, meshes: _, volumes: _, source: _,
         } = self;
         vec![("sphere", entries(spheres)), ("quad", entries(quads)), ("box", entries(boxes))]
     }

@@ -34,6 +34,7 @@ impl Scene {
         table("camera", &self.camera)?;
         table("background", &self.background)?;
         table("animation", &self.animation)?;
+        table("views", &self.views)?;
         table("materials", &self.materials)?;
         self.floor.iter().try_for_each(|floor| table("floor", floor))?;
         list("keyframe", &self.keyframes)?;
@@ -59,6 +60,7 @@ impl Scene {
         self.check_sources()?;
         self.check_crop()?;
         check_camera(&self.camera).map_err(|error| error.under("camera"))?;
+        self.views.check().map_err(|error| error.under("views"))?;
         if let Some(at) = self.keyframes.windows(2).position(|pair| pair[0].frame >= pair[1].frame) {
             let error = KeyError::at(&["frame"], "it is not after the keyframe before", "list them in rising order");
             return Err(error.under(at + 1).under("keyframe"));

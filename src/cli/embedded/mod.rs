@@ -100,7 +100,11 @@ impl Request {
     /// Writes the movie, and returns its path or that of its frames.
     pub fn movie(&self, subject: Subject, monitor: &Monitor) -> Result<PathBuf> {
         let frames = self.0.frames().or(self.0.scene.input.frame.map(Frames::at)).unwrap_or(Frames::ALL);
-        self.run(subject, monitor, |job, loader| job.movie(loader, frames)).and_then(written)
+        let movie = |job: Job, loader: Loader| {
+            let frames = if loader.scene().has_views() { self.0.views() } else { frames };
+            job.movie(loader, frames)
+        };
+        self.run(subject, monitor, movie).and_then(written)
     }
 
     fn run<T>(&self, subject: Subject, monitor: &Monitor, work: impl FnOnce(Job, Loader) -> Result<T>) -> Result<T> {
@@ -108,7 +112,7 @@ impl Request {
         let output = args.output_for(subject.input.as_deref().unwrap_or(UNNAMED.as_ref()));
         let options = Options { output, ..args.options() };
         let job = Job::new(&options, monitor, Instant::now())?;
-        let scene = subject.open(args.defaults(), args.scene.overrides().collect())?;
+        let scene = subject.open(args.defaults()?, args.scene.overrides().collect())?;
         work(job, Loader::new(args.suited_to_output(args.scene.input.with_frame_numbered(scene)?)?)?)
     }
 }

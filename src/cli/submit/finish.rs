@@ -20,7 +20,9 @@ pub fn run(args: &render::Args, work: &Work, key: &str) -> Result<()> {
     match args.frames() {
         None => job::merge(&files("part"), &work.output)?,
         Some(frames) if work.plan.is_video() => {
-            Job::new(&args.options(), &(), Instant::now())?.movie(Loader::new(args.open()?)?, frames)?;
+            let scene = args.open()?;
+            let frames = args.frames_of(&scene).unwrap_or(frames);
+            Job::new(&args.options(), &(), Instant::now())?.movie(Loader::new(scene)?, frames)?;
         }
         Some(_) => {}
     }

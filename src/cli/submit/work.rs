@@ -35,9 +35,9 @@ impl Work {
         if frames.is_none() && !Destination::new(&options.output)?.is_file() {
             return Err(Error::new("the output of a batch job must be a plain file").in_file(&options.output));
         }
-        let override_for_output = args.override_for_output(&args.scene.open(args.defaults())?);
+        let override_for_output = args.override_for_output(&args.scene.open(args.defaults()?)?);
         let mut loader = Loader::new(args.open()?)?;
-        let plan = match frames {
+        let plan = match args.frames_of(loader.scene()) {
             Some(frames) => Plan::movie(&mut loader, &options, frames),
             None => Plan::still(&mut loader, &options),
         }?;

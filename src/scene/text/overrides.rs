@@ -5,7 +5,7 @@ use crate::{Error, Result};
 use toml::{Table, Value};
 
 /// In the table, setting the key removes the others, which would contradict it.
-const RIVALS: [(&str, &str, &[&str]); 7] = [
+const RIVALS: [(&str, &str, &[&str]); 10] = [
     ("camera", "vfov", &["hfov"]),
     ("camera", "hfov", &["vfov"]),
     ("camera", "view", &["azimuth", "elevation"]),
@@ -13,6 +13,9 @@ const RIVALS: [(&str, &str, &[&str]); 7] = [
     ("camera", "file_camera", &["from", "to", "view", "azimuth", "elevation", "vfov", "hfov", "height", "projection"]),
     ("render", "max_depth", &["glass_depth"]),
     ("render", "samples", &["adaptive"]),
+    ("views", "orbit", &["file", "matrices"]),
+    ("views", "file", &["orbit", "matrices"]),
+    ("views", "matrices", &["orbit", "file"]),
 ];
 
 /// The override that sets `key` to `text`, whatever characters that holds.
