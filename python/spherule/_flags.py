@@ -54,6 +54,8 @@ class Flags(TypedDict, total=False):
     env_rotation: float | None
     env_strength: float | None
     floor: bool | None
+    animation: str | int | None
+    variant: str | int | None
 
     style: Literal["spheres", "ball-and-stick", "sticks", "cartoon", "surface", "polyhedra", "arrows"] | None
     show: str | Sequence[str] | None

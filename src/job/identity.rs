@@ -58,6 +58,7 @@ impl Run {
         let effort = format!("{:?}", (env!("CARGO_PKG_VERSION"), scene.render.samples, options.noise, options.time));
         scene.render.samples = 1;
         scene.animation.frame = 0;
+        scene.animation.posed = false;
         Ok(Self {
             scene: fingerprint::of_bytes(scene.to_toml_with(|_| Ok(PathBuf::new()))?.as_bytes()),
             effort,

@@ -356,7 +356,7 @@ fn usual_angles(compass: &Compass, subject: &Subject) -> Angles {
 }
 
 /// The camera's keys, with those that it leaves open taken from the file's camera that it names.
-fn with_file_camera(keys: &scene::Camera, cameras: &[Camera]) -> Result<scene::Camera, KeyError> {
+pub(super) fn with_file_camera(keys: &scene::Camera, cameras: &[Camera]) -> Result<scene::Camera, KeyError> {
     let Some(index) = keys.file_camera else { return Ok(keys.clone()) };
     let camera = cameras.get(index as usize).ok_or_else(|| {
         let message = format!("the mesh files have {} cameras", cameras.len());

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Notice, Result,
     figure::{self, Facts, Legend, Sight},
-    formats::particles::series,
+    formats::{mesh::Subset, particles::series},
     overlay::Annotations,
     render::{Integrator, Settings},
     scene::{self, BUILT_IN_FOLDER, KeyError, Particles, Scene},
@@ -87,6 +87,14 @@ pub(super) enum Extract<'a> {
 }
 
 impl Extract<'_> {
+    fn of_models(self) -> Subset {
+        match self {
+            Self::All => Subset::All,
+            Self::Resting(_) => Subset::Resting,
+            Self::Moving(_) => Subset::Moving,
+        }
+    }
+
     fn has_table(self, table: usize) -> bool {
         match self {
             Self::All => true,
@@ -173,6 +181,8 @@ impl Loader {
     }
 
     /// The frame `animation.frame`, framed and coloured by itself. No other frame is parsed.
+    ///
+    /// In frame 0, models are at rest unless `animation.posed` is set or their entry names an animation.
     pub fn still(&mut self) -> Result<Shot> {
         self.still_at(self.scene.animation.frame)
     }
@@ -213,12 +223,12 @@ impl Loader {
         }
         let insets = self.annotate(&contents, frame)?.insets(self.scene.image.size());
         let layout = self.survey(&contents)?.finish(&self.scene, &insets);
-        Ok((contents, layout))
+        Ok((contents, self.following_file_camera(layout, frame, Purpose::Still)?))
     }
 
     /// A frame of the movie. Framing, radii and colour range are the same for all, whichever is asked for first.
     ///
-    /// If much stands still while particles move, it is in [`Stage::shared`], and so is read and compiled only once.
+    /// If much stands still while particles or models move, it is in [`Stage::shared`], and so is read and compiled only once.
     pub fn frame(&mut self, frame: usize) -> Result<Shot> {
         self.check_frame(frame)?;
         let layout = self.movie_layout()?;
@@ -238,6 +248,7 @@ impl Loader {
                  help: a lower --zoom makes room, and frames the movie anew"
             )));
         }
+        let layout = self.following_file_camera(layout, frame, Purpose::Movie)?;
         self.finish(contents, &layout, frame)
     }
 
@@ -260,13 +271,13 @@ impl Loader {
 
     /// Whether frames differ in more than their camera.
     pub fn stage_changes(&mut self) -> Result<bool> {
-        Ok(self.longest_trajectory()? > 1 || self.has_focus() && self.scene.moves_camera())
+        Ok(self.longest_data()? > 1 || self.has_focus() && self.scene.moves_camera())
     }
 
     /// What the user should know, and has not been told yet.
     pub fn take_notices(&mut self) -> Vec<Notice> {
         let of_particles = self.files.iter_mut().flat_map(ParticleFile::take_notices);
-        let all = self.models.notices.drain(..).chain(of_particles).chain(self.notices.drain(..));
+        let all = self.models.files.notices.drain(..).chain(of_particles).chain(self.notices.drain(..));
         self.scene.source.notes.iter().cloned().chain(all).filter(|notice| self.told.insert(notice.clone())).collect()
     }
 
@@ -279,7 +290,8 @@ impl Loader {
     pub fn inputs(&self) -> Vec<PathBuf> {
         let meshes =
             self.scene.meshes.chunk_by(|a, b| a.file.as_os_str() == b.file.as_os_str()).map(|run| &run[0].file);
-        let named = meshes.chain(&self.particle_inputs).chain(&self.models.companions).chain(self.pictures.files());
+        let named =
+            meshes.chain(&self.particle_inputs).chain(&self.models.files.companions).chain(self.pictures.files());
         let named = named.chain(&self.scene.views.file);
         let mut seen = BTreeSet::new();
         let all = self.scene.source.file().into_iter().chain(named.map(PathBuf::as_path));
@@ -299,9 +311,14 @@ impl Loader {
         files.try_fold(1, |longest, (file, given)| Ok(file.frame_count(given)?.max(longest)))
     }
 
+    /// The frames in the longest particle file or animation of a model.
+    pub(super) fn longest_data(&mut self) -> Result<usize> {
+        Ok(self.longest_trajectory()?.max(self.longest_animation()?))
+    }
+
     /// Whether meshes, and the frames of particles that are at rest, are kept for the next stage.
     pub(super) fn keep_what_is_read(&mut self, keeps: bool) {
-        self.models.keeps = keeps;
+        self.models.files.keeps = keeps;
         self.files.iter_mut().for_each(|file| file.keeps = keeps);
     }
 
@@ -327,6 +344,7 @@ impl Loader {
         sight: Sight,
     ) -> Result<Contents> {
         let mut focus = self.has_focus().then(Vec::new);
+        let moment = self.moment(frame, purpose);
         let Self { scene, files, models, pictures, has_glass, .. } = self;
         let build = || {
             let mut stage = Stage::default();
@@ -334,7 +352,9 @@ impl Loader {
             let has_scenery = !matches!(extract, Extract::Moving(_));
             if has_scenery {
                 shapes::add(scene, &mut table, &mut stage)?;
-                models.add(scene, &mut table, &mut stage)?;
+            }
+            models.add(scene, moment, extract.of_models(), &mut table, &mut stage)?;
+            if has_scenery {
                 lighting::add_lights(scene, &mut stage);
             }
             let first_particles = stage.parts.len();

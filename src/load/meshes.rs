@@ -1,35 +1,34 @@
 //! Mesh files on a stage. However often a scene names a file, its triangles are stored once for each look.
 
-use super::materials::MaterialTable;
+use super::{
+    animation::Moment,
+    materials::MaterialTable,
+    mesh_files::{self, MeshFiles},
+    repaint::Repainted,
+};
 use crate::{
-    Error, ErrorKind, Notice, Result,
-    formats::{
-        self,
-        mesh::{self, Model, normals},
-    },
-    scene::{KeyError, Mesh, Scene},
+    Notice, Result,
+    formats::mesh::{Model, Subset, normals},
+    scene::{KeyError, Scene},
     stage::{
-        Bounds, Camera, Culling, Light, Material, MaterialId, Materials, Part, Placement, Projection, Shapes, Stage,
+        Bounds, Camera, Culling, Light, Material, MaterialId, Materials, Names, Part, Placement, Projection, Shapes,
+        Stage,
     },
 };
 use glam::{DAffine3, DVec3};
 use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
+    collections::{BTreeMap, btree_map::Entry},
     sync::Arc,
 };
 
 /// The scene's mesh files, and what was learnt from reading them.
 #[derive(Default)]
 pub(super) struct Models {
-    /// Whether models are kept for the next frame.
-    pub keeps: bool,
-    /// By the first entry that names each.
-    kept: BTreeMap<usize, Model>,
-    pub companions: Vec<PathBuf>,
-    pub notices: Vec<Notice>,
-    /// The files' cameras, as the last stage placed them.
+    pub files: MeshFiles,
+    /// The files' cameras at rest, as the last stage placed them.
     pub cameras: Vec<Camera>,
+    /// For each of those, its model, its number there, and where that model stands.
+    camera_sources: Vec<(usize, usize, DAffine3)>,
 }
 
 /// What copies must have in common to share their triangles.
@@ -38,6 +37,8 @@ struct Look {
     smooth: Option<bool>,
     is_repainted: bool,
     double_sided: bool,
+    /// The first entry that replaces or adjusts the file's materials in this way, if they are changed.
+    changed_by: Option<usize>,
 }
 
 /// Every use of one file.
@@ -50,79 +51,119 @@ struct Uses {
 }
 
 impl Models {
-    /// Adds the scene's meshes to `stage`.
-    pub fn add(&mut self, scene: &Scene, table: &mut MaterialTable, stage: &mut Stage) -> Result<(), KeyError> {
-        self.cameras.clear();
+    /// Adds a `subset` of the scene's meshes to `stage`, as they are at `moment`.
+    pub fn add(
+        &mut self,
+        scene: &Scene,
+        moment: Moment,
+        subset: Subset,
+        table: &mut MaterialTable,
+        stage: &mut Stage,
+    ) -> Result<(), KeyError> {
+        if subset != Subset::Moving {
+            self.cameras.clear();
+            self.camera_sources.clear();
+        } else if !self.files.has_motion() {
+            return Ok(());
+        }
         for (entry, uses) in uses_of_files(scene, table, stage)? {
+            if subset == Subset::Moving && !self.files.moves(entry) {
+                continue;
+            }
             let file = &scene.meshes[entry].file;
-            let Model { parts, materials, cameras, lights, is_one_sided, .. } =
-                self.read(entry, &scene.meshes[entry])?;
-            self.cameras.extend(cameras.iter().map(|camera| placed_camera(camera, &uses.first)));
+            let time = moment.time_of(&scene.meshes[entry]);
+            let model = self.files.take(scene, entry, time.is_some())?;
+            if subset != Subset::Moving {
+                self.cameras.extend(model.cameras.iter().map(|camera| placed_camera(camera, &uses.first)));
+                self.camera_sources.extend((0..model.cameras.len()).map(|number| (entry, number, uses.first)));
+                let of_motion = time.and(model.motion.as_ref()).into_iter().flat_map(|it| it.notices()).cloned();
+                self.files.notices.extend(notes(&model, &uses).into_iter().chain(of_motion).map(|it| it.in_file(file)));
+            }
+            let palettes = add_materials(scene, &model, &uses, table, stage)?;
+            let (parts, lights) = match model.motion.as_ref().zip(time) {
+                Some((motion, time)) => motion.pose(&model, time, subset).map_err(|error| error.in_file(file))?,
+                None => {
+                    let Model { parts, lights, .. } = Arc::unwrap_or_clone(model);
+                    (parts, lights)
+                }
+            };
             for (transform, scale) in &uses.lit {
                 stage.lights.extend(lights.iter().map(|light| placed_light(light, transform, scale.unwrap_or(1.0))));
             }
-            if uses.lit.is_empty() && !lights.is_empty() {
-                self.notices.push(Notice::guess("its lights are off", "mesh.lights").in_file(file));
-            } else if uses.lit.iter().any(|(_, scale)| scale.is_none()) {
-                self.notices.extend(brightness_note(&lights, &parts).map(|note| note.in_file(file)));
-            }
-            if is_one_sided && uses.copies.keys().any(|look| !look.is_repainted && !look.double_sided) {
-                let chosen = "its faces are single-sided, so it is not seen from behind";
-                self.notices.push(Notice::guess(chosen, "mesh.double_sided").in_file(file));
-            }
-            let mut first_materials = [0; 2];
-            for double_sided in [false, true] {
-                first_materials[usize::from(double_sided)] = stage.materials.len() as MaterialId;
-                if uses.copies.keys().any(|look| !look.is_repainted && look.double_sided == double_sided) {
-                    stage.materials.extend(materials.iter().map(|material| sided(material.clone(), double_sided)));
-                }
-            }
             for (parts, (look, copies)) in std::iter::repeat_n(parts, uses.copies.len()).zip(uses.copies) {
-                let first_material = first_materials[usize::from(look.double_sided)];
-                stage.parts.extend(parts.into_iter().map(|part| with_look(part, look, &copies, first_material)));
+                let palette = palettes.get(&(look.changed_by, look.double_sided)).filter(|_| !look.is_repainted);
+                for mut part in parts {
+                    palette.inspect(|(_, repainted)| repainted.clear_tints(&mut part));
+                    stage.parts.push(with_look(part, look, &copies, palette.map_or(0, |(first, _)| *first)));
+                }
             }
         }
         Ok(())
     }
 
-    /// Lets go of the models that it has kept.
-    pub fn forget(&mut self) {
-        self.kept.clear();
-    }
-
-    fn read(&mut self, entry: usize, given: &Mesh) -> Result<Model, KeyError> {
-        if let Some(model) = self.kept.get(&entry) {
-            return Ok(model.clone());
-        }
-        let locate = |error| KeyError::new(&["data"], error).under(entry).under("mesh");
-        let mut model = match &given.data {
-            Some(triangles) => mesh::from_memory(triangles).map_err(locate)?,
-            None => read_file(&given.file)?,
-        };
-        self.companions.append(&mut model.companions);
-        let name = if given.data.is_some() { format!("mesh.{entry}.data").into() } else { given.file.clone() };
-        self.notices.extend(model.warnings.iter().map(|warning| Notice::Warning(warning.clone()).in_file(&name)));
-        if self.keeps {
-            self.kept.insert(entry, model.clone());
-        }
-        Ok(model)
+    /// The files' cameras with that of this `number` where it is at `moment`, or none if it is where it rests.
+    pub fn cameras_with_moved(&self, scene: &Scene, number: usize, moment: Moment) -> Result<Option<Vec<Camera>>> {
+        let Some(&(entry, own_number, transform)) = self.camera_sources.get(number) else { return Ok(None) };
+        let motion = self.files.kept(entry).and_then(|model| model.motion.as_ref());
+        let Some((motion, time)) = motion.zip(moment.time_of(&scene.meshes[entry])) else { return Ok(None) };
+        let moved = motion.camera(own_number, time)?.map(|camera| placed_camera(&camera, &transform));
+        Ok(moved.filter(|moved| *moved != self.cameras[number]).map(|moved| {
+            let mut cameras = self.cameras.clone();
+            cameras[number] = moved;
+            cameras
+        }))
     }
 }
 
-fn read_file(file: &Path) -> Result<Model> {
-    mesh::read(file).map_err(|error| match formats::detect(file) {
-        Ok(format) if !format.is_mesh() => Error::new(format!("this is a particle file ({}), not a mesh", format.name))
-            .with_kind(ErrorKind::Scene)
-            .in_file(file)
-            .help("list it under [[particles]]"),
-        _ => error,
-    })
+/// The guesses about a model at rest.
+fn notes(model: &Model, uses: &Uses) -> Vec<Notice> {
+    let mut notes = Vec::new();
+    if uses.lit.is_empty() && !model.lights.is_empty() {
+        notes.push(Notice::guess("its lights are off", "mesh.lights"));
+    } else if uses.lit.iter().any(|(_, scale)| scale.is_none()) {
+        notes.extend(brightness_note(&model.lights, &model.parts));
+    }
+    if model.is_one_sided && uses.copies.keys().any(|look| !look.is_repainted && !look.double_sided) {
+        notes.push(Notice::guess("its faces are single-sided, so it is not seen from behind", "mesh.double_sided"));
+    }
+    notes
+}
+
+/// A model's materials and the number of the first on the stage, by `changed_by` and `double_sided` of a look.
+type Palettes = BTreeMap<(Option<usize>, bool), (MaterialId, Repainted)>;
+
+/// Adds the materials of `model` to `stage`, once for each way in which its `uses` show them.
+fn add_materials(
+    scene: &Scene,
+    model: &Model,
+    uses: &Uses,
+    table: &mut MaterialTable,
+    stage: &mut Stage,
+) -> Result<Palettes, KeyError> {
+    let mut palettes = Palettes::new();
+    let unchanged = crate::scene::Mesh::default();
+    for double_sided in [false, true] {
+        for look in uses.copies.keys().filter(|look| !look.is_repainted && look.double_sided == double_sided) {
+            let Entry::Vacant(place) = palettes.entry((look.changed_by, double_sided)) else { continue };
+            let given = look.changed_by.map_or(&unchanged, |entry| &scene.meshes[entry]);
+            let repainted = Repainted::new(given, &model.materials, &model.material_names, table)
+                .map_err(|error| error.under(look.changed_by.unwrap_or(0)).under("mesh"))?;
+            let first = stage.materials.len() as MaterialId;
+            stage.materials.extend(repainted.materials.iter().map(|material| sided(material.clone(), double_sided)));
+            for (id, name) in (first..).zip(&model.material_names).filter(|(_, name)| !name.is_empty()) {
+                stage.material_names.insert(id, name.clone());
+            }
+            place.insert((first, repainted));
+        }
+    }
+    Ok(palettes)
 }
 
 /// The first entry that names each file or data, and all its uses. No change of folder alters their order.
 fn uses_of_files(scene: &Scene, table: &mut MaterialTable, stage: &mut Stage) -> Result<Vec<(usize, Uses)>, KeyError> {
     let mut files = Vec::new();
     let mut places = BTreeMap::new();
+    let mut changes = BTreeMap::new();
     let mut entry = 0;
     KeyError::each("mesh", &scene.meshes, |mesh| {
         let mut id = |material: &Option<_>| material.as_ref().map(|given| table.id(Some(given), stage)).transpose();
@@ -137,15 +178,18 @@ fn uses_of_files(scene: &Scene, table: &mut MaterialTable, stage: &mut Stage) ->
             });
             Ok(())
         })?;
-        let place = *places.entry((&mesh.file, mesh.data.as_ref().map(Arc::as_ptr))).or_insert_with(|| {
+        let place = *places.entry(mesh_files::source(mesh)).or_insert_with(|| {
             files.push((entry, Uses { first: copies[0].transform, ..Uses::default() }));
             files.len() - 1
         });
+        let is_changed = !mesh.materials.is_empty() || !mesh.adjust.is_empty();
+        let change = || format!("{:?}", (place, &mesh.materials, &mesh.adjust));
+        let changed_by = is_changed.then(|| *changes.entry(change()).or_insert(entry));
         entry += 1;
         let uses = &mut files[place].1;
         for copy in copies {
-            let look =
-                Look { smooth: mesh.smooth, is_repainted: copy.material.is_some(), double_sided: mesh.double_sided };
+            let is_repainted = copy.material.is_some();
+            let look = Look { smooth: mesh.smooth, is_repainted, double_sided: mesh.double_sided, changed_by };
             uses.copies.entry(look).or_default().push(copy);
             uses.lit.extend(mesh.lights.then_some((copy.transform, mesh.light_scale)));
         }
@@ -186,6 +230,9 @@ fn with_look(mut part: Part, look: Look, copies: &[Placement], first_material: M
     };
     part.placements =
         copies.iter().flat_map(|outer| part.placements.iter().map(|inner| placed(outer, inner))).collect();
+    if let Names::Copies(names) = &mut part.names {
+        *names = copies.iter().flat_map(|_| names.iter().cloned()).collect();
+    }
     part
 }
 

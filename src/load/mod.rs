@@ -1,5 +1,6 @@
 //! From what the user typed to a stage, a camera and settings.
 
+mod animation;
 mod annotations;
 mod automatic;
 mod camera_path;
@@ -10,6 +11,7 @@ mod framing;
 mod lighting;
 mod loader;
 mod materials;
+mod mesh_files;
 mod meshes;
 mod movie;
 mod outliers;

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Result,
     figure::{Fixed, Sight},
+    formats::mesh::Subset,
     scene::KeyError,
     stage::{Part, Shapes, Stage},
 };
@@ -24,6 +25,8 @@ const SURVEYED_SHAPES: usize = 100_000_000;
 const FEWEST_FRAMES: usize = 17;
 /// Reading a frame costs as much as this many shapes, however few it has.
 const SHAPES_PER_FRAME: usize = 2_000;
+/// Posing and measuring a triangle of a model costs as much as this many.
+const SHAPES_PER_POSED_TRIANGLE: usize = 4;
 /// A simulation has blown up if a frame is this many times the typical size, and no more particles explain it.
 const BLOWN_UP: f64 = 20.0;
 /// Then so have the frames of this many times that size.
@@ -57,7 +60,7 @@ pub(crate) struct MovieLayout {
 impl Loader {
     /// How many frames of the movie have data of their own.
     pub(crate) fn data_frames(&mut self) -> Result<usize> {
-        Ok(self.longest_trajectory()?.min(self.frame_count()?))
+        Ok(self.longest_data()?.min(self.frame_count()?))
     }
 
     /// Gives the frames a layout that an earlier run settled.
@@ -100,11 +103,14 @@ impl Loader {
             extents
                 .extend(Measured::new(&mut survey, contents.framed_particles()).extent().map(|extent| (first, extent)));
         }
-        let steps = (SURVEYED_SHAPES / self.size_of(contents.particles())).max(FEWEST_FRAMES) - 1;
+        let posed = self.survey_models(first, &mut survey);
+        let size = self.size_of(contents.particles()).saturating_add(posed.saturating_mul(SHAPES_PER_POSED_TRIANGLE));
+        let steps = (SURVEYED_SHAPES / size).max(FEWEST_FRAMES) - 1;
         self.unchanging = (!stage_changes && !self.has_focus()).then_some(contents);
         let mut ended = BTreeMap::new();
         for frame in (0..=steps).map(|step| last * step / steps).filter(|&frame| seen.insert(frame)) {
             extents.extend(self.survey_frame(frame, &mut survey, &mut met, &mut ended).map(|extent| (frame, extent)));
+            self.survey_models(frame, &mut survey);
         }
         for frame in 0..frames {
             if self.files.iter().any(ParticleFile::awaits_match) && seen.insert(frame) {
@@ -129,11 +135,12 @@ impl Loader {
         let enough = seen.len() + 3;
         let middle = (0..=last.div_ceil(2)).rev().find(|frame| !seen.contains(frame)).unwrap_or(last);
         seen.insert(middle);
+        let has_trajectory = self.longest_trajectory()? > 1;
         let mut read = |frame: usize| Ok((frame, self.contents(frame, Purpose::Survey, Extract::All, Sight::Open)?));
         let mut best: Result<_> = read(middle);
         for frame in [last].into_iter().chain(0..last) {
             // What fails at the middle and at both ends is the scene's fault, and not a frame's.
-            if best.as_ref().map_or(seen.len() >= enough, |(_, contents)| contents.has_particles()) {
+            if best.as_ref().map_or(seen.len() >= enough, |(_, contents)| !has_trajectory || contents.has_particles()) {
                 break;
             }
             if seen.insert(frame) {
@@ -180,6 +187,21 @@ impl Loader {
             held.push(at);
         }
         held.iter().map(|at| &ended[at]).fold(Measured::new(survey, &stage.parts), Measured::and).extent()
+    }
+
+    /// Makes room for the parts of models that move, as they are in `frame`, and counts their triangles.
+    fn survey_models(&mut self, frame: usize, survey: &mut Survey) -> usize {
+        if self.has_focus() || !self.models.files.has_motion() {
+            return 0;
+        }
+        let moment = self.moment(frame, Purpose::Survey);
+        let mut stage = Stage::default();
+        let posed = MaterialTable::new(&self.scene.materials, &mut self.pictures)
+            .and_then(|mut table| self.models.add(&self.scene, moment, Subset::Moving, &mut table, &mut stage));
+        if posed.is_ok() {
+            survey.include(&stage.parts);
+        }
+        stage.parts.iter().map(|part| part.shapes.count() + part.placements.len()).sum()
     }
 
     /// The work of reading and measuring the frame that gave these `parts`, in shapes.

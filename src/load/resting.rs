@@ -18,7 +18,7 @@ const FEWEST_SHAPES: usize = 2048;
 /// So are fewer than one for this many pixels, but for triangles: a second tree of spheres or sticks costs every ray.
 const PIXELS_PER_SHAPE: usize = 8;
 
-/// All of a scene but its moving particles.
+/// All of a scene but its moving particles and the parts of models that move.
 pub(super) struct Resting {
     /// For each `[[particles]]` table, whether it is at rest.
     tables: Vec<bool>,
@@ -54,7 +54,7 @@ impl Loader {
             let stage = Arc::new(SharedStage::new(Stage::default()));
             return Ok(Resting { tables, stage, is_shared: false, annotations: Vec::new() });
         }
-        self.models.forget();
+        self.models.files.forget();
         self.files.iter_mut().for_each(ParticleFile::forget);
         contents.lay_floor(layout);
         Ok(Resting {

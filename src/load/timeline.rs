@@ -1,6 +1,6 @@
 //! How many frames a movie has, and the camera of each.
 
-use super::{Loader, framing::Layout};
+use super::{Loader, framing::Layout, particles::Purpose};
 use crate::{Error, ErrorKind, Result, stage::Camera};
 
 /// The length of a turntable movie of a scene that has no other.
@@ -12,21 +12,22 @@ impl Loader {
         self.check_frame(frame)?;
         let layout = self.movie_layout()?;
         self.unchanging = None;
-        self.camera_in(&layout, frame)
+        self.camera_in(&self.following_file_camera(layout, frame, Purpose::Movie)?, frame)
     }
 
     pub(super) fn camera_in(&self, layout: &Layout, frame: usize) -> Result<Camera> {
         layout.camera.at(&self.scene.keyframes, frame).map_err(|error| self.scene.source.blame(error))
     }
 
-    /// The length of the movie. The first call passes over each trajectory.
+    /// The length of the movie. The first call passes over each trajectory, and reads the glTF files.
     pub fn frame_count(&mut self) -> Result<usize> {
         if let Some(frames) = self.scene.animation.frames {
             return Ok(frames);
         }
         let keyed = self.scene.keyframes.last().map_or(1, |keyframe| keyframe.frame.saturating_add(1));
         let frames = self.longest_trajectory()?.max(keyed);
-        Ok(if frames == 1 && self.scene.animation.turntable != 0.0 { TURNTABLE_FRAMES } else { frames })
+        let frames = if frames == 1 && self.scene.animation.turntable != 0.0 { TURNTABLE_FRAMES } else { frames };
+        Ok(frames.max(self.longest_animation()?))
     }
 
     pub(super) fn check_frame(&mut self, frame: usize) -> Result<()> {

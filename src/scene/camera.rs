@@ -139,7 +139,11 @@ pub struct Animation {
     /// The frame that a still shows, counting from 0.
     #[serde(skip_serializing_if = "is_default")]
     pub frame: usize,
-    /// The frames in a movie; by default as many as the trajectories and keyframes have.
+    /// Whether a still of frame 0 shows models at the start of their animations, and not at rest. Writing `frame = 0`
+    /// sets it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub posed: bool,
+    /// The frames in a movie; by default as many as the trajectories, animations and keyframes have.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]
     pub frames: Option<usize>,

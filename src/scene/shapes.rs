@@ -1,7 +1,7 @@
 //! Shapes, files of shapes, and where they stand.
 
 use super::{Adjustment, Color, MaterialRef, Transform, Vector, is_default, one};
-use super::{Style, text::Keys};
+use super::{Name, Style, text::Keys};
 use crate::{
     data::{Frames, Grid, ParticleData, Points, Triangles},
     stage::{self, Bounds, MaterialId, Stage},
@@ -123,6 +123,10 @@ pub struct Mesh {
     /// Changes some keys of those that have these names.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub adjust: BTreeMap<String, Adjustment>,
+    /// The variant of a glTF file whose materials are used.
+    pub variant: Option<Name>,
+    /// The animation of a glTF file that plays: a name or number, `all` or `none`; by default the first of each object.
+    pub animation: Option<Name>,
     /// Adds the lights of a glTF file to the scene.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lights: bool,

@@ -120,6 +120,20 @@ fn each_frame_is_copied() {
 }
 
 #[test]
+fn the_slider_plays_an_animation_from_its_start() {
+    let folder = Folder::with(SCENE);
+    let mut file = crate::animated::Gltf::sliding();
+    file.json["nodes"] = json!([{ "mesh": 0, "translation": [0.3, 0, 0] }]);
+    folder.write("model.gltf", file.text());
+    for flags in ["", "--turntable 31 --set animation.fps=90"] {
+        let mut viewer = view(&folder, &format!("model.gltf --samples 2 --size 40x30 {flags}"));
+        check(&folder, viewer.until(|viewer| viewer.status["frames"] == 31));
+        let [later, start] = [1, 0].map(|frame| check(&folder, viewer.ask(json!({ "frame": frame }))));
+        assert!(later != start);
+    }
+}
+
+#[test]
 fn annotations_follow_the_camera_and_are_copied() {
     let folder = Folder::with(SCENE);
     folder.write("a.xyz", trajectory(3));

@@ -1,5 +1,7 @@
 //! `spherule view`, through HTTP and through a browser.
 
+#[path = "../scenes/animations/file.rs"]
+mod animated;
 mod browser;
 mod chromium;
 mod client;

@@ -37,14 +37,19 @@ pub fn render(args: &Given<Args>, shown: &Shown) -> String {
         let [x, y, across, down] = shown.crop.unwrap_or([0, 0, width, height]);
         add("--set", format!("image.crop={x},{y},{across},{down}"));
     }
+    let is_posed = shown.loaded.is_posed;
     if shown.loaded.scene.moves_camera() {
         // The camera below is that of this frame already.
         add("--set", format!("animation={{ frame = {frame}, frames = {} }}", frame + 1));
         add("--set", "keyframe=[]".into());
+        scene.animation.fps.into_iter().for_each(|fps| add("--set", format!("animation.fps={fps:?}")));
     } else if sets_animation {
         add("--set", format!("animation.frame={frame}"));
-    } else if frame > 0 || scene.animation.frame > 0 || args.scene.input.frame.is_some() {
+    } else if frame > 0 || scene.animation.frame > 0 || args.scene.input.frame.is_some() || is_posed == Some(true) {
         add("--frame", frame.to_string());
+    }
+    if frame == 0 && is_posed == Some(false) && (scene.moves_camera() || sets_animation) {
+        add("--set", "animation.posed=false".into());
     }
     // A file's camera may have rolled the floor with it, so it stays named, and every key of it is overruled.
     let up = scene.camera.up;

@@ -19,6 +19,8 @@ use std::sync::{
 pub struct Loaded {
     pub scene: Arc<Scene>,
     pub frame: usize,
+    /// Whether its models are animated, and if so whether frame 0 is posed rather than at rest.
+    pub is_posed: Option<bool>,
     pub world: Arc<World>,
     /// The scene's own camera.
     pub camera: Camera,

@@ -114,7 +114,8 @@ impl State {
 
     /// Shows a newly loaded frame or file. Each is framed on itself, so taking its camera would make the view jump.
     pub fn show(&mut self, loaded: Loaded) {
-        let is_played = loaded.scene.moves_camera() && loaded.frame != self.loaded.frame && !self.moved;
+        let may_move = loaded.scene.moves_camera() || loaded.scene.camera.file_camera.is_some();
+        let is_played = may_move && loaded.frame != self.loaded.frame && !self.moved;
         let follows = is_played || loaded.has_other_camera_than(&self.loaded);
         self.loaded = Arc::new(loaded);
         self.error = None;

@@ -32,6 +32,8 @@ pub struct Watcher {
     frame: usize,
     /// The frame that the scene named when it was last read.
     own_frame: usize,
+    /// Whether the slider has been moved, after which its frame 0 is the start of the models' animations.
+    has_slid: bool,
     /// The place that the user has taken the camera to, if the scene has a focus.
     eye: Option<DVec3>,
     /// What that loader has said.
@@ -71,15 +73,19 @@ impl Watcher {
     }
 
     fn build(&mut self, args: &Args, mut loader: Loader, scene: Arc<Scene>) -> Result<Loaded> {
+        if self.has_slid {
+            loader.pose_stills();
+        }
         let shot = loader.still_from(self.frame, self.eye);
         loader.inputs().iter().for_each(|file| self.watch(file));
         let Shot { stage, camera, legends, annotations } = shot?;
         let settings = loader.settings();
         self.keep_notices(args, loader.take_notices());
         let world = Arc::new(World::compile(stage)?);
+        let is_posed = loader.has_animation().then_some(loader.scene().animation.posed);
         self.loader = Some(loader);
         let eye = self.eye.unwrap_or(camera.from);
-        Ok(Loaded { scene, frame: self.frame, world, camera, eye, settings, legends, annotations })
+        Ok(Loaded { scene, frame: self.frame, is_posed, world, camera, eye, settings, legends, annotations })
     }
 
     fn keep_notices(&mut self, args: &Args, notices: Vec<Notice>) {
@@ -114,6 +120,7 @@ impl Watcher {
                 state.loading = true;
                 (state.frame, state.loaded.clone())
             });
+            self.has_slid |= frame != self.frame;
             self.frame = frame;
             match if is_saved { self.open(&session.args) } else { self.slide(&session.args, &old) } {
                 Ok(loaded) => session.update(|state| state.show(loaded)),

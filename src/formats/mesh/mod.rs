@@ -41,8 +41,16 @@ pub struct Model {
     pub material_names: Vec<String>,
     /// Its cameras.
     pub cameras: Vec<Camera>,
+    /// The width over the height of each of `cameras`, where the file gives it.
+    pub camera_aspects: Vec<Option<f64>>,
     /// Its lights.
     pub lights: Vec<Light>,
+    /// Its animations. All else here is as it is at rest.
+    pub animations: Vec<Clip>,
+    /// The names of its variants of materials.
+    pub variants: Vec<String>,
+    /// The animations that play, if any do.
+    pub(crate) motion: Option<Arc<gltf::Motion>>,
     /// Whether its faces are single-sided and mostly face one way, so that little is seen of it from behind.
     pub is_one_sided: bool,
     /// The other files that were read for it.
@@ -51,8 +59,60 @@ pub struct Model {
     pub warnings: Vec<String>,
 }
 
-/// Reads a mesh file. Its content decides the format, and failing that its extension.
+/// One animation of a glTF file.
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Clip {
+    /// Its name, or its number if it has none.
+    pub name: String,
+    /// The time of its last key.
+    pub seconds: f64,
+}
+
+/// What to take of a glTF file, as the keys of `[[mesh]]` say it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Choice<'a> {
+    pub animation: Option<&'a str>,
+    pub variant: Option<&'a str>,
+    /// Whether its materials go without their textures, which are then not decoded.
+    pub skips_pictures: bool,
+}
+
+/// Some of a model's parts and lights.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subset {
+    All,
+    Resting,
+    Moving,
+}
+
+impl Subset {
+    /// Whether it has something that `moves`, or does not.
+    pub fn has(self, moves: bool) -> bool {
+        self != if moves { Self::Resting } else { Self::Moving }
+    }
+}
+
+impl Choice<'_> {
+    /// Refuses a name, for a model that has neither animations nor variants.
+    pub fn check_is_plain(self) -> Result<()> {
+        let animation = self.animation.filter(|name| !["all", "none"].contains(name));
+        animation.map(|name| gltf::find("animation", name, &[])).transpose()?;
+        self.variant.map(|name| gltf::find("variant", name, &[])).transpose().map(drop)
+    }
+}
+
+/// Whether a file is of a format that has animations.
+pub(crate) fn may_move(path: &Path) -> bool {
+    super::detect(path).is_ok_and(|format| *format == gltf::FORMAT)
+}
+
+/// Reads a mesh file, at rest. Its content decides the format, and failing that its extension.
 pub fn read(path: &Path) -> Result<Model> {
+    read_chosen(path, Choice::default())
+}
+
+pub(crate) fn read_chosen(path: &Path, choice: Choice) -> Result<Model> {
     let read = || {
         let mut input = Input::text(path)?;
         let length = input.remaining().unwrap_or(0);
@@ -63,7 +123,11 @@ pub fn read(path: &Path) -> Result<Model> {
                 .with_kind(ErrorKind::Unsupported)
                 .help("export it as glTF, OBJ, PLY or STL"));
         };
-        checked(read(path)?, &format!("{} file", format.name))
+        let model = match *format == gltf::FORMAT {
+            true => gltf::read(path, choice)?,
+            false => choice.check_is_plain().and_then(|()| read(path))?,
+        };
+        checked(model, &format!("{} file", format.name))
     };
     read().map_err(|error| error.or_kind(ErrorKind::Data).in_file(path))
 }
@@ -117,6 +181,11 @@ fn plain_surface(is_colored: bool) -> Principled {
 }
 
 impl Model {
+    /// The frames of a movie of it, at `fps` in a second, from the start of its animation to the end.
+    pub fn frame_count(&self, fps: f64) -> usize {
+        self.motion.as_ref().map_or(1, |motion| motion.frame_count(fps))
+    }
+
     /// How many triangles it shows, counting every copy and those of no area.
     pub fn triangles(&self) -> u64 {
         self.parts.iter().map(|part| part.shapes.count() as u64 * part.placements.len() as u64).sum()

@@ -63,6 +63,12 @@ impl Scene {
         }
         let notes = check::check(&mut root).map_err(|error| source.blame(error))?;
         source.notes.extend(notes);
+        // `Animation::frame` cannot tell a 0 that was asked for from its default.
+        if let Some(Value::Table(keys)) = root.get_mut("animation")
+            && keys.get("frame") == Some(&0.into())
+        {
+            keys.entry("posed").or_insert(true.into());
+        }
         let scene: Self = root.try_into().map_err(|error: toml::de::Error| source.syntax_error(&error))?;
         let scene = Self { source, ..scene };
         scene.check_sense().map_err(|error| scene.source.blame(error))?;

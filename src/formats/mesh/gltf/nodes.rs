@@ -4,13 +4,15 @@ use super::{
     accessor::Accessor,
     document::Document,
     schema::{self, Node, Root, invalid, item},
+    track::{self, Property},
 };
 use crate::{
     Error, Result,
     parallel::tabulate,
     stage::{Bounds, Camera, Light, Projection, Rgb},
 };
-use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+use glam::{DAffine3, DMat4, DVec3};
+use std::collections::BTreeMap;
 
 /// The most nodes that sharing may add to those in the file.
 const MAX_REPEATS: usize = 1 << 22;
@@ -18,8 +20,33 @@ const MAX_REPEATS: usize = 1 << 22;
 /// The number of a node, and where it stands in the world.
 pub(super) type Placed = (usize, DAffine3);
 
-/// The visible nodes of the default scene or else the first, parents before their children.
-pub(super) fn flatten(root: &Root) -> Result<Vec<Placed>> {
+/// What animations give the properties of nodes, by each node's number.
+pub(super) type Values = BTreeMap<(usize, Property), Vec<f64>>;
+
+/// All nodes at one time, or at rest.
+pub(super) struct Posture {
+    /// The visible nodes of the default scene or else the first, parents before their children. Their order is the
+    /// same at all times.
+    pub placed: Vec<Placed>,
+    /// The same by their numbers, if the file has skins.
+    pub worlds: BTreeMap<usize, DAffine3>,
+    values: Values,
+}
+
+impl Posture {
+    pub fn new(root: &Root, values: Values) -> Result<Self> {
+        let placed = flatten(root, &values)?;
+        let worlds = placed.iter().copied().filter(|_| !root.skins.is_empty()).collect();
+        Ok(Self { placed, worlds, values })
+    }
+
+    /// The weights of a node's morph targets, if they are animated.
+    pub fn weights(&self, node: usize) -> Option<Vec<f32>> {
+        Some(self.values.get(&(node, Property::Weights))?.iter().map(|&weight| weight as f32).collect())
+    }
+}
+
+fn flatten(root: &Root, values: &Values) -> Result<Vec<Placed>> {
     let tops = if root.scenes.is_empty() {
         let mut is_top = vec![true; root.nodes.len()];
         let children = root.nodes.iter().flat_map(|node| &node.children);
@@ -42,7 +69,7 @@ pub(super) fn flatten(root: &Root) -> Result<Vec<Placed>> {
                 .help("glTF allows a node one parent: export the file again"));
         }
         if node.extensions.visibility.visible != Some(false) {
-            let world = parent * local(node);
+            let world = parent * local(node, &|property| values.get(&(index, property)).map(Vec::as_slice));
             placed.push((index, world));
             pending.extend(node.children.iter().rev().map(|&child| (child, world, depth + 1)));
         }
@@ -50,16 +77,24 @@ pub(super) fn flatten(root: &Root) -> Result<Vec<Placed>> {
     Ok(placed)
 }
 
-fn local(node: &Node) -> DAffine3 {
-    match &node.matrix {
-        Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
-        None => compose(node.translation, node.rotation, node.scale.unwrap_or([1.0; 3])),
-    }
+/// Where a node stands in its parent, with those of its properties that are `animated`.
+fn local<'a>(node: &Node, animated: &dyn Fn(Property) -> Option<&'a [f64]>) -> DAffine3 {
+    let changes = [Property::Translation, Property::Rotation, Property::Scale].map(animated);
+    let (translation, rotation, scale) = match node.matrix.as_ref().map(DMat4::from_cols_array) {
+        None => (node.translation, node.rotation, node.scale.unwrap_or([1.0; 3])),
+        Some(matrix) if changes == [None; 3] => return DAffine3::from_mat4(matrix),
+        // glTF forbids an animated node to have a matrix, and some have one all the same.
+        Some(matrix) => {
+            let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
+            (translation.into(), rotation.into(), scale.into())
+        }
+    };
+    compose(changes[0].unwrap_or(&translation), changes[1].unwrap_or(&rotation), changes[2].unwrap_or(&scale))
 }
 
-fn compose(translation: [f64; 3], rotation: [f64; 4], scale: [f64; 3]) -> DAffine3 {
-    let rotation = DVec4::from(rotation).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4);
-    DAffine3::from_scale_rotation_translation(scale.into(), rotation, translation.into())
+fn compose(translation: &[f64], rotation: &[f64], scale: &[f64]) -> DAffine3 {
+    let [translation, scale] = [translation, scale].map(DVec3::from_slice);
+    DAffine3::from_scale_rotation_translation(scale, track::rotation(rotation), translation)
 }
 
 /// The copies that a node makes of its mesh, by `EXT_mesh_gpu_instancing`.
@@ -86,9 +121,30 @@ impl<'a> Copies<'a> {
         tabulate(self.count, |at| {
             let translation = translations.as_ref().map_or([0.0; 3], |it| it.get(at));
             let rotation = rotations.as_ref().map_or([0.0; 4], |it| it.get(at));
-            world * compose(translation, rotation, scales.as_ref().map_or([1.0; 3], |it| it.get(at)))
+            world * compose(&translation, &rotation, &scales.as_ref().map_or([1.0; 3], |it| it.get(at)))
         })
     }
+}
+
+/// The camera of a node, if it has one that works, and the width over the height that the file gives it.
+pub(super) fn camera_at(root: &Root, (index, world): Placed, bounds: &Bounds) -> Result<Option<(Camera, Option<f64>)>> {
+    let Some(number) = root.nodes[index].camera else { return Ok(None) };
+    let stated = item(&root.cameras, number, "camera")?;
+    let aspect = match &stated.perspective {
+        Some(lens) => lens.aspect_ratio,
+        None => stated.orthographic.as_ref().map(|lens| (lens.xmag / lens.ymag).abs()),
+    };
+    Ok(camera(stated, &world, bounds).map(|camera| (camera, aspect.filter(|&it| it.is_normal() && it > 0.0))))
+}
+
+pub(super) fn lights(root: &Root, posture: &Posture) -> Result<Vec<Light>> {
+    let mut lights = Vec::new();
+    for (index, world) in &posture.placed {
+        if let Some(number) = root.nodes[*index].extensions.light.light {
+            lights.extend(light(item(&root.extensions.lights.lights, number, "light")?, world));
+        }
+    }
+    Ok(lights)
 }
 
 /// The way a camera or light points, if its transform has not collapsed.
@@ -97,7 +153,7 @@ fn forward(world: &DAffine3) -> Option<DVec3> {
 }
 
 /// A camera that looks at a point as far away as the middle of `bounds`, so that it orbits well.
-pub(super) fn camera(camera: &schema::Camera, world: &DAffine3, bounds: &Bounds) -> Option<Camera> {
+fn camera(camera: &schema::Camera, world: &DAffine3, bounds: &Bounds) -> Option<Camera> {
     let from = world.translation;
     let forward = forward(world)?;
     let distance = Some(bounds.center().distance(from)).filter(|it| it.is_normal()).unwrap_or(1.0);
@@ -118,7 +174,7 @@ pub(super) fn camera(camera: &schema::Camera, world: &DAffine3, bounds: &Bounds)
 }
 
 /// A light at its place, in lux or candela as the file gives it.
-pub(super) fn light(light: &schema::Light, world: &DAffine3) -> Option<Light> {
+fn light(light: &schema::Light, world: &DAffine3) -> Option<Light> {
     let intensity = Rgb::from(light.color.unwrap_or([1.0; 3])) * light.intensity.unwrap_or(1.0);
     let intensity = Some(intensity.max(Rgb::ZERO)).filter(|it| it.is_finite() && *it != Rgb::ZERO)?;
     let position = world.translation;

@@ -12,10 +12,12 @@ macro_rules! objects {
     )*};
 }
 
+mod animation;
 mod material;
 mod storage;
 mod texture;
 
+pub use animation::*;
 pub use material::*;
 pub use storage::*;
 pub use texture::*;
@@ -32,6 +34,7 @@ objects! {
         nodes: Vec<Node>,
         meshes: Vec<Mesh>,
         skins: Vec<Skin>,
+        animations: Vec<Animation>,
         cameras: Vec<Camera>,
         accessors: Vec<Accessor>,
         buffer_views: Vec<View>,
@@ -42,7 +45,13 @@ objects! {
         images: Vec<Image>,
         extensions: RootExtensions,
     }
-    RootExtensions { #[serde(rename = "KHR_lights_punctual")] lights: Lights }
+    RootExtensions {
+        #[serde(rename = "KHR_lights_punctual")] lights: Lights,
+        #[serde(rename = "KHR_materials_variants")] variants: Variants,
+    }
+    Variants { variants: Vec<Variant>, mappings: Vec<Mapping> }
+    Variant { name: Option<String> }
+    Mapping { material: usize, variants: Vec<usize> }
     Lights { lights: Vec<Light> }
     Light {
         #[serde(rename = "type")] kind: String,
@@ -53,11 +62,12 @@ objects! {
     }
     Spot { inner_cone_angle: f64, outer_cone_angle: Option<f64> }
     Camera { perspective: Option<Perspective>, orthographic: Option<Orthographic> }
-    Perspective { yfov: f64, znear: f64, zfar: Option<f64> }
-    Orthographic { ymag: f64, znear: f64, zfar: Option<f64> }
+    Perspective { yfov: f64, aspect_ratio: Option<f64>, znear: f64, zfar: Option<f64> }
+    Orthographic { xmag: f64, ymag: f64, znear: f64, zfar: Option<f64> }
 
     Scene { nodes: Vec<usize> }
     Node {
+        name: Option<String>,
         children: Vec<usize>,
         matrix: Option<[f64; 16]>,
         translation: [f64; 3],
@@ -78,7 +88,7 @@ objects! {
     Instancing { attributes: Attributes }
     Visibility { visible: Option<bool> }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
-    Mesh { primitives: Vec<Primitive>, weights: Vec<f32> }
+    Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32> }
     Primitive {
         attributes: Attributes,
         indices: Option<usize>,
@@ -87,7 +97,10 @@ objects! {
         targets: Vec<Attributes>,
         extensions: PrimitiveExtensions,
     }
-    PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco> }
+    PrimitiveExtensions {
+        #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco>,
+        #[serde(rename = "KHR_materials_variants")] variants: Variants,
+    }
 }
 
 /// The item at `index` in the file's list of `what`.
