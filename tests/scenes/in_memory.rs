@@ -342,7 +342,7 @@ fn finished_frames_are_kept_only_while_the_data_stays() {
         };
         let loader = Loader::new(Scene::from(Frames::new(5, frame)).with_overrides(&SMALL).unwrap()).unwrap();
         let job = Job::new(&options, &(), std::time::Instant::now()).unwrap();
-        let rendered = job.movie(loader, job::Frames::ALL, 30.0).unwrap().rendered;
+        let rendered = job.movie(loader, job::Frames::ALL).unwrap().rendered;
         (rendered, std::fs::read(folder.0.path().join("frame_1.png")).unwrap())
     };
     let (rendered, first) = movie(1.0);
