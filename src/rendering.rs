@@ -4,7 +4,7 @@ use crate::{
     Error, ErrorKind, Notice, Result, World,
     load::Loader,
     output::{Format, Image, Look, PictureFile},
-    render::{Film, Goals, Renderer, Tile},
+    render::{Film, Goals, IdNames, Layers, Pixel, Renderer, Tile},
     scene::{Render, Scene},
 };
 use std::{
@@ -55,7 +55,7 @@ fn render_scene(scene: Scene, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Syn
     let Render { samples, adaptive, .. } = loader.scene().render;
     let look = Look::new(&image, &[]);
     let tile = if adaptive && look.planes().guides { Goals::TILE } else { Tile::for_samples(samples) };
-    let mut film = look.film([image.width, image.height], tile)?;
+    let mut film = look.film_with(image.size(), tile, look.planes_for(loader.scene()))?;
 
     let shot = loader.still()?;
     let settings = loader.settings();
@@ -101,9 +101,22 @@ impl Rendering {
 
     /// Linear RGB, top row first, with no exposure, tone map, noise filter, outline or annotations.
     pub fn radiance(&self) -> Vec<[f32; 3]> {
+        self.film_pixels().map(|pixel| pixel.color().to_array()).collect()
+    }
+
+    /// The layers of each pixel, top row first, if the scene asks for them.
+    pub fn layers(&self) -> Option<Vec<Layers>> {
+        self.look.layers.then(|| self.film_pixels().filter_map(Pixel::layers).collect())
+    }
+
+    /// What the ids of parts and materials in those stand for.
+    pub fn names(&self) -> Option<&IdNames> {
+        self.film.names()
+    }
+
+    fn film_pixels(&self) -> impl Iterator<Item = Pixel<'_>> {
         let window = self.look.window().unwrap_or(self.film.window());
-        let row = |y| self.film.part_of_row(window.x, y, window.width);
-        (window.y..window.y + window.height).flat_map(row).map(|pixel| pixel.color().to_array()).collect()
+        (window.y..window.y + window.height).flat_map(move |y| self.film.part_of_row(window.x, y, window.width))
     }
 
     /// The warnings about the input, and the guesses that were made.

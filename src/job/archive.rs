@@ -5,7 +5,7 @@ use crate::{
     Error, Result, formats,
     output::{Destination, Look},
     parallel,
-    render::{Film, Grid, Plan, Planes, Tile, Window},
+    render::{Film, Grid, IdNames, Plan, Planes, Tile, Window},
     scene::Degrain,
 };
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ use std::{
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 const MAGIC: &[u8; 8] = b"SPHERULE";
-/// Version 2 added guides, plans and outlines.
+/// Version 2 added guides, plans, outlines, shadows and centres.
 const VERSION: u32 = 2;
 /// Blocks are gathered on all cores, this many at a time.
 const BATCH: usize = 1024;
@@ -50,6 +50,11 @@ pub(super) struct Header {
     layers: bool,
     #[serde(default)]
     pub(super) guides: bool,
+    #[serde(default)]
+    shadow: bool,
+    /// With these, the names of their ids follow the last block.
+    #[serde(default)]
+    centers: bool,
     /// Whether a plan follows the sums of each block.
     #[serde(default)]
     pub(super) adaptive: bool,
@@ -71,7 +76,7 @@ impl Header {
     pub(super) fn new(progressive: &ProgressiveFilm, scene: String, frame: Option<usize>, mut look: Look) -> Self {
         let ProgressiveFilm { ref film, samples, noise, shard, .. } = *progressive;
         let Window { x, y, width, height } = film.window();
-        let Planes { alpha, layers, guides, .. } = film.planes();
+        let Planes { alpha, layers, guides, shadow, centers, .. } = film.planes();
         let adaptive = progressive.goals.is_adaptive();
         if !guides {
             look.degrain = Degrain::Off;
@@ -92,6 +97,8 @@ impl Header {
             alpha,
             layers,
             guides,
+            shadow,
+            centers,
             adaptive,
             noise,
             shard,
@@ -111,9 +118,13 @@ impl Header {
             (self.frame != ours.frame, "another frame or movie"),
             (!self.guides && ours.guides, "a render without --degrain"),
             (self.guides && !ours.guides, "a render with --degrain"),
+            (self.alpha && ours.alpha && self.shadow != ours.shadow, "a picture with another kind of floor"),
             ((self.size, self.window) != (ours.size, ours.window), "a picture of another size or crop"),
             (self.scene != scene, "another scene, camera, seed or depth"),
-            ((self.alpha, self.layers) != (ours.alpha, ours.layers), "a picture with other transparency or layers"),
+            (
+                (self.alpha, self.layers, self.centers) != (ours.alpha, ours.layers, ours.centers),
+                "a picture with other transparency or layers",
+            ),
             (self.noise != ours.noise, "a render with another noise level"),
             (self.shard.count() != ours.shard.count(), "a job with another number of shards"),
             (self.shard != ours.shard, "another shard"),
@@ -158,6 +169,8 @@ impl Header {
             variance: self.noise.is_some(),
             layers: self.layers,
             guides: self.guides,
+            shadow: self.shadow,
+            centers: self.centers,
             _non_exhaustive: (),
         }
     }
@@ -197,6 +210,11 @@ pub(super) fn write(destination: &Destination, header: &Header, progressive: &Pr
                 checksum.update(&bytes);
                 out.write_all(&bytes)?;
             }
+        }
+        if let Some(names) = film.names().map(IdNames::to_json) {
+            checksum.update(&names);
+            out.write_all(&(names.len() as u64).to_le_bytes())?;
+            out.write_all(&names)?;
         }
         Ok(out.write_all(&checksum.digest().to_le_bytes())?)
     })
@@ -296,6 +314,17 @@ impl Archive {
                     let [share] = read_array(&mut self.file)?;
                     checksum.update(&[share]);
                     film.iter_mut().for_each(|film| film.set_outline(x, y, share));
+                }
+            }
+            if self.header.centers {
+                let length = u64::from_le_bytes(read_array(&mut self.file)?);
+                bytes.clear();
+                self.file.by_ref().take(length).read_to_end(&mut bytes)?;
+                checksum.update(&bytes);
+                let names: IdNames = serde_json::from_slice(&bytes).map_err(damaged)?;
+                // A shard that never had a pixel to render knows none.
+                if let Some(film) = film.as_mut().filter(|_| names != IdNames::default()) {
+                    film.names = names.into();
                 }
             }
             if read_array(&mut self.file)? != checksum.digest().to_le_bytes() || !self.file.fill_buf()?.is_empty() {

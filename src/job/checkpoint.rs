@@ -68,6 +68,12 @@ impl Job<'_> {
             self.observer
                 .note(&format!("{} was begun without the noise filter, so this picture is unfiltered", path.display()));
         }
+        if progressive.lacks_planes {
+            self.observer.note(&format!(
+                "{} was begun by release 0.1.0, so a floor stays opaque, and layers lack depth, part and material",
+                path.display()
+            ));
+        }
         saved.read_into(&mut progressive.film, &mut progressive.goals.plans)?;
         progressive.survey();
         match progressive.tally().most {

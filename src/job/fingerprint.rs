@@ -119,7 +119,7 @@ macro_rules! digestible {
 
 digestible! {
     Stage {
-        Stage { materials, material_names: _, spheres, quads, parts, volumes, lights, background, backdrop, shared: _, _non_exhaustive: () } =>
+        Stage { materials, material_names: _, spheres, quads, floor: _, parts, volumes, lights, background, backdrop, shared: _, _non_exhaustive: () } =>
             [materials, spheres, quads, parts, volumes, lights, background, backdrop],
     }
     Sphere { Sphere { center, radius, motion, material, _non_exhaustive: () } => [center, radius, motion, material] }

@@ -26,6 +26,8 @@ pub(super) struct ProgressiveFilm {
     pub(super) wanted_guides: bool,
     /// Whether it goes on from a checkpoint that the first release began.
     pub(super) is_from_first_release: bool,
+    /// Whether it therefore has no shadows or centres, though the scene asks for them.
+    pub(super) lacks_planes: bool,
     pub(super) noise: Option<f32>,
     pub(super) shard: Shard,
     first_pass: u32,
@@ -69,10 +71,16 @@ impl ProgressiveFilm {
         let noise = options.noise;
         let size = [scene.image.width, scene.image.height];
         let is_from_first_release = saved.is_some_and(Header::is_from_first_release);
+        let mut planes = look.planes_for(scene);
+        let lacks_planes = is_from_first_release && (planes.shadow || planes.centers);
+        if lacks_planes {
+            // Its floor is opaque, and its pixels have had their first samples.
+            planes = Planes { shadow: false, centers: false, ..planes };
+        }
         // A checkpoint goes on with the planes that it has, as formats and defaults may differ from run to run.
         let saved = saved.filter(|_| look.degrain != Degrain::On);
         let guides = saved.map_or(look.planes().guides, |saved| saved.guides);
-        let planes = Planes { variance: noise.is_some(), guides, ..look.planes() };
+        let planes = Planes { variance: noise.is_some(), guides, ..planes };
         let is_adaptive = scene.render.adaptive && guides && look.planes().guides && noise.is_none();
         let first_pass = if options.preview || options.time.is_some() { 1 } else { FIRST_PASS };
         let typical_pass = match (first_pass, noise) {
@@ -99,6 +107,7 @@ impl ProgressiveFilm {
             has_default_samples,
             goals,
             is_from_first_release,
+            lacks_planes,
             wanted_guides,
             noise,
             shard,

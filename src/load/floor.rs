@@ -14,5 +14,7 @@ pub(super) fn material(
 ) -> Result<Option<MaterialId>, KeyError> {
     let Some(floor) = &scene.floor else { return Ok(None) };
     let material = floor.material.clone().unwrap_or_else(|| Material::diffuse(Color::grey(0.8)).into());
-    table.id(Some(&material), stage).map(Some).map_err(|error| error.under("floor"))
+    let id = table.id(Some(&material), stage).map_err(|error| error.under("floor"))?;
+    stage.material_names.entry(id).or_insert_with(|| "floor".into());
+    Ok(Some(id))
 }

@@ -106,7 +106,10 @@ impl Extract<'_> {
 
 impl Contents {
     pub fn lay_floor(&mut self, layout: &Layout) {
-        self.stage.quads.extend(self.floor_material.and_then(|material| layout.floor(material)));
+        if let Some(floor) = self.floor_material.and_then(|material| layout.floor(material)) {
+            self.stage.floor = Some(self.stage.quads.len());
+            self.stage.quads.push(floor);
+        }
     }
 
     pub fn particles(&self) -> &[Part] {
@@ -362,8 +365,11 @@ impl Loader {
             let tables = files.iter_mut().zip(&scene.particles).enumerate();
             for (at, (file, given)) in tables.filter(|(at, _)| extract.has_table(*at)) {
                 let locate = |error: KeyError| error.under(at).under("particles");
+                let first_part = stage.parts.len();
+                let first_material = stage.materials.len();
                 annotations
                     .push((at, file.draw(given, frame, purpose, sight, &mut table, &mut stage).map_err(locate)?));
+                stage.name_from(first_part, first_material, &format!("particles {at}"));
                 focus.iter_mut().for_each(|all| all.extend(file.focus.take()));
                 *has_glass |= names_glass(given, &mut table);
             }

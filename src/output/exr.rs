@@ -7,7 +7,7 @@ use exr::{
     compression::Compression,
     meta::{
         BlockDescription,
-        attribute::{ChannelDescription, IntegerBounds, LineOrder, SampleType},
+        attribute::{AttributeValue, ChannelDescription, IntegerBounds, LineOrder, SampleType, Text},
         header::Header,
     },
 };
@@ -24,23 +24,30 @@ const COLORS: [Channel<Vec4>; 4] = [
     ("G", |rgba| rgba.y.to_bits()),
     ("R", |rgba| rgba.x.to_bits()),
 ];
-const LAYERS: [Channel<Layers>; 8] = [
+const LAYERS: [Channel<Layers>; 11] = [
     ("Z", |hit| hit.depth.to_bits()),
     ("albedo.B", |hit| hit.albedo.z.to_bits()),
     ("albedo.G", |hit| hit.albedo.y.to_bits()),
     ("albedo.R", |hit| hit.albedo.x.to_bits()),
+    ("depth", |hit| hit.center_depth.to_bits()),
     ("id", |hit| hit.id),
+    ("material", |hit| hit.material),
     ("normal.X", |hit| hit.normal.x.to_bits()),
     ("normal.Y", |hit| hit.normal.y.to_bits()),
     ("normal.Z", |hit| hit.normal.z.to_bits()),
+    ("part", |hit| hit.part),
 ];
+const INTEGERS: [&str; 3] = ["id", "material", "part"];
+/// These are left out if the film has no centres.
+const OF_CENTERS: [&str; 3] = ["depth", "material", "part"];
 
 pub(super) fn encode(image: &Image, look: &Look, out: &mut dyn Write) -> Result<()> {
     let colors = &COLORS[usize::from(!look.transparent)..];
-    let layers = if look.layers { &LAYERS[..] } else { &[] };
+    let is_held = |(name, _): &&Channel<Layers>| look.layers && (image.names().is_some() || !OF_CENTERS.contains(name));
+    let layers = Vec::from_iter(LAYERS.iter().filter(is_held));
     let names = colors.iter().map(|channel| channel.0).chain(layers.iter().map(|channel| channel.0));
-    let channels =
-        names.map(|name| ChannelDescription::named(name, if name == "id" { SampleType::U32 } else { SampleType::F32 }));
+    let sample_type = |name| if INTEGERS.contains(&name) { SampleType::U32 } else { SampleType::F32 };
+    let channels = names.map(|name| ChannelDescription::named(name, sample_type(name)));
     let size = image.size().map(|side| side as usize);
     let mut header = Header::new("".into(), (size[0], size[1]), channels.collect()).with_encoding(
         Compression::ZIP16,
@@ -49,6 +56,12 @@ pub(super) fn encode(image: &Image, look: &Look, out: &mut dyn Write) -> Result<
     );
     header.own_attributes.layer_name = None;
     header.own_attributes.horizontal_density = look.dpi.map(|dpi| dpi as f32);
+    if let Some(names) = image.names().filter(|_| look.layers) {
+        header
+            .own_attributes
+            .other
+            .insert("names".into(), AttributeValue::Text(Text::from_slice_unchecked(&names.to_json())));
+    }
     // A crop is the data window, and the whole picture the display window.
     let [left, top] = image.corner().map(|place| place as i32);
     let [whole_width, whole_height] = image.whole_size().map(|side| side as usize);

@@ -1,9 +1,9 @@
 //! A film's mean values, row by row.
 
-use super::{Look, degrain::Degrained, denoise::Denoiser, tone::Tone};
+use super::{Look, degrain::Degrained, denoise::Denoiser, shadow, tone::Tone};
 use crate::{
     Error, ErrorKind, Result, overlay, parallel,
-    render::{Film, Pixel, Window},
+    render::{Film, IdNames, Pixel, Window},
     scene::Degrain,
 };
 use glam::{Vec3, Vec4};
@@ -14,6 +14,8 @@ pub struct Image<'a> {
     window: Window,
     degrained: Option<Degrained>,
     denoised: Option<Vec<Vec3>>,
+    /// What the shadows on an unseen floor add to each pixel's alpha.
+    shadows: Option<Vec<f32>>,
 }
 
 impl<'a> Image<'a> {
@@ -39,7 +41,8 @@ impl<'a> Image<'a> {
                 .help("make it with `Look::film`"));
         }
         let degrained = (look.degrain != Degrain::Off && film.planes().guides).then(|| Degrained::new(film, window));
-        let mut image = Self { film, window, degrained, denoised: None };
+        let shadows = film.planes().shadow.then(|| shadow::alpha(film, window, look.shadow_fade));
+        let mut image = Self { film, window, degrained, denoised: None, shadows };
         if look.denoise {
             let guide = |pixel: Pixel| pixel.layers().expect("checked above");
             let albedo = image.plane(&|at| guide(at).albedo);
@@ -104,7 +107,16 @@ impl<'a> Image<'a> {
                 }
             }
         }
+        if let Some(shadows) = &self.shadows {
+            let alphas = &shadows[y as usize * self.window.width as usize..];
+            row.iter_mut().zip(alphas).for_each(|(pixel, alpha)| pixel.w = (pixel.w + alpha).min(1.0));
+        }
         row
+    }
+
+    /// What its ids stand for, if it has any.
+    pub(super) fn names(&self) -> Option<&IdNames> {
+        self.film.names()
     }
 
     /// The film's pixels in row `y`.

@@ -1,6 +1,6 @@
 //! The choices that turn a film into a picture.
 
-use super::degrain;
+use super::{degrain, shadow};
 use crate::{
     Result,
     figure::Legend,
@@ -33,7 +33,11 @@ pub struct Look {
     pub tone_map: ToneMap,
     /// Whether the picture has alpha.
     pub transparent: bool,
-    /// Whether an EXR file gets depth, normal, albedo and id.
+    /// Whether it then shows the floor, and not just the shadows on it.
+    pub opaque_floor: bool,
+    /// The share of its shorter side over which those fade out towards its border.
+    pub shadow_fade: f32,
+    /// Whether an EXR file gets layers of depth, normal, albedo and ids.
     pub layers: bool,
     /// Which formats the built-in noise filter works on.
     #[serde(skip_serializing_if = "is_off")]
@@ -97,6 +101,8 @@ impl Look {
             exposure: image.exposure,
             tone_map: image.tone_map,
             transparent: image.transparent,
+            opaque_floor: image.opaque_floor,
+            shadow_fade: image.shadow_fade,
             layers: image.layers,
             degrain: if image.denoise && image.degrain == Degrain::Auto { Degrain::Off } else { image.degrain },
             denoise: image.denoise,
@@ -112,21 +118,31 @@ impl Look {
 
     /// What a film must record for it.
     pub fn planes(&self) -> Planes {
-        let layers = self.layers || self.denoise;
-        Planes { alpha: self.transparent, layers, guides: !is_off(&self.degrain), ..Planes::default() }
+        Planes {
+            alpha: self.transparent,
+            shadow: self.transparent && !self.opaque_floor,
+            layers: self.layers || self.denoise,
+            centers: self.layers,
+            guides: !is_off(&self.degrain),
+            ..Planes::default()
+        }
     }
 
-    /// An empty film for a picture of `size`: its crop with the margin that the noise filter reads, and its planes.
+    /// The same, less what `scene` has no use for.
+    pub(crate) fn planes_for(&self, scene: &scene::Scene) -> Planes {
+        let planes = self.planes();
+        Planes { shadow: planes.shadow && scene.floor.is_some(), ..planes }
+    }
+
+    /// An empty film for a picture of `size`: its crop with the margin that the noise filters read, and its planes.
     pub fn film(&self, size: [u32; 2], tile: Tile) -> Result<Film> {
         self.film_with(size, tile, self.planes())
     }
 
     /// The same with other `planes`.
     pub(crate) fn film_with(&self, size: [u32; 2], tile: Tile, planes: Planes) -> Result<Film> {
-        let mut window = Window::checked(self.window(), size)?;
-        if planes.guides {
-            window = window.grown(degrain::REACH, size);
-        }
+        let margin = u32::max(u32::from(planes.guides) * degrain::REACH, u32::from(planes.shadow) * shadow::REACH);
+        let mut window = Window::checked(self.window(), size)?.grown(margin, size);
         if planes.guides || planes.variance {
             // A block that the crop cut through would get another verdict than in the whole picture.
             window = Grid::aligned(window, size);

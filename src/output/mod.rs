@@ -18,8 +18,10 @@ pub(crate) mod image;
 mod jpeg;
 mod look;
 mod png;
+mod shadow;
 mod thumbnail;
 mod tone;
+mod tone_maps;
 #[cfg(feature = "cli")]
 mod video;
 

@@ -1,6 +1,6 @@
 //! From radiance to the codes of integer formats.
 
-use super::Look;
+use super::{Look, tone_maps};
 use crate::{
     scene::{ToneMap, Transfer},
     stage::color::linear_to_srgb,
@@ -41,11 +41,16 @@ impl Tone {
 
     /// Applies exposure and the tone map to premultiplied pixels.
     pub(super) fn expose(&self, row: &mut [Vec4]) {
-        match self.tone_map {
-            ToneMap::None => row.iter_mut().for_each(|pixel| *pixel *= Vec3::splat(self.gain).extend(1.0)),
-            ToneMap::Filmic => row.iter_mut().for_each(|pixel| {
-                *pixel = (filmic(straight(*pixel) * self.gain) * pixel.w).extend(pixel.w);
-            }),
+        let curve = match self.tone_map {
+            ToneMap::None => return row.iter_mut().for_each(|pixel| *pixel *= Vec3::splat(self.gain).extend(1.0)),
+            ToneMap::Filmic => tone_maps::filmic,
+            ToneMap::Agx => tone_maps::agx,
+            ToneMap::Neutral => tone_maps::neutral,
+        };
+        // Much of a picture is one backdrop.
+        for run in row.chunk_by_mut(|left, right| left == right) {
+            let pixel = run[0];
+            run.fill((curve(straight(pixel) * self.gain) * pixel.w).extend(pixel.w));
         }
     }
 
@@ -79,12 +84,6 @@ impl Tone {
 
 fn straight(pixel: Vec4) -> Vec3 {
     if pixel.w > 0.0 { pixel.truncate() / pixel.w } else { Vec3::ZERO }
-}
-
-/// Narkowicz's rational fit of the ACES film curve.
-fn filmic(color: Vec3) -> Vec3 {
-    let x = (color * 0.6).clamp(Vec3::ZERO, Vec3::splat(1e6));
-    (x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14)).min(Vec3::ONE)
 }
 
 #[inline]

@@ -12,6 +12,9 @@ use crate::{
 
 impl Wave {
     pub(super) fn accumulate<W: Width>(&mut self, w: W, pass: &Pass, sums: &mut [f64]) {
+        if pass.shadow_catcher().is_some() {
+            self.release_from_floor();
+        }
         self.add_colors(w, pass.renderer.settings.clamp, sums);
         let planes = pass.planes;
         if planes == Default::default() {
@@ -27,6 +30,10 @@ impl Wave {
                 let squares =
                     self.totals[paths.clone()].iter().map(|total| f64::from(luminance(Rgb::from_slice(total))).powi(2));
                 pixel[planes.variance_at()] = squares.fold(pixel[planes.variance_at()], |sum, square| sum + square);
+            }
+            if planes.shadow {
+                let sums = bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(&mut pixel[planes.shadow_in()]));
+                self.catcher.add_to(sums, paths.clone());
             }
             if planes.guides {
                 let sums = bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(&mut pixel[planes.guides_at()..]));

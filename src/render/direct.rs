@@ -134,7 +134,9 @@ impl Wave {
         part: (u32, u32),
     ) {
         self.pick_light(w, pass, bounce, (source, number), part);
+        self.catcher.favor_light_samples(&mut self.shadows);
         self.weigh_light(w, pass);
+        self.catcher.count_light_samples(&self.paths, &mut self.shadows);
         let world = pass.renderer.world;
         if !world.media.is_empty() {
             let Shadows { rays, light, .. } = &mut *self.shadows;

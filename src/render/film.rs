@@ -1,12 +1,13 @@
 //! The framebuffer: sums of samples, laid out tile by tile.
 
 use super::{
-    Guides,
+    Guides, IdNames, Shadow,
     layout::{Layout, Span},
 };
 use crate::{Error, Result, SimdLevel, limits, memory, parallel};
 use glam::Vec3;
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// A rectangle of pixels, counted from the top left of the whole picture.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +43,10 @@ pub struct Planes {
     pub layers: bool,
     /// What the built-in noise filter goes by.
     pub guides: bool,
+    /// With `alpha`, the shadows on the [floor](crate::stage::Stage::floor), which then covers nothing itself.
+    pub shadow: bool,
+    /// With `layers`, the depth, the part and the material at each pixel's centre.
+    pub centers: bool,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
@@ -64,6 +69,8 @@ pub struct Film {
     pub(super) outline_width: Option<f32>,
     /// Then the share of each pixel of the window that those cover, row by row.
     outline: Vec<u8>,
+    /// If it has centres.
+    pub(crate) names: Arc<IdNames>,
 }
 
 /// A view of one pixel's sums.
@@ -77,6 +84,9 @@ pub struct Pixel<'a> {
 pub(super) const COUNT: usize = 3;
 /// The layers are: normal, hits, albedo, depth, id.
 pub(super) const LAYER_CHANNELS: usize = 9;
+/// A centre is: depth, part, material.
+pub(super) const CENTER_CHANNELS: usize = 3;
+const SHADOW_CHANNELS: usize = size_of::<Shadow>() / 8;
 /// The guides come last, two f32 in the place of each f64.
 const GUIDE_CHANNELS: usize = size_of::<Guides>() / 8;
 
@@ -149,6 +159,15 @@ impl Planes {
     }
 
     pub(super) fn guides_at(self) -> usize {
+        self.shadow_in().end
+    }
+
+    pub(super) fn shadow_in(self) -> std::ops::Range<usize> {
+        let start = self.centers_at() + usize::from(self.centers) * CENTER_CHANNELS;
+        start..start + usize::from(self.shadow) * SHADOW_CHANNELS
+    }
+
+    pub(super) fn centers_at(self) -> usize {
         self.layers_at() + usize::from(self.layers) * LAYER_CHANNELS
     }
 
@@ -187,6 +206,7 @@ impl Film {
             simd: SimdLevel::default(),
             outline_width: None,
             outline: Vec::new(),
+            names: Arc::default(),
         })
     }
 
@@ -219,6 +239,11 @@ impl Film {
     /// What it records beside colour.
     pub fn planes(&self) -> Planes {
         self.planes
+    }
+
+    /// What the ids of parts and materials stand for, if it records centres.
+    pub fn names(&self) -> Option<&IdNames> {
+        self.planes.centers.then_some(&self.names)
     }
 
     /// The pixel at `x`, `y` of the whole picture, which must lie in the window.
@@ -342,7 +367,7 @@ impl<'a> Pixel<'a> {
         self.mean(0)
     }
 
-    /// The share of the background that is hidden; 1 if the film has no alpha.
+    /// The share of the background that is hidden; 1 if the film has no alpha. A picture adds the floor's shadows to it.
     #[inline]
     pub fn alpha(self) -> f32 {
         if self.planes.alpha {
@@ -364,8 +389,24 @@ impl<'a> Pixel<'a> {
             let hits = self.sums[at + 3];
             let depth = self.sums[at + 7];
             let depth = if hits > 0.0 { (depth / hits) as f32 } else { f32::INFINITY };
-            Layers { normal: self.mean(at), albedo: self.mean(at + 4), depth, id: self.sums[at + 8] as u32 }
+            let center = self.sums[self.planes.centers_at()..].first_chunk().filter(|_| self.planes.centers);
+            let [center_depth, part, material] = center.copied().unwrap_or([0.0; CENTER_CHANNELS]);
+            Layers {
+                normal: self.mean(at),
+                albedo: self.mean(at + 4),
+                depth,
+                id: self.sums[at + 8] as u32,
+                center_depth: if material > 0.0 { center_depth as f32 } else { f32::INFINITY },
+                part: part as u32,
+                material: material as u32,
+            }
         })
+    }
+
+    /// The film must record it.
+    #[inline]
+    pub(crate) fn shadow(self) -> &'a Shadow {
+        bytemuck::from_bytes(bytemuck::cast_slice(&self.sums[self.planes.shadow_in()]))
     }
 
     /// The film must record them.
@@ -392,4 +433,10 @@ pub struct Layers {
     pub depth: f32,
     /// The number of the object that the first sample hit; 0 for none.
     pub id: u32,
+    /// With [`Planes::centers`], how far along the camera's axis the surface at the pixel's centre lies; infinite for none.
+    pub center_depth: f32,
+    /// The id of that surface's part, as in [`Film::names`]; 0 for none.
+    pub part: u32,
+    /// The same for its material.
+    pub material: u32,
 }

@@ -39,6 +39,9 @@ const SHARE_IN_OPEN: f32 = 6.8;
 /// Well below this variance a block needs neither.
 const QUIET_VARIANCE: f32 = 0.0029;
 
+/// The share of a block of an unseen floor, for the standard deviation of its samples' shadow.
+const SHARE_OF_SHADOW: f32 = 110.0;
+
 /// The plan of a block: each pixel's share of the most samples, row by row. All are zero until it is made.
 pub(crate) type Plan = [u8; PIXELS];
 
@@ -111,6 +114,8 @@ impl Goals {
                 } else if thin.contains(block.x, block.y) {
                     // The first samples of a pixel may all have missed them, and hit what lies behind.
                     *plan = [WHOLE; PIXELS];
+                } else if let Some(share) = share_of_shadow(film, block) {
+                    *plan = [share; PIXELS];
                 } else if let Some(surveys) = survey(film, block) {
                     *plan = plan_block(&surveys, block, is_empty);
                 }
@@ -233,8 +238,29 @@ fn plan_block(surveys: &[Survey; PIXELS], block: Window, is_empty: bool) -> Plan
             return WHOLE;
         }
         // The filter would smear reflections, so those are sampled as if there were none.
-        let squared = left_over[at] * per_raw + of_block + square(f32::from(WHOLE) * surveys[at].gloss);
-        let is_below = |pair: &&[u8]| f32::from(pair[0]) * f32::from(pair[1]) < squared;
-        SHARES[SHARES.windows(2).filter(is_below).count()]
+        nearest_share(left_over[at] * per_raw + of_block + square(f32::from(WHOLE) * surveys[at].gloss))
     })
+}
+
+/// The share of a block whose first samples have seen a floor that catches shadows, and nothing else.
+fn share_of_shadow(film: &Film, block: Window) -> Option<u8> {
+    if !film.planes().shadow {
+        return None;
+    }
+    let mut variance = 0.0;
+    let mut has_floor = false;
+    for pixel in (block.y..block.y + block.height).flat_map(|y| film.part_of_row(block.x, y, block.width)) {
+        if pixel.samples() < PILOT_SAMPLES || pixel.alpha() > 0.0 || pixel.guides().hits > 0.0 {
+            return None;
+        }
+        variance += pixel.shadow().variance() as f32;
+        has_floor |= pixel.shadow().paths > 0.0;
+    }
+    has_floor.then(|| nearest_share(square(SHARE_OF_SHADOW) * variance / block.area() as f32))
+}
+
+/// The one of [`SHARES`] whose square is nearest to `squared`.
+fn nearest_share(squared: f32) -> u8 {
+    let is_below = |pair: &&[u8]| f32::from(pair[0]) * f32::from(pair[1]) < squared;
+    SHARES[SHARES.windows(2).filter(is_below).count()]
 }

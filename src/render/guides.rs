@@ -209,6 +209,11 @@ impl Wave {
 }
 
 impl PathGuides {
+    /// Takes the path with this `number` to have reached no rough surface.
+    pub fn forget(&mut self, number: usize) {
+        self.surfaces.get_mut(number).into_iter().for_each(|surface| surface.is_reached = false);
+    }
+
     /// Adds the `paths` with these numbers, whose radiance is in `totals`, to a pixel's `sums`, and forgets them.
     #[inline]
     pub fn add_to(&mut self, sums: &mut Guides, paths: std::ops::Range<usize>, totals: &[[f32; 4]], pass: &Pass) {

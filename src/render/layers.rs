@@ -2,9 +2,9 @@
 
 use super::{renderer::Pass, wave::Wave};
 use crate::{
-    bvh::NO_HIT,
     math::{Vector, Width, kernel},
     shading::{Kind, MaterialTag},
+    stage::Rgb,
 };
 
 /// One path's share of a pixel's layers.
@@ -16,27 +16,24 @@ pub(super) struct FirstHits {
     pub hit: Option<(u32, u32)>,
 }
 
+impl FirstHits {
+    /// Adds `length` to the depth of a hit.
+    pub fn move_back(&mut self, length: f32) {
+        self.sums[7] += length * self.sums[3];
+    }
+}
+
 impl Wave {
     /// Gives every path the background's albedo, which those that hit something then replace.
     pub(super) fn record_misses<W: Width>(&mut self, w: W, pass: &Pass) {
-        let paths = &*self.paths;
-        let first_hits = &mut self.first_hits;
-        first_hits.clear();
-        first_hits.resize(paths.rays.count, FirstHits::default());
-        kernel!(w, {
-            for at in w.groups(paths.rays.count) {
-                let missed =
-                    at.within(paths.rays.count) & paths.rays.shape.uint(at).eq(NO_HIT) & w.mask(!pass.planes.alpha);
-                let albedo = pass.sky(paths, at, 1).min(Vector::all(w.splat(1.0)));
-                for lane in missed.lanes() {
-                    first_hits[at.index() + lane].sums[4..7].copy_from_slice(&[
-                        albedo.x.lane(lane),
-                        albedo.y.lane(lane),
-                        albedo.z.lane(lane),
-                    ]);
-                }
+        self.first_hits.clear();
+        self.first_hits.resize(self.paths.rays.count, FirstHits::default());
+        if !pass.planes.alpha {
+            self.look_at_sky(w, pass, 1);
+            for (path, first_hit) in self.first_hits.iter_mut().enumerate() {
+                self.shadows.light.one(path).min(Rgb::ONE).write_to_slice(&mut first_hit.sums[4..7]);
             }
-        });
+        }
     }
 
     pub(super) fn record_first_hits<W: Width>(&mut self, w: W, pass: &Pass) {

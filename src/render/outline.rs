@@ -3,16 +3,19 @@
 //! It is traced apart from the paths, on a regular grid finer than the pixels. So it has no noise, and is the same with
 //! any number of samples.
 
-use super::{Film, Renderer, Window};
+use super::{
+    Film, Renderer, Window,
+    pinhole::{BEAM, Pinhole},
+};
 use crate::{
     World,
-    bvh::{Beams, NO_HIT, Query, Rays},
-    math::{Column, Task, WAVE, Width, kernel},
+    bvh::{NO_HIT, Rays},
+    math::{Task, WAVE, Width},
     overlay::{self, Pen},
     parallel,
-    shading::{Lens, Sampler},
-    stage::{Camera, Projection},
-    world::Filter,
+    shading::Lens,
+    stage::Projection,
+    world::{Filter, Floor},
 };
 use bytemuck::zeroed_box;
 use glam::{IVec2, UVec2};
@@ -21,7 +24,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// The side of the squares that are traced at a time, in pixels.
 const TILE: u32 = 96;
 /// Rays are traced in squares of this side, each as one beam.
-const BEAM_SIDE: i32 = 8;
+const BEAM_SIDE: i32 = BEAM.isqrt() as i32;
 /// A jump in depth is outlined if it is this many times as long as the line is wide.
 const LEAST_JUMP: f32 = 5.0;
 /// The strength of the lines that are seen through something translucent.
@@ -40,6 +43,7 @@ struct Patch {
 struct DepthTask<'a> {
     world: &'a World,
     lens: &'a Lens,
+    hidden: Option<&'a Floor>,
     /// The middle of the picture on the fine grid.
     middle: glam::Vec2,
     patch: Patch,
@@ -59,8 +63,9 @@ impl Renderer<'_> {
         let pen = Pen::new(width * fineness as f32);
         let veiled_pen = self.world.features.translucent.then(|| pen.faded(VEILED));
         let size = film.size().map(|side| side * fineness as u32);
-        let camera = Camera { aperture: 0.0, ..self.camera };
-        let lens = Lens::new(&camera, size, &self.world.space, &self.world.obstacles);
+        let camera = self.camera;
+        let lens = self.pinhole(size);
+        let hidden = self.shadow_catcher(film.planes());
         let jump = LEAST_JUMP * width * overlay::pixel_size(camera.projection, film.size()) as f32;
         let is_parallel = matches!(camera.projection, Projection::Orthographic { .. });
         let scale = self.world.space.scale as f32;
@@ -87,8 +92,14 @@ impl Renderer<'_> {
             let middle = UVec2::from(size).as_vec2() / 2.0;
             let mut ink = vec![0; inked.size.element_product() as usize];
             for (pen, passes_translucent) in [&pen].into_iter().chain(&veiled_pen).zip([false, true]) {
-                let depths =
-                    self.simd.run(DepthTask { world: self.world, lens: &lens, middle, patch, passes_translucent });
+                let depths = self.simd.run(DepthTask {
+                    world: self.world,
+                    lens: &lens,
+                    hidden,
+                    middle,
+                    patch,
+                    passes_translucent,
+                });
                 for edge in edges(&depths, patch.size, &least_jump) {
                     pen.stamp(&mut ink, inked.size, edge - margin);
                 }
@@ -108,56 +119,27 @@ impl Task for DepthTask<'_> {
     type Output = Vec<f32>;
 
     fn run<W: Width>(self, w: W) -> Vec<f32> {
-        let Self { world, lens, middle, patch, passes_translucent } = self;
+        let Self { world, lens, hidden, middle, patch, passes_translucent } = self;
         let mut rays: Box<Rays> = zeroed_box();
-        let alpha_random: Box<Column> = zeroed_box();
+        let mut pinhole = Pinhole::new(world, lens, hidden);
         let mut tracer = world.tracer();
         let mut depths = vec![f32::INFINITY; patch.size.element_product() as usize];
         for points in in_beams(patch.size).chunks(WAVE) {
             for (ray, point) in points.iter().enumerate() {
-                let place = (patch.corner + point).as_vec2() + 0.5 - middle;
-                rays.origin.0[0].0[ray] = place.x.to_bits();
-                rays.origin.0[1].0[ray] = (-place.y).to_bits();
+                Pinhole::aim(&mut rays, ray, (patch.corner + point).as_vec2() + 0.5 - middle);
             }
             rays.count = points.len();
             rays.opacity_threshold.0.fill(f32::from(passes_translucent).to_bits());
-            aim(w, lens, &mut rays);
             // Whether a ray passes a cut-out is chance, so each counts as opaque.
-            let filter =
-                Filter { alpha_random: &alpha_random, lens, has_cut_outs: false, interior: None, lines_of_sight: None };
-            let beams = Beams { rays: (BEAM_SIDE * BEAM_SIDE) as usize, waist: 0.0 };
-            world.trace(w, &mut rays, &mut tracer, Query::Nearest, Some(beams), filter);
-            add_skipped(w, lens, &mut rays);
+            let filter = Filter { alpha_random: None, lens, has_cut_outs: false, interior: None, lines_of_sight: None };
+            pinhole.trace(w, &mut rays, &mut tracer, filter);
+            pinhole.measure_from_camera(w, &mut rays);
             for (ray, point) in points.iter().enumerate().filter(|&(ray, _)| rays.shape.0[ray] != NO_HIT) {
                 depths[(point.y * patch.size.x + point.x) as usize] = rays.distance.one(ray);
             }
         }
         depths
     }
-}
-
-/// Starts the `rays`, whose places in the picture wait in their origins.
-fn aim<W: Width>(w: W, lens: &Lens, rays: &mut Rays) {
-    kernel!(w, {
-        for at in w.groups(rays.count) {
-            let place = rays.origin.get(at);
-            let sampler = Sampler { key: w.uint(0), reversed_index: w.uint(0), bounce: 0 };
-            let (origin, direction) = lens.ray(place.x, place.y, sampler);
-            rays.origin.set(at, origin);
-            rays.direction.set(at, direction);
-            rays.distance.set(at, lens.reach(direction));
-            rays.time.set(at, w.splat(0.5));
-        }
-    });
-}
-
-/// Makes the distances of `rays` count from the camera.
-fn add_skipped<W: Width>(w: W, lens: &Lens, rays: &mut Rays) {
-    kernel!(w, {
-        for at in w.groups(rays.count) {
-            rays.distance.set(at, rays.distance.get(at) + lens.skipped(rays.direction.get(at)));
-        }
-    });
 }
 
 /// The points of a patch of `size`, square by square.

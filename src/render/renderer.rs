@@ -10,6 +10,7 @@ use crate::{
     Error, ErrorKind, Result, SimdLevel, World, limits,
     shading::{Lens, lights::Sun},
     stage::{Camera, Light, Rgb},
+    world::Floor,
 };
 use std::{
     ops::ControlFlow,
@@ -48,6 +49,8 @@ pub(super) struct Pass<'a> {
     pub size: [u32; 2],
     pub planes: Planes,
     pub lens: Lens,
+    /// The same with no aperture, if the film records centres.
+    pub pinhole: Option<Lens>,
     /// Whether any ray but the camera's may pass a surface.
     pub has_cut_outs: bool,
     /// The blocks that need no rays, and the value of each of their samples.
@@ -144,6 +147,16 @@ impl<'a> Renderer<'a> {
         Lens::new(&self.camera, film.size(), &self.world.space, &self.world.obstacles)
     }
 
+    /// Its camera with no aperture, for a picture of `size`.
+    pub(super) fn pinhole(&self, size: [u32; 2]) -> Lens {
+        Lens::new(&Camera { aperture: 0.0, ..self.camera }, size, &self.world.space, &self.world.obstacles)
+    }
+
+    /// The floor, if a film with these `planes` shows only the shadows on it.
+    pub(super) fn shadow_catcher(&self, planes: Planes) -> Option<&Floor> {
+        self.world.floor.as_ref().filter(|_| planes.alpha && planes.shadow)
+    }
+
     pub(super) fn empty_blocks(&self, film: &Film) -> Option<BlockSet> {
         BlockSet::empty(self.world, &self.lens(film), film.size(), film.window())
     }
@@ -179,6 +192,9 @@ impl<'a> Renderer<'a> {
             None => film.expand(),
         }
         film.simd = self.simd;
+        if planes.centers {
+            film.names = self.world.ids().names.clone();
+        }
         let (surroundings, samples, rays, cancelled) = Default::default();
         let pass = Pass {
             renderer: self,
@@ -186,6 +202,7 @@ impl<'a> Renderer<'a> {
             planes,
             has_cut_outs: self.world.has_cut_outs_for(&lens),
             lens,
+            pinhole: planes.centers.then(|| self.pinhole(size)),
             backdrop,
             surroundings,
             watch,

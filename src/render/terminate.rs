@@ -86,6 +86,17 @@ impl Wave {
         });
     }
 
+    /// Puts the sky along each path's ray, whatever that hits, in the place of its shadow ray's light.
+    pub(super) fn look_at_sky<W: Width>(&mut self, w: W, pass: &Pass, bounce: u32) {
+        let paths = &*self.paths;
+        let light = &mut self.shadows.light;
+        kernel!(w, {
+            for at in w.groups(paths.rays.count) {
+                light.set(at, pass.sky(paths, at, bounce));
+            }
+        });
+    }
+
     /// Ends all the paths that are left.
     pub(super) fn terminate_rest<W: Width>(&mut self, w: W, pass: &Pass) {
         let paths = &*self.paths;
@@ -126,7 +137,7 @@ impl Pass<'_> {
 
     /// The light from infinity along a group of rays, less the share that shadow rays have counted.
     #[inline(always)]
-    pub(super) fn sky<W: Width>(&self, paths: &Paths, at: At<W>, bounce: u32) -> Vector<W> {
+    fn sky<W: Width>(&self, paths: &Paths, at: At<W>, bounce: u32) -> Vector<W> {
         let renderer = self.renderer;
         let direction = paths.rays.direction.get(at);
         if let (1, Some(backdrop)) = (bounce, renderer.world.backdrop) {

@@ -2,6 +2,7 @@
 
 use super::{
     Window,
+    centers::Place,
     film::COUNT,
     renderer::Pass,
     wave::{Run, Wave},
@@ -12,6 +13,7 @@ use crate::{
     shading::pixel_key,
     stage::Rgb,
 };
+use glam::UVec2;
 
 /// Rays between reports, so that the workers seldom touch what they share.
 const RAYS_PER_REPORT: u64 = 1 << 15;
@@ -34,6 +36,12 @@ impl Task for TileTask<'_> {
         let mut paths = 0;
         let mut samples = 0;
         let mut rays = 0;
+        if let Some(lens) = &pass.pinhole {
+            for pixels in unsampled(window, sums, channels, goal).chunks(WAVE) {
+                wave.record_centers(w, (pass, lens), pixels, sums);
+                rays += pixels.len() as u64;
+            }
+        }
         for (column, row) in z_order(window.width, window.height) {
             let x = window.x + column;
             let y = window.y + row;
@@ -73,6 +81,14 @@ impl Task for TileTask<'_> {
             pass.report(samples + paths as u64, rays);
         }
     }
+}
+
+/// The pixels of a tile that are about to get their first samples.
+fn unsampled(window: Window, sums: &[f64], channels: usize, goal: &dyn Fn(u32, u32) -> u32) -> Vec<Place> {
+    let places = z_order(window.width, window.height).map(|(column, row)| {
+        (UVec2::new(window.x + column, window.y + row), (row * window.width + column) as usize * channels)
+    });
+    places.filter(|(pixel, offset)| sums[offset + COUNT] == 0.0 && goal(pixel.x, pixel.y) > 0).collect()
 }
 
 /// Brings a pixel that sees only `color` up to `goal` samples, and returns how many that took.

@@ -1,6 +1,8 @@
 //! A worker's paths, and the order of the stages that they go through together.
 
-use super::{Integrator, guides::PathGuides, layers::FirstHits, panes::Panes, renderer::Pass};
+use super::{
+    Integrator, guides::PathGuides, layers::FirstHits, panes::Panes, renderer::Pass, shadow_catcher::ShadowCatcher,
+};
 use crate::{
     bvh::{Beams, Query, Rays},
     math::{At, Column, Column3, WAVE, Width, kernel},
@@ -84,6 +86,7 @@ pub(super) struct Wave {
     pub covered: Box<Column>,
     pub first_hits: Vec<FirstHits>,
     pub guides: PathGuides,
+    pub catcher: ShadowCatcher,
     /// With translucent parts: how much noisier than it seems each path is, by its number.
     pub noise_factors: Option<Box<Column>>,
     pub alpha_random: Box<Column>,
@@ -131,7 +134,13 @@ impl Pass<'_> {
     pub(super) fn filter<'a>(&'a self, alpha_random: &'a Column, interior: &'a Interior) -> Filter<'a> {
         let interior =
             (self.tracks_interior() && self.renderer.settings.integrator == Integrator::Path).then_some(interior);
-        Filter { alpha_random, lens: &self.lens, has_cut_outs: self.has_cut_outs, interior, lines_of_sight: None }
+        Filter {
+            alpha_random: Some(alpha_random),
+            lens: &self.lens,
+            has_cut_outs: self.has_cut_outs,
+            interior,
+            lines_of_sight: None,
+        }
     }
 
     /// Whether paths know which solids they are inside.
@@ -169,6 +178,7 @@ impl Wave {
             covered: zeroed_box(),
             first_hits: Vec::new(),
             guides: PathGuides::default(),
+            catcher: ShadowCatcher::default(),
             noise_factors: None,
             alpha_random: zeroed_box(),
             tracer: pass.renderer.world.tracer(),
@@ -181,6 +191,7 @@ impl Wave {
         let world = pass.renderer.world;
         let settings = &pass.renderer.settings;
         self.generate(w, pass);
+        self.catcher.start(pass, &mut self.paths);
         for bounce in 1..=settings.max_depth {
             let last = bounce == settings.max_depth || settings.integrator != Integrator::Path;
             // If the last surface can give no light, it only matters whether there is one.
@@ -193,6 +204,9 @@ impl Wave {
             world.shade_points(w, &self.paths.rays, &mut self.points, &mut self.tracer);
             if bounce == 1 && pass.planes.layers {
                 self.record_first_hits(w, pass);
+            }
+            if let Some(floor) = pass.shadow_catcher() {
+                self.catch_at_floor(w, pass, floor, bounce);
             }
             match settings.integrator {
                 Integrator::Path => self.absorb_and_emit(w, pass, bounce),
@@ -218,6 +232,7 @@ impl Wave {
             }
             sources(false).for_each(|source| self.add_direct_light(w, pass, bounce, source));
             self.scatter(w, pass, bounce);
+            self.count_open_sky(w, pass, bounce);
         }
         self.terminate_rest(w, pass);
         self.accumulate(w, pass, sums);

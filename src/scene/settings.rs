@@ -5,6 +5,8 @@ use crate::limits::{MAX_DEPTH, MAX_SAMPLES, MAX_SIDE};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+const SHADOW_FADE: f32 = 0.125;
+
 /// The picture's size and look.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -30,7 +32,14 @@ pub struct Image {
     pub backdrop: Option<Color>,
     /// Leaves the background out, and records coverage as alpha.
     pub transparent: bool,
-    /// Adds depth, normal, albedo and id layers to an EXR file.
+    /// Draws the floor of a transparent picture, in place of only the shadows on it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub opaque_floor: bool,
+    /// Those shadows fade out towards the picture's border, over this share of its shorter side.
+    #[serde(skip_serializing_if = "is_usual_fade")]
+    #[schemars(range(min = 0, max = 0.5))]
+    pub shadow_fade: f32,
+    /// Adds layers of depth, normal, albedo and ids to an EXR file.
     #[serde(skip_serializing_if = "is_default")]
     pub layers: bool,
     /// Removes noise with the built-in filter.
@@ -172,6 +181,10 @@ pub enum ToneMap {
     None,
     /// Highlights roll off.
     Filmic,
+    /// AgX: bright colours fade to white, as on film.
+    Agx,
+    /// Khronos PBR Neutral: base colours stay true, and only highlights are compressed.
+    Neutral,
 }
 
 /// How paths are traced.
@@ -228,6 +241,10 @@ pub enum Integrator {
     Ao,
 }
 
+fn is_usual_fade(fade: &f32) -> bool {
+    *fade == SHADOW_FADE
+}
+
 impl Image {
     /// The width and height of the whole picture.
     pub fn size(&self) -> [u32; 2] {
@@ -246,6 +263,8 @@ impl Default for Image {
             tone_map: ToneMap::None,
             backdrop: None,
             transparent: false,
+            opaque_floor: false,
+            shadow_fade: SHADOW_FADE,
             layers: false,
             degrain: Degrain::Off,
             denoise: false,

@@ -166,6 +166,17 @@ impl Part {
     }
 }
 
+impl Names {
+    /// Each name, in order.
+    pub(crate) fn all(&self) -> Vec<&str> {
+        match self {
+            Self::None => Vec::new(),
+            Self::Copies(names) => names.iter().map(|name| &**name).collect(),
+            Self::Runs(runs) => runs.iter().map(|(_, name)| &**name).collect(),
+        }
+    }
+}
+
 impl Materials {
     /// The material of the shape at `index`.
     #[inline]

@@ -36,6 +36,9 @@ pub struct Stage {
     pub spheres: Vec<Sphere>,
     /// Parallelograms.
     pub quads: Vec<Quad>,
+    /// Which of those is the floor, whose front faces up. A film with [`Planes::shadow`](crate::render::Planes::shadow)
+    /// shows only the shadows on it.
+    pub floor: Option<usize>,
     /// Bulk geometry and where its copies stand.
     pub parts: Vec<Part>,
     /// Fog and smoke. Volumes may overlap each other and anything else.
@@ -59,13 +62,26 @@ impl Stage {
         (self.materials.len() - 1) as MaterialId
     }
 
-    /// Puts `others` before its materials. Its shapes keep theirs.
-    pub(crate) fn prepend_materials(&mut self, others: &[Material]) {
+    /// Gives one `name` to the parts from `first_part` on, and to the unnamed materials from `first_material` on.
+    pub(crate) fn name_from(&mut self, first_part: usize, first_material: usize, name: &str) {
+        self.parts[first_part..].iter_mut().for_each(|part| part.names = Names::Runs(vec![(0, name.into())]));
+        for material in first_material..self.materials.len() {
+            self.material_names.entry(material as MaterialId).or_insert_with(|| name.into());
+        }
+    }
+
+    /// Puts the materials of `other` before its own. Its shapes keep theirs.
+    pub(crate) fn prepend_materials(&mut self, other: &Self) {
+        let others = &other.materials;
         if others.is_empty() {
             return;
         }
         self.materials.splice(..0, others.iter().cloned());
         let shift = |material: &mut MaterialId| *material += others.len() as MaterialId;
+        for (mut material, name) in std::mem::replace(&mut self.material_names, other.material_names.clone()) {
+            shift(&mut material);
+            self.material_names.insert(material, name);
+        }
         self.spheres.iter_mut().for_each(|sphere| shift(&mut sphere.material));
         self.quads.iter_mut().for_each(|quad| shift(&mut quad.material));
         for part in &mut self.parts {

@@ -1,8 +1,9 @@
 //! From a stage to a world.
 
 use super::{
-    Features, Geometry, World,
+    Features, Floor, Geometry, World,
     emitters::Emitters,
+    ids::Objects,
     instances::{Instance, Instances},
     media::Media,
     pools::{Pool, Pools},
@@ -24,7 +25,10 @@ use crate::{
     stage::{Bounds, CheckedPictures, Light, Mesh, Part, SharedStage, Stage},
 };
 use glam::Vec4;
-use std::{mem::take, sync::Arc};
+use std::{
+    mem::take,
+    sync::{Arc, OnceLock},
+};
 
 /// The geometries of a world and what they add up to, as one stage after another is compiled.
 #[derive(Clone)]
@@ -36,6 +40,7 @@ pub(super) struct Assembly {
     next_object: u32,
     bounds: Aabb,
     obstacles: Vec<Obstacle>,
+    floor: Option<Floor>,
 }
 
 impl World {
@@ -53,7 +58,7 @@ impl World {
         let space = base.as_ref().map(|base| base.space).or(choice.map(|it| it.space)).unwrap_or(scale::UNCHANGED);
         let mut suns = Vec::new();
         if let Some(shared) = shared.map(SharedStage::stage) {
-            stage.prepend_materials(&shared.materials);
+            stage.prepend_materials(shared);
             stage.volumes.splice(..0, shared.volumes.iter().copied());
             suns.clone_from(&shared.lights);
         }
@@ -72,7 +77,8 @@ impl World {
             Some(base) => base.lamps.clone(),
             None => assembly.lamps(&materials),
         };
-        let Assembly { geometries, mut features, next_number: first_medium, bounds, mut obstacles, .. } = assembly;
+        let Assembly { geometries, mut features, next_number: first_medium, bounds, mut obstacles, floor, .. } =
+            assembly;
         features.materials |= media.iter().fold(0, |all, medium| all | medium.material);
         features.smooth |= materials.bumpy;
 
@@ -98,6 +104,10 @@ impl World {
             sky,
             backdrop,
             features,
+            floor,
+            material_count: stage.materials.len() as u32,
+            material_names: stage.material_names,
+            ids: OnceLock::new(),
         })
     }
 }
@@ -112,6 +122,7 @@ impl Default for Assembly {
             next_object: 1,
             bounds: Aabb::EMPTY,
             obstacles: Vec::new(),
+            floor: None,
         }
     }
 }
@@ -147,7 +158,9 @@ impl Assembly {
         opacity: f32,
     ) -> Result<()> {
         let points: Vec<_> = stage.lights.iter().filter_map(|light| Lamp::point(light, space)).collect();
+        let mut objects = Objects::take_from(stage, self.next_object);
         let pools = Pools::gather(stage, materials, space, typical, &mut self.next_object);
+        objects.number_parts(&pools.objects_of_parts);
         // The lamps so far stay shared unless more come.
         let has_lamps = self.geometries.is_empty() || !points.is_empty() || pools.may_glow(materials);
         let mut emitters = if has_lamps { Arc::unwrap_or_clone(take(&mut self.emitters)) } else { Emitters::default() };
@@ -158,7 +171,10 @@ impl Assembly {
         let mut totals =
             Totals { materials, features, emitters, next_number: self.next_number, bounds: self.bounds, obstacles };
         let instances = self.geometries.iter().flat_map(|geometry| &geometry.instances);
-        let geometry = Geometry::build(pools, &mut totals, instances.map(Instances::count).sum(), opacity)?;
+        let geometry = Geometry::build(pools, objects, &mut totals, instances.map(Instances::count).sum(), opacity)?;
+        if let Some((quad, shape)) = stage.floor.and_then(|floor| stage.quads.get(floor)).zip(geometry.floor_shape()) {
+            self.floor = Some(Floor::new(quad, shape, space));
+        }
         if !geometry.numbers.is_empty() {
             self.geometries.push(Arc::new(geometry));
         }
@@ -178,7 +194,13 @@ impl Assembly {
 }
 
 impl Geometry {
-    fn build(mut pools: Pools, totals: &mut Totals, first_instance: u32, opacity: f32) -> Result<Self> {
+    fn build(
+        mut pools: Pools,
+        objects: Objects,
+        totals: &mut Totals,
+        first_instance: u32,
+        opacity: f32,
+    ) -> Result<Self> {
         fn of_singles<K: Shape + Copy>(
             pool: Pool<Vec<K>>,
             totals: &mut Totals,
@@ -212,6 +234,7 @@ impl Geometry {
             width_in_instances: None,
             opacity,
             numbers: first_number..totals.next_number,
+            objects,
         };
         geometry.instances = Instances::new(&pools.instances, first_instance, &geometry, totals);
         geometry.width_in_instances = geometry.width_in(&pools.instances);
@@ -220,6 +243,11 @@ impl Geometry {
         }
         geometry.vertices = Vertices::new(pools.lists.Mesh.shapes, &mut totals.features);
         Ok(geometry)
+    }
+
+    fn floor_shape(&self) -> Option<u32> {
+        let object = self.objects.floor()?;
+        self.numbers.clone().take(self.quads.sources.len()).find(|&shape| self.quads.object(shape) == Some(object))
     }
 
     /// The width of the narrowest sphere or stick that a look at some of `instances` finds.

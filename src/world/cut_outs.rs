@@ -15,8 +15,8 @@ use bytemuck::Zeroable;
 /// What decides whether a ray stops at a surface that is not opaque from both sides.
 #[derive(Clone, Copy)]
 pub(crate) struct Filter<'a> {
-    /// Random bits for each ray, in a world with cut-outs.
-    pub alpha_random: &'a Column,
+    /// Random bits for each ray, in a world with cut-outs. With none, a ray stops at what is at least half opaque.
+    pub alpha_random: Option<&'a Column>,
     pub lens: &'a Lens,
     /// As [`World::has_cut_outs_for`].
     pub has_cut_outs: bool,
@@ -188,10 +188,11 @@ impl World {
         let hit = at.within(rays.count) & !rays.shape.uint(at).eq(NO_HIT);
         let instance = (rays.instance.uint(at) + 1).only(at.w.mask(self.features.instanced));
         // The distance tells apart the two sides of one sphere.
-        let random = hashed(
-            numbers.gather(&filter.alpha_random.0),
-            rays.shape.uint(at) + instance * 0x9e37_79b9 + rays.distance.uint(at),
-        );
+        let subject = rays.shape.uint(at) + instance * 0x9e37_79b9 + rays.distance.uint(at);
+        let random = match filter.alpha_random {
+            Some(bits) => hashed(numbers.gather(&bits.0), subject),
+            None => at.w.splat(0.5_f32.next_down()),
+        };
         let material = points.material.uint(at);
         let back = !points.front(at);
         let is_seen = filter.is_seen(numbers);

@@ -3,6 +3,8 @@
 mod compile;
 mod cut_outs;
 mod emitters;
+mod floor;
+mod ids;
 mod instances;
 mod media;
 mod pools;
@@ -17,6 +19,8 @@ mod translucent;
 mod vertices;
 
 pub(crate) use cut_outs::Filter;
+pub(crate) use floor::Floor;
+pub use ids::IdNames;
 pub(crate) use media::Samplers;
 pub use shared::SharedStage;
 pub(crate) use trace::Tracer;
@@ -28,12 +32,17 @@ use crate::{
         lights::{Lamps, Sky},
     },
     shapes::{Aabb, Family, Giant, MovingSphere, Obstacle, PerList, Quad, ShapeList, Sweep},
-    stage::{Bounds, Light, Rgb},
+    stage::{Bounds, Light, MaterialId, Rgb},
 };
+use ids::{Ids, Objects};
 use instances::Instances;
 use media::Media;
 use set::Set;
-use std::{ops::Range, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 use vertices::Vertices;
 
 /// A stage compiled for tracing: f32 lanes in trees. It depends on neither camera nor settings.
@@ -53,6 +62,11 @@ pub struct World {
     pub(crate) sky: Sky,
     pub(crate) backdrop: Option<Rgb>,
     pub(crate) features: Features,
+    pub(crate) floor: Option<Floor>,
+    /// The stage's materials, which those of the media follow.
+    material_count: MaterialId,
+    material_names: BTreeMap<MaterialId, String>,
+    ids: OnceLock<Ids>,
 }
 
 /// What a world uses. Rendering skips the work for all else.
@@ -92,6 +106,7 @@ struct Geometry {
     opacity: f32,
     /// The numbers of its shapes.
     numbers: Range<u32>,
+    objects: Objects,
 }
 
 struct Sets;

@@ -63,6 +63,8 @@ pub(super) struct Pools {
     pub moving_spheres: Pool<Vec<MovingSphere>>,
     pub lists: PerList<ListPools>,
     pub instances: Vec<Instance>,
+    /// The numbers of the objects of each part that has shapes.
+    pub objects_of_parts: Vec<Range<u32>>,
 }
 
 pub(super) struct ListPools;
@@ -123,12 +125,14 @@ impl Pools {
             moving_spheres: Pool::default(),
             lists: per_list!(L => Pool::<<L as ShapeList>::Pool>::default()),
             instances: Vec::new(),
+            objects_of_parts: Vec::new(),
         };
         let mut prototypes = Vec::new();
         let mut object = next_object.wrapping_add((stage.spheres.len() + stage.quads.len()) as u32);
         let mut budgets = [COPIED, COPIED_LAMPS];
 
         for mut part in std::mem::take(&mut stage.parts).into_iter().filter(|part| part.shapes.count() > 0) {
+            let first_object = object;
             let placements = std::mem::take(&mut part.placements);
             let copies = part.shapes.count().saturating_mul(placements.len());
             let keeps_form = match_list!(&part.shapes, _: L => L::SCALES_UNEVENLY)
@@ -145,6 +149,7 @@ impl Pools {
                 prototypes.push((object, part, placements.clone()));
                 object = object.wrapping_add(placements.len() as u32);
             }
+            pools.objects_of_parts.push(first_object..object);
         }
         pools.add_single_shapes(stage, materials, space, typical, std::mem::replace(next_object, object));
         let close = |plan: &mut Plan| plan.standing = plan.count;

@@ -3,7 +3,7 @@
 use super::{
     Features,
     emitters::{Candidates, Emitters},
-    pools::Plan,
+    pools::{Attributes, Plan},
 };
 use crate::{
     Result,
@@ -107,9 +107,18 @@ impl<K: Shape> Set<K> {
 
     /// The object that the shape with this number belongs to, if the shape is in this set.
     pub fn object(&self, shape: u32) -> Option<u32> {
-        let (run, place) =
-            self.plan.attributes_of(*self.sources.get(shape.wrapping_sub(self.bvh.first_number) as usize)?);
+        let (run, place) = self.attributes_of(shape)?;
         Some(run.first_object.wrapping_add(if run.numbered { place as u32 } else { 0 }))
+    }
+
+    /// Which of its part's shapes that is.
+    pub fn place(&self, shape: u32) -> Option<usize> {
+        self.attributes_of(shape).map(|(_, place)| place)
+    }
+
+    fn attributes_of(&self, shape: u32) -> Option<(&Attributes, usize)> {
+        let source = *self.sources.get(shape.wrapping_sub(self.bvh.first_number) as usize)?;
+        (source != VACANT).then(|| self.plan.attributes_of(source))
     }
 }
 

@@ -44,7 +44,7 @@ impl Task for Probe<'_> {
         }
         let lens = Lens::new(&Camera::looking(DVec3::Z, DVec3::ZERO, 30.0), [1, 1], &world.space, &[]);
         let filter = Filter {
-            alpha_random: &alpha_random,
+            alpha_random: Some(&alpha_random),
             lens: &lens,
             has_cut_outs: world.has_cut_outs_for(&lens),
             interior: None,

@@ -11,7 +11,15 @@ use std::{ops::ControlFlow, path::Path};
 
 const SIZE: [u32; 2] = [45, 30];
 const SAMPLES: u32 = 19;
-const PLANES: Planes = Planes { alpha: false, variance: true, layers: true, guides: false, _non_exhaustive: () };
+const PLANES: Planes = Planes {
+    alpha: false,
+    variance: true,
+    layers: true,
+    guides: false,
+    shadow: false,
+    centers: false,
+    _non_exhaustive: (),
+};
 
 /// Changing how a sample is computed changes these. Within a release, nothing may.
 const PINNED: [(&str, u64); 8] = [
