@@ -27,7 +27,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             let assembly = particles.style.assembly.as_ref().map(|name| name.0.as_str());
             Summary::of_particles(path, particles.topology.as_deref(), frame, assembly)
         }
-        (_, [mesh]) if mesh.file == *path => Summary::of_mesh(path, frame),
+        (_, [mesh]) if mesh.file == *path && args.scene.input.frame.is_none() => {
+            Summary::of_mesh(path, scene.animation.frames_per_second())
+        }
         _ => Summary::of_scene(&mut Loader::new(scene)?),
     }?;
     summary.notices.iter().for_each(tell);
@@ -51,6 +53,14 @@ fn table(summary: &Summary) -> String {
         rows.push(("periodic", periodic.collect::<Vec<_>>().join(", ")));
     }
     rows.extend([("columns", summary.columns.join(", ")), ("assemblies", summary.assemblies.join(", "))]);
+    let quoted = |names: &[String]| Vec::from_iter(names.iter().map(|name| format!("{name:?}"))).join(", ");
+    let clips = summary.animations.iter().map(|clip| format!("{:?} ({} s)", clip.name, short(clip.seconds)));
+    rows.push(("variants", quoted(&summary.variants)));
+    rows.push(("animations", Vec::from_iter(clips).join(", ")));
+    if !summary.material_names.is_empty() {
+        rows.retain(|(name, _)| *name != "materials");
+        rows.push(("materials", quoted(&summary.material_names)));
+    }
     rows.extend(summary.secondary.clone().map(|letters| ("secondary", letters)));
     rows.extend(summary.area.map(|area| ("area", short(area))));
     if let Some(grid) = summary.grid {

@@ -1,7 +1,7 @@
 //! What a file or a scene holds.
 
 use crate::{
-    Error, Notice, Result, figure,
+    Notice, Result, figure,
     formats::{
         self, mesh,
         particles::{Grid, Labels, Trajectory, Wanted},
@@ -14,7 +14,10 @@ use crate::{
 };
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 use serde::Serialize;
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 /// The facts of one frame, in the file's own axes and unit. What does not apply is empty.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -54,6 +57,15 @@ pub struct Summary {
     /// The names of the biological assemblies.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub assemblies: Vec<String>,
+    /// The names by which a scene can change a model's materials.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub material_names: Vec<String>,
+    /// The names of a model's variants of materials.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<String>,
+    /// A model's animations.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub animations: Vec<mesh::Clip>,
     /// With a cartoon, a letter for each amino acid: `H` in a helix, `E` in a strand and `C` elsewhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secondary: Option<String>,
@@ -122,29 +134,28 @@ impl Summary {
                 edges: cell.edges.map(Into::into),
                 periodic: cell.periodic,
             }),
-            secondary: None,
-            area: None,
             grid: frame.grid.as_deref().map(GridSummary::of),
             columns: frame.column_names,
             assemblies: frame.assemblies.into_iter().map(|assembly| assembly.id).collect(),
             notices: [trajectory.take_notices(), notes].concat(),
+            ..Self::default()
         })
     }
 
-    /// Of a mesh file, whose only frame is 0.
-    pub fn of_mesh(path: &Path, frame: usize) -> Result<Self> {
-        if frame > 0 {
-            return Err(Error::new(format!("there is no frame {frame}: a mesh file has only frame 0")).in_file(path));
-        }
+    /// Of a mesh file at rest, whose animation has `fps` frames in a second.
+    pub fn of_mesh(path: &Path, fps: f64) -> Result<Self> {
         let model = mesh::read(path)?;
         let others =
             [("materials", model.materials.len()), ("cameras", model.cameras.len()), ("lights", model.lights.len())];
         Ok(Self {
             format: formats::detect(path)?.name,
-            frames: 1,
+            frames: model.frame_count(fps),
             triangles: model.triangles(),
             others: present(others.map(|(name, count)| (name, count as u64))),
             bounds: corners(model.bounds()),
+            material_names: distinct(model.material_names),
+            variants: model.variants,
+            animations: model.animations,
             notices: model.warnings.into_iter().map(Notice::Warning).collect(),
             ..Self::default()
         })
@@ -152,7 +163,7 @@ impl Summary {
 
     /// Of the still that a scene shows, after its selections, cuts and copies.
     pub fn of_scene(loader: &mut Loader) -> Result<Self> {
-        let (Stage { spheres, quads, parts, volumes, lights, .. }, facts) = loader.counted()?;
+        let (Stage { spheres, quads, parts, volumes, lights, material_names, .. }, facts) = loader.counted()?;
         let mut counts = present(
             [("quads", quads.len()), ("volumes", volumes.len()), ("lights", lights.len()), ("spheres", spheres.len())]
                 .map(|(name, count)| (name, count as u64)),
@@ -176,6 +187,7 @@ impl Summary {
             triangles: counts.remove("triangles").unwrap_or(0),
             others: counts,
             bounds: corners(bounds),
+            material_names: distinct(material_names.into_values().collect()),
             secondary: facts.iter().filter_map(|own| own.secondary.clone()).reduce(|all, more| all + &more),
             area: facts.iter().filter_map(|own| own.area).reduce(|all, more| all + more),
             grid: facts.iter().find_map(|own| own.grid.as_deref()).map(GridSummary::of),
@@ -213,6 +225,13 @@ fn centers_or_vertices(part: &Part) -> Bounds {
         }),
     });
     runs.into_iter().fold(Bounds::EMPTY, Bounds::union)
+}
+
+/// Each name once, in order, and no empty one.
+fn distinct(mut names: Vec<String>) -> Vec<String> {
+    let mut seen = BTreeSet::from([String::new()]);
+    names.retain(|name| seen.insert(name.clone()));
+    names
 }
 
 fn corners(bounds: Bounds) -> Option<[[f64; 3]; 2]> {

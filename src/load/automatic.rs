@@ -1,6 +1,6 @@
 //! The scene that data gets when no scene file describes one.
 
-use super::check_file;
+use super::{check_file, own_shot};
 use crate::{
     Result,
     data::{Frames, Grid, Points, Triangles},
@@ -11,7 +11,16 @@ use crate::{
 /// A framed view of `particles` and `meshes` in studio light, as the command line makes for a data file.
 ///
 /// z is up if there are particles. Otherwise the first mesh's format decides, and y is up for one in memory.
+/// A glTF file that stands alone is seen through its camera and lit by its lights, if it has them.
 pub fn automatic(particles: Vec<Particles>, meshes: Vec<Mesh>) -> Result<Scene> {
+    let mut scene = framed_in_studio(particles, meshes)?;
+    let unchanged = scene.clone();
+    own_shot::adopt(&mut scene, &unchanged);
+    Ok(scene)
+}
+
+/// The [`automatic`] scene without what a glTF file brings.
+pub(crate) fn framed_in_studio(particles: Vec<Particles>, meshes: Vec<Mesh>) -> Result<Scene> {
     let up = match meshes.first() {
         _ if !particles.is_empty() => Axis::Z,
         Some(Mesh { file, data: None, .. }) => check_file(file).and_then(|()| formats::detect(file))?.up,
@@ -20,9 +29,12 @@ pub fn automatic(particles: Vec<Particles>, meshes: Vec<Mesh>) -> Result<Scene> 
     Ok(in_studio(particles, meshes, up))
 }
 
-/// An [`automatic`] scene with `overrides`, in the light that suits the styles which they choose.
-pub(crate) fn restyled(scene: Scene, overrides: &[String]) -> Result<Scene> {
+/// A scene [`framed_in_studio`] with `overrides`, and the camera and light that suit what they leave open.
+pub(crate) fn restyled(mut scene: Scene, overrides: &[String]) -> Result<Scene> {
     let styled = scene.clone().with_overrides(overrides)?;
+    if own_shot::adopt(&mut scene, &styled) {
+        return scene.with_overrides(overrides);
+    }
     if !is_ribbons(&styled.particles) || is_ribbons(&scene.particles) {
         return Ok(styled);
     }

@@ -2,6 +2,7 @@
 
 use super::{
     animation::Moment,
+    file_lights::{brightness_note, expose_emission, placed_camera, placed_light},
     materials::MaterialTable,
     mesh_files::{self, MeshFiles},
     repaint::Repainted,
@@ -10,12 +11,9 @@ use crate::{
     Notice, Result,
     formats::mesh::{Model, Subset, normals},
     scene::{KeyError, Scene},
-    stage::{
-        Bounds, Camera, Culling, Light, Material, MaterialId, Materials, Names, Part, Placement, Projection, Shapes,
-        Stage,
-    },
+    stage::{Camera, Culling, Material, MaterialId, Materials, Names, Part, Placement, Shapes, Stage},
 };
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 use std::{
     collections::{BTreeMap, btree_map::Entry},
     sync::Arc,
@@ -142,11 +140,15 @@ fn add_materials(
 ) -> Result<Palettes, KeyError> {
     let mut palettes = Palettes::new();
     let unchanged = crate::scene::Mesh::default();
+    let mut materials = model.materials.clone();
+    if let Some(&(_, Some(scale))) = uses.lit.first() {
+        materials.iter_mut().for_each(|material| expose_emission(material, scale));
+    }
     for double_sided in [false, true] {
         for look in uses.copies.keys().filter(|look| !look.is_repainted && look.double_sided == double_sided) {
             let Entry::Vacant(place) = palettes.entry((look.changed_by, double_sided)) else { continue };
             let given = look.changed_by.map_or(&unchanged, |entry| &scene.meshes[entry]);
-            let repainted = Repainted::new(given, &model.materials, &model.material_names, table)
+            let repainted = Repainted::new(given, &materials, &model.material_names, table)
                 .map_err(|error| error.under(look.changed_by.unwrap_or(0)).under("mesh"))?;
             let first = stage.materials.len() as MaterialId;
             stage.materials.extend(repainted.materials.iter().map(|material| sided(material.clone(), double_sided)));
@@ -242,51 +244,4 @@ fn sided(mut material: Material, double_sided: bool) -> Material {
         surface.emits_both_sides = true;
     }
     material
-}
-
-/// Says which factor suits `lights` whose lux, taken as they are, leave the model of `parts` white or black.
-fn brightness_note(lights: &[Light], parts: &[Part]) -> Option<Notice> {
-    let bounds = parts.iter().map(Part::bounds).fold(Bounds::EMPTY, Bounds::union);
-    let lux = |light: &Light| match *light {
-        Light::Sun { irradiance, .. } => f64::from(irradiance.max_element()),
-        Light::Point { position, intensity, .. } | Light::Spot { position, intensity, .. } => {
-            let distance = bounds.center().distance(position).max(bounds.size().length() / 4.0);
-            f64::from(intensity.max_element()) / (distance * distance)
-        }
-    };
-    let brightest = lights.iter().map(lux).reduce(f64::max)?;
-    let chosen = format!("its lights are taken as they are, about {brightest:.1e} lux, where 3 shows white as white");
-    let key = format!("mesh.light_scale = {:.1e}", 3.0 / brightest);
-    (!(0.1..30.0).contains(&brightest)).then(|| Notice::guess(chosen, key))
-}
-
-fn placed_camera(camera: &Camera, transform: &DAffine3) -> Camera {
-    let [from, to] = [camera.from, camera.to].map(|point| transform.transform_point3(point));
-    let up = transform.transform_vector3(camera.up);
-    let projection = match camera.projection {
-        Projection::Orthographic { height } => {
-            Projection::Orthographic { height: height * up.length() / camera.up.length() }
-        }
-        other => other,
-    };
-    let scale = from.distance(to) / camera.from.distance(camera.to);
-    Camera { from, to, up, projection, near: camera.near * scale, far: camera.far.map(|far| far * scale), ..*camera }
-}
-
-fn placed_light(light: &Light, transform: &DAffine3, scale: f64) -> Light {
-    let mut light = *light;
-    // A model lights itself alike at any size.
-    let area = transform.transform_vector3(DVec3::ONE).length_squared() / 3.0;
-    match &mut light {
-        Light::Point { position, intensity, range } | Light::Spot { position, intensity, range, .. } => {
-            *position = transform.transform_point3(*position);
-            *intensity *= (area * scale) as f32;
-            *range = range.map(|range| range * area.sqrt());
-        }
-        Light::Sun { irradiance, .. } => *irradiance *= scale as f32,
-    }
-    if let Light::Sun { direction, .. } | Light::Spot { direction, .. } = &mut light {
-        *direction = transform.transform_vector3(*direction);
-    }
-    light
 }

@@ -5,6 +5,7 @@ mod annotations;
 mod automatic;
 mod camera_path;
 mod export;
+mod file_lights;
 mod floor;
 mod focus;
 mod framing;
@@ -13,8 +14,10 @@ mod loader;
 mod materials;
 mod mesh_files;
 mod meshes;
+mod metering;
 mod movie;
 mod outliers;
+mod own_shot;
 mod particles;
 mod reach;
 mod repaint;
@@ -26,7 +29,7 @@ mod timeline;
 mod views;
 
 pub use automatic::automatic;
-pub(crate) use automatic::restyled;
+pub(crate) use automatic::{framed_in_studio, restyled};
 pub(crate) use export::path_from;
 pub use export::{Export, export};
 pub use loader::{Loader, Shot};
@@ -53,7 +56,7 @@ pub fn open(input: &Path, overrides: &[String]) -> Result<Scene> {
     }
     if series::is_pattern(input) {
         check_file(input)?;
-        return restyled(automatic(vec![Particles::new(input)], Vec::new())?, overrides);
+        return restyled(framed_in_studio(vec![Particles::new(input)], Vec::new())?, overrides);
     }
     if let Err(error) = check_file(input) {
         let is_bare_name =

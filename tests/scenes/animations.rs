@@ -1,6 +1,6 @@
 //! The animations and variants of glTF files, against closed forms.
 
-mod file;
+pub mod file;
 
 use crate::{Folder, open, render_shot};
 use file::Gltf;

@@ -293,9 +293,9 @@ impl SceneArgs {
         self.input.with_frame_numbered(load::open(&self.input.path, &overrides)?)
     }
 
-    /// Whether a flag may make the particles that are drawn differ from those of the file.
+    /// Whether a flag may make what is drawn differ from what the file has.
     pub fn changes_what_is_drawn(&self) -> bool {
-        let flags = [self.figure.overrides(), self.steady.overrides()];
+        let flags = [self.figure.overrides(), self.steady.overrides(), self.model.overrides()];
         !self.input.set.is_empty() || flags.iter().flatten().any(Option::is_some)
     }
 

@@ -34,7 +34,7 @@ impl Subject {
                 scene.meshes.extend(meshes);
                 scene
             }
-            None => load::automatic(particles, meshes)?,
+            None => load::framed_in_studio(particles, meshes)?,
         };
         let of_particles = of_last_entries("particles", scene.particles.len(), &particle_keys);
         let of_meshes = of_last_entries("mesh", scene.meshes.len(), &mesh_keys);

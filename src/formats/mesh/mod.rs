@@ -107,6 +107,12 @@ pub(crate) fn may_move(path: &Path) -> bool {
     super::detect(path).is_ok_and(|format| *format == gltf::FORMAT)
 }
 
+/// Whether a file may have cameras, and whether it may have lights. It takes far less time than reading it.
+pub(crate) fn may_have_cameras_and_lights(path: &Path) -> [bool; 2] {
+    let glance = may_move(path).then(|| gltf::glance::cameras_and_lights(path).ok());
+    glance.flatten().unwrap_or_default()
+}
+
 /// Reads a mesh file, at rest. Its content decides the format, and failing that its extension.
 pub fn read(path: &Path) -> Result<Model> {
     read_chosen(path, Choice::default())

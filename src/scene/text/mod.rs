@@ -50,10 +50,9 @@ impl Scene {
 
     /// Whether nobody chose `render.samples`: it is that of a data file's automatic scene.
     pub(crate) fn has_default_samples(&self) -> bool {
-        let key = ["render", "samples"].map(String::from);
         self.source.text().is_empty()
             && self.render.samples == super::Render::default().samples
-            && !self.source.overrides.iter().any(|change| change.touches(&key))
+            && !self.source.sets(&["render", "samples"])
     }
 
     fn from_value(mut root: Value, mut source: Source, overrides: &[impl AsRef<str>]) -> Result<Self> {

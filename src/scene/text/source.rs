@@ -18,6 +18,8 @@ pub struct Source {
     pub(super) overrides: Vec<Override>,
     /// What was guessed while reading it.
     pub(crate) notes: Vec<Notice>,
+    /// Whether the exposure of a model's own lights was metered.
+    pub(crate) has_fitted_lights: bool,
 }
 
 /// Scenes that say the same are equal, wherever they came from.
@@ -41,6 +43,12 @@ impl Source {
     /// The scene file's text.
     pub(crate) fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether an override set the value at `key`, something inside that, or something that holds that.
+    pub(crate) fn sets(&self, key: &[&str]) -> bool {
+        let key = Vec::from_iter(key.iter().map(|&part| part.to_owned()));
+        self.overrides.iter().any(|change| change.touches(&key))
     }
 
     /// Points an error at the override or the line that set its key. One about a data file stays as it is.

@@ -8,6 +8,7 @@ mod clips;
 mod document;
 mod dropped;
 mod facing;
+pub(super) mod glance;
 mod groups;
 mod material;
 mod motion;

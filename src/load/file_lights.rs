@@ -1,0 +1,64 @@
+//! The lights and cameras of a glTF file, where a scene puts them.
+
+use crate::{
+    Notice,
+    stage::{Bounds, Camera, Light, Material, Part, Projection},
+};
+use glam::{DAffine3, DVec3};
+
+/// Says which factor suits `lights` whose lux, taken as they are, leave the model of `parts` white or black.
+pub(super) fn brightness_note(lights: &[Light], parts: &[Part]) -> Option<Notice> {
+    let bounds = parts.iter().map(Part::bounds).fold(Bounds::EMPTY, Bounds::union);
+    let lux = |light: &Light| match *light {
+        Light::Sun { irradiance, .. } => f64::from(irradiance.max_element()),
+        Light::Point { position, intensity, .. } | Light::Spot { position, intensity, .. } => {
+            let distance = bounds.center().distance(position).max(bounds.size().length() / 4.0);
+            f64::from(intensity.max_element()) / (distance * distance)
+        }
+    };
+    let brightest = lights.iter().map(lux).reduce(f64::max)?;
+    let chosen = format!("its lights are taken as they are, about {brightest:.1e} lux, where 3 shows white as white");
+    let key = format!("mesh.light_scale = {:.1e}", 3.0 / brightest);
+    (!(0.1..30.0).contains(&brightest)).then(|| Notice::guess(chosen, key))
+}
+
+pub(super) fn placed_camera(camera: &Camera, transform: &DAffine3) -> Camera {
+    let [from, to] = [camera.from, camera.to].map(|point| transform.transform_point3(point));
+    let up = transform.transform_vector3(camera.up);
+    let projection = match camera.projection {
+        Projection::Orthographic { height } => {
+            Projection::Orthographic { height: height * up.length() / camera.up.length() }
+        }
+        other => other,
+    };
+    let scale = from.distance(to) / camera.from.distance(camera.to);
+    Camera { from, to, up, projection, near: camera.near * scale, far: camera.far.map(|far| far * scale), ..*camera }
+}
+
+pub(super) fn placed_light(light: &Light, transform: &DAffine3, scale: f64) -> Light {
+    let mut light = *light;
+    // A model lights itself alike at any size.
+    let area = transform.transform_vector3(DVec3::ONE).length_squared() / 3.0;
+    match &mut light {
+        Light::Point { position, intensity, range } | Light::Spot { position, intensity, range, .. } => {
+            *position = transform.transform_point3(*position);
+            *intensity *= (area * scale) as f32;
+            *range = range.map(|range| range * area.sqrt());
+        }
+        Light::Sun { irradiance, .. } => *irradiance *= scale as f32,
+    }
+    if let Light::Sun { direction, .. } | Light::Spot { direction, .. } = &mut light {
+        *direction = transform.transform_vector3(*direction);
+    }
+    light
+}
+
+/// Dims what `material` emits as its file's lights are dimmed by `scale`, but not below white.
+///
+/// Some files give emission in nits, like their lights. Most mean 1 to look white, whatever the lights are.
+pub(super) fn expose_emission(material: &mut Material, scale: f64) {
+    if let Material::Principled(surface) = material {
+        let to_white = 1.0 / surface.emission.value.max_element();
+        surface.emission.value *= (scale as f32).max(to_white).min(1.0);
+    }
+}
