@@ -45,7 +45,7 @@ impl Companions {
 
     /// Finds a regular file by a name that may have been written on another machine.
     pub fn find(&mut self, name: &str) -> Option<PathBuf> {
-        let name = name.trim().trim_matches('"').replace('\\', "/");
+        let name = name.trim().trim_matches('"').trim().replace('\\', "/");
         // On Windows a leading `//` would name another host.
         let name = if name.starts_with("//") { name.trim_start_matches('/') } else { &name };
         let steps: Vec<&str> = name.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
@@ -53,7 +53,7 @@ impl Companions {
         // A path from the author's disk often ends as the files now lie.
         let tails = (0..steps.len()).map(|skip| steps[skip..].to_vec());
         let tails = tails.chain(steps.last().map(|file| vec!["textures", file]));
-        let moved = tails.flat_map(|tail| self.folders.iter().filter_map(move |folder| in_any_case(folder, &tail)));
+        let moved = tails.flat_map(|tail| self.folders.iter().filter_map(move |folder| follow(folder, &tail)));
         let path = as_written.chain(moved).find(|path| path.is_file())?;
         self.used.insert(path.clone());
         Some(path)
@@ -94,16 +94,28 @@ impl Companions {
     }
 }
 
-/// Follows `steps` from `folder`, taking a name in another letter case where the exact one is absent.
-fn in_any_case(folder: &Path, steps: &[&str]) -> Option<PathBuf> {
+/// Follows `steps` from `folder`, taking a name in another letter case or spacing where the exact one is absent.
+fn follow(folder: &Path, steps: &[&str]) -> Option<PathBuf> {
     steps.iter().try_fold(folder.to_owned(), |folder, step| {
         let exact = folder.join(step);
         if exact.exists() {
             return Some(exact);
         }
         let names = Path::new(".").join(&folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
-        names.filter(|name| is_same_name(&name.to_string_lossy(), step)).min().map(|name| folder.join(name))
+        let ranked = names.filter_map(|name| Some((difference(&name.to_string_lossy(), step)?, name)));
+        ranked.min().map(|(_, name)| folder.join(name))
     })
+}
+
+/// How far `written` is from `actual`, if it could mean that name: not at all, or by its spaces.
+fn difference(actual: &str, written: &str) -> Option<u8> {
+    let [bare_actual, bare_written] = [actual, written].map(without_stray_spaces);
+    is_same_name(actual, written).then_some(0).or_else(|| is_same_name(&bare_actual, &bare_written).then_some(1))
+}
+
+/// A name with no spaces at its ends or beside a dot, and only single ones elsewhere.
+fn without_stray_spaces(name: &str) -> String {
+    Vec::from_iter(name.split('.').map(|part| Vec::from_iter(part.split_whitespace()).join(" "))).join(".")
 }
 
 /// Whether `written` could be `actual`. Letters that were not UTF-8 are lost, so then only the others count.
