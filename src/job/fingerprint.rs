@@ -161,9 +161,12 @@ digestible! {
     Textured<Rgb> { Textured { value, texture } => [value, texture] }
     Texture {
         Texture::Image(ImageTexture {
-            picture, transform, wrap: [along_u, along_v], nearest, channel, _non_exhaustive: (),
+            picture, transform, wrap: [along_u, along_v], nearest, channel, uses_second_uvs, _non_exhaustive: (),
         }) =>
-            ["image", picture, transform, *along_u as u32, *along_v as u32, nearest, *channel as u32],
+            [
+                "image", picture, transform, *along_u as u32, *along_v as u32, nearest, *channel as u32,
+                Later("second UVs", uses_second_uvs.then_some(true))
+            ],
         Texture::Checker { size, colors } => ["checker", size, colors],
         Texture::Noise { size, colors } => ["noise", size, colors],
         Texture::Marble { size, grain, colors } => ["marble", size, grain, colors],

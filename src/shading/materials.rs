@@ -108,6 +108,8 @@ pub(crate) struct Materials {
     pub has_shells: bool,
     /// Whether any has a picture.
     pub pictured: bool,
+    /// Whether any reads a second set of UVs.
+    pub uses_second_uvs: bool,
 }
 
 impl Materials {
@@ -150,6 +152,7 @@ impl Materials {
         let mut map = |texture: &Option<_>| {
             textured |= texture.is_some();
             self.pictured |= matches!(texture, Some(stage::Texture::Image(_)));
+            self.uses_second_uvs |= matches!(texture, Some(stage::Texture::Image(image)) if image.uses_second_uvs);
             texture.as_ref().map(|texture| Texture::new(texture, space))
         };
         let maps = Maps {
@@ -262,7 +265,7 @@ impl Materials {
     fn apply_maps<W: Width>(&self, points: &mut Points, at: At<W>, wanted: Mask<W>) {
         let each = self.distinct(points.material.uint(at), wanted, MaterialTag::TEXTURED);
         for (details, mask) in each {
-            let (Some(maps), site) = (&details.maps, points.site(at, mask)) else { continue };
+            let (Some(maps), site) = (&details.maps, points.site(at, mask, self.uses_second_uvs)) else { continue };
             if let Some(map) = &maps.color {
                 // A float picture may be brighter than white, and no surface reflects more than it gets.
                 let color = (points.color.get(at) * map.color(&site)).min(Vector::all(at.w.splat(1.0)));
@@ -285,7 +288,7 @@ impl Materials {
     /// The radiance that leaves the points at `at` towards the rays that hit them.
     #[inline(always)]
     pub fn emission_at<W: Width>(&self, points: &Points, at: At<W>, mask: Mask<W>) -> Vector<W> {
-        self.emission(points.material.uint(at), points.front(at), &points.site(at, mask))
+        self.emission(points.material.uint(at), points.front(at), &points.site(at, mask, self.uses_second_uvs))
     }
 
     #[inline(always)]
@@ -317,7 +320,7 @@ impl Materials {
         let mut opacity = at.w.splat(1.0);
         for (details, mask) in self.distinct(points.material.uint(at), mask, MaterialTag::CUT_OUT) {
             let of_vertices = if details.vertex_opacity { points.opacity.get(at) } else { at.w.splat(1.0) };
-            let mut own = details.opacity(&points.site(at, mask), of_vertices);
+            let mut own = details.opacity(&points.site(at, mask, self.uses_second_uvs), of_vertices);
             if details.culling == Culling::Light {
                 own = own.only(to_eye.dot(points.normal.get(at)).lt(0.0) ^ points.front(at));
             }

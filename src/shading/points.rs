@@ -25,6 +25,8 @@ pub(crate) struct Points {
     /// That of a mesh's vertices.
     pub opacity: Column,
     pub uv: [Column; 2],
+    /// NaN on shapes that have only one set.
+    pub second_uv: [Column; 2],
     pub tangents: [Column3; 2],
     pub(super) parameters: ParameterColumns,
     /// The index of the lamp that was hit, if it is one.
@@ -51,9 +53,15 @@ impl Points {
     }
 
     #[inline(always)]
-    pub(super) fn site<W: Width>(&self, at: At<W>, mask: Mask<W>) -> TexturePoint<W> {
+    pub(super) fn site<W: Width>(&self, at: At<W>, mask: Mask<W>, with_second_uvs: bool) -> TexturePoint<W> {
         // Just inside, so that a floor that lies between two layers of checks takes only one of them.
         let point = self.point.get(at).along(self.normal.get(at), self.error_bound.get(at) * -2.0);
-        TexturePoint { point, uv: [self.uv[0].get(at), self.uv[1].get(at)], mask }
+        let mut uvs = [[self.uv[0].get(at), self.uv[1].get(at)]; 2];
+        if with_second_uvs {
+            let [u, v] = [self.second_uv[0].get(at), self.second_uv[1].get(at)];
+            let is_set = u.eq(u);
+            uvs[1] = [is_set.select(u, uvs[0][0]), is_set.select(v, uvs[0][1])];
+        }
+        TexturePoint { point, uvs, mask }
     }
 }

@@ -27,7 +27,8 @@ pub(super) struct Grid {
 #[derive(Clone, Copy)]
 pub(super) struct TexturePoint<W: Width> {
     pub point: Vector<W>,
-    pub uv: [Float<W>; 2],
+    /// The first set and the second.
+    pub uvs: [[Float<W>; 2]; 2],
     /// The lanes that matter.
     pub mask: Mask<W>,
 }
@@ -88,7 +89,7 @@ impl Texture {
             let (share, [low, high]) = match self {
                 Self::Image(image) => {
                     let [a, b, c, d, across, upward] = image.transform.to_cols_array();
-                    let [u, v] = site.uv;
+                    let [u, v] = site.uvs[usize::from(image.uses_second_uvs)];
                     let (u, v) = (u.mul_add(a, v.mul_add(c, across)), u.mul_add(b, v.mul_add(d, upward)));
                     return look_up(&image.picture, [u, 1.0 - v], image.wrap, image.nearest);
                 }

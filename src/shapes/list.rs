@@ -73,6 +73,8 @@ pub(crate) enum Outline {
     Quad([Vec3; 3]),
     /// The corners and their UVs.
     Triangle([Vec3; 3], [Vec2; 3]),
+    /// The corners and both sets of their UVs.
+    TwiceMappedTriangle([Vec3; 3], [[Vec2; 3]; 2]),
 }
 
 /// A type for each kind of list.

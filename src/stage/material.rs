@@ -174,6 +174,8 @@ pub struct ImageTexture {
     pub nearest: bool,
     /// Which of red, green, blue and alpha is read where a number is wanted.
     pub channel: usize,
+    /// Reads a mesh's [`second_uvs`](super::Mesh::second_uvs), where it has them.
+    pub uses_second_uvs: bool,
     #[doc(hidden)]
     pub _non_exhaustive: (),
 }
@@ -224,6 +226,7 @@ impl ImageTexture {
             wrap: [Wrap::Repeat; 2],
             nearest: false,
             channel: 0,
+            uses_second_uvs: false,
             _non_exhaustive: (),
         }
     }

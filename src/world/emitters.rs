@@ -6,7 +6,7 @@ use super::{
 };
 use crate::shading::{
     MaterialTag, Materials,
-    lights::{Emitter, Lamp, NO_LAMP, PrototypeLamps},
+    lights::{Emitter, Lamp, Lamps, NO_LAMP, PrototypeLamps, SecondUvs},
 };
 use crate::shapes::Outline;
 use std::collections::BTreeMap;
@@ -19,6 +19,7 @@ const MOST_LAMPS: usize = 1 << 22;
 pub(super) struct Emitters {
     pub lamps: Vec<Lamp>,
     pub prototype_lamps: PrototypeLamps,
+    second_uvs: SecondUvs,
     /// By prototype, and whether the instance gives it a material of its own.
     prototypes: BTreeMap<(Prototype, bool), Emitter>,
 }
@@ -42,6 +43,13 @@ impl Candidates<'_> {
 }
 
 impl Emitters {
+    /// None if there are no lamps.
+    pub fn to_lamps(&self, materials: &Materials) -> Option<Lamps> {
+        let mut lamps = Lamps::new(&self.lamps, self.prototype_lamps.clone(), materials)?;
+        lamps.second_uvs.clone_from(&self.second_uvs);
+        Some(lamps)
+    }
+
     /// Adds the glowing shapes that stand in the world, and gives each slot's lamp, or one entry for all.
     pub fn add_standing(&mut self, shapes: &Candidates) -> Vec<u32> {
         let glowing =
@@ -56,7 +64,8 @@ impl Emitters {
             let outline = (shapes.outline)(index as usize);
             let is_hidden = opaque.contains(&outline);
             opaque[slot % 8] = outline.filter(|_| is_hidden || tag & MaterialTag::CUT_OUT == 0);
-            if let Some(lamp) = outline.filter(|_| !is_hidden).and_then(|it| Lamp::from(it).made_of(tag).standing()) {
+            let lamp = outline.filter(|_| !is_hidden).map(|outline| self.second_uvs.lamp(outline));
+            if let Some(lamp) = lamp.and_then(|lamp| lamp.made_of(tag).standing()) {
                 indices[slot] = self.lamps.len() as u32;
                 self.lamps.push(lamp);
             }
@@ -84,7 +93,7 @@ impl Emitters {
             }
             let lamps = members.into_iter().filter_map(|(index, tag)| {
                 let brightness = if is_repainted { 1.0 } else { materials.brightness(tag).0 };
-                Some((Lamp::from((shapes.outline)(index as usize)?).made_of(tag), brightness))
+                Some((self.second_uvs.lamp((shapes.outline)(index as usize)?).made_of(tag), brightness))
             });
             self.prototypes.extend(self.prototype_lamps.add(lamps).map(|emitter| (key, emitter)));
         }

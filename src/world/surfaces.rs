@@ -29,6 +29,9 @@ impl World {
         points: &mut Points,
         mut inside: Option<&mut Inside>,
     ) {
+        if self.materials.uses_second_uvs {
+            points.second_uv[0].0[..rays.count].fill(f32::NAN.to_bits());
+        }
         for geometry in &self.geometries {
             self.find_surfaces_in(w, geometry, rays, points, inside.as_deref_mut());
         }

@@ -1,4 +1,4 @@
-//! The normals, UVs, colours and opacities of meshes, blended across triangles.
+//! The normals, tangents, UVs, colours and opacities of meshes, blended across triangles.
 
 use super::{Features, set::Set};
 use crate::{
@@ -17,6 +17,10 @@ impl Vertices {
     pub fn new(mut mesh: Mesh, features: &mut Features) -> Option<Self> {
         mesh.uvs.resize(if features.pictured { mesh.positions.len() } else { 0 }, [0.0; 2]);
         mesh.uvs.shrink_to_fit();
+        if !features.pictured {
+            mesh.second_uvs = Vec::new();
+            mesh.tangents = Vec::new();
+        }
         mesh.positions = Vec::new();
         features.smooth |= !mesh.normals.is_empty();
         features.tinted |= !mesh.colors.is_empty();
@@ -60,6 +64,19 @@ impl Vertices {
                     let per_area = 1.0 / (first.x * second.y - first.y * second.x);
                     points.tangents[0].set_where(at, mine, (edges[0] * second.y - edges[1] * first.y) * per_area);
                     points.tangents[1].set_where(at, mine, (edges[1] * first.x - edges[0] * second.x) * per_area);
+                }
+                if !mesh.second_uvs.is_empty() {
+                    let (uv, _) = corners.blend(&mesh.second_uvs, |&[u, v]| [u, v, 0.0, 0.0]);
+                    points.second_uv[0].set_where(at, mine, uv.x);
+                    points.second_uv[1].set_where(at, mine, uv.y);
+                }
+                if !mesh.tangents.is_empty() {
+                    let (tangent, _) = corners.blend(&mesh.tangents, |tangent| tangent.to_array());
+                    let sign = corners.indices[0].gather_row(&mesh.tangents, |tangent| tangent.to_array())[3];
+                    let bitangent = points.shading_normal.get(at).flipped(!points.front(at)).cross(tangent);
+                    let usable = mine & bitangent.length_squared().gt(1e-8);
+                    points.tangents[0].set_where(at, usable, tangent);
+                    points.tangents[1].set_where(at, usable, bitangent.flipped(sign.lt(0.0)));
                 }
             }
         });

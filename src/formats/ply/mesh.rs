@@ -73,12 +73,11 @@ fn read_vertices(table: &Table) -> Result<(Mesh, DVec3)> {
     let alpha = element.scalar(&["alpha", "diffuse_alpha"]);
     let mut mesh = Mesh {
         positions: column(true, element.count),
-        triangles: Vec::new(),
         normals: column(normal.is_some(), element.count),
         uvs: column(uv.is_some(), element.count),
         colors: column(palette.is_some(), element.count),
         opacities: column(alpha.is_some(), element.count),
-        _non_exhaustive: (),
+        ..Mesh::default()
     };
     let mut rest = (
         &mut mesh.positions[..],
@@ -120,7 +119,6 @@ fn with_corner_uvs(mesh: &Mesh, uvs: Vec<[f32; 2]>) -> Result<Mesh> {
         normals: gather(&mesh.normals, corners),
         uvs,
         colors: gather(&mesh.colors, corners),
-        opacities: Vec::new(),
-        _non_exhaustive: (),
+        ..Mesh::default()
     })
 }

@@ -28,7 +28,7 @@ pub(super) const NOT_PLAIN: u32 = MaterialTag::TEXTURED | MaterialTag::CUT_OUT;
 /// |---|---|---|---|---|---|
 /// | Point | Position | A spot's axis and falloff, scaled alike | Intensity | 1 / range | |
 /// | Sphere | Centre | Motion, radius | | | |
-/// | Quad, triangle | Corner | Edge, area | Edge | Of the corner, along `first` | Along `second` |
+/// | Quad, triangle | Corner | Edge, area | Edge | Of the corner, along `first` | Along `second`; its number in [`SecondUvs`] |
 /// | Capsule | End | Axis, radius | | | |
 /// | Instance | Middle | x axis, 1 / its prototype's power | y axis | z axis, radius | First lamp, count |
 ///
@@ -50,8 +50,26 @@ impl From<Outline> for Lamp {
             }
             Outline::Capsule([start, end], radius) => Self::new(CAPSULE, start, (end - start, radius), Vec3::ZERO),
             Outline::Quad([corner, u, v]) => Self::new(QUAD, corner, (u, u.cross(v).length()), v),
-            Outline::Triangle(corners, uvs) => Self::triangle(corners, uvs),
+            Outline::Triangle(corners, uvs) | Outline::TwiceMappedTriangle(corners, [uvs, _]) => {
+                Self::triangle(corners, uvs)
+            }
         }
+    }
+}
+
+/// The few lamps that have a second set of UVs, once more with that set. They are numbered from 1.
+#[derive(Clone, Default)]
+pub(crate) struct SecondUvs(pub(super) Vec<Lamp>);
+
+impl SecondUvs {
+    /// The lamp of this `outline`, whose second set is kept here if it has one.
+    pub fn lamp(&mut self, outline: Outline) -> Lamp {
+        let mut lamp = Lamp::from(outline);
+        if let Outline::TwiceMappedTriangle(corners, [_, uvs]) = outline {
+            self.0.push(Lamp::triangle(corners, uvs));
+            lamp.uv_second[2] = f32::from_bits(self.0.len() as u32);
+        }
+        lamp
     }
 }
 

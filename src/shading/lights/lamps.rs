@@ -1,12 +1,12 @@
 //! Samples the lights at a finite distance: glowing shapes, points and spots.
 
 use super::{
-    Lamp, LightSample, PrototypeLamps,
+    Lamp, LightSample, PrototypeLamps, SecondUvs,
     lamp::{CAPSULE, INSTANCE, NOT_PLAIN, POINT, SPHERE, TRIANGLE},
     tree::{LampTree, LightBounds},
 };
 use crate::{
-    math::{At, Basis, Float, Mask, ROUNDING, Uint, Vector, Width, sphere_point},
+    math::{At, Basis, Float, Mask, ROUNDING, Uint, Vector, Width, kernel, sphere_point},
     shading::{Dimension, MaterialTag, Materials, Points, Sampler, texture::TexturePoint},
     shapes::{Ray, sphere_patch, sphere_roots},
 };
@@ -25,6 +25,7 @@ pub(crate) struct Lamps {
     /// The number of the lamp at each index that was given, and last that of [`NO_LAMP`].
     numbers: Vec<u32>,
     prototypes: PrototypeLamps,
+    pub second_uvs: SecondUvs,
     tree: LampTree,
     /// Whether any is a point or a spot.
     pub has_points: bool,
@@ -75,7 +76,7 @@ impl Lamps {
             lamps[number as usize] = given[index as usize];
             numbers[index as usize] = number;
         }
-        Some(Self { lamps, numbers, prototypes, tree, has_points, width, are_plain })
+        Some(Self { lamps, numbers, prototypes, second_uvs: SecondUvs::default(), tree, has_points, width, are_plain })
     }
 
     /// A way from `point` to one of the lamps, in the lanes of `mask`.
@@ -141,7 +142,7 @@ impl Lamps {
 
         // Patterns are read just inside the surface, as they are for rays that hit it.
         let inside = point.along(direction, (distance - free).mul_add(2.0, distance));
-        let mut site = TexturePoint { point: inside, uv: target.shares, mask: mask & !is_point };
+        let mut site = TexturePoint { point: inside, uvs: [target.shares; 2], mask: mask & !is_point };
         if MaterialTag::has(material, MaterialTag::TEXTURED).any() {
             let on_sphere = sphere_patch(target.outward).uv;
             let own = flat_uv(&self.lamps, number, target.shares);
@@ -149,7 +150,11 @@ impl Lamps {
                 if is_instance.any() { flat_uv(&self.prototypes.lamps, member, target.shares) } else { own };
             for axis in 0..2 {
                 let is_round = is_sphere | is_capsule;
-                site.uv[axis] = is_round.select(on_sphere[axis], is_instance.select(of_member[axis], own[axis]));
+                site.uvs[0][axis] = is_round.select(on_sphere[axis], is_instance.select(of_member[axis], own[axis]));
+            }
+            site.uvs[1] = site.uvs[0];
+            if !self.second_uvs.0.is_empty() {
+                site.uvs[1] = self.second_uv([number, member], is_instance, target.shares, site.uvs[0]);
             }
         }
         let mut weight = Vector::all(w.splat(0.0));
@@ -193,6 +198,26 @@ impl Lamps {
         let (_, height) = lamp.cone(ray.origin, ray.time);
         let pdf = lamp.shape.eq(SPHERE).select(cone_pdf(height), distance.squared() / seen.abs());
         (pdf * self.tree.chance(number, ray.origin)).only(!number.eq(NO_LAMP))
+    }
+
+    /// The second UV at these `shares` of a lamp's edges, or of its `member`'s; the `first` if it has only one set.
+    #[inline(never)]
+    fn second_uv<W: Width>(
+        &self,
+        [number, member]: [Uint<W>; 2],
+        is_instance: Mask<W>,
+        shares: [Float<W>; 2],
+        first: [Float<W>; 2],
+    ) -> [Float<W>; 2] {
+        kernel!(number.w(), {
+            let mut entry = number.gather_row(&self.lamps, |lamp| lamp.uv_second)[2].bits();
+            if is_instance.any() {
+                let of_member = member.gather_row(&self.prototypes.lamps, |lamp| lamp.uv_second)[2].bits();
+                entry = entry.replace(is_instance, of_member);
+            }
+            let second = flat_uv(&self.second_uvs.0, entry - 1, shares);
+            [entry.eq(0).select(first[0], second[0]), entry.eq(0).select(first[1], second[1])]
+        })
     }
 
     /// An instance's z axis and its radius.

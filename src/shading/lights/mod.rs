@@ -12,7 +12,7 @@ mod tree;
 pub(crate) use bands::Band;
 pub(crate) use copies::{Emitter, PrototypeLamps};
 pub(crate) use environment::Environment;
-pub(crate) use lamp::Lamp;
+pub(crate) use lamp::{Lamp, SecondUvs};
 pub(crate) use lamps::{Lamps, NO_LAMP};
 pub(crate) use sky::Sky;
 pub(crate) use sun::Sun;

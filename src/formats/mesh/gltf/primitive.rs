@@ -1,4 +1,4 @@
-//! One glTF primitive as a mesh, in its resting pose.
+//! One glTF primitive as a mesh, in a pose.
 
 use super::{
     accessor::Accessor,
@@ -12,7 +12,7 @@ use crate::{
     stage::{Mesh, Rgb},
 };
 use bytemuck::Zeroable;
-use glam::{Mat3, Mat4, Vec3};
+use glam::{Mat3, Mat4, Vec3, Vec4};
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -54,21 +54,33 @@ pub(super) fn triangle_count(document: &Document, primitive: &Primitive) -> Resu
     })
 }
 
-/// Reads a primitive that has triangles, with the UVs and opacities that its material uses.
+/// Reads a primitive that has triangles, with the UVs, tangents and opacities that its material uses.
 pub(super) fn read(document: &Document, primitive: &Primitive, pose: &Pose) -> Result<Mesh> {
     let material = primitive.material.map(|index| item(&document.root.materials, index, "material")).transpose()?;
-    let uv_set = material.map_or(0, Material::uv_set);
     let attributes = &primitive.attributes;
-    let uv_name = format!("TEXCOORD_{uv_set}");
-    let names = ["POSITION", "NORMAL", &uv_name, "COLOR_0"];
-    let accessors = names.iter().filter_map(|&name| attributes.get(name)).chain(&primitive.indices);
+    let mut uv_names = Vec::from(material.map_or([0; 2], Material::uv_sets).map(|set| format!("TEXCOORD_{set}")));
+    uv_names.dedup();
+    // Of two sets, the one that is there stands in for one that is not.
+    uv_names.retain(|name| attributes.contains_key(name));
+    // glTF ignores tangents that come without normals.
+    let needs_tangents = material.and_then(Material::normal_map).is_some() && attributes.contains_key("NORMAL");
+    let names = ["POSITION", "NORMAL", "COLOR_0"].into_iter().chain(needs_tangents.then_some("TANGENT"));
+    let names = names.chain(uv_names.iter().map(String::as_str));
+    let accessors = names.filter_map(|name| attributes.get(name)).chain(&primitive.indices);
     document.unpack(&Vec::from_iter(accessors.copied()));
     let (vertices, triangles) = Vertices::with_triangles(document, primitive)?;
     let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
+    let uvs = |set: usize| {
+        uv_names
+            .get(set)
+            .map_or(Ok(Vec::new()), |name| vertices.column(None, name, 2, |[u, v]| [u, 1.0 - v].map(finite)))
+    };
     let mut mesh = Mesh {
         positions: vertices.vectors(None, "POSITION")?,
         normals: vertices.vectors(None, "NORMAL")?,
-        uvs: vertices.column(None, &uv_name, 2, |[u, v]| [u, 1.0 - v].map(finite))?,
+        uvs: uvs(0)?,
+        second_uvs: uvs(1)?,
+        tangents: if needs_tangents { vertices.tangents() } else { Vec::new() },
         colors: vertices.column(None, "COLOR_0", 3, |it| Rgb::from(it.map(finite)).clamp(Rgb::ZERO, Rgb::ONE))?,
         opacities: Vec::new(),
         triangles,
@@ -84,6 +96,10 @@ pub(super) fn read(document: &Document, primitive: &Primitive, pose: &Pose) -> R
     for (target, &weight) in primitive.targets.iter().zip(pose.weights).filter(|(_, weight)| **weight != 0.0) {
         for (column, name) in [(&mut mesh.positions, "POSITION"), (&mut mesh.normals, "NORMAL")] {
             column.iter_mut().zip(vertices.vectors(Some(target), name)?).for_each(|(it, shift)| *it += weight * shift);
+        }
+        if !mesh.tangents.is_empty() {
+            let shifts = vertices.vectors(Some(target), "TANGENT")?;
+            mesh.tangents.iter_mut().zip(shifts).for_each(|(it, shift)| *it += weight * shift.extend(0.0));
         }
     }
     if !pose.joints.is_empty() {
@@ -118,6 +134,9 @@ fn skin(mesh: &mut Mesh, blends: &[Mat4]) {
         // The cofactors turn normals as the inverse transpose does, and exist for a flattened joint too.
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(blend);
         *normal = (Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * *normal).normalize_or_zero();
+    }
+    for (tangent, blend) in mesh.tangents.iter_mut().zip(blends) {
+        *tangent = blend.transform_vector3(tangent.truncate()).normalize_or_zero().extend(tangent.w);
     }
 }
 
@@ -174,6 +193,12 @@ impl<'a> Vertices<'a> {
 
     fn vectors(&self, target: Option<&Attributes>, name: &str) -> Result<Vec<Vec3>> {
         self.column(target, name, 3, Vec3::from_array)
+    }
+
+    /// None if they are damaged, since the UVs give tangents too.
+    fn tangents(&self) -> Vec<Vec4> {
+        let tangent = |[x, y, z, w]: [f32; 4]| Vec3::new(x, y, z).normalize_or_zero().extend(1f32.copysign(w));
+        self.column(None, "TANGENT", 4, tangent).unwrap_or_default()
     }
 
     /// The weighted mean of the joints that hold each vertex.

@@ -30,9 +30,18 @@ pub(super) struct Textures<'a> {
 }
 
 impl Material {
-    /// A mesh has one set of UVs: that of the most visible texture.
-    pub fn uv_set(&self) -> usize {
-        self.textures().next().map_or(0, |(texture, _)| texture.uv_set())
+    /// A mesh has two sets of UVs: those of the most visible textures. They are the same if it needs only one.
+    pub fn uv_sets(&self) -> [usize; 2] {
+        let mut sets = self.textures().map(|(texture, _)| texture.uv_set());
+        let first = sets.next().unwrap_or(0);
+        let second = sets.find(|&set| set != first).unwrap_or(first);
+        // Tangents that are not stored follow from the first set.
+        if self.normal_map().is_some_and(|map| map.uv_set() == second) { [second, first] } else { [first, second] }
+    }
+
+    /// The one that is drawn.
+    pub fn normal_map(&self) -> Option<&TextureUse> {
+        self.normal_texture.as_ref().filter(|_| self.extensions.unlit.is_none())
     }
 }
 
@@ -56,7 +65,7 @@ impl<'a> Textures<'a> {
             for (texture, encoding) in material.textures() {
                 let reason = match texture.image(root) {
                     None => "it has no PNG, JPEG or WebP picture",
-                    Some(_) if texture.uv_set() != material.uv_set() => "it needs a second set of UVs",
+                    Some(_) if !material.uv_sets().contains(&texture.uv_set()) => "it needs a third set of UVs",
                     Some(image) => {
                         wanted.insert((image, encoding));
                         continue;
@@ -91,7 +100,7 @@ impl<'a> Textures<'a> {
     }
 
     pub fn get(&self, of: &Material, texture: &TextureUse, encoding: Encoding, channel: usize) -> Option<Texture> {
-        let texture = Some(texture).filter(|it| it.uv_set() == of.uv_set())?;
+        let uses_second_uvs = of.uv_sets().iter().position(|&set| set == texture.uv_set())? == 1;
         let picture = self.pictures.get(&(texture.image(self.root)?, encoding))?.clone();
         let sampler = self.root.textures[texture.index as usize].sampler.and_then(|it| self.root.samplers.get(it));
         let wrap = sampler.map_or([0; 2], |it| [it.wrap_s, it.wrap_t]).map(|code| match code {
@@ -112,6 +121,7 @@ impl<'a> Textures<'a> {
             wrap,
             nearest,
             channel,
+            uses_second_uvs,
             _non_exhaustive: (),
         }))
     }
