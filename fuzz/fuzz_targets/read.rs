@@ -30,6 +30,7 @@ libfuzzer_sys::fuzz_target!(init: use_one_thread(), |bytes: &[u8]| {
         "psf" => read_particles(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/particles/samples/water.xyz"), Some(&path)),
         "bmp" | "exr" | "hdr" | "jpg" | "pfm" | "png" | "ppm" | "tga" | "webp" => read_picture(&path),
         "toml" => Scene::parse(&String::from_utf8_lossy(bytes), &path, &[""; 0]).map(drop),
+        "drc" => read_draco(bytes.len()),
         "mtl" => read_library(),
         _ if detect(&path).is_ok_and(|format| format.is_mesh()) => read_mesh(&path),
         _ => read_particles(&path, None),
@@ -71,6 +72,14 @@ fn read_library() -> spherule::Result<()> {
     if !path.exists() {
         fs::write(path, "mtllib fuzzed.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")?;
     }
+    read_mesh(path)
+}
+
+/// Reads the stream through a glTF file, so that every change to it reaches the decoder.
+fn read_draco(length: usize) -> spherule::Result<()> {
+    let path = &FOLDER.join("fuzzed-user.gltf");
+    fs::remove_file(path).ok();
+    fs::write(path, include_str!("draco.gltf.in").replace("LENGTH", &length.to_string()))?;
     read_mesh(path)
 }
 

@@ -1,6 +1,6 @@
 //! Cut and corrupted files give an error or a sound result, and never a panic.
 
-use crate::{gltf, mtl, obj, pictures, ply, stl, support::*};
+use crate::{gltf, gltf_packed, mtl, obj, pictures, ply, stl, support::*};
 use exr::prelude::{Blocks, Compression, Vec2};
 use rand::{RngExt, SeedableRng};
 use spherule::{
@@ -57,6 +57,7 @@ fn meshes_survive() {
         ("a.glb", gltf::sample().glb()),
         ("a.gltf", gltf::sample().text(None).into()),
     ];
+    let others = others.into_iter().chain(gltf_packed::samples().map(|glb| ("a.glb", glb)));
     let folder = Folder::new();
     for (name, clean) in ply::FORMATS.map(|format| ("a.ply", ply::sample(format))).into_iter().chain(others) {
         assert_sound(&folder.read(name, &clean).unwrap());
