@@ -1,4 +1,4 @@
-//! glTF files compressed with Draco and meshopt. `samples/make.py` writes the streams of the reference encoder.
+//! glTF files compressed with Draco and meshopt. `samples/make_draco.py` writes the streams of the reference encoder.
 
 use crate::{gltf::Gltf, support::*};
 use bytemuck::cast_slice as bytes;
