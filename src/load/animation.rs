@@ -5,7 +5,7 @@ use super::{
     framing::{Layout, with_file_camera},
     particles::Purpose,
 };
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Notice, Result, scene::Mesh};
 
 /// A longer animation is taken for a mistake in the file's times or in the frame rate.
 const MOST_FRAMES: usize = 10_000_000;
@@ -20,6 +20,14 @@ impl Loader {
                 .help("lower --fps, or choose another with --animation"));
         }
         Ok(frames)
+    }
+
+    /// Says so if the movie ends before an animation does.
+    pub(super) fn length_note(&mut self) -> Result<Option<Notice>> {
+        let count = self.frame_count()?;
+        let whole = self.longest_animation()?;
+        let chosen = format!("the movie shows the first {count} of the animation's {whole} frames");
+        Ok((whole > count).then(|| Notice::guess(chosen, format!("--set animation.frames={whole}"))))
     }
 
     /// Makes the still of frame 0 show the start of the models' animations, as `animation.posed` does.
@@ -65,7 +73,7 @@ pub(super) struct Moment {
 
 impl Moment {
     /// The time at which `mesh` is posed, or none if it rests. To name an animation is to ask for its pose.
-    pub fn time_of(self, mesh: &crate::scene::Mesh) -> Option<f64> {
+    pub fn time_of(self, mesh: &Mesh) -> Option<f64> {
         (!self.is_plain_still || mesh.animation.is_some()).then_some(self.seconds)
     }
 }

@@ -90,7 +90,7 @@ impl Loader {
         self.resting = None;
         self.files.iter_mut().for_each(ParticleFile::begin_survey);
         self.has_overflowed = false;
-        self.notices.clear();
+        self.notices = Vec::from_iter(self.length_note()?);
 
         let mut seen = BTreeSet::from_iter(blown_up.iter().copied());
         let (first, contents) = self.first_surveyed(last, &mut seen)?;

@@ -3,7 +3,7 @@
 #[path = "../scenes/animations/file.rs"]
 mod file;
 
-use crate::support::Folder;
+use crate::support::{Folder, text};
 use file::Gltf;
 
 const SMALL: &str = "model.gltf --size 24x16 --samples 2";
@@ -19,11 +19,11 @@ fn with_two_clips() -> Folder {
 #[test]
 fn shards_of_an_animation_make_the_same_frames() {
     let folder = with_two_clips();
-    assert_eq!(folder.counts(&format!("{SMALL} --fps 3 -o whole_#.png")), [4, 0]);
+    assert_eq!(folder.counts(&format!("{SMALL} --fps 3 -o whole_##.png")), [4, 0]);
     for shard in ["1/2", "0/2"] {
-        assert_eq!(folder.counts(&format!("{SMALL} --fps 3 -o part_#.png --shard {shard}")), [2, 0]);
+        assert_eq!(folder.counts(&format!("{SMALL} --fps 3 -o part_##.png --shard {shard}")), [2, 0]);
     }
-    let frames = |name| [0, 1, 2, 3].map(|frame| folder.read(&format!("{name}_{frame}.png")));
+    let frames = |name| [0, 1, 2, 3].map(|frame| folder.read(&format!("{name}_{frame:02}.png")));
     assert!(frames("whole") == frames("part"));
     assert!(frames("whole").windows(2).all(|pair| pair[0] != pair[1]));
 }
@@ -31,13 +31,19 @@ fn shards_of_an_animation_make_the_same_frames() {
 #[test]
 fn another_rate_or_clip_renders_the_frames_that_it_changes() {
     let folder = with_two_clips();
-    let counts = |flags: &str| folder.counts(&format!("{SMALL} -o f_#.png {flags}"));
+    let counts = |flags: &str| folder.counts(&format!("{SMALL} -o f_##.png {flags}"));
     assert_eq!(counts("--fps 2"), [3, 0]);
     assert_eq!(counts("--fps 2"), [0, 3]);
     assert_eq!(counts("--fps 2 --animation Slide"), [0, 3]);
     // The framing is the same, and so is the pose at time 0.
     assert_eq!(counts("--fps 4"), [4, 1]);
     assert_eq!(counts("--fps 4 --animation Rise"), [5, 0]);
+}
+
+#[test]
+fn a_turntable_says_that_it_cuts_an_animation_short() {
+    let said = text(&with_two_clips().exits(0, &format!("render {SMALL} --turntable 2 -o f_##.png")).stderr);
+    assert!(said.contains("the first 2 of the animation's 31 frames") && said.contains("`Slide` is played"), "{said}");
 }
 
 #[test]
