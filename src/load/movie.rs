@@ -104,13 +104,15 @@ impl Loader {
                 .extend(Measured::new(&mut survey, contents.framed_particles()).extent().map(|extent| (first, extent)));
         }
         let posed = self.survey_models(first, &mut survey);
-        let size = self.size_of(contents.particles()).saturating_add(posed.saturating_mul(SHAPES_PER_POSED_TRIANGLE));
+        let size = self.size_of(contents.particles()).saturating_add(posed * SHAPES_PER_POSED_TRIANGLE);
         let steps = (SURVEYED_SHAPES / size).max(FEWEST_FRAMES) - 1;
         self.unchanging = (!stage_changes && !self.has_focus()).then_some(contents);
         let mut ended = BTreeMap::new();
         for frame in (0..=steps).map(|step| last * step / steps).filter(|&frame| seen.insert(frame)) {
             extents.extend(self.survey_frame(frame, &mut survey, &mut met, &mut ended).map(|extent| (frame, extent)));
-            self.survey_models(frame, &mut survey);
+            if posed > 0 {
+                self.survey_models(frame, &mut survey);
+            }
         }
         for frame in 0..frames {
             if self.files.iter().any(ParticleFile::awaits_match) && seen.insert(frame) {
@@ -189,7 +191,8 @@ impl Loader {
         held.iter().map(|at| &ended[at]).fold(Measured::new(survey, &stage.parts), Measured::and).extent()
     }
 
-    /// Makes room for the parts of models that move, as they are in `frame`, and counts their triangles.
+    /// Makes room for the parts of models that move, as they are in `frame`, and counts their triangles. It
+    /// counts none if the survey has no use for them.
     fn survey_models(&mut self, frame: usize, survey: &mut Survey) -> usize {
         if self.has_focus() || !self.models.files.has_motion() {
             return 0;
@@ -198,8 +201,8 @@ impl Loader {
         let mut stage = Stage::default();
         let posed = MaterialTable::new(&self.scene.materials, &mut self.pictures)
             .and_then(|mut table| self.models.add(&self.scene, moment, Subset::Moving, &mut table, &mut stage));
-        if posed.is_ok() {
-            survey.include(&stage.parts);
+        if posed.is_err() || survey.include(&stage.parts).is_empty() {
+            return 0;
         }
         stage.parts.iter().map(|part| part.shapes.count() + part.placements.len()).sum()
     }
