@@ -189,7 +189,7 @@ impl Assembly {
     }
 
     pub fn lamps(&self, materials: &Materials) -> Option<Arc<Lamps>> {
-        Lamps::new(&self.emitters.lamps, self.emitters.prototype_lamps.clone(), materials).map(Arc::new)
+        self.emitters.to_lamps(materials).map(Arc::new)
     }
 }
 
