@@ -105,7 +105,9 @@ impl Job<'_> {
 
     fn tell_of_length(&self, movie: &Preflight, count: usize, trajectory: usize) {
         if movie.video.is_some() && count == 1 {
-            self.observer.warn("the scene has one frame; a movie needs a trajectory, --turntable or camera keyframes");
+            self.observer.warn(
+                "the scene has one frame; a movie needs a trajectory, an animation, --turntable or camera keyframes",
+            );
         }
         if trajectory > count {
             let chosen = format!("the movie shows the first {count} of the trajectory's {trajectory} frames");
