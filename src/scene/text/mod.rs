@@ -63,7 +63,8 @@ impl Scene {
         let notes = check::check(&mut root).map_err(|error| source.blame(error))?;
         source.notes.extend(notes);
         // `Animation::frame` cannot tell a 0 that was asked for from its default.
-        if let Some(Value::Table(keys)) = root.get_mut("animation")
+        if root.get("mesh").is_some()
+            && let Some(Value::Table(keys)) = root.get_mut("animation")
             && keys.get("frame") == Some(&0.into())
         {
             keys.entry("posed").or_insert(true.into());
