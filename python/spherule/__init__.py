@@ -3,7 +3,7 @@
 >>> picture = spherule.render("4hhb.pdb", size=(960, 540), color_by="chain")
 >>> picture.save("haemoglobin.png")
 
-`render` makes a picture, `movie` makes a movie, and a `Figure` joins several things in either.
+`render` makes a picture, `movie` makes a movie, `views` makes a data set, and a `Figure` joins several things in each.
 """
 
 from ._native import VERSION as __version__
@@ -12,10 +12,11 @@ from ._native import VERSION as __version__
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._errors import Error, Warning
-    from ._figure import Figure, movie, render
+    from ._figure import Figure, movie, render, views
     from ._flags import Flags
     from ._grid import Grid
     from ._picture import Picture
+    from ._views import View, Views
 else:
     _MODULES = {
         "Error": "._errors",
@@ -23,9 +24,12 @@ else:
         "Flags": "._flags",
         "Grid": "._grid",
         "Picture": "._picture",
+        "View": "._views",
+        "Views": "._views",
         "Warning": "._errors",
         "movie": "._figure",
         "render": "._figure",
+        "views": "._figure",
     }
 
     def __getattr__(name: str) -> object:
@@ -39,4 +43,4 @@ else:
         return __all__
 
 
-__all__ = ["Error", "Figure", "Flags", "Grid", "Picture", "Warning", "__version__", "movie", "render"]
+__all__ = ["Error", "Figure", "Flags", "Grid", "Picture", "View", "Views", "Warning", "__version__", "movie", "render", "views"]

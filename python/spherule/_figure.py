@@ -1,6 +1,7 @@
 """Pictures and movies of data."""
 
 import copy
+import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
@@ -17,6 +18,7 @@ from ._errors import Error
 from ._flags import FilePath, Flags
 from ._picture import Picture
 from ._recognise import recognise
+from ._views import Views
 
 _Outcome = TypeVar("_Outcome")
 _Source = TypeVar("_Source")
@@ -43,6 +45,16 @@ def movie(data: Any, output: FilePath | None = None, **flags: Unpack[Flags]) -> 
     takes. With `turntable`, one frame is enough. `radius`, `color` and `color_by` may have a row for each frame.
     """
     return _Passing(data, **flags).movie(output)
+
+
+@_keywords.documented
+def views(data: Any, **flags: Unpack[Flags]) -> Views:
+    """Builds `data` once, and returns a sequence that renders each of its views when that is asked for.
+
+    Give `orbit`, or as `cameras` a transforms.json or an (N, 4, 4) array of camera-to-world matrices. `frame` chooses
+    what all views show, and `frames` and `shard` choose among them. `movie` writes the same views to files.
+    """
+    return _Passing(data, **flags).views()
 
 
 @_keywords.documented
@@ -157,6 +169,8 @@ class Figure:
         """Renders the picture, as `spherule.render` does. These flags come after the figure's own."""
         keywords = self._joined(output, flags)
         request = _keywords.request(keywords)
+        if _has_views(keywords):
+            raise Error("these keywords ask for many views\nhelp: call `views`, or `movie` for their files", "Scene")
         if request.is_movie:
             raise Error("these keywords ask for a movie\nhelp: call `movie`, or choose one `frame`", "Scene")
         if keywords.get("shard") is not None:
@@ -168,7 +182,15 @@ class Figure:
         keywords = self._joined(output, flags)
         if keywords.get("frames") is None and keywords.get("frame") is None:
             keywords["frames"] = "all"
-        return self._run(_keywords.request(keywords).movie, keywords, is_movie=True)
+        return self._run(_keywords.request(keywords).movie, keywords, is_movie=not _has_views(keywords))
+
+    def views(self, **flags: Unpack[Flags]) -> Views:
+        """Builds the scene for its views, as `spherule.views` does. These flags come after the figure's own."""
+        keywords = self._joined(None, flags)
+        if keywords.get("checkpoint") is not None:
+            raise Error("views in memory have no checkpoint\nhelp: `movie` writes them to files, and resumes", "Scene")
+        built = self._run(_keywords.request(keywords).views, keywords, is_movie=False)
+        return Views._of(built, bool(keywords.get("quiet")), bool(keywords.get("preview")))
 
     def part(self, output: FilePath | None = None, **flags: Unpack[Flags]) -> Path:
         """Renders one `shard` of the picture to a part file for `spherule merge`, and returns its path."""
@@ -213,7 +235,12 @@ class Figure:
             if _looks.is_array(key, keywords.get(key)):
                 raise _looks.without_data(key)
         color = {"particles.color": keywords.pop("color", None)}
-        keywords["set"] = [keys for keys in (color, self._flags.get("set"), flags.get("set")) if keys is not None]
+        is_array = not isinstance(keywords.get("cameras"), str | bytes | os.PathLike | None)
+        if is_array and keywords.get("orbit") is not None:
+            raise Error("orbit cannot be used with cameras", "Scene")
+        matrices = {"views.matrices": _matrices(keywords.pop("cameras"))} if is_array else None
+        sets = (color, matrices, self._flags.get("set"), flags.get("set"))
+        keywords["set"] = [keys for keys in sets if keys is not None]
         return keywords
 
     def _run(
@@ -243,6 +270,19 @@ class _Passing(Figure):
 
     def _kept(self, source: _Source) -> _Source:
         return source
+
+
+def _matrices(cameras: Any) -> Any:
+    """The rows of each camera's matrix, as lists."""
+    matrices = as_array(cameras, "cameras")
+    if matrices.shape[1:] not in ((3, 4), (4, 4)) or not len(matrices):
+        raise Error(f"cameras has the shape {matrices.shape}\nhelp: give (N, 4, 4) matrices, or a path", "Scene")
+    return [[*rows, [0, 0, 0, 1]][:4] for rows in matrices.tolist()]
+
+
+def _has_views(keywords: dict[str, Any]) -> bool:
+    has_matrices = any(word.startswith("views.matrices=") for word in _keywords.overrides(keywords["set"]))
+    return has_matrices or keywords.get("orbit") is not None or keywords.get("cameras") is not None
 
 
 def _needs_other_frames(keywords: dict[str, Any], assignments: list[str]) -> bool:

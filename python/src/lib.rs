@@ -15,7 +15,7 @@ const PANIC_STATUS: u8 = 101;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{command, panic_on_a_worker, picture::Rendering, request::Request, request::flags};
+    use super::{command, panic_on_a_worker, picture::Rendering, request::Request, request::Views, request::flags};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -9,7 +9,7 @@ use crate::{
 use pyo3::{prelude::*, types::PyList};
 use spherule::{
     Error, ErrorKind, Result,
-    cli::embedded::{self, Monitor, Subject},
+    cli::embedded::{self, BuiltViews, Calibration, Monitor, Subject},
     data,
     scene::{Mesh, Particles},
 };
@@ -82,6 +82,36 @@ impl Request {
     fn movie(&self, description: Description<'_>, display: &Bound<'_, PyAny>) -> PyResult<PathBuf> {
         self.run(description, display, embedded::Request::movie)
     }
+
+    fn views(&self, description: Description<'_>, display: &Bound<'_, PyAny>) -> PyResult<Views> {
+        let built = self.run(description, display, embedded::Request::views)?;
+        Ok(Views { request: Self(self.0.clone()), built: built.into() })
+    }
+}
+
+/// A scene that is built for its views.
+#[pyclass(frozen, module = "spherule._native")]
+pub struct Views {
+    request: Request,
+    built: Arc<BuiltViews>,
+}
+
+/// A view's number, matrix, focal lengths and principal point.
+type Camera = (usize, [[f64; 4]; 4], [f64; 2], [f64; 2]);
+
+#[pymethods]
+impl Views {
+    fn cameras(&self) -> Vec<Camera> {
+        let camera = |&(number, it): &(usize, Calibration)| (number, it.matrix, it.focal_lengths, it.principal_point);
+        self.built.views.iter().map(camera).collect()
+    }
+
+    fn render(&self, number: usize, display: &Bound<'_, PyAny>) -> PyResult<Rendering> {
+        let built = self.built.clone();
+        let work = move |request: &embedded::Request, monitor: &Monitor| request.view(&built, number, monitor);
+        let (rendering, samples) = self.request.watch(display, mpsc::channel().1, work)?;
+        Ok(Rendering { rendering: rendering.into(), threads: self.request.0.threads(), samples })
+    }
 }
 
 impl Request {
@@ -91,13 +121,23 @@ impl Request {
         display: &Bound<'_, PyAny>,
         work: fn(&embedded::Request, Subject, &Monitor) -> Result<T>,
     ) -> PyResult<T> {
-        let py = display.py();
         let (sender, wishes) = mpsc::channel();
         let subject = description.into_subject(&sender)?;
+        self.watch(display, wishes, move |request, monitor| work(request, subject, monitor))
+    }
+
+    /// Waits for `work`, and meanwhile shows its progress and reads the frames that it `wishes` for.
+    fn watch<T: Send + 'static>(
+        &self,
+        display: &Bound<'_, PyAny>,
+        wishes: mpsc::Receiver<FrameWish>,
+        work: impl FnOnce(&embedded::Request, &Monitor) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let py = display.py();
         let monitor = Arc::new(Monitor::new(display.getattr("shows_pictures")?.extract()?));
         let request = self.0.clone();
         let shared = monitor.clone();
-        let task = Task::start(request.threads(), move || work(&request, subject, &shared));
+        let task = Task::start(request.threads(), move || work(&request, &shared));
         let task = task.map_err(|error| exception(py, &error))?;
         let outcome = task.wait(py, &mut || {
             if let Ok(FrameWish { read, index, reply }) = wishes.try_recv() {

@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[2]
 
 def keywords() -> set[str]:
     flags = re.findall(r"^ {2,6}(?:-\w, )?--([a-z-]+)", command("render", "--help").stdout, re.MULTILINE)
-    names = {flag.replace("-", "_") for flag in flags} - {"help", "output"}
+    names = {flag.replace("-", "_") for flag in flags} - {"help", "output", "format"}
     return names | {name.removeprefix("no_") for name in names} | {"color"}
 
 
@@ -33,7 +33,7 @@ def test_the_types_have_every_flag_and_choice() -> None:
             assert [str(choice) for choice in typing.get_args(literal)] == flag.choices
 
 
-@pytest.mark.parametrize("function", [spherule.render, spherule.movie, spherule.Figure])
+@pytest.mark.parametrize("function", [spherule.render, spherule.movie, spherule.views, spherule.Figure])
 def test_the_docstrings_have_every_flag(function: Any) -> None:
     assert set(re.findall(r"^(\w+) : .*\n    \S", function.__doc__, re.MULTILINE)) == keywords() | {"output"}
 

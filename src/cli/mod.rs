@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod args;
+mod batch;
 mod bench;
 mod diff;
 pub mod embedded;

@@ -2,6 +2,7 @@
 
 use super::{
     args::{Given, MachineArgs, SceneArgs, values},
+    batch,
     progress::Progress,
     signals::Signals,
     tell,
@@ -23,8 +24,8 @@ use std::{
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// A .png, .jpg, .ppm, .pfm or .exr file, or - for text PPM; for a movie, frame_####.png or an .mp4 file
-    /// [default: NAME.png]
+    /// A .png, .jpg, .ppm, .pfm or .exr file, or - for text PPM; for a movie, frame_####.png or an .mp4 file; for
+    /// several inputs, a folder such as out/ [default: NAME.png]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Draw the picture in the terminal as it forms
@@ -38,6 +39,12 @@ pub struct Args {
     stats_json: Option<PathBuf>,
     #[command(flatten)]
     pub scene: SceneArgs,
+    /// Further inputs, each with pictures of its own in the output's folder; @FILE lists inputs, one on each line
+    #[arg(value_name = "INPUT", help_heading = None)]
+    more: Vec<PathBuf>,
+    /// The format of the pictures, if the output is a folder [default: png]
+    #[arg(long, value_name = "NAME", value_parser = ["png", "jpg", "ppm", "pfm", "exr"], help_heading = "Data sets")]
+    pub format: Option<String>,
     /// Write the matrices and intrinsics of the pictures to this file, as --cameras reads them
     #[arg(long, value_name = "FILE", help_heading = "Data sets")]
     write_cameras: Option<PathBuf>,
@@ -69,18 +76,29 @@ pub struct LongJobArgs {
     /// Stop each region once its error is below this, such as 0.01; the sample count is then the most it gets
     #[arg(long, value_name = "LEVEL", value_parser = values::positive)]
     noise: Option<f64>,
-    /// Render share I of N, counting from 0: of a still to a part file for `merge`, or of a movie's frames
+    /// Render share I of N, counting from 0: of a still to a part file for `merge`, or of the frames, views or inputs
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
 }
 
 impl Args {
+    /// The inputs as they were typed.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        [&self.scene.input.path].into_iter().chain(&self.more).map(PathBuf::as_path)
+    }
+
+    /// Whether each input gets files of its own in a folder.
+    pub fn is_batch(&self) -> bool {
+        let is_list = batch::list_in(&self.scene.input.path).is_some();
+        is_list || !self.more.is_empty() || self.output.as_deref().is_some_and(ends_as_folder)
+    }
+
     /// The frames of the movie, if it is one.
     pub fn frames(&self) -> Option<Frames> {
         if self.scene.views.are_given() {
             return Some(self.views());
         }
-        let is_named_so = self.output.as_deref().is_some_and(Frames::are_implied_by);
+        let is_named_so = self.output.as_deref().is_some_and(Frames::are_implied_by) && !self.is_batch();
         self.long.frames.or(match self.scene.input.frame {
             Some(frame) => is_named_so.then_some(Frames::at(frame)),
             None => (is_named_so || self.scene.view.turntable.is_some()).then_some(Frames::ALL),
@@ -114,6 +132,10 @@ impl Args {
 
     /// The scene with every flag applied.
     pub fn open(&self) -> Result<Scene> {
+        if self.format.is_some() {
+            return Err(Error::new("--format is for pictures that go to a folder")
+                .help("end the output in a slash, as in -o out/, or leave the format to its extension"));
+        }
         self.suited_to_output(self.scene.open(self.defaults()?)?)
     }
 
@@ -132,8 +154,12 @@ impl Args {
 
     /// What keeps a PFM or EXR file of `scene` raw unless it is asked to be filtered, and evenly sampled in any case.
     pub fn override_for_output(&self, scene: &Scene) -> Option<&'static str> {
+        let picture = match self.is_batch() {
+            true => self.format.as_ref().map(|extension| Path::new("picture").with_extension(extension)),
+            false => self.output.clone(),
+        };
         match scene.image.degrain {
-            _ if !self.output.as_deref().and_then(Format::named_by).is_some_and(Format::holds_radiance) => None,
+            _ if !picture.as_deref().and_then(Format::named_by).is_some_and(Format::holds_radiance) => None,
             Degrain::Auto => Some("image.degrain=false"),
             Degrain::On if scene.render.adaptive => Some("render.adaptive=false"),
             _ => None,
@@ -173,6 +199,9 @@ pub fn run(args: &Given<Args>) -> Result<ExitCode> {
     let began = Instant::now();
     let signals = Signals::listen()?;
     args.machine.start_threads()?;
+    if args.is_batch() {
+        return batch::run(args, &signals, began);
+    }
     let options = args.options();
     let progress = Progress::start(signals.clone(), args.quiet, args.long.time.is_some())?;
     let job = Job::new(&options, &progress, began)?;
@@ -192,14 +221,15 @@ pub fn run(args: &Given<Args>) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn summary(args: &Given<Args>, report: &Report) -> String {
+/// What was written, and in what time. A `shard` is of a still's pixels.
+pub fn outcome(args: &Args, report: &Report, shard: Option<Shard>) -> String {
     let Report { load_s, build_s, render_s, write_s, threads, simd, width, height, rendered, skipped, .. } = *report;
     let written = report.written.clone().unwrap_or_default();
     let samples = match report.mean_samples.round() as u32 {
         mean if mean == report.samples => counted(mean as usize, "sample"),
         mean => format!("{mean} samples on average and at most {}", report.samples),
     };
-    let what = match (args.frames(), args.long.shard) {
+    let what = match (args.frames(), shard) {
         (Some(_), _) => {
             let noun = if args.scene.views.are_given() { "view" } else { "frame" };
             format!("{} rendered, {skipped} already finished", counted(rendered, noun))
@@ -217,6 +247,11 @@ fn summary(args: &Given<Args>, report: &Report) -> String {
             counted(threads, "thread"),
         );
     }
+    summary
+}
+
+fn summary(args: &Given<Args>, report: &Report) -> String {
+    let mut summary = outcome(args, report, args.long.shard);
     if report.uneven {
         summary += "\nthe time ran out within a pass that the checkpoint had begun, so no sample count reproduces this";
     } else if args.long.time.is_some() && args.frames().is_none() {
@@ -248,6 +283,10 @@ fn interruption(args: &Args, report: &Report) -> String {
     format!("{message}\nhelp: {help}")
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub fn ends_as_folder(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

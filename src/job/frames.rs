@@ -117,20 +117,8 @@ impl Pattern {
         Ok(Self { folder, before: before.into(), digits, after: after.into() })
     }
 
-    /// Makes the frames' folder, but none above it: a longer missing path is more likely a slip.
     pub(super) fn make_folder(&self) -> Result<()> {
-        match fs::create_dir(Path::new(".").join(&self.folder)) {
-            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
-                Err(Error::new(format!("this folder cannot be made: {error}")).in_file(&self.folder).help(
-                    if error.kind() == io::ErrorKind::NotFound {
-                        "make the folder above it first"
-                    } else {
-                        "choose another path"
-                    },
-                ))
-            }
-            _ => Ok(()),
-        }
+        make_folder(&self.folder)
     }
 
     pub(super) fn path(&self, frame: usize) -> PathBuf {
@@ -158,5 +146,21 @@ impl Pattern {
     /// The pattern itself.
     pub(super) fn to_path(&self) -> PathBuf {
         self.folder.join(format!("{}{}{}", self.before, "#".repeat(self.digits), self.after))
+    }
+}
+
+/// Makes `folder`, but none above it: a longer missing path is more likely a slip.
+pub(super) fn make_folder(folder: &Path) -> Result<()> {
+    match fs::create_dir(Path::new(".").join(folder)) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
+            Err(Error::new(format!("this folder cannot be made: {error}")).in_file(folder).help(
+                if error.kind() == io::ErrorKind::NotFound {
+                    "make the folder above it first"
+                } else {
+                    "choose another path"
+                },
+            ))
+        }
+        _ => Ok(()),
     }
 }

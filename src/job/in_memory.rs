@@ -51,7 +51,7 @@ impl Job<'_> {
         Ok((Rendering::new(progressive.film, header.look, notices, inputs), self.finish()?))
     }
 
-    fn check_uninterrupted(&self) -> Result<()> {
+    pub(super) fn check_uninterrupted(&self) -> Result<()> {
         if self.observer.interrupted() { Err(Report::interruption()) } else { Ok(()) }
     }
 }

@@ -4,6 +4,7 @@
 //! going on and sharing out are all loops around one operation, and none of them changes a byte.
 
 mod archive;
+mod batch;
 mod cameras;
 mod checkpoint;
 mod default_names;
@@ -32,13 +33,16 @@ mod still;
 mod stored;
 mod summary;
 mod time_limit;
+mod views;
 mod writer;
 
+pub use batch::Batch;
 pub use frames::Frames;
 pub use merge::{merge, merge_observed};
 pub use plan::Plan;
 pub use shard::Shard;
 pub use summary::Summary;
+pub use views::BuiltViews;
 
 use crate::{
     Notice, Result, SimdLevel,

@@ -27,8 +27,13 @@ pub(super) fn stamp(loader: &Loader) -> String {
         // It has no date, so a stamp that never comes again has every frame read and compared by its content.
         return format!("{:x}", RandomState::new().hash_one(SystemTime::now()));
     }
+    stamp_of(&loader.inputs())
+}
+
+/// The fingerprint of the real paths, sizes and dates of `files`.
+pub(super) fn stamp_of(files: &[PathBuf]) -> String {
     let stamp = |path: &PathBuf| (path.canonicalize().ok(), crate::stamp::of(path));
-    let stamps: Vec<_> = loader.inputs().iter().map(stamp).collect();
+    let stamps: Vec<_> = files.iter().map(stamp).collect();
     fingerprint::of_bytes(format!("{stamps:?}").as_bytes())
 }
 

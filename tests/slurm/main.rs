@@ -1,5 +1,6 @@
 //! `spherule submit`, on a mock of Slurm and, through `.ci/slurm`, on a real one.
 
+mod data_sets;
 mod mock;
 mod queued;
 mod real;

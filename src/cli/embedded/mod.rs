@@ -3,6 +3,7 @@
 mod monitor;
 mod subject;
 
+pub use crate::{formats::transforms::Calibration, job::BuiltViews};
 pub use monitor::Monitor;
 pub use subject::Subject;
 
@@ -33,7 +34,7 @@ pub struct Flag {
     pub help: String,
 }
 
-/// Every flag of `render`.
+/// Every flag of `render` for one input.
 pub fn flags() -> Vec<Flag> {
     let flag = |arg: &clap::Arg| {
         let takes_values = arg.get_action().takes_values();
@@ -45,7 +46,7 @@ pub fn flags() -> Vec<Flag> {
             help: arg.get_help().map(ToString::to_string).unwrap_or_default(),
         })
     };
-    command().get_arguments().filter_map(flag).collect()
+    command().get_arguments().filter(|arg| arg.get_id() != "format").filter_map(flag).collect()
 }
 
 /// A new pool of as many threads as `--threads` asks for.
@@ -105,6 +106,17 @@ impl Request {
             job.movie(loader, frames)
         };
         self.run(subject, monitor, movie).and_then(written)
+    }
+
+    /// Loads and builds the scene, for [`Self::view`].
+    pub fn views(&self, subject: Subject, monitor: &Monitor) -> Result<BuiltViews> {
+        self.run(subject, monitor, |job, loader| job.build_views(loader, self.0.views()))
+    }
+
+    /// The view with this number, and the sample count that reproduces it.
+    pub fn view(&self, built: &BuiltViews, view: usize, monitor: &Monitor) -> Result<(Rendering, u32)> {
+        let (rendering, report) = Job::new(&self.0.options(), monitor, Instant::now())?.view(built, view)?;
+        Ok((rendering, report.samples))
     }
 
     fn run<T>(&self, subject: Subject, monitor: &Monitor, work: impl FnOnce(Job, Loader) -> Result<T>) -> Result<T> {

@@ -1,7 +1,7 @@
 //! The last job. It runs however the tasks ended, so that its log can say what is missing.
 
 use super::{listed, work::Work};
-use crate::cli::{render, tell};
+use crate::cli::{batch, render, tell};
 use crate::{
     Error, Result,
     job::{self, Job, Shard},
@@ -18,14 +18,15 @@ pub fn run(args: &render::Args, work: &Work, key: &str) -> Result<()> {
     check_complete(work)?;
     let files = |extension| (0..work.tasks).map(|task| work.file(task, extension)).collect::<Vec<_>>();
     match args.frames() {
+        _ if work.writes_only_frames() => {}
         None => job::merge(&files("part"), &work.output)?,
-        Some(frames) if work.plan.is_video() => {
+        Some(frames) => {
             let scene = args.open()?;
             let frames = args.frames_of(&scene).unwrap_or(frames);
             Job::new(&args.options(), &(), Instant::now())?.movie(Loader::new(scene)?, frames)?;
         }
-        Some(_) => {}
     }
+    work.plan.write_cameras()?;
     if !work.writes_only_frames() {
         work.record_assembled()?;
     }
@@ -42,8 +43,11 @@ fn check_complete(work: &Work) -> Result<()> {
         return Ok(());
     }
     let mut message = format!("not finished: {} of {} did not complete", listed("task", &tasks), work.tasks);
-    if work.plan.frame_count().is_some() {
-        message += &format!("; missing: {}", listed("frame", &work.plan.missing_frames(Shard::WHOLE)));
+    let missing = work.plan.missing(Shard::WHOLE);
+    if let Some(inputs) = work.plan.inputs() {
+        message += &format!("; missing:{}", batch::named(&mut missing.iter().map(|&index| &inputs[index])));
+    } else if !missing.is_empty() {
+        message += &format!("; missing: {}", listed("frame", &missing));
     }
     Err(Error::new(message).in_file(&work.output).help(format!(
         "the logs in {} say why; run the same `spherule submit` again to do only what is missing",

@@ -21,7 +21,7 @@ const NOT_OFFERED: [&str; 4] = ["shard", "checkpoint", "preview", "stats_json"];
 #[group(skip)]
 #[command(mut_args = |arg| match arg.get_id().as_str() {
     "checkpoint_every" => arg.requires(Resettable::Reset),
-    "output" => arg.help("A picture file; for a movie, frame_####.png or an .mp4 file [default: NAME.png]"),
+    "output" => arg.help("A picture file; for a movie, frame_####.png or an .mp4 file; for several inputs, a folder [default: NAME.png]"),
     "threads" => arg.help("Worker threads in each task [default: the CPUs that Slurm gives it]"),
     id if NOT_OFFERED.contains(&id) => arg.hide(true),
     _ => arg,
@@ -89,7 +89,7 @@ fn submit(args: &Args, options: &Options, work: &Work) -> Result<()> {
     let mut missing = if is_assembled { Vec::new() } else { work.unfinished_tasks()? };
     if is_assembled || (missing.is_empty() && work.writes_only_frames()) {
         say("already finished; nothing to submit".into());
-        return Ok(());
+        return if args.dry_run { Ok(()) } else { work.plan.write_cameras() };
     }
     let mut queued: Vec<_> = tasks.iter().filter_map(|entry| entry.task).collect();
     queued.sort_unstable();

@@ -53,7 +53,7 @@ pub fn write(args: &Args, work: &Work, cpus: u32) -> Result<Vec<u8>> {
 
     let threads = args.render.machine.threads.map_or("${SLURM_CPUS_ON_NODE:-1}".into(), |threads| threads.to_string());
     let file = |extension| format!("\"$folder/{}\"", work.file_name("$task", extension));
-    let share = if work.plan.frame_count().is_some() { "\"$output\"".into() } else { file("part") };
+    let share = if work.plan.piece_count().is_some() { "\"$output\"".into() } else { file("part") };
     let checkpoint = file("checkpoint");
     let commands = format!(
         r#"threads={threads}

@@ -1,6 +1,6 @@
 //! A render cut into tasks, and the folder beside its output that holds their parts, checkpoints and logs.
 
-use crate::cli::{render, warn};
+use crate::cli::{args::Given, batch, render, warn};
 use crate::{Error, Result, job::Plan, load::Loader, output::Destination};
 use std::{
     fmt::Display,
@@ -25,26 +25,16 @@ pub struct Work {
 
 impl Work {
     /// Checks the input and the output, and leaves nothing behind.
-    pub fn open(args: &render::Args, tasks: u32) -> Result<Self> {
-        let options = args.options();
-        let frames = args.frames();
-        if frames.is_none() && options.time.is_some() {
-            return Err(Error::new("the tasks of a still need one sample count, so they cannot have --time")
-                .help("give --samples; Slurm's time limit goes last, as in: -- --time=4:00:00"));
-        }
-        if frames.is_none() && !Destination::new(&options.output)?.is_file() {
-            return Err(Error::new("the output of a batch job must be a plain file").in_file(&options.output));
-        }
-        let override_for_output = args.override_for_output(&args.scene.open(args.defaults()?)?);
-        let mut loader = Loader::new(args.open()?)?;
-        let plan = match args.frames_of(loader.scene()) {
-            Some(frames) => Plan::movie(&mut loader, &options, frames),
-            None => Plan::still(&mut loader, &options),
-        }?;
-        loader.take_warnings().iter().for_each(warn);
-        let output = options.output;
-        let folder = output.with_added_extension("slurm").join(&plan.fingerprint()[..KEY_DIGITS]);
-        let tasks = plan.frame_count().map_or(tasks, |frames| frames.min(tasks as usize) as u32);
+    pub fn open(args: &Given<render::Args>, tasks: u32) -> Result<Self> {
+        let (plan, override_for_output) = match args.is_batch() {
+            true => (args.defaults().and_then(|_| Plan::batch(batch::open(args)?))?, None),
+            false => plan_of_scene(args)?,
+        };
+        let output = args.output();
+        // The folder `.` has no name to add to.
+        let named = if output.file_name().is_some() { output.clone() } else { resolved(&output) };
+        let folder = named.with_added_extension("slurm").join(&plan.fingerprint()[..KEY_DIGITS]);
+        let tasks = plan.piece_count().map_or(tasks, |pieces| pieces.min(tasks as usize) as u32);
         let place = xxh3_128(resolved(&std::path::absolute(&output)?).as_os_str().as_encoded_bytes());
         Ok(Self {
             plan,
@@ -95,7 +85,7 @@ impl Work {
 
     /// Whether there is nothing to merge or encode.
     pub fn writes_only_frames(&self) -> bool {
-        self.plan.frame_count().is_some() && !self.plan.is_video()
+        self.plan.piece_count().is_some() && !self.plan.is_video()
     }
 
     /// Whether the output is still the file that a last job made with these settings.
@@ -115,6 +105,27 @@ impl Work {
         let bytes = fs::read(&self.output).map_err(|error| Error::new(error).in_file(&self.output))?;
         Ok(format!("{:032x}\n", xxh3_128(&bytes)))
     }
+}
+
+/// The plan for one input, and what its output's format changes in its scene.
+fn plan_of_scene(args: &render::Args) -> Result<(Plan, Option<&'static str>)> {
+    let options = args.options();
+    let frames = args.frames();
+    if frames.is_none() && options.time.is_some() {
+        return Err(Error::new("the tasks of a still need one sample count, so they cannot have --time")
+            .help("give --samples; Slurm's time limit goes last, as in: -- --time=4:00:00"));
+    }
+    if frames.is_none() && !Destination::new(&options.output)?.is_file() {
+        return Err(Error::new("the output of a batch job must be a plain file").in_file(&options.output));
+    }
+    let override_for_output = args.override_for_output(&args.scene.open(args.defaults()?)?);
+    let mut loader = Loader::new(args.open()?)?;
+    let plan = match args.frames_of(loader.scene()) {
+        Some(frames) => Plan::movie(&mut loader, &options, frames),
+        None => Plan::still(&mut loader, &options),
+    }?;
+    loader.take_warnings().iter().for_each(warn);
+    Ok((plan, override_for_output))
 }
 
 fn make_folder(path: &Path) -> Result<()> {
