@@ -43,4 +43,17 @@ else:
         return __all__
 
 
-__all__ = ["Error", "Figure", "Flags", "Grid", "Picture", "View", "Views", "Warning", "__version__", "movie", "render", "views"]
+__all__ = [
+    "Error",
+    "Figure",
+    "Flags",
+    "Grid",
+    "Picture",
+    "View",
+    "Views",
+    "Warning",
+    "__version__",
+    "movie",
+    "render",
+    "views",
+]

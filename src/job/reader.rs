@@ -142,6 +142,7 @@ impl FrameReader {
             loaded.annotations.set_frame(frame);
         }
         let look = Look::annotated(&scene.image, &loaded.legends, &loaded.annotations, &camera);
+        let planes = look.planes_for(scene);
         let content_of = |view: &str, is_lit_anew: bool| {
             let content = serde_json::json!([
                 view,
@@ -151,8 +152,10 @@ impl FrameReader {
                 look,
                 self.limits
             ]);
-            let adaptive = if scene.render.adaptive && look.planes().guides { " adaptive" } else { "" };
-            fingerprint::of_bytes(format!("{content}{adaptive}{}", if is_lit_anew { " 2" } else { "" }).as_bytes())
+            let adaptive = if scene.render.adaptive && planes.guides { " adaptive" } else { "" };
+            // Release 0.1.0 had an opaque floor and fewer layers.
+            let revision = if is_lit_anew || planes.shadow || planes.centers { " 2" } else { "" };
+            fingerprint::of_bytes(format!("{content}{adaptive}{revision}").as_bytes())
         };
         let content =
             format!("{}{}", if loaded.shares_shapes { SHARED } else { "" }, content_of(&view, loaded.is_lit_anew));
