@@ -98,9 +98,6 @@ class Flags(TypedDict, total=False):
     smooth: int | None
     arrows: str | ArrayLike | None
 
-    variant: str | None
-    animation: str | int | None
-
     orbit: int | None
     cameras: FilePath | ArrayLike | None
     write_cameras: FilePath | None
