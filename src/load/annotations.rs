@@ -132,7 +132,7 @@ impl Loader {
             ""
         });
         let length = self.scene.image.scale_bar_length;
-        Ok(Ruler { unit: unit.to_owned(), scale: scale, length, subject: DVec3::ZERO })
+        Ok(Ruler { unit: unit.to_owned(), scale, length, subject: DVec3::ZERO })
     }
 
     /// The table whose step and time are shown: of those that have either, the first with the most frames.

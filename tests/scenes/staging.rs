@@ -93,7 +93,7 @@ fn an_environment_map_stands_on_the_up_axis() {
 }
 
 #[test]
-fn cameras_and_lights_of_a_gltf_file_wait_to_be_asked_for() {
+fn in_a_scene_file_the_cameras_and_lights_of_a_model_wait_to_be_asked_for() {
     let gltf = r#"{
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0, 1, 2]}],
@@ -121,7 +121,7 @@ fn cameras_and_lights_of_a_gltf_file_wait_to_be_asked_for() {
             _ => None,
         })
     };
-    let mut loader = Loader::new(open(&file, &[]).unwrap()).unwrap();
+    let mut loader = Loader::new(open(folder.write("a.toml", "mesh = [{ file = 'a.gltf' }]"), &[]).unwrap()).unwrap();
     let framed = loader.still().unwrap();
     assert!(framed.camera.from.x > 1.0 && point(&framed).is_none());
     assert!(loader.take_warnings()[0].contains("mesh.lights") && loader.inputs().contains(&buffer));
