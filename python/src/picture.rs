@@ -2,8 +2,8 @@
 
 use crate::worker;
 use pyo3::{prelude::*, types::PyByteArray};
-use spherule::Result;
-use std::{path::PathBuf, sync::Arc};
+use spherule::{Result, render::Layers};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 #[pyclass(frozen, module = "spherule._native")]
 pub struct Rendering {
@@ -40,6 +40,17 @@ impl Rendering {
         Ok(PyByteArray::new(py, bytemuck::cast_slice(&radiance)))
     }
 
+    /// Eleven words for each pixel, in the order that `_picture.py` names.
+    fn layers<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyByteArray>>> {
+        let words =
+            self.develop(py, |rendering| Ok(rendering.layers().map(|all| Vec::from_iter(all.iter().map(words)))))?;
+        Ok(words.map(|words| PyByteArray::new(py, bytemuck::cast_slice(words.as_flattened()))))
+    }
+
+    fn names(&self) -> Option<(BTreeMap<u32, String>, BTreeMap<u32, String>)> {
+        self.rendering.names().map(|names| (names.parts.clone(), names.materials.clone()))
+    }
+
     fn png(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         self.develop(py, spherule::Rendering::png)
     }
@@ -47,4 +58,11 @@ impl Rendering {
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         self.develop(py, move |rendering| rendering.save(path))
     }
+}
+
+fn words(layers: &Layers) -> [u32; 11] {
+    let Layers { center_depth, part, material, depth, id, .. } = *layers;
+    let [x, y, z] = layers.normal.to_array().map(f32::to_bits);
+    let [red, green, blue] = layers.albedo.to_array().map(f32::to_bits);
+    [center_depth.to_bits(), part, material, x, y, z, red, green, blue, depth.to_bits(), id]
 }

@@ -34,8 +34,10 @@ pub struct Look {
     /// Whether the picture has alpha.
     pub transparent: bool,
     /// Whether it then shows the floor, and not just the shadows on it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub opaque_floor: bool,
     /// The share of its shorter side over which those fade out towards its border.
+    #[serde(skip_serializing_if = "scene::Image::is_usual_fade")]
     pub shadow_fade: f32,
     /// Whether an EXR file gets layers of depth, normal, albedo and ids.
     pub layers: bool,

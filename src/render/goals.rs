@@ -104,6 +104,7 @@ impl Goals {
         }
         let grid = self.grid;
         let empty = renderer.empty_blocks(film);
+        let catcher = renderer.shadow_catcher(film.planes());
         let thin = renderer.blocks_with_thin_shapes(film);
         parallel::each(self.plans.chunks_mut(grid.across).enumerate(), |(band, plans)| {
             for (number, plan) in (band * grid.across..).zip(plans).filter(|(_, plan)| plan[0] == 0) {
@@ -114,7 +115,7 @@ impl Goals {
                 } else if thin.contains(block.x, block.y) {
                     // The first samples of a pixel may all have missed them, and hit what lies behind.
                     *plan = [WHOLE; PIXELS];
-                } else if let Some(share) = share_of_shadow(film, block) {
+                } else if let Some(share) = catcher.and_then(|_| share_of_shadow(film, block)) {
                     *plan = [share; PIXELS];
                 } else if let Some(surveys) = survey(film, block) {
                     *plan = plan_block(&surveys, block, is_empty);
@@ -242,21 +243,16 @@ fn plan_block(surveys: &[Survey; PIXELS], block: Window, is_empty: bool) -> Plan
     })
 }
 
-/// The share of a block whose first samples have seen a floor that catches shadows, and nothing else.
+/// The share of a block whose first samples have seen nothing but a floor that catches shadows.
 fn share_of_shadow(film: &Film, block: Window) -> Option<u8> {
-    if !film.planes().shadow {
-        return None;
-    }
     let mut variance = 0.0;
-    let mut has_floor = false;
     for pixel in (block.y..block.y + block.height).flat_map(|y| film.part_of_row(block.x, y, block.width)) {
         if pixel.samples() < PILOT_SAMPLES || pixel.alpha() > 0.0 || pixel.guides().hits > 0.0 {
             return None;
         }
         variance += pixel.shadow().variance() as f32;
-        has_floor |= pixel.shadow().paths > 0.0;
     }
-    has_floor.then(|| nearest_share(square(SHARE_OF_SHADOW) * variance / block.area() as f32))
+    Some(nearest_share(square(SHARE_OF_SHADOW) * variance / block.area() as f32))
 }
 
 /// The one of [`SHARES`] whose square is nearest to `squared`.

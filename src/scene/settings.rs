@@ -5,7 +5,7 @@ use crate::limits::{MAX_DEPTH, MAX_SAMPLES, MAX_SIDE};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-const SHADOW_FADE: f32 = 0.125;
+const SHADOW_FADE: f32 = 0.08;
 
 /// The picture's size and look.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -36,7 +36,7 @@ pub struct Image {
     #[serde(skip_serializing_if = "is_default")]
     pub opaque_floor: bool,
     /// Those shadows fade out towards the picture's border, over this share of its shorter side.
-    #[serde(skip_serializing_if = "is_usual_fade")]
+    #[serde(skip_serializing_if = "Image::is_usual_fade")]
     #[schemars(range(min = 0, max = 0.5))]
     pub shadow_fade: f32,
     /// Adds layers of depth, normal, albedo and ids to an EXR file.
@@ -241,11 +241,11 @@ pub enum Integrator {
     Ao,
 }
 
-fn is_usual_fade(fade: &f32) -> bool {
-    *fade == SHADOW_FADE
-}
-
 impl Image {
+    pub(crate) fn is_usual_fade(fade: &f32) -> bool {
+        *fade == SHADOW_FADE
+    }
+
     /// The width and height of the whole picture.
     pub fn size(&self) -> [u32; 2] {
         [self.width, self.height]

@@ -56,12 +56,16 @@ pub struct Part {
 }
 
 /// The names of a part's objects, for the layer of parts. They never change the picture.
+///
+/// Copies of one name are told apart there, as `Wheel`, `Wheel.1` and so on.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Names {
     /// It has none.
     #[default]
     None,
+    /// One for all its copies, and for every other part of this name, as a table of particles has.
+    Whole(Arc<str>),
     /// One for each placement, as glTF names its nodes.
     Copies(Vec<Arc<str>>),
     /// The first shape of each run and its name, in order from shape 0, as OBJ names its objects.
@@ -171,6 +175,7 @@ impl Names {
     pub(crate) fn all(&self) -> Vec<&str> {
         match self {
             Self::None => Vec::new(),
+            Self::Whole(name) => vec![name],
             Self::Copies(names) => names.iter().map(|name| &**name).collect(),
             Self::Runs(runs) => runs.iter().map(|(_, name)| &**name).collect(),
         }

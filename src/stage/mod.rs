@@ -64,7 +64,7 @@ impl Stage {
 
     /// Gives one `name` to the parts from `first_part` on, and to the unnamed materials from `first_material` on.
     pub(crate) fn name_from(&mut self, first_part: usize, first_material: usize, name: &str) {
-        self.parts[first_part..].iter_mut().for_each(|part| part.names = Names::Runs(vec![(0, name.into())]));
+        self.parts[first_part..].iter_mut().for_each(|part| part.names = Names::Whole(name.into()));
         for material in first_material..self.materials.len() {
             self.material_names.entry(material as MaterialId).or_insert_with(|| name.into());
         }

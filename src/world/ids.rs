@@ -1,18 +1,18 @@
-//! The ids of parts and materials.
-//!
-//! An id is a hash of a name. So it stays the same whatever else is on the stage, and however that is compiled.
+//! From a hit to the ids of its part and its material.
 
-use super::{World, for_each_set};
+use super::{
+    World, for_each_set,
+    naming::{Namer, assign_ids},
+};
 use crate::{
     shading::MaterialTag,
     stage::{Names, Stage},
 };
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, mem::take, ops::Range, sync::Arc};
-use xxhash_rust::xxh3::xxh3_64;
 
-/// Hashes stay below this, so that programs which read ids as f32 lose nothing.
-const HASHES: u64 = 1 << 24;
+/// The copies of a part share the ids of its runs, if they would need more than this many.
+const MOST_COPIED_RUNS: usize = 1 << 20;
 
 /// What the ids in the layers of parts and materials stand for. No id is 0.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +32,8 @@ pub(crate) struct Ids {
     materials: Vec<u32>,
 }
 
-/// What the objects of a geometry are called. It has an entry for each sphere, each quad, and each name of a part.
+/// What the objects of a geometry are called. It has an entry for each sphere, each quad, and each run of each copy
+/// of a part.
 #[derive(Default)]
 pub(super) struct Objects {
     /// The numbers of the spheres and then the quads.
@@ -64,9 +65,9 @@ impl Objects {
         let mut next_entry = singles;
         let parts = stage.parts.iter_mut().filter(|part| part.shapes.count() > 0).map(|part| {
             let names = take(&mut part.names);
-            let first_entry = next_entry;
-            next_entry += names.all().len().max(1);
-            PartObjects { numbers: 0..0, copies: part.placements.len(), names, first_entry }
+            let objects = PartObjects { numbers: 0..0, copies: part.placements.len(), names, first_entry: next_entry };
+            next_entry += objects.distinct_copies() * objects.runs().len().max(1);
+            objects
         });
         Self {
             parts: parts.collect(),
@@ -92,46 +93,62 @@ impl Objects {
             return Some((object - self.singles.start) as usize);
         }
         let part = self.parts.get(self.parts.partition_point(|part| part.numbers.end <= object))?;
-        let within = object.checked_sub(part.numbers.start)? as usize;
-        let name = match &part.names {
-            Names::None => 0,
-            Names::Copies(names) => (within / (part.numbers.len() / part.copies)).min(names.len().saturating_sub(1)),
-            Names::Runs(runs) => runs.partition_point(|(first, _)| *first as usize <= place).saturating_sub(1),
-        };
-        Some(part.first_entry + name)
+        let copy = object.checked_sub(part.numbers.start)? as usize / (part.numbers.len() / part.copies);
+        let run = part.runs().partition_point(|(first, _)| *first as usize <= place).saturating_sub(1);
+        Some(part.first_entry + copy % part.distinct_copies() * part.runs().len().max(1) + run)
     }
 
-    /// The name of each entry. Those that have none are counted on from `counts`, kind by kind.
-    fn names(&self, counts: &mut BTreeMap<&str, usize>) -> Vec<String> {
-        let mut numbered = |kind| {
-            let count = counts.entry(kind).or_default();
-            *count += 1;
-            format!("{kind} {}", *count - 1)
-        };
+    /// The name of each entry.
+    fn names<'a>(&'a self, namer: &mut Namer<'a>) -> Vec<String> {
         let mut names = Vec::new();
         for entry in 0..self.singles.len() {
             let kind = if entry < self.spheres { "sphere" } else { "quad" };
-            names.push(if self.floor == Some(entry) { "floor".into() } else { numbered(kind) });
+            names.push(if self.floor == Some(entry) { namer.unique("floor") } else { namer.numbered(kind) });
         }
         for part in &self.parts {
-            match &part.names.all()[..] {
-                [] => names.push(numbered("part")),
-                own => names.extend(own.iter().map(|&name| name.to_owned())),
+            for copy in 0..part.distinct_copies() {
+                match &part.names {
+                    Names::Whole(name) => names.push(name.to_string()),
+                    Names::Copies(own) => names.push(namer.unique(own.get(copy).map_or("", |name| name))),
+                    Names::Runs(runs) if !runs.is_empty() => {
+                        // A file may come back to an object.
+                        let mut known = BTreeMap::new();
+                        for (_, name) in runs {
+                            names.push(known.entry(name).or_insert_with(|| namer.unique(name)).clone());
+                        }
+                    }
+                    _ => names.push(namer.unique("")),
+                }
             }
         }
         names
     }
 }
 
+impl PartObjects {
+    fn runs(&self) -> &[(u32, Arc<str>)] {
+        if let Names::Runs(runs) = &self.names { runs } else { &[] }
+    }
+
+    /// How many of its copies have entries of their own.
+    fn distinct_copies(&self) -> usize {
+        let has_too_many = self.runs().len() > 1 && self.runs().len() * self.copies > MOST_COPIED_RUNS;
+        if has_too_many || matches!(self.names, Names::Whole(_)) { 1 } else { self.copies }
+    }
+}
+
 impl World {
     pub(crate) fn ids(&self) -> &Ids {
         self.ids.get_or_init(|| {
-            let mut counts = BTreeMap::new();
-            let parts = Vec::from_iter(self.geometries.iter().map(|geometry| geometry.objects.names(&mut counts)));
+            let mut namer = Namer::default();
+            for part in self.geometries.iter().flat_map(|geometry| &geometry.objects.parts) {
+                part.names.all().into_iter().for_each(|name| namer.reserve(name));
+            }
+            let parts = Vec::from_iter(self.geometries.iter().map(|geometry| geometry.objects.names(&mut namer)));
             let name_of = |id| self.material_names.get(&id).cloned().unwrap_or_else(|| format!("material {id}"));
             let materials = Vec::from_iter((0..self.material_count).map(name_of));
-            let (part_names, parts) = assign(&parts);
-            let (material_names, materials) = assign(&[materials]);
+            let (part_names, parts) = assign_ids(&parts);
+            let (material_names, materials) = assign_ids(&[materials]);
             let names = Arc::new(IdNames { parts: part_names, materials: material_names });
             Ids { names, parts, materials: materials.concat() }
         })
@@ -149,24 +166,4 @@ impl World {
         let part = geometries.find_map(|(geometry, ids)| Some(ids[geometry.objects.entry(object, place?)?]));
         [part.unwrap_or(0), ids.materials[(tag & MaterialTag::INDEX) as usize]]
     }
-}
-
-/// The name of each id, and the id of each name in `lists`. Of two names with one hash, the later in the alphabet takes
-/// the next free id.
-fn assign(lists: &[Vec<String>]) -> (BTreeMap<u32, String>, Vec<Vec<u32>>) {
-    let mut ids = BTreeMap::new();
-    for name in lists.iter().flatten() {
-        ids.insert(name.as_str(), 0);
-    }
-    // Ids are searched for one by one, so they must stay sparse.
-    let hashes = HASHES.max(4 * ids.len() as u64).min(u64::from(u32::MAX / 2));
-    let mut names = BTreeMap::new();
-    for (name, id) in &mut ids {
-        *id = (xxh3_64(name.as_bytes()) % hashes) as usize;
-        while *id == 0 || names.contains_key(&(*id as u32)) {
-            *id += 1;
-        }
-        names.insert(*id as u32, (*name).to_owned());
-    }
-    (names, lists.iter().map(|list| list.iter().map(|name| ids[name.as_str()] as u32).collect()).collect())
 }

@@ -7,6 +7,7 @@ mod floor;
 mod ids;
 mod instances;
 mod media;
+mod naming;
 mod pools;
 mod scale;
 mod set;
