@@ -16,6 +16,9 @@ use std::{
     time::Instant,
 };
 
+/// Gives the scene of an input, and its frames unless it is a still.
+type Open<'a> = &'a dyn Fn(&Path) -> Result<(Scene, Option<Frames>)>;
+
 /// Inputs, and where their pictures go.
 pub struct Batch {
     inputs: Vec<PathBuf>,
@@ -75,13 +78,8 @@ impl Batch {
         *seal == self.seal(index, &self.key(index), &Vec::from_iter(read.iter().map(PathBuf::from)))
     }
 
-    /// Renders the scene that `open` gives for an input: its still, or those frames.
-    pub fn render(
-        &self,
-        index: usize,
-        observer: &dyn Observer,
-        open: &dyn Fn(&Path) -> Result<(Scene, Option<Frames>)>,
-    ) -> Result<Report> {
+    /// Renders the scene that `open` gives for an input.
+    pub fn render(&self, index: usize, observer: &dyn Observer, open: Open) -> Result<Report> {
         let began = Instant::now();
         let key = self.key(index);
         let options = self.options_of(index, &key);
