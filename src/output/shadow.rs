@@ -13,8 +13,8 @@ use crate::{
 const NOISE_BY_SCALE: [f64; 4] = [0.64, 0.0745, 0.0141, 0.0033];
 /// Detail that is no stronger than this many times its noise is dropped.
 const LEAST_SIGNAL: f64 = 2.5;
-/// From this many samples on, the variance of their mean falls faster than that of independent ones.
-const STRATIFIED_FROM: f64 = 8.0;
+/// Once this many of a pixel's samples are blocked, their mean varies less than that of independent ones.
+const STRATIFIED_FROM: f64 = 2.0;
 /// How many pixels to each side of one are read for it: by each blur, and by the last once more.
 pub(super) const REACH: u32 = (1 << NOISE_BY_SCALE.len()) - 1 + (1 << (NOISE_BY_SCALE.len() - 1));
 /// A model takes a little of the sky from all of the floor. Below the first of these shares the floor is clear, and
@@ -68,7 +68,8 @@ fn filtered_shares(film: &Film, window: Window) -> Vec<f64> {
             let light = sums.open * per_sample;
             taken.values.push(sums.taken * per_sample);
             open.values.push(light);
-            let stratification = (STRATIFIED_FROM * per_sample).min(1.0).sqrt();
+            let blocked = if sums.open > 0.0 { sums.paths * sums.taken.abs() / sums.open } else { 0.0 };
+            let stratification = (STRATIFIED_FROM / blocked).min(1.0).sqrt();
             variance.values.push(sums.variance() * stratification / sums.paths.max(1.0) * light * light);
         }
     }

@@ -30,7 +30,7 @@ fn picture(material: &str, light: &str, overrides: &[&str]) -> Vec<Vec4> {
     let path = folder.path().join("a.exr");
     spherule::render(Scene::parse(&text, "a.toml".as_ref(), &overrides).unwrap()).unwrap().save(&path).unwrap();
     let picture = picture::read(&path, Encoding::Linear).unwrap();
-    (0..SIDE * SIDE).map(|at| picture.texel(at)).collect()
+    (0..SIDE * SIDE).map(|at| picture.texel(at)).map(|texel| (texel.truncate() * texel.w).extend(texel.w)).collect()
 }
 
 /// Each pixel with the x and z of its centre.
