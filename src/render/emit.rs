@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     math::{Vector, Width, kernel},
-    shading::{Kind, MaterialTag, lights::mis_weight},
+    shading::{Kind, MaterialTag, bsdf::Interaction, lights::mis_weight},
     world::Samplers,
 };
 
@@ -38,7 +38,10 @@ impl Wave {
                 }
                 let glows = at.within(paths.rays.count) & MaterialTag::has(material, MaterialTag::EMITS);
                 if glows.any() {
-                    let mut light = paths.throughput.get(at) * world.materials.emission_at(points, at, glows);
+                    let surface =
+                        Interaction::new(points, at, glows, paths.rays.direction.get(at), world.features.smooth);
+                    let emission = surface.through_clearcoat(world.materials.emission_at(points, at, glows));
+                    let mut light = paths.throughput.get(at) * emission;
                     if let Some(lamps) = &world.lamps {
                         light = light
                             * mis_weight(

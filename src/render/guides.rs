@@ -116,7 +116,7 @@ impl Guides {
 #[inline(always)]
 fn is_specular<W: Width>(points: &Points, at: At<W>) -> Mask<W> {
     let material = points.material.uint(at);
-    let is_polished = points.roughness(at).le(MIRROR_ROUGHNESS) & points.metallic(at).gt(0.5);
+    let is_polished = points.roughness(at).le(MIRROR_ROUGHNESS) & points.metallic_look(at).gt(0.5);
     points.is_clear(at)
         | MaterialTag::is(material, Kind::Metal) & points.fuzz_or_ior.get(at).lt(MIRROR_FUZZ)
         | MaterialTag::is(material, Kind::Principled) & is_polished
@@ -127,8 +127,9 @@ fn is_specular<W: Width>(points: &Points, at: At<W>) -> Mask<W> {
 fn gloss<W: Width>(points: &Points, at: At<W>) -> Float<W> {
     let material = points.material.uint(at);
     let roughness = points.roughness(at);
-    let is_bright = points.metallic(at).gt(0.5) | points.transmits(at);
-    let principled = is_bright.select(fading(roughness, GLOSSY_METAL), fading(roughness, GLOSSY_COAT));
+    let is_bright = points.metallic_look(at).gt(0.5) | points.transmits(at);
+    let principled =
+        fading(roughness, GLOSSY_METAL).only(is_bright).max(fading(points.least_roughness(at), GLOSSY_COAT));
     let fuzzy = fading(points.fuzz_or_ior.get(at), GLOSSY_METAL).only(MaterialTag::is(material, Kind::Metal));
     fuzzy.replace(MaterialTag::is(material, Kind::Principled), principled)
 }
@@ -165,8 +166,8 @@ impl Wave {
                 let stops = present & !passes & !is_dark;
 
                 let white = Vector::all(w.splat(1.0));
-                let coat = (1.0 - points.coat_passage(at)) * (1.0 - points.metallic(at)) * 0.5;
-                let color = points.color.get(at).lerp(white, coat.only(MaterialTag::is(material, Kind::Principled)));
+                let is_principled = MaterialTag::is(material, Kind::Principled);
+                let color = is_principled.select(points.matt_color(at), points.color.get(at));
                 let albedo = if is_lit { color * throughput } else { white } + Vector::all(w.splat(LEAST_ALBEDO));
                 let per_albedo = 1.0 / (albedo.x + albedo.y + albedo.z);
                 let mut sunlight = w.splat(0.0);

@@ -17,7 +17,7 @@ use crate::{
     math::{At, Column, Column3, Float, Mask, Vector, Width, kernel},
     shading::{
         Kind, MaterialTag, Points, are_parallel,
-        bsdf::Fresnel,
+        bsdf::{Fresnel, Interaction},
         lights::{FAR, Sun},
     },
 };
@@ -219,9 +219,11 @@ impl Panes {
         self.normal.set_where(at, meets, normal);
 
         // Light also gets through parallel faces after going back and forth between them.
-        let own = fresnel.reflectance.only(points.is_all_glass(at));
+        let reflectance = points.glass_reflectance(at, fresnel.reflectance);
+        let own = reflectance.only(points.is_all_glass(at));
         let behind = (self.reflectance.get(at) * kept * kept).only(is_parallel);
-        let passage = points.transmitted_color(at) * (1.0 - fresnel.reflectance);
+        let surface = Interaction::new(points, at, meets, shadows.rays.direction.get(at), world.features.smooth);
+        let passage = surface.through_layers(points.transmitted_color(at) * (1.0 - reflectance));
         let with_returns = passage * (one - behind * own).inverse();
         self.reflectance.set(at, Vector::all(own) + with_returns * passage * behind);
         kept * arrives.select(one, with_returns)

@@ -4,14 +4,12 @@
 
 use super::wave::Wave;
 use crate::{
-    math::{Vector, Width, kernel},
+    math::{Width, kernel},
     shading::{Kind, MaterialTag},
 };
 
 /// A bounce of a lower density than this shows no shape of what it meets.
 const WIDE_PDF: f32 = 4.0;
-/// About the share of a smooth coat's reflection that the roughest loses.
-const ROUGH_LOSS: f32 = 0.65;
 
 impl Wave {
     pub(super) fn regularize<W: Width>(&mut self, w: W) {
@@ -21,12 +19,10 @@ impl Wave {
             for at in w.groups(paths.rays.count) {
                 let material = points.material.uint(at);
                 let pdf = paths.pdf.get(at);
-                let metallic = points.metallic(at);
+                let metallic = points.metallic_look(at);
                 let is_coated = MaterialTag::is(material, Kind::Principled) & !points.transmits(at) & metallic.lt(0.5);
                 let turns_matt = is_coated & pdf.gt(0.0) & pdf.lt(WIDE_PDF);
-                let coat = (1.0 - points.coat_passage(at)) * (1.0 - metallic);
-                let reflected = Vector::all(points.roughness(at).mul_add(-ROUGH_LOSS, 1.0));
-                points.color.set_where(at, turns_matt, points.color.get(at).lerp(reflected, coat));
+                points.color.set_where(at, turns_matt, points.matt_color(at));
                 points.material.set_uint_where(at, turns_matt, MaterialTag::with_kind(material, Kind::Diffuse));
             }
         });

@@ -1,7 +1,7 @@
 //! Materials and textures.
 
 use super::{Color, is_default, one};
-use crate::stage::with_parameters;
+use crate::stage::{UNBOUNDED_PARAMETER, with_parameters};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -114,10 +114,10 @@ macro_rules! define_principled {
         }
 
         impl Principled {
-            /// The keys that are colours of the surface.
+            /// The keys that are colours of the surface, and so at most 1.
             pub(super) fn paints(&self) -> impl Iterator<Item = (&'static str, &Paint)> {
                 let all = [("color", self.color.as_paint()), $((stringify!($name), self.$name.as_paint())),*];
-                all.into_iter().filter_map(|(key, paint)| Some((key, paint?)))
+                all.into_iter().filter(|(key, _)| *key != UNBOUNDED_PARAMETER).filter_map(|(key, paint)| Some((key, paint?)))
             }
         }
     };

@@ -156,11 +156,23 @@ fn furnace(material: Option<Material>, smooth: bool, least: f64) {
     }
 }
 
-fn principled(metallic: f32, roughness: f32, transmission: f32, thin: bool) -> Option<Material> {
+fn white(metallic: f32, roughness: f32, transmission: f32, thin: bool) -> Principled {
     let metallic = metallic.into();
     let roughness = roughness.into();
     let transmission = transmission.into();
-    Some(Principled { color: Rgb::ONE.into(), metallic, roughness, transmission, thin, ..Principled::default() }.into())
+    Principled { color: Rgb::ONE.into(), metallic, roughness, transmission, thin, ..Principled::default() }
+}
+
+fn with_specular(weight: f32, color: f32, beneath: Principled) -> Principled {
+    Principled { specular: weight.into(), specular_color: Rgb::splat(color).into(), ..beneath }
+}
+
+fn with_clearcoat(roughness: f32, beneath: Principled) -> Principled {
+    Principled { clearcoat: 1.0.into(), clearcoat_roughness: roughness.into(), ..beneath }
+}
+
+fn with_sheen(roughness: f32, beneath: Principled) -> Principled {
+    Principled { sheen: Rgb::ONE.into(), sheen_roughness: roughness.into(), ..beneath }
 }
 
 #[test]
@@ -184,11 +196,22 @@ fn fuzzy_metal_loses_only_what_points_inward() {
 
 #[test]
 fn principled_materials_sample_what_they_evaluate() {
-    furnace(principled(0.0, 0.5, 0.0, false), true, 0.7);
-    furnace(principled(1.0, 0.5, 0.0, false), true, 0.8);
-    furnace(principled(0.0, 0.6, 1.0, false), true, 0.6);
-    furnace(principled(0.0, 0.6, 1.0, true), true, 0.7);
-    furnace(principled(0.3, 0.7, 0.5, false), true, 0.5);
+    let plastic = || white(0.0, 0.5, 0.0, false);
+    for material in [
+        plastic(),
+        white(1.0, 0.5, 0.0, false),
+        white(0.0, 0.6, 1.0, false),
+        white(0.0, 0.6, 1.0, true),
+        white(0.3, 0.7, 0.5, false),
+        with_specular(0.5, 8.0, plastic()),
+        with_specular(0.5, 3.0, white(0.0, 0.6, 1.0, false)),
+        with_specular(1.0, 0.6, Principled { ior: 1000.0, ..plastic() }),
+        with_clearcoat(0.5, plastic()),
+        with_sheen(0.5, plastic()),
+        with_clearcoat(0.6, with_sheen(0.8, white(0.3, 0.7, 0.5, true))),
+    ] {
+        furnace(Some(material.into()), true, 0.97);
+    }
 }
 
 /// The mean weight of stratified samples, which is far more exact than that of [`Check`].
@@ -198,7 +221,7 @@ impl Task for Albedo {
     type Output = f32;
 
     fn run<W: Width>(self, w: W) -> f32 {
-        const COUNT: u32 = 1 << 12;
+        const COUNT: u32 = 1 << 13;
         crate::math::kernel!(w, {
             let mut sum = w.splat(0.0);
             for first in (0..COUNT).step_by(W::LANES) {
@@ -210,31 +233,57 @@ impl Task for Albedo {
     }
 }
 
-#[test]
-fn no_principled_material_gains_light_from_any_side() {
-    let every = |values: &'static [f32]| values.iter().copied();
-    for (ior, thin) in every(&[0.3, 0.9, 1.0, 1.01, 1.5, 2.5, 10.0, 100.0]).flat_map(|ior| [(ior, false), (ior, true)])
-    {
-        for (metallic, transmission) in [(0.0, 0.0), (0.0, 0.1), (0.0, 0.5), (0.0, 0.9), (0.0, 1.0), (0.5, 0.5)] {
-            for roughness in every(&[0.0, 0.1, 0.3, 0.6, 1.0]) {
-                let Some(Material::Principled(all)) = principled(metallic, roughness, transmission, thin) else {
-                    unreachable!()
-                };
-                let material = Material::from(Principled { ior, ..*all });
-                for (degrees, front) in every(&[0.0, 38.0, 45.0, 75.0, 89.0]).flat_map(|it| [(it, false), (it, true)]) {
-                    let albedo = SimdLevel::default().run(Albedo(Surface::new(Some(material.clone()), degrees, front)));
-                    assert!(albedo < 1.01, "{albedo} at {degrees} degrees, front: {front}, for {material:?}");
-                }
+/// Every one of these white `materials` returns from 0.97 to 1.01 of the light from any side.
+fn assert_all_light_returns(materials: impl IntoIterator<Item = Principled>) {
+    let mut faults = Vec::new();
+    for all in materials {
+        for (degrees, front) in
+            [0.0, 38.0, 45.0, 63.0, 75.0, 85.0, 89.0].into_iter().flat_map(|it| [(it, false), (it, true)])
+        {
+            let albedo = SimdLevel::default().run(Albedo(Surface::new(Some(all.clone().into()), degrees, front)));
+            if !(0.97..1.01).contains(&albedo) {
+                let values = Vec::from_iter(all.parameters().map(|parameter| parameter.channels[0]));
+                faults.push(format!(
+                    "{albedo} at {degrees}, front {front}, ior {}, thin {}, {values:?}",
+                    all.ior, all.thin
+                ));
             }
         }
     }
+    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+}
+
+const ROUGHNESSES: [f32; 6] = [0.0, 0.1, 0.2, 0.35, 0.6, 1.0];
+
+#[test]
+fn white_principled_materials_keep_their_light_at_any_index() {
+    let mut materials = Vec::new();
+    for ior in [0.3, 0.9, 1.0, 1.01, 1.33, 1.5, 2.5, 10.0, 100.0] {
+        for (metallic, transmission, thin) in
+            [(0.0, 0.0, false), (0.0, 1.0, false), (0.0, 1.0, true), (0.5, 0.5, false)]
+        {
+            materials.extend(ROUGHNESSES.map(|it| Principled { ior, ..white(metallic, it, transmission, thin) }));
+        }
+    }
+    assert_all_light_returns(materials.into_iter().chain(ROUGHNESSES.map(|it| white(1.0, it, 0.0, false))));
 }
 
 #[test]
-fn smooth_principled_materials_keep_all_their_light() {
-    for (metallic, transmission, thin) in [(0.0, 0.0, false), (1.0, 0.0, false), (0.0, 1.0, false), (0.0, 1.0, true)] {
-        furnace(principled(metallic, 0.0, transmission, thin), false, 0.98);
+fn white_principled_materials_keep_their_light_with_any_lobe() {
+    let mut materials = Vec::new();
+    for roughness in ROUGHNESSES {
+        for (transmission, thin) in [(0.0, false), (1.0, false), (1.0, true)] {
+            let beneath = || white(0.0, roughness, transmission, thin);
+            let speculars = [(0.0, 1.0), (1.0, 0.0), (0.6, 10.0), (1.0, 100.0)];
+            materials.extend(speculars.map(|(weight, color)| with_specular(weight, color, beneath())));
+            materials.push(with_clearcoat(roughness, beneath()));
+            materials.push(with_sheen(roughness, beneath()));
+        }
+        let infinite = || Principled { ior: 1000.0, ..white(0.0, roughness, 0.0, false) };
+        materials.extend([0.0, 0.5, 1.0].map(|color| with_specular(1.0, color, infinite())));
+        materials.push(with_clearcoat(roughness, with_sheen(0.6, white(1.0, 0.5, 0.0, false))));
     }
+    assert_all_light_returns(materials);
 }
 
 #[inline(always)]

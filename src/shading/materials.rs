@@ -182,8 +182,9 @@ impl Materials {
         ];
         let tag = self.tags.len() as u32 | MaterialTag::of(kind);
         let tag = traits.iter().filter(|(_, has)| *has).fold(tag, |tag, (bit, _)| tag | bit);
-        // A light sample cannot tell how opaque such a surface is, so only bounces find its light.
-        let brightness = if all.vertex_opacity || is_shell { 0.0 } else { all.emission.value.element_sum() / 3.0 };
+        // A light sample cannot tell how opaque such a surface is, or what its coat holds back, so only bounces find its light.
+        let is_unsampled = all.vertex_opacity || is_shell || all.clearcoat.value > 0.0;
+        let brightness = if is_unsampled { 0.0 } else { all.emission.value.element_sum() / 3.0 };
         self.has_opacity |= has_opacity;
         self.has_shells |= is_shell;
         self.faded |= all.vertex_opacity;
@@ -254,6 +255,9 @@ impl Materials {
 
     /// Multiplies the values that [`Self::resolve`] gave by their textures.
     pub fn apply_textures<W: Width>(&self, w: W, points: &mut Points, count: usize) {
+        if self.bumpy {
+            points.keep_unbumped_normals();
+        }
         kernel!(w, {
             for at in w.groups(count) {
                 self.apply_maps(points, at, at.within(count));

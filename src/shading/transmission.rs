@@ -1,6 +1,9 @@
 //! How the points that rays hit let light through.
 
-use super::{Kind, MaterialTag, Points, bsdf::tint_of_one_face};
+use super::{
+    Kind, MaterialTag, Points,
+    bsdf::{Specular, tint_of_one_face},
+};
 use crate::math::{At, Float, Mask, Vector, Width};
 
 /// Up to this roughness, suns and points shine through glass as if it were smooth. It blurs by about two degrees.
@@ -35,6 +38,15 @@ impl Points {
     #[inline(always)]
     pub fn index_of_refraction<W: Width>(&self, at: At<W>) -> Float<W> {
         self.is_glass(at).select(self.fuzz_or_ior.get(at), self.ior(at).abs())
+    }
+
+    /// The share of light that a transmitting surface turns back, where plain glass would reflect `fresnel`.
+    #[inline(always)]
+    pub fn glass_reflectance<W: Width>(&self, at: At<W>, fresnel: Float<W>) -> Float<W> {
+        match Specular::new(self, at) {
+            Some(specular) => self.is_glass(at).select(fresnel, specular.of_glass(fresnel).max_component()),
+            None => fresnel,
+        }
     }
 
     /// Of the light that a transmitting surface does not reflect, the share that passes.

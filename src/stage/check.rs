@@ -68,7 +68,12 @@ fn check_material(material: &Material, pictures: &mut CheckedPictures) -> Result
 
 fn check_principled(material: &Principled, pictures: &mut CheckedPictures) -> Result<()> {
     for parameter in material.parameters() {
-        parameter.channels.iter().try_for_each(|&value| within(parameter.name, value, 0.0..=1.0, "from 0 to 1"))?;
+        let (most, range) = if parameter.name == super::UNBOUNDED_PARAMETER {
+            (f64::MAX, "zero or more")
+        } else {
+            (1.0, "from 0 to 1")
+        };
+        parameter.channels.iter().try_for_each(|&value| within(parameter.name, value, 0.0..=most, range))?;
         check_texture(parameter.name, parameter.texture, pictures)?;
     }
     color("color", material.color.value)?;

@@ -20,7 +20,7 @@ pub use color::Rgb;
 pub use geometry::{Materials, Names, Part, Placement, Quad, Sphere, Volume, VolumeShape};
 pub use light::{Background, Light, Mapping};
 pub use material::{Culling, ImageTexture, Material, MaterialId, Principled, Texture, Textured, Wrap};
-pub(crate) use parameters::{Parameter, with_parameters};
+pub(crate) use parameters::{Parameter, UNBOUNDED_PARAMETER, with_parameters};
 pub(crate) use picture::PerPicture;
 pub use picture::{Picture, Texels};
 use std::{collections::BTreeMap, sync::Arc};

@@ -17,10 +17,27 @@ macro_rules! with_parameters {
             roughness: Amount = 0.5,
             /// The share of a dielectric's unreflected light that passes through it.
             transmission: Amount = 0.0,
+            /// The strength of a dielectric's reflection.
+            specular: Amount = 1.0,
+            /// A factor on what a dielectric reflects face on. It may exceed 1.
+            specular_color: Paint = 1.0,
+            /// The strength of a film of varnish over all else.
+            clearcoat: Amount = 0.0,
+            /// The roughness of that film.
+            clearcoat_roughness: Amount = 0.0,
+            /// The colour of the fibres of cloth, which shine at its outline.
+            sheen: Paint = 0.0,
+            /// From 0 for a thin rim of sheen to 1 for a haze over the whole surface.
+            sheen_roughness: Amount = 0.0,
+            /// For maps of gloss: `roughness` is multiplied by 1 minus this.
+            glossiness: Amount = 0.0,
         }
     };
 }
 pub(crate) use with_parameters;
+
+/// The one parameter that may exceed 1, since it is a factor on a small reflectance.
+pub(crate) const UNBOUNDED_PARAMETER: &str = "specular_color";
 
 pub type Amount = Textured<f32>;
 pub type Paint = Textured<Rgb>;

@@ -1,17 +1,25 @@
 //! How light scatters at a point: one file for each kind of material.
 
+mod albedo;
+mod clearcoat;
 mod diffuse;
+mod ggx;
 mod glass;
 mod isotropic;
+mod layers;
+mod matt;
 mod metal;
 mod principled;
+mod sheen;
+mod specular;
 
 pub(crate) use diffuse::cosine_direction;
 pub(crate) use glass::Fresnel;
-pub(super) use principled::{mean_coat_passage, tint_of_one_face};
+pub(super) use {albedo::MOST_COAT_ROOT, matt::mean_reflectance, principled::tint_of_one_face, specular::Specular};
 
 use super::{Dimension, Kind, MaterialTag, Points, Sampler};
 use crate::math::{At, Float, Mask, Uint, Vector, Width};
+use layers::Layers;
 
 /// A ray grazes a surface if its cosine with the normal is below this.
 const GRAZING: f32 = 0.05;
@@ -31,6 +39,7 @@ trait Bsdf<W: Width> {
 }
 
 /// A group of rays that have reached points.
+#[derive(Clone, Copy)]
 pub(crate) struct Interaction<'a, W: Width> {
     points: &'a Points,
     at: At<W>,
@@ -70,6 +79,15 @@ macro_rules! for_each_kind {
     };
 }
 
+/// In the lanes of `mask`, turns the `shading` normal back until the mirror direction clears the real surface.
+#[inline(always)]
+fn lifted_normal<W: Width>(shading: Vector<W>, normal: Vector<W>, incoming: Vector<W>, mask: Mask<W>) -> Vector<W> {
+    let mirrored = incoming.reflected(shading);
+    let lacking = (-incoming.dot(normal)).min(GRAZING) - mirrored.dot(normal);
+    let bent = (mirrored.along(normal, lacking).normalized() - incoming).normalized();
+    (lacking.gt(0.0) & mask).select(bent, shading)
+}
+
 impl<'a, W: Width> Interaction<'a, W> {
     /// The lanes of `mask` at `at`. With `smooth`, [`Points::shading_normal`] is filled in.
     #[inline(always)]
@@ -77,12 +95,8 @@ impl<'a, W: Width> Interaction<'a, W> {
         let tags = points.material.uint(at).only(mask);
         let mut normal = points.normal.get(at);
         if smooth {
-            // Turn the shading normal back until the mirror direction clears the real surface.
-            let shading = points.shading_normal.get(at);
-            let mirrored = incoming.reflected(shading);
-            let lacking = (-incoming.dot(normal)).min(GRAZING) - mirrored.dot(normal);
-            let bent = (mirrored.along(normal, lacking).normalized() - incoming).normalized();
-            normal = (lacking.gt(0.0) & !MaterialTag::is(tags, Kind::Diffuse)).select(bent, shading);
+            let is_glossy = !MaterialTag::is(tags, Kind::Diffuse);
+            normal = lifted_normal(points.shading_normal.get(at), normal, incoming, is_glossy);
         }
         Self { points, at, incoming, normal, smooth, tags }
     }
@@ -97,7 +111,10 @@ impl<'a, W: Width> Interaction<'a, W> {
             value = mask.select(own_value, value);
             pdf = mask.select(own_pdf, pdf);
         });
-        (value, pdf)
+        match self.layers() {
+            Some(layers) => layers.cover(direction, (value, pdf)),
+            None => (value, pdf),
+        }
     }
 
     /// As [`Bsdf::sample`], for whichever material each lane has.
@@ -115,7 +132,28 @@ impl<'a, W: Width> Interaction<'a, W> {
                 entered: mask.select(own.entered, bounce.entered),
             };
         });
-        bounce
+        match self.layers() {
+            Some(layers) => layers.sample(bounce, random, sampler),
+            None => bounce,
+        }
+    }
+
+    /// What is left of `light` that leaves the surface through its clear coat.
+    #[inline(always)]
+    pub fn through_clearcoat(&self, light: Vector<W>) -> Vector<W> {
+        match self.layers() {
+            Some(layers) => light * layers.under_clearcoat,
+            None => light,
+        }
+    }
+
+    /// What is left of `light` that passes its clear coat and its sheen.
+    #[inline(always)]
+    pub fn through_layers(&self, light: Vector<W>) -> Vector<W> {
+        match self.layers() {
+            Some(layers) => light * layers.under_both,
+            None => light,
+        }
     }
 
     /// Where a ray in `direction` starts, and whether that is on the other side of the surface.
@@ -126,7 +164,11 @@ impl<'a, W: Width> Interaction<'a, W> {
     #[inline(always)]
     pub fn spawn(&self, direction: Vector<W>) -> (Vector<W>, Mask<W>) {
         let Self { points, at, .. } = *self;
-        let crosses = direction.dot(self.normal).lt(0.0);
+        let crosses = match points.unbumped_normals() {
+            // A clear coat reflects light below the horizon of a bump.
+            Some(_) => self.is_transmitted(direction),
+            None => direction.dot(self.normal).lt(0.0),
+        };
         if !self.smooth {
             return (points.spawn_origin(at, direction), crosses);
         }
@@ -140,6 +182,16 @@ impl<'a, W: Width> Interaction<'a, W> {
                 .along(normal, crosses.select(-error_bound, points.bulge.get(at).mul_add(grazing, error_bound))),
             crosses,
         )
+    }
+
+    #[inline(always)]
+    fn is_transmitted(&self, direction: Vector<W>) -> Mask<W> {
+        direction.dot(self.normal).lt(0.0) & MaterialTag::has(self.tags, MaterialTag::TRANSMITS)
+    }
+
+    #[inline(always)]
+    fn layers(&self) -> Option<Layers<'a, W>> {
+        if self.points.lobes().has_layers() { Layers::new(*self) } else { None }
     }
 
     #[inline(always)]
