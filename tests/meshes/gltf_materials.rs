@@ -23,7 +23,7 @@ pub fn textured() -> Gltf {
     gltf
 }
 
-fn with(material: Value) -> Model {
+pub fn with(material: Value) -> Model {
     let mut gltf = textured();
     gltf.json["materials"][0] = material;
     gltf.read()
@@ -71,17 +71,6 @@ fn glass_is_thin_unless_it_has_a_volume() {
     let model = with(material);
     let solid = principled(&model, 0);
     assert!(!solid.thin && (-2.0 * solid.absorption).exp().abs_diff_eq(Vec3::new(1., 0.5, 0.25), 1e-6));
-}
-
-#[test]
-fn specular_glossiness_tells_metal_from_plastic() {
-    for (diffuse, specular, metallic) in [([0., 0., 0., 1.], [1., 0.5, 0.], 1.0), ([1., 0.5, 0., 1.], [0.04; 3], 0.0)] {
-        let glossy = json!({"diffuseFactor": diffuse, "specularFactor": specular, "glossinessFactor": 0.75});
-        let model = with(json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}}));
-        let surface = principled(&model, 0);
-        assert_eq!((surface.color.value, surface.metallic.value), (Vec3::new(1., 0.5, 0.), metallic));
-        assert_eq!(surface.roughness.value, 0.25);
-    }
 }
 
 #[test]

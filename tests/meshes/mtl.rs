@@ -97,6 +97,18 @@ fn only_a_normal_map_tilts_normals() {
 }
 
 #[test]
+fn clear_coats_and_sheen_are_read_with_their_maps() {
+    let model = with("illum 1\nPc 0.75\nPcr 0.25\nPs 0.5");
+    let it = principled(&model, 0);
+    assert_eq!((it.clearcoat.value, it.clearcoat_roughness.value, it.sheen.value), (0.75, 0.25, Vec3::splat(0.5)));
+    let mapped = with("map_Pc heights.png\nmap_Pcr heights.png\nmap_Ps heights.png");
+    let it = principled(&mapped, 0);
+    assert!(Arc::ptr_eq(&image_of(&it.clearcoat).picture, &image_of(&it.clearcoat_roughness).picture));
+    assert!(matches!(image_of(&it.sheen).picture.texels, Texels::Srgb8(_)));
+    assert!(model.warnings.is_empty() && mapped.warnings.is_empty());
+}
+
+#[test]
 fn what_is_missing_is_named_and_the_rest_loads() {
     let model = with("Kd 1 0 0\nNs high\nmap_Kd gone.png");
     assert!(model.warnings[0].contains("my things.mtl:5") && model.warnings[1].contains("`gone.png` is missing"));

@@ -33,13 +33,11 @@ const HARMLESS: [&str; 14] = [
 ];
 
 /// Extensions of materials that do nothing while this key is absent or zero.
-const SWITCHES: [(&str, &str); 6] = [
+const SWITCHES: [(&str, &str); 4] = [
     ("KHR_materials_anisotropy", "anisotropyStrength"),
-    ("KHR_materials_clearcoat", "clearcoatFactor"),
     ("KHR_materials_diffuse_transmission", "diffuseTransmissionFactor"),
     ("KHR_materials_dispersion", "dispersion"),
     ("KHR_materials_iridescence", "iridescenceFactor"),
-    ("KHR_materials_sheen", "sheenColorFactor"),
 ];
 
 /// The warning for a file whose drawn faces have these `materials`, if it needs one.
@@ -50,8 +48,8 @@ pub(super) fn warning(root: &Root, materials: &[&Material]) -> Option<String> {
     for material in materials.iter().filter(|material| material.extensions.unlit.is_none()) {
         let extensions = &material.extensions;
         names.extend(extensions.others.iter().filter(|(name, keys)| has_effect(name, keys)).map(|(name, _)| &name[..]));
-        if extensions.glossy.as_ref().is_some_and(|glossy| glossy.specular_glossiness_texture.is_some()) {
-            names.insert("specular-glossiness maps");
+        if extensions.clearcoat.clearcoat_factor > 0.0 && extensions.clearcoat.clearcoat_normal_texture.is_some() {
+            names.insert("the normal maps of clear coats");
         }
     }
     let mut of_instances = root.nodes.iter().flat_map(|node| node.extensions.instancing.attributes.keys());
@@ -62,15 +60,8 @@ pub(super) fn warning(root: &Root, materials: &[&Material]) -> Option<String> {
 }
 
 fn has_effect(name: &str, keys: &Value) -> bool {
-    let is_all = |value: &Value, number: f64| {
-        let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        values.iter().all(|value| value.as_f64() == Some(number))
-    };
     match SWITCHES.iter().find(|(known, _)| *known == name) {
-        Some((_, switch)) => keys.get(switch).is_some_and(|value| !is_all(value, 0.0)),
-        None if name == "KHR_materials_specular" => {
-            keys.as_object().is_some_and(|it| !it.values().all(|it| is_all(it, 1.0)))
-        }
+        Some((_, switch)) => keys.get(switch).is_some_and(|value| value.as_f64() != Some(0.0)),
         None => !name.contains("_xmp"),
     }
 }

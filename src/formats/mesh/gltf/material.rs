@@ -1,7 +1,7 @@
 //! glTF materials as principled ones.
 
 use super::{
-    schema::{self, SpecularGlossiness, TextureUse},
+    schema::{self, TextureUse},
     texture::Textures,
 };
 use crate::{
@@ -14,7 +14,13 @@ use glam::Vec4;
 const TRANSMISSION: usize = 0;
 const ROUGHNESS: usize = 1;
 const METALLIC: usize = 2;
+const CLEARCOAT: usize = 0;
 const ALPHA: usize = 3;
+
+/// The index of refraction that stands for an infinite one, as 0 does in a file.
+const INFINITE_IOR: f32 = 1000.0;
+/// What common dielectrics reflect face on.
+const DIELECTRIC: f32 = 0.04;
 
 impl schema::Material {
     /// The base colour's factor and texture.
@@ -29,15 +35,29 @@ impl schema::Material {
 
     /// The textures that are drawn, the most visible first.
     pub fn textures(&self) -> impl Iterator<Item = (&TextureUse, Encoding)> {
-        let is_lit = self.extensions.unlit.is_none();
-        let colors = [self.base().1, if is_lit { &self.emissive_texture } else { &None }];
-        let data = [
-            &self.normal_texture,
-            &self.pbr_metallic_roughness.metallic_roughness_texture,
-            &self.extensions.transmission.transmission_texture,
+        let schema::MaterialExtensions { specular, clearcoat, sheen, glossy, unlit, transmission, .. } =
+            &self.extensions;
+        let is_lit = unlit.is_none();
+        let is_metallic = is_lit && glossy.is_none();
+        let has_clearcoat = is_lit && clearcoat.clearcoat_factor > 0.0;
+        let has_sheen = is_lit && sheen.sheen_color_factor != [0.0; 3];
+        // Alpha is linear either way, and a picture that holds a colour beside it is then decoded only once.
+        let all = [
+            (true, self.base().1, Encoding::Srgb),
+            (is_lit, &self.emissive_texture, Encoding::Srgb),
+            (is_lit, &self.normal_texture, Encoding::Linear),
+            (is_metallic, &self.pbr_metallic_roughness.metallic_roughness_texture, Encoding::Linear),
+            (is_lit, glossy.as_ref().map_or(&None, |it| &it.specular_glossiness_texture), Encoding::Srgb),
+            (is_lit, &transmission.transmission_texture, Encoding::Linear),
+            (is_metallic, &specular.specular_color_texture, Encoding::Srgb),
+            (is_metallic, &specular.specular_texture, Encoding::Srgb),
+            (has_sheen, &sheen.sheen_color_texture, Encoding::Srgb),
+            (has_sheen, &sheen.sheen_roughness_texture, Encoding::Srgb),
+            (has_clearcoat, &clearcoat.clearcoat_texture, Encoding::Linear),
+            (has_clearcoat, &clearcoat.clearcoat_roughness_texture, Encoding::Linear),
         ];
-        let colors = colors.into_iter().flatten().map(|texture| (texture, Encoding::Srgb));
-        colors.chain(data.into_iter().flatten().filter(move |_| is_lit).map(|texture| (texture, Encoding::Linear)))
+        all.into_iter()
+            .filter_map(|(is_drawn, texture, encoding)| Some((texture.as_ref().filter(|_| is_drawn)?, encoding)))
     }
 
     /// Whether alpha means anything.
@@ -60,6 +80,13 @@ impl schema::Material {
             value: value.clamp(0.0, 1.0),
             texture: texture(it, Encoding::Linear, channel),
         };
+        let alpha =
+            |value: f32, it| Textured { value: value.clamp(0.0, 1.0), texture: texture(it, Encoding::Srgb, ALPHA) };
+        let paint = |value: [f32; 3], it, most| Textured {
+            value: Rgb::from(value).clamp(Rgb::ZERO, Rgb::splat(most)),
+            texture: texture(it, Encoding::Srgb, 0),
+        };
+        let schema::MaterialExtensions { specular, clearcoat, sheen, .. } = extensions;
         let (base, base_texture) = self.base();
         let strength = extensions.emission.emissive_strength.unwrap_or(1.0);
         let mut surface = Principled {
@@ -71,7 +98,25 @@ impl schema::Material {
                 &extensions.transmission.transmission_texture,
                 TRANSMISSION,
             ),
-            ior: extensions.ior.ior.filter(|&ior| ior >= 1.0).map_or(1.5, |ior| ior.min(1000.0)),
+            specular: alpha(specular.specular_factor.unwrap_or(1.0), &specular.specular_texture),
+            specular_color: paint(
+                specular.specular_color_factor.unwrap_or([1.0; 3]),
+                &specular.specular_color_texture,
+                1e30,
+            ),
+            clearcoat: data(clearcoat.clearcoat_factor, &clearcoat.clearcoat_texture, CLEARCOAT),
+            clearcoat_roughness: data(
+                clearcoat.clearcoat_roughness_factor,
+                &clearcoat.clearcoat_roughness_texture,
+                ROUGHNESS,
+            ),
+            sheen: paint(sheen.sheen_color_factor, &sheen.sheen_color_texture, 1.0),
+            sheen_roughness: alpha(sheen.sheen_roughness_factor, &sheen.sheen_roughness_texture),
+            ior: match extensions.ior.ior {
+                Some(0.0) => INFINITE_IOR,
+                Some(ior @ 1.0..) => ior.min(INFINITE_IOR),
+                _ => 1.5,
+            },
             thin: extensions.volume.thickness_factor <= 0.0,
             absorption: absorption(&extensions.volume),
             emission: Textured {
@@ -89,7 +134,7 @@ impl schema::Material {
             ..Principled::default()
         };
         if self.has_opacity() {
-            surface.opacity = Textured { value: base.w, texture: texture(base_texture, Encoding::Srgb, ALPHA) };
+            surface.opacity = alpha(base.w, base_texture);
         }
         // The factors beside a lost texture are usually 1, which would give a lamp or a dull metal.
         if self.emissive_texture.is_some() && surface.emission.texture.is_none() {
@@ -99,8 +144,23 @@ impl schema::Material {
             surface.metallic = 0.0.into();
             surface.roughness = (0.5 * surface.roughness.value).into();
         }
+        let mut specular_map = &specular.specular_color_texture;
         if let Some(glossy) = &extensions.glossy {
-            approximate(glossy, &mut surface);
+            // Under an infinite index, the specular colour is the reflectance itself.
+            specular_map = &glossy.specular_glossiness_texture;
+            surface.ior = INFINITE_IOR;
+            surface.metallic = 0.0.into();
+            surface.specular = 1.0.into();
+            surface.specular_color = paint(glossy.specular_factor.unwrap_or([1.0; 3]), specular_map, 1.0);
+            let gloss = alpha(glossy.glossiness_factor.unwrap_or(1.0), specular_map);
+            (surface.roughness, surface.glossiness) = match (&gloss.texture, specular_map) {
+                (Some(_), _) => (1.0.into(), gloss),
+                (None, Some(_)) => ((1.0 - 0.5 * gloss.value).into(), 0.0.into()),
+                (None, None) => ((1.0 - gloss.value).into(), 0.0.into()),
+            };
+        }
+        if surface.ior == INFINITE_IOR && specular_map.is_some() && surface.specular_color.texture.is_none() {
+            surface.specular_color.value = surface.specular_color.value.min(Rgb::splat(DIELECTRIC));
         }
         surface
     }
@@ -112,20 +172,4 @@ fn absorption(volume: &schema::Volume) -> Rgb {
     };
     let left = Rgb::from(volume.attenuation_color.unwrap_or([1.0; 3])).clamp(Rgb::splat(1e-6), Rgb::ONE);
     (-left.map(libm::logf) / distance).min(Rgb::splat(1e30))
-}
-
-/// Takes a specular colour that outshines the diffuse one for a metal's. A map of gloss counts as half.
-fn approximate(glossy: &SpecularGlossiness, surface: &mut Principled) {
-    const DIELECTRIC: f32 = 0.04;
-    let is_mapped = glossy.specular_glossiness_texture.is_some();
-    let gloss = glossy.glossiness_factor.unwrap_or(1.0).clamp(0.0, 1.0) * if is_mapped { 0.5 } else { 1.0 };
-    surface.metallic = 0.0.into();
-    surface.roughness = (1.0 - gloss).into();
-    let specular = Rgb::from(glossy.specular_factor.unwrap_or([1.0; 3])).clamp(Rgb::ZERO, Rgb::ONE);
-    let excess = specular.max_element() - DIELECTRIC;
-    if !is_mapped && surface.color.texture.is_none() && excess > surface.color.value.max_element() {
-        let metallic = excess / (excess + surface.color.value.max_element());
-        surface.metallic = metallic.into();
-        surface.color.value = surface.color.value.lerp(specular, metallic);
-    }
 }

@@ -149,7 +149,8 @@ impl Entry {
                     .filter(|it| (0.0..=1.0).contains(it))
                     .map(|it| (keyword, Rgb::splat(it as f32))),
             ),
-            "kd" | "ks" | "ke" | "tf" | "ns" | "ni" | "d" | "tr" | "illum" | "pr" | "pm" | "pc" | "ps" | "aniso" => {
+            "kd" | "ks" | "ke" | "tf" | "ns" | "ni" | "d" | "tr" | "illum" | "pr" | "pm" | "pc" | "pcr" | "ps"
+            | "aniso" => {
                 let words = arguments(rest).filter(|word| !matches!(*word, b"-halo" | b"xyz")).take(3);
                 let numbers =
                     words.map(|word| Ok(text::finite(word, &format!("`{keyword}`"))?.clamp(0.0, 1e30) as f32));

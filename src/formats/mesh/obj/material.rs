@@ -10,17 +10,21 @@ use glam::{Affine2, Vec3, Vec4};
 /// The keywords of a normal map. All but the first may also name a map of heights.
 const NORMAL_MAPS: [&str; 4] = ["norm", "map_kn", "map_bump", "bump"];
 const ALPHA: usize = 3;
+/// MTL has no keyword for it.
+const SHEEN_ROUGHNESS: f32 = 0.5;
 
 impl Entry {
     /// The pictures that [`Self::material`] will ask for.
     pub fn pictures(&self) -> impl Iterator<Item = (&str, Encoding)> {
-        let keywords = ["map_kd", "map_ke", "map_d", "map_pr", "map_pm"].into_iter().chain(NORMAL_MAPS);
+        let keywords = ["map_kd", "map_ke", "map_d", "map_pr", "map_pm", "map_pc", "map_pcr", "map_ps"]
+            .into_iter()
+            .chain(NORMAL_MAPS);
         keywords.filter_map(|keyword| Some((self.maps.get(keyword)?.file.as_str(), self.encoding(keyword))))
     }
 
     fn encoding(&self, keyword: &str) -> Encoding {
         match keyword {
-            "map_kd" | "map_ke" => Encoding::Srgb,
+            "map_kd" | "map_ke" | "map_ps" => Encoding::Srgb,
             // Alpha is linear either way, so one decoding serves both.
             "map_d" if self.shares_opacity_map() => Encoding::Srgb,
             _ => Encoding::Linear,
@@ -76,10 +80,19 @@ impl Entry {
         // A Phong lobe of exponent n is as wide as microfacets whose alpha is sqrt(2 / (n + 2)).
         let phong = self.number("ns").map_or(0.5, |exponent| (2.0 / (exponent + 2.0)).sqrt().sqrt());
         let unstated = Rgb::splat(if is_colored { 1.0 } else { 0.6 });
+        let sheen = match textured("map_ps") {
+            None => self.color("ps").unwrap_or(Rgb::ZERO).min(Rgb::ONE).into(),
+            texture => Textured { value: Rgb::ONE, texture },
+        };
+        let sheen_roughness = if sheen.value == Rgb::ZERO { 0.0 } else { SHEEN_ROUGHNESS };
         let mut surface = Principled {
             color: tinted(self.color("kd").map(|color| color.min(Rgb::ONE)), textured("map_kd"), unstated),
             metallic: factor("pm", "map_pm", 0.0),
             roughness: factor("pr", "map_pr", if is_matte { 1.0 } else { phong }),
+            clearcoat: factor("pc", "map_pc", 0.0),
+            clearcoat_roughness: factor("pcr", "map_pcr", 0.0),
+            sheen,
+            sheen_roughness: sheen_roughness.into(),
             ior: self.number("ni").filter(|&ior| ior > 1.01).map_or(1.5, |ior| ior.min(10.0)),
             emission: self.emission(textured("map_ke")),
             transmission: self.transmission.into(),
@@ -110,12 +123,10 @@ impl Entry {
 
     /// What it states that would change the picture and is not drawn.
     pub fn dropped(&self, pictures: &Pictures) -> impl Iterator<Item = &'static str> {
-        let numbers = [("pc", "clearcoat"), ("ps", "sheen"), ("aniso", "anisotropy")];
-        let numbers = numbers.map(|(keyword, name)| (self.number(keyword).is_some_and(|it| it > 0.0), name));
+        let anisotropy = (self.number("aniso").is_some_and(|it| it > 0.0), "anisotropy");
         let maps = [
             ("map_ks", "specular maps"),
             ("map_ns", "gloss maps"),
-            ("map_ps", "sheen"),
             ("map_tr", "transparency maps"),
             ("disp", "displacement"),
             ("map_disp", "displacement"),
@@ -124,7 +135,7 @@ impl Entry {
         let maps = maps.map(|(keyword, name)| (self.maps.contains_key(keyword), name));
         let has_bumps = NORMAL_MAPS.iter().any(|keyword| self.texture(keyword, pictures).is_some());
         let heights = (has_bumps && self.normal_map(pictures).is_none(), "height maps");
-        numbers.into_iter().chain(maps).chain([heights]).filter_map(|(is_stated, name)| is_stated.then_some(name))
+        maps.into_iter().chain([anisotropy, heights]).filter_map(|(is_stated, name)| is_stated.then_some(name))
     }
 
     fn emission(&self, texture: Option<Texture>) -> Textured<Rgb> {
@@ -164,6 +175,8 @@ fn is_only_color(surface: &Principled) -> bool {
     let is_rough_dielectric = is(&surface.metallic, 0.0) && is(&surface.roughness, 1.0);
     is_rough_dielectric
         && is(&surface.transmission, 0.0)
+        && is(&surface.clearcoat, 0.0)
+        && surface.sheen.value == Rgb::ZERO
         && is(&surface.opacity, 1.0)
         && is(&surface.normal, 1.0)
         && surface.emission.value == Rgb::ZERO
