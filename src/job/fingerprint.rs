@@ -55,11 +55,7 @@ pub(super) fn shares_shapes(stage: &Stage) -> bool {
 
 /// Whether it has anything that release 0.1.0 lit wrongly. Its frames from then must not stand beside new ones.
 pub(super) fn is_lit_anew(stage: &Stage) -> bool {
-    let is_changed = |material: &Material| match material {
-        Material::Glass { .. } => true,
-        Material::Principled(it) => it.transmission.value > 0.0 || it.culling != Culling::None || it.ior < 1.0,
-        _ => false,
-    };
+    let is_changed = |material: &Material| matches!(material, Material::Glass { .. } | Material::Principled(_));
     let is_smooth = |part: &Part| matches!(&part.shapes, Shapes::Mesh(mesh) if !mesh.normals.is_empty());
     stage.materials.iter().any(is_changed) || stage.parts.iter().any(is_smooth)
 }

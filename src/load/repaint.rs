@@ -95,6 +95,9 @@ fn adjust(material: &mut Material, keys: &Adjustment, values: &Material) -> Resu
     }
     take!(color, ior, thin, emission, emits_both_sides, opacity, opacity_cutoff, normal);
     with_parameters!(take_parameters);
+    if keys.has("roughness") {
+        surface.glossiness.clone_from(&values.glossiness);
+    }
     if keys.has("tint") {
         surface.absorption = values.absorption;
     }

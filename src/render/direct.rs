@@ -43,7 +43,7 @@ impl Pass<'_> {
         let rays = suns.len().min(MOST_SUN_RAYS[usize::from(bounce > 1)]);
         let suns =
             (0..rays).map(move |ray| Source::Suns(&suns[ray * suns.len() / rays..(ray + 1) * suns.len() / rays]));
-        world.lamps.as_deref().into_iter().map(Source::Lamps).chain(bands).chain(suns).zip(0..)
+        world.lamps.at(bounce).map(Source::Lamps).chain(bands).chain(suns).zip(0..)
     }
 }
 

@@ -42,7 +42,7 @@ impl Wave {
                         Interaction::new(points, at, glows, paths.rays.direction.get(at), world.features.smooth);
                     let emission = surface.through_clearcoat(world.materials.emission_at(points, at, glows));
                     let mut light = paths.throughput.get(at) * emission;
-                    if let Some(lamps) = &world.lamps {
+                    if let Some(lamps) = &world.lamps.shared {
                         light = light
                             * mis_weight(
                                 paths.pdf.get(at),

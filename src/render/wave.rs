@@ -126,7 +126,7 @@ impl Pass<'_> {
     #[inline(always)]
     pub(super) fn shines_through_glass(&self) -> bool {
         let world = self.renderer.world;
-        let has_points = world.lamps.as_ref().is_some_and(|lamps| lamps.has_points);
+        let has_points = world.lamps.at(1).any(|lamps| lamps.has_points);
         world.features.uses(MaterialTag::TRANSMITS) && (has_points || !self.renderer.suns.is_empty())
     }
 

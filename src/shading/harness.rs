@@ -352,7 +352,7 @@ fn lamps_are_sampled_with_the_density_that_they_report() {
     let lamps =
         [Outline::Quad(QUAD), Outline::Triangle(TRIANGLE, [Vec2::ZERO; 3]), Outline::Sphere(SPHERE, Vec3::ZERO)];
     let lamps =
-        Lamps::new(&lamps.map(|lamp| Lamp::from(lamp).made_of(materials.tag(0))), Default::default(), &materials)
+        Lamps::new(&lamps.map(|lamp| Lamp::from(lamp).made_of(materials.tag(0))), true, Default::default(), &materials)
             .unwrap();
     // A face of a cube, half of one, and a cone of 30 degrees.
     let solid_angle = TAU / 3.0 + TAU / 6.0 + TAU * (1.0 - 0.75f64.sqrt());

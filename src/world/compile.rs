@@ -16,7 +16,7 @@ use crate::{
     Error, ErrorKind, Result, limits, parallel,
     shading::{
         MaterialTag, Materials, Medium, Space,
-        lights::{Lamp, Lamps, Sky},
+        lights::{Lamp, LampSets, Sky},
     },
     shapes::{
         Aabb, Listed, MovingSphere, Obstacle, Outline, Quad, Shape, ShapeList, Sphere, for_each_list, match_list,
@@ -188,8 +188,8 @@ impl Assembly {
         Ok(())
     }
 
-    pub fn lamps(&self, materials: &Materials) -> Option<Arc<Lamps>> {
-        self.emitters.to_lamps(materials).map(Arc::new)
+    pub fn lamps(&self, materials: &Materials) -> Arc<LampSets> {
+        Arc::new(self.emitters.to_lamps(materials))
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::shading::{
     MaterialTag, Materials,
-    lights::{Emitter, Lamp, Lamps, NO_LAMP, PrototypeLamps, SecondUvs},
+    lights::{Emitter, Lamp, LampSets, NO_LAMP, PrototypeLamps, SecondUvs},
 };
 use crate::shapes::Outline;
 use std::collections::BTreeMap;
@@ -43,11 +43,10 @@ impl Candidates<'_> {
 }
 
 impl Emitters {
-    /// None if there are no lamps.
-    pub fn to_lamps(&self, materials: &Materials) -> Option<Lamps> {
-        let mut lamps = Lamps::new(&self.lamps, self.prototype_lamps.clone(), materials)?;
-        lamps.second_uvs.clone_from(&self.second_uvs);
-        Some(lamps)
+    pub fn to_lamps(&self, materials: &Materials) -> LampSets {
+        let mut sets = LampSets::new(&self.lamps, self.prototype_lamps.clone(), materials);
+        sets.shared.iter_mut().for_each(|lamps| lamps.second_uvs.clone_from(&self.second_uvs));
+        sets
     }
 
     /// Adds the glowing shapes that stand in the world, and gives each slot's lamp, or one entry for all.

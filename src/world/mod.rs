@@ -30,7 +30,7 @@ use crate::{
     math::{Mask, Uint, Width},
     shading::{
         Materials, Space,
-        lights::{Lamps, Sky},
+        lights::{LampSets, Sky},
     },
     shapes::{Aabb, Family, Giant, MovingSphere, Obstacle, PerList, Quad, ShapeList, Sweep},
     stage::{Bounds, Light, MaterialId, Rgb},
@@ -58,7 +58,7 @@ pub struct World {
     pub(crate) media: Media,
     /// A collision in a medium counts as a hit on the shape with this number plus the medium's.
     pub(crate) first_medium: u32,
-    pub(crate) lamps: Option<Arc<Lamps>>,
+    pub(crate) lamps: Arc<LampSets>,
     pub(crate) suns: Vec<Light>,
     pub(crate) sky: Sky,
     pub(crate) backdrop: Option<Rgb>,

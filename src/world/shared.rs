@@ -8,7 +8,7 @@ use crate::{
     Error, ErrorKind, Result,
     shading::{
         Materials, Space,
-        lights::{Lamps, Sky},
+        lights::{LampSets, Sky},
     },
     stage::{Background, CheckedPictures, Stage},
 };
@@ -39,7 +39,7 @@ struct Cache {
 pub(super) struct Compiled {
     pub space: Space,
     pub assembly: Assembly,
-    pub lamps: Option<Arc<Lamps>>,
+    pub lamps: Arc<LampSets>,
 }
 
 impl SharedStage {
@@ -145,6 +145,6 @@ mod tests {
             .map(|x| World::compile(Stage { shared: shared.clone(), ..ball(x, 0.1, Material::default()) }).unwrap());
         assert!(Arc::ptr_eq(&first.geometries[0], &second.geometries[0]));
         assert!(!Arc::ptr_eq(&first.geometries[1], &second.geometries[1]));
-        assert!(Arc::ptr_eq(&first.lamps.unwrap(), &second.lamps.unwrap()));
+        assert!(Arc::ptr_eq(&first.lamps, &second.lamps));
     }
 }

@@ -43,6 +43,19 @@ fn point_and_spot_lights_fall_off_with_the_square() {
 }
 
 #[test]
+fn a_few_points_give_their_light_in_every_sample() {
+    let point = |x, intensity| format!("[[light]]\ntype = 'point'\nposition = [{x}, 4, 0]\nintensity = {intensity}");
+    let lit = |scene: &[&str]| Loaded { samples: 1, ..load(true, scene) }.render(Planes::default()).colors();
+    let lamps = [point(3, "[9, 0, 0]"), point(-3, "[0, 2, 0]"), point(0, "[0, 0, 1]")];
+    let together = lit(&[BLACK, FLOOR, &lamps.join("\n")]);
+    for (channel, lamp) in lamps.iter().enumerate() {
+        for (alone, together) in lit(&[BLACK, FLOOR, lamp]).iter().zip(&together) {
+            assert!((together[channel] / alone[channel] - 1.0).abs() < 1e-4, "{together} and {alone}");
+        }
+    }
+}
+
+#[test]
 fn a_wide_sun_gives_its_irradiance() {
     expect(load(true, &[BLACK, FLOOR, SUN, "angle = 90"]), 0.5);
 }

@@ -144,6 +144,11 @@ impl Lamp {
         }
     }
 
+    /// Whether it is a point or a spot.
+    pub(super) fn is_point(&self) -> bool {
+        self.place[3] == POINT
+    }
+
     /// As [`Lamps::are_plain`](super::Lamps::are_plain).
     pub(super) fn is_plain(&self) -> bool {
         [QUAD, TRIANGLE].contains(&self.place[3]) && self.second[3].to_bits() & NOT_PLAIN == 0

@@ -18,7 +18,7 @@ const FEW: usize = 16;
 /// The lamp index of a shape that is not sampled. Only bounces find its light.
 pub(crate) const NO_LAMP: u32 = u32::MAX;
 
-/// All the lamps of a world.
+/// Lamps of which a shadow ray goes to one.
 pub(crate) struct Lamps {
     /// By their numbers in the tree.
     lamps: Vec<Lamp>,
@@ -61,12 +61,13 @@ struct AreaSample<W: Width> {
 }
 
 impl Lamps {
-    /// None if there are no lamps.
-    pub fn new(given: &[Lamp], prototypes: PrototypeLamps, materials: &Materials) -> Option<Self> {
-        let bounded = given.iter().zip(0..).map(|(lamp, index)| lamp.light_bounds(index, materials));
+    /// None if there are no lamps. Points and spots are left out unless it is `with_points`.
+    pub fn new(given: &[Lamp], with_points: bool, prototypes: PrototypeLamps, materials: &Materials) -> Option<Self> {
+        let kept = given.iter().zip(0..).filter(|(lamp, _)| with_points || !lamp.is_point());
+        let bounded = kept.map(|(lamp, index)| lamp.light_bounds(index, materials));
         let mut bounded: Vec<_> = bounded.filter(|light| light.power > 0.0 && light.bounds.is_finite()).collect();
         let tree = (!bounded.is_empty()).then(|| LampTree::new(&mut bounded))?;
-        let has_points = bounded.iter().any(|light| given[light.index as usize].place[3] == POINT);
+        let has_points = bounded.iter().any(|light| given[light.index as usize].is_point());
         let widths = bounded.iter().map(|light| light.bounds.size().max_element());
         let width = if bounded.len() <= FEW { widths.fold(0.0, f32::max) } else { f32::INFINITY };
         let are_plain = bounded.iter().all(|light| given[light.index as usize].is_plain());
