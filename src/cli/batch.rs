@@ -5,7 +5,8 @@ use crate::{
     Error, Result,
     job::{Batch, Frames, Report, Shard},
     limits, load,
-    output::{Destination, Format},
+    output::{Destination, Format, Look},
+    scene::Scene,
 };
 use std::{
     fs,
@@ -31,6 +32,8 @@ const UNSEEN: [&str; 12] = [
     "tile",
     "simd",
 ];
+/// The keys that not every format can follow.
+const FORMAT_KEYS: [&str; 3] = ["image.layers", "image.transparent", "image.bit_depth"];
 /// The summary names at most this many inputs that failed.
 const MOST_NAMED: usize = 20;
 /// What a list's paths and their names take, for each of its bytes.
@@ -64,7 +67,21 @@ pub fn open(args: &Given<render::Args>) -> Result<Batch> {
         return Err(without_folder(args));
     }
     let settings = format!("{:?}", args.words(&UNSEEN));
-    Batch::new(inputs, options, args.format.as_deref().unwrap_or("png"), args.frames().is_some(), &settings)
+    let extension = args.format.as_deref().unwrap_or("png");
+    check_format(args, extension)?;
+    Batch::new(inputs, options, extension, args.frames().is_some(), &settings)
+}
+
+/// Refuses flags that ask for more than the format holds, which would fail for every input.
+fn check_format(args: &render::Args, extension: &str) -> Result<()> {
+    let is_of_format = |change: &String| FORMAT_KEYS.iter().any(|key| change.starts_with(key));
+    let overrides: Vec<_> = args.scene.overrides().filter(is_of_format).collect();
+    let look = Look::new(&Scene::parse("", Path::new(""), &overrides)?.image, &[]);
+    let check = |extension: &str| {
+        Format::named_by(&Path::new("picture").with_extension(extension)).map_or(Ok(()), |format| format.check(&look))
+    };
+    let fitting = if check("png").is_ok() { "png" } else { "exr" };
+    check(extension).map_err(|error| error.help(format!("give --format {fitting}")))
 }
 
 fn read_list(list: &Path) -> Result<Vec<PathBuf>> {
@@ -73,7 +90,8 @@ fn read_list(list: &Path) -> Result<Vec<PathBuf>> {
     limits::check_memory(bytes.saturating_mul(MEMORY_PER_BYTE), "this list of inputs")?;
     let text = fs::read_to_string(list).map_err(unreadable)?;
     let lines = text.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty());
-    let inputs: Vec<_> = lines.map(PathBuf::from).collect();
+    let path_in = |line: &str| PathBuf::from(if Path::new(line).exists() { line } else { line.trim() });
+    let inputs: Vec<_> = lines.map(path_in).collect();
     if inputs.is_empty() || text.contains('\0') {
         return Err(Error::new("this is no list of inputs").help("write one path on each line"));
     }

@@ -17,7 +17,7 @@ pub(super) fn refusal(count: usize, help: &str) -> Error {
     Error::new(format!("{count} files are given in place of one, as when the shell expands a `*`")).help(help)
 }
 
-/// How to name as a series the files that have these `names`, if there are several.
+/// How to name as a series the files that have these `names`, if there are several and they share a start or an end.
 pub(super) fn series_of(names: &[Cow<str>]) -> Option<String> {
     let [first, others @ ..] = names else { return None };
     others.first()?;
@@ -27,5 +27,6 @@ pub(super) fn series_of(names: &[Cow<str>]) -> Option<String> {
     let mut ends = (start.len()..=first.len()).filter_map(|from| first.get(from..));
     let end = ends.find(|end| others.iter().all(|name| name[start.len()..].ends_with(end)))?;
     let end = end.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    Some(format!("put quotes around the name of a series, as in '{start}*{end}'"))
+    let help = format!("put quotes around the name of a series, as in '{start}*{end}'");
+    (!start.is_empty() || !end.is_empty()).then_some(help)
 }

@@ -1,6 +1,7 @@
 //! One reader for each file format.
 
 mod array;
+pub(crate) mod cameras;
 pub(crate) mod detect;
 mod foreign;
 pub(crate) mod format;
@@ -15,7 +16,6 @@ pub(crate) mod ply;
 mod source;
 mod stream;
 mod text;
-pub(crate) mod transforms;
 
 pub(crate) use detect::detect;
 use detect::extension;

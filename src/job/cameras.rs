@@ -1,9 +1,9 @@
 //! The file that holds the cameras of a run's pictures.
 
-use super::{Job, default_names, record::Record};
+use super::{Job, Options, default_names, frames::Pattern, record::Record};
 use crate::{
     Error, ErrorKind, Result,
-    formats::transforms::{self, Calibration},
+    formats::cameras::{self, Calibration},
     load::path_from,
     output::{Destination, Format},
     scene::Image,
@@ -48,6 +48,26 @@ impl Job<'_> {
     }
 }
 
+/// The frames that a file of cameras lists, if one is asked for: the run's own, and those of the same `movie` that
+/// earlier runs finished. Shards add only to the former, so all of them list the same.
+pub(super) fn listed_frames(
+    options: &Options,
+    own: &[usize],
+    count: usize,
+    pattern: &Pattern,
+    movie: &str,
+) -> Vec<usize> {
+    if options.cameras.is_none() {
+        return Vec::new();
+    }
+    let is_finished = |frame| Record::last_kept(&pattern.path(frame)).is_some_and(|record| record.movie == movie);
+    let mut frames = pattern.existing();
+    frames.retain(|&frame| frame < count && own.binary_search(&frame).is_err() && is_finished(frame));
+    frames.extend(own);
+    frames.sort_unstable();
+    frames
+}
+
 /// Refuses a name that the `output` has, or that one of its frames might.
 pub(super) fn destination(path: &Path, output: &Path) -> Result<Destination> {
     let both_print = [path, output].into_iter().all(Destination::names_standard_output);
@@ -70,7 +90,7 @@ pub(super) fn text(path: &Path, image: &Image, pictures: Pictures) -> Result<Str
         let file = file.map(|file| path_from(&folder, &file)).transpose()?;
         frames.push((calibration(&camera, image)?, file.map(|file| file.to_string_lossy().into_owned())));
     }
-    Ok(transforms::to_text(&frames))
+    Ok(cameras::to_text(&frames))
 }
 
 pub(super) fn calibration(camera: &Camera, image: &Image) -> Result<Calibration> {

@@ -1,15 +1,18 @@
 //! Which frames a movie has, and what their files are called.
 
 use super::record;
-use crate::{Error, Result, limits, output::Video};
+use crate::{
+    Error, Result,
+    limits::{self, MAX_FRAMES},
+    load::no_such_frame,
+    output::Video,
+};
 use std::{
     fs, io,
     path::{Path, PathBuf},
     str::FromStr,
 };
 
-/// The most frames in one run.
-const MAX_FRAMES: usize = 10_000_000;
 /// What the lists of a run's frames and their names take.
 const BYTES_PER_FRAME: u64 = 100;
 
@@ -42,13 +45,7 @@ impl Frames {
     /// The number of `frame` in a scene that has `count`, counting from the end if it is negative.
     pub fn index(frame: i64, count: usize) -> Result<usize> {
         let index = if frame < 0 { count.checked_add_signed(frame as isize) } else { Some(frame as usize) };
-        index.filter(|&index| index < count).ok_or_else(|| {
-            let help = match count {
-                0 | 1 => "a movie needs a trajectory, --turntable or camera keyframes".into(),
-                _ => format!("frames count from 0, so the last is {} or -1", count - 1),
-            };
-            Error::new(format!("there is no frame {frame}: the scene has {count}")).help(help)
-        })
+        index.filter(|&index| index < count).ok_or_else(|| no_such_frame(frame, count))
     }
 
     /// Its frames, in a scene that has `count`.
@@ -117,8 +114,11 @@ impl Pattern {
         Ok(Self { folder, before: before.into(), digits, after: after.into() })
     }
 
-    pub(super) fn make_folder(&self) -> Result<()> {
-        make_folder(&self.folder)
+    /// Makes its folder. With a file of `cameras`, also the folder of that and the one that holds both.
+    pub(super) fn make_folders(&self, cameras: Option<&Path>) -> Result<()> {
+        let of_cameras = cameras.and_then(Path::parent);
+        let shared = of_cameras.and_then(|folder| folder.ancestors().find(|above| self.folder.starts_with(above)));
+        [shared, Some(&self.folder), of_cameras].into_iter().flatten().try_for_each(make_folder)
     }
 
     pub(super) fn path(&self, frame: usize) -> PathBuf {

@@ -3,6 +3,7 @@
 use super::{
     Frames, Job, Report, Shard,
     archive::Header,
+    cameras,
     checkpoint::foreign_checkpoint,
     default_names, lock,
     preflight::Preflight,
@@ -49,7 +50,7 @@ impl Job<'_> {
         if movie.run.viewpoints.is_none() {
             self.tell_of_length(&movie, count, loader.longest_trajectory()?);
         }
-        movie.pattern.make_folder()?;
+        movie.pattern.make_folders(options.cameras.as_deref())?;
         let first = PictureFile::new(movie.pattern.path(movie.frames[0]), &movie.look)?;
         self.warn_of_ignored_look(&first, &movie.look, loader.scene());
         let mut share: Vec<_> = options.shard.unwrap_or(Shard::WHOLE).share_of(&movie.frames).collect();
@@ -77,7 +78,8 @@ impl Job<'_> {
         self.check_outputs(video.map_or(first.destination(), |video| &video.destination), &state.inputs)?;
         let picture =
             |&frame: &usize| Ok((identity.source.camera(&mut loader, frame)?, Some(movie.pattern.path(frame))));
-        self.write_cameras(&state.scene.image, &mut movie.frames.iter().map(picture), &state.inputs)?;
+        let listed = cameras::listed_frames(options, &movie.frames, count, &movie.pattern, &name);
+        self.write_cameras(&state.scene.image, &mut listed.iter().map(picture), &state.inputs)?;
         let reader = FrameReader::new(loader, identity, trajectories, movie.pattern.clone(), options);
         let rendered = self.render_frames(&mut state, reader, &share, resumed);
         self.await_writing(state.writing, &state.inputs).and(rendered)?;
@@ -168,7 +170,7 @@ impl Job<'_> {
         let picture = PictureFile::new(&path, &work.look)?;
         self.check_outputs(picture.destination(), &state.inputs)?;
         if state.movie.has_default_names {
-            default_names::check(&path, &state.inputs)?;
+            default_names::check(&path, &state.inputs, self.options.is_in_batch)?;
         }
         let mut progressive = self.empty_film(&state.scene, Shard::WHOLE)?;
         let header_of = |view| Header::new(&progressive, view, Some(frame), work.look.clone());

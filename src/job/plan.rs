@@ -61,14 +61,14 @@ impl Plan {
         let picture = PictureFile::new(probe, &movie.look)?;
         movie.check_names(&movie.frames, &loader.inputs(), false)?;
         movie.check_room(&picture, &movie.frames)?;
-        let Preflight { frames, pattern, video, run, .. } = movie;
+        let Preflight { frames, count, pattern, video, run, .. } = movie;
         let mut identity = Box::new(run.settle(loader, false)?);
         identity.unchanging = None;
         let outputs: Vec<_> = video.iter().map(|video| &video.destination).chain([picture.destination()]).collect();
         Destination::check_apart(&outputs, &loader.inputs())?;
-        let pictures = frames.iter().filter(|_| options.cameras.is_some());
+        let listed = cameras::listed_frames(options, &frames, count, &pattern, &identity.movie);
         let pictures =
-            Vec::from_iter(pictures.map(|&it| Ok((identity.source.camera(loader, it)?, Some(pattern.path(it))))));
+            Vec::from_iter(listed.iter().map(|&it| Ok((identity.source.camera(loader, it)?, Some(pattern.path(it))))));
         let cameras = planned_cameras(options, loader, &mut pictures.into_iter())?;
         let all = serde_json::json!([identity.sources_of(0), frames, video.as_ref().map(|_| fps)]);
         let fingerprint = fingerprint::of_bytes(all.to_string().as_bytes());

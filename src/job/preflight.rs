@@ -22,6 +22,7 @@ pub(super) struct Preflight {
     pub(super) video: Option<Video>,
     /// Whether the user has not named the frames.
     pub(super) has_default_names: bool,
+    is_in_batch: bool,
     pub(super) look: Look,
     /// The width and height of a frame's file.
     pub(super) size: [u32; 2],
@@ -46,7 +47,19 @@ impl Preflight {
         let count = run.viewpoints.as_ref().map_or_else(|| loader.frame_count(), |views| Ok(views.count()))?;
         let frames = frames.list(count)?;
         let has_default_names = is_for_video || options.output_is_default;
-        Ok(Self { frames, count, pattern, is_for_video, video, has_default_names, look, size, run, trajectories })
+        Ok(Self {
+            frames,
+            count,
+            pattern,
+            is_for_video,
+            video,
+            has_default_names,
+            is_in_batch: options.is_in_batch,
+            look,
+            size,
+            run,
+            trajectories,
+        })
     }
 
     /// Refuses `frames` whose default names somebody's files have. With `trusts_records`, one that spherule once wrote
@@ -58,7 +71,7 @@ impl Preflight {
         let taken = self.pattern.existing().into_iter().filter(|frame| frames.binary_search(frame).is_ok());
         let is_unknown = |path: &PathBuf| !trusts_records || Record::last_kept(path).is_none();
         let mut unknown = taken.map(|frame| self.pattern.path(frame)).filter(is_unknown);
-        unknown.try_for_each(|path| default_names::check(&path, inputs))
+        unknown.try_for_each(|path| default_names::check(&path, inputs, self.is_in_batch))
     }
 
     /// Refuses `frames` that plainly do not fit on the disk of `first`.

@@ -153,7 +153,7 @@ impl FrameReader {
                 self.limits
             ]);
             let adaptive = if scene.render.adaptive && planes.guides { " adaptive" } else { "" };
-            // Release 0.1.0 had an opaque floor and fewer layers.
+            // A stored frame without this mark has other lighting, an opaque floor or fewer layers, and must not match.
             let revision = if is_lit_anew || planes.shadow || planes.centers { " 2" } else { "" };
             fingerprint::of_bytes(format!("{content}{adaptive}{revision}").as_bytes())
         };

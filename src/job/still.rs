@@ -96,7 +96,7 @@ impl Job<'_> {
 /// Refuses a still that would replace somebody's file, or that plainly does not fit on the disk.
 pub(super) fn check_picture(picture: &PictureFile, loader: &Loader, options: &Options) -> Result<()> {
     if options.output_is_default {
-        default_names::check(&options.output, &loader.inputs())?;
+        default_names::check(&options.output, &loader.inputs(), options.is_in_batch)?;
     }
     let image = &loader.scene().image;
     let bytes = room::least_bytes(picture.format(), room::picture_size(image), &Look::new(image, &[]));

@@ -4,7 +4,7 @@ use super::{Job, Report, Shard, archive::Header, cameras, frames::Frames};
 use crate::{
     Error, ErrorKind, Notice, Rendering, Result, World,
     figure::Legend,
-    formats::transforms::Calibration,
+    formats::cameras::Calibration,
     load::Loader,
     output::{Annotations, Destination, Look},
     render::{Renderer, Settings},

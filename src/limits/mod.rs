@@ -17,6 +17,8 @@ pub const MAX_SIDE: u32 = 65_535;
 pub const MAX_SAMPLES: u32 = 1 << 30;
 /// The most ray segments in one path.
 pub const MAX_DEPTH: u32 = 100_000;
+/// The most frames in one run, or in a model's animation.
+pub const MAX_FRAMES: usize = 10_000_000;
 /// The most suns in a scene; each costs a shadow ray at every bounce.
 pub const MAX_SUNS: usize = 64;
 /// How many times its own size gzip data may unpack to. Real data stays far below, and a run of zeros far above.

@@ -5,17 +5,14 @@ use super::{
     framing::{Layout, with_file_camera},
     particles::Purpose,
 };
-use crate::{Error, ErrorKind, Notice, Result, scene::Mesh};
-
-/// A longer animation is taken for a mistake in the file's times or in the frame rate.
-const MOST_FRAMES: usize = 10_000_000;
+use crate::{Error, ErrorKind, Notice, Result, limits::MAX_FRAMES, scene::Mesh};
 
 impl Loader {
     /// The frames in the longest animation of a model. The first call reads the glTF files.
     pub(super) fn longest_animation(&mut self) -> Result<usize> {
         let frames = self.models.files.frame_count(&self.scene).map_err(|error| self.scene.source.blame(error))?;
-        if frames > MOST_FRAMES {
-            return Err(Error::new(format!("an animation has more than {MOST_FRAMES} frames"))
+        if frames > MAX_FRAMES {
+            return Err(Error::new(format!("an animation has more than {MAX_FRAMES} frames"))
                 .with_kind(ErrorKind::Limit)
                 .help("lower --fps, or choose another with --animation"));
         }

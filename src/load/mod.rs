@@ -34,6 +34,8 @@ pub(crate) use export::path_from;
 pub use export::{Export, export};
 pub use loader::{Loader, Shot};
 pub(crate) use movie::MovieLayout;
+#[cfg(feature = "cli")]
+pub(crate) use timeline::no_such_frame;
 pub(crate) use views::Viewpoints;
 
 use crate::{

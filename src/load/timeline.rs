@@ -2,6 +2,7 @@
 
 use super::{Loader, framing::Layout, particles::Purpose};
 use crate::{Error, ErrorKind, Result, stage::Camera};
+use std::fmt::Display;
 
 /// The length of a turntable movie of a scene that has no other.
 const TURNTABLE_FRAMES: usize = 120;
@@ -31,12 +32,18 @@ impl Loader {
     }
 
     pub(super) fn check_frame(&mut self, frame: usize) -> Result<()> {
-        let error = match self.frame_count()? {
-            count if frame < count => return Ok(()),
-            1 => Error::new(format!("there is no frame {frame}: there is only one")).help("frames count from 0"),
-            count => Error::new(format!("there is no frame {frame}: there are {count}"))
-                .help(format!("choose from 0 to {}", count - 1)),
-        };
-        Err(error.with_kind(ErrorKind::Scene))
+        let count = self.frame_count()?;
+        if frame < count { Ok(()) } else { Err(no_such_frame(frame, count)) }
     }
+}
+
+/// The error for a `frame` that is not among a scene's `count`.
+pub(crate) fn no_such_frame(frame: impl Display, count: usize) -> Error {
+    let help = match count {
+        0 | 1 => {
+            "frames count from 0, and a movie needs a trajectory, an animation, --turntable or camera keyframes".into()
+        }
+        _ => format!("choose from 0 to {}", count - 1),
+    };
+    Error::new(format!("there is no frame {frame}: the scene has {count}")).with_kind(ErrorKind::Scene).help(help)
 }

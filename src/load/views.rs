@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Error, ErrorKind, Notice, Result,
     figure::Sight,
-    formats::transforms,
+    formats::cameras::{self, CameraEntry},
     scene::{self, KeyError, Scene},
     stage::{Camera, Light, Part, Projection, Stage},
 };
@@ -25,6 +25,8 @@ const GOLDEN_ANGLE: f64 = 137.507_764_050_037_85;
 const RADII: u32 = 128;
 /// A parallel view stands this many radii away, so that the rays at the picture's foot start above a floor.
 const PARALLEL_DISTANCE: f64 = 20.0;
+const SUBJECT_IS_BEHIND: &str = "the subject is behind every camera\n\
+    help: a camera looks along its -z with y up; if the matrices have OpenCV's axes, negate their second and third columns";
 
 /// The cameras of `[views]`, as far as they are known before the scene is loaded.
 pub(crate) enum Viewpoints {
@@ -67,7 +69,7 @@ impl Loader {
         let lens = facing(&self.scene, DVec3::ZERO, 1.0).at(&[], 0).map_err(blame)?;
         let place = |(index, rows)| {
             let locate = |error| KeyError::new(&[], error).under(index).under("matrices").under("views");
-            transforms::placed(&lens, rows).map_err(|error| blame(locate(error)))
+            cameras::placed(&lens, rows).map_err(|error| blame(locate(error)))
         };
         Ok(Some(Viewpoints::Given(views.matrices.iter().enumerate().map(place).collect::<Result<_>>()?)))
     }
@@ -84,7 +86,12 @@ impl Loader {
                 let margin = Margin::new(&self.scene, !shot.legends.is_empty(), false);
                 orbit(&self.scene, *count, &ball, margin).map_err(|error| self.scene.source.blame(error))?
             }
-            Viewpoints::Given(cameras) => cameras.iter().map(|camera| focused(camera, &ball)).collect(),
+            Viewpoints::Given(cameras) => {
+                if cameras.iter().all(|camera| ball.depth_for(camera) < -ball.radius) {
+                    self.notices.push(Notice::Warning(SUBJECT_IS_BEHIND.into()));
+                }
+                cameras.iter().map(|camera| focused(camera, &ball)).collect()
+            }
         };
         Ok((shot, cameras))
     }
@@ -104,8 +111,9 @@ impl Loader {
 
     /// The file's cameras, scaled to the picture's width, with the aperture and the planes of `[camera]`.
     fn read_cameras(&mut self, file: &Path) -> Result<Vec<Camera>> {
-        let frames = transforms::read(file)?;
-        if let Some(index) = frames.iter().position(|frame| frame.is_distorted && !self.scene.views.ignore_distortion) {
+        let entries = cameras::read(file)?;
+        if let Some(index) = entries.iter().position(|entry| entry.is_distorted && !self.scene.views.ignore_distortion)
+        {
             return Err(Error::new(format!("frame {index}: its lens distorts, and only pinholes are rendered"))
                 .with_kind(ErrorKind::Unsupported)
                 .in_file(file)
@@ -114,21 +122,33 @@ impl Loader {
         let [width, height] = self.scene.image.size();
         let rows_at_this_width = |[across, down]: [u32; 2]| f64::from(down) * f64::from(width) / f64::from(across);
         let has_other_shape = |size: &[u32; 2]| (rows_at_this_width(*size) - f64::from(height)).abs() > 1.0;
-        if let Some([across, down]) = frames.iter().filter_map(|frame| frame.size).find(has_other_shape) {
+        if let Some([across, down]) = entries.iter().filter_map(|entry| entry.size).find(has_other_shape) {
             self.notices.push(Notice::Warning(format!(
                 "{} has pictures of {across}x{down}, so at {width}x{height} its views keep only their width",
                 file.display()
             )));
         }
-        let scene::Camera { aperture, focus_distance, near, far, .. } = self.scene.camera;
-        let fitted = |frame: &transforms::Frame| {
-            let mut camera = Camera { aperture, focus_distance, near: near.unwrap_or(0.0), far, ..frame.camera };
-            if let (Projection::Orthographic { height: length }, Some(size)) = (&mut camera.projection, frame.size) {
+        let has_assumed_size =
+            |entry: &CameraEntry| !entry.is_size_stated && entry.size.unwrap_or(cameras::USUAL_SIZE) == [width, height];
+        if entries.iter().all(has_assumed_size) {
+            let chosen = format!("it states no size, so the pictures have {width}x{height}");
+            self.notices.push(Notice::guess(chosen, "--size").in_file(file));
+        }
+        let scene::Camera { aperture, near, far, zoom, projection, .. } = self.scene.camera;
+        for (key, is_set) in [("zoom", zoom != 1.0), ("projection", projection.is_some())] {
+            if is_set {
+                let warning = format!("its cameras have their own lenses, so camera.{key} (--{key}) does nothing");
+                self.notices.push(Notice::Warning(warning).in_file(file));
+            }
+        }
+        let fitted = |entry: &CameraEntry| {
+            let mut camera = Camera { aperture, near: near.unwrap_or(0.0), far, ..entry.camera };
+            if let (Projection::Orthographic { height: length }, Some(size)) = (&mut camera.projection, entry.size) {
                 *length *= f64::from(height) / rows_at_this_width(size);
             }
             camera
         };
-        Ok(frames.iter().map(fitted).collect())
+        Ok(entries.iter().map(fitted).collect())
     }
 }
 
@@ -147,6 +167,11 @@ impl Ball {
         let ground = floor.as_ref().map(|floor| floor.corner.dot(compass.up)).or(subject.ground);
         stage.quads.extend(floor);
         Self { center, radius, ground }
+    }
+
+    /// How far its centre is in front of `camera`.
+    fn depth_for(&self, camera: &Camera) -> f64 {
+        (self.center - camera.from).dot(camera.axes()[2])
     }
 }
 
@@ -183,7 +208,8 @@ fn orbit(scene: &Scene, count: u32, ball: &Ball, margin: Margin) -> Result<Vec<C
 /// The lens of `[camera]`, at `distance` in front of `target`.
 fn facing(scene: &Scene, target: DVec3, distance: f64) -> CameraPath {
     CameraPath {
-        keys: scene.camera.clone(),
+        // The scene's distance of focus suits only the place of its own camera.
+        keys: scene::Camera { focus_distance: None, ..scene.camera.clone() },
         from: (target + Compass::new(scene.camera.up.into()).front * distance).into(),
         to: target.into(),
         azimuth: None,
@@ -200,7 +226,7 @@ fn is_parallel(scene: &Scene) -> bool {
 /// `camera`, looking to the point on its axis that is as deep as the subject.
 fn focused(camera: &Camera, ball: &Ball) -> Camera {
     let forward = camera.axes()[2];
-    let depth = (ball.center - camera.from).dot(forward).max(ball.radius);
+    let depth = ball.depth_for(camera).max(ball.radius);
     Camera { to: camera.from + forward * depth, ..*camera }
 }
 

@@ -74,7 +74,7 @@ fn names_that_collide_are_told_apart() {
         fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
         folder.write(name, if name.ends_with("obj") { TRIANGLE.into() } else { trajectory(1) });
     }
-    folder.write("list.txt", listed.join("\r\n") + "\n\n./x/p/m.xyz\n");
+    folder.write("list.txt", listed.join("\r\n") + "\n\n./x/p/m.xyz\n  x/q/k.xyz \t\n");
     assert_eq!(folder.counts(&format!("@list.txt {SMALL} -o out")), [7, 0]);
     let names = ["_..png", "k-partial.png", "k.png", "n-obj.png", "n-xyz.png", "p-m.png", "q-M.png"];
     assert_eq!(listing(&folder, "out"), names);
@@ -106,6 +106,11 @@ fn a_batch_needs_a_folder() {
     for output in ["", "-o a.png", "-o f_##.png", "-o a.mp4", "-o -"] {
         folder.refuses(&format!("render a.obj cornell {output}"), "-o out/");
     }
+    folder.refuses("render a.obj scene.toml", "several inputs need a folder");
+    for (flags, help) in [("--layers", "--format exr"), ("--transparent --format jpg", "--format png")] {
+        let said = text(&folder.exits(1, &format!("render a.obj cornell -o out/ {flags}")).stderr);
+        assert_eq!(said.matches(help).count(), 1, "{said}");
+    }
     folder.refuses("render a.obj --format exr", "-o out/");
     folder.refuses("render @none.txt -o out/", "none.txt: this list cannot be read");
     folder.refuses("render a.obj -o out/ --write-cameras ../t.json", "bare name");
@@ -123,4 +128,44 @@ fn an_interruption_stops_the_whole_batch() {
     }
     assert_eq!(signal(child, "INT").status.code(), Some(130));
     assert_eq!(listing(&folder, "out"), ["scene.partial.png"]);
+}
+
+#[test]
+fn pictures_of_another_input_of_the_same_name_stay() {
+    for (flags, picture) in [("", "moved/out/m.png"), ("--orbit 2", "moved/out/m/frame_0000.png")] {
+        let folder = inputs();
+        for name in ["tree/A", "tree/B"] {
+            fs::create_dir_all(folder.path(name)).unwrap();
+        }
+        folder.write("tree/A/m.xyz", trajectory(1));
+        folder.write("tree/B/m.obj", TRIANGLE);
+        folder.run(&format!("render tree/A/m.xyz {SMALL} {flags} -o tree/out/"));
+        fs::rename(folder.path("tree"), folder.path("moved")).unwrap();
+        let first = folder.read(picture);
+        let other = format!("render moved/B/m.obj {SMALL} {flags} -o moved/out/");
+        folder.refuses(&other, "m.xyz");
+        assert!(folder.read(picture) == first);
+
+        let mut same = folder.command(&format!("render m.xyz {SMALL} {flags} --seed 1 -o ../out/"));
+        assert!(same.current_dir(folder.path("moved/A")).output().unwrap().status.success());
+        folder.refuses(&other, "m.xyz");
+        fs::remove_file(folder.path("moved/A/m.xyz")).unwrap();
+        folder.run(&other);
+    }
+}
+
+#[test]
+fn a_damaged_picture_is_replaced_and_a_note_of_its_name_is_not() {
+    let folder = inputs();
+    let batch = format!("render a.obj {SMALL} -o out/");
+    folder.run(&batch);
+    let good = folder.read("out/a.png");
+    for damaged in [&good[..40], &good[..2], &[0; 100]] {
+        folder.write("out/a.png", damaged);
+        folder.run(&batch);
+        assert!(folder.read("out/a.png") == good);
+    }
+    folder.write("out/a.png", "my notes\n");
+    folder.refuses(&batch, "give -o another folder");
+    assert_eq!(folder.read("out/a.png"), b"my notes\n");
 }

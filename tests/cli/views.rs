@@ -1,6 +1,6 @@
 //! Many views of one scene, and their cameras.
 
-use crate::support::{Folder, trajectory};
+use crate::support::{Folder, text, trajectory};
 use serde_json::{Value, json};
 use spherule::glam::{DMat4, DVec2, DVec3};
 
@@ -146,7 +146,7 @@ fn intrinsics_are_honoured_for_the_file_and_for_each_frame() {
     assert!(folder.warnings("render scene.toml --cameras t.json -o v_#.png --size 50x50").contains("100x60"));
 
     folder.write("t.json", json!({ "camera_angle_x": 0.5, "frames": [{ "transform_matrix": FRONT }] }).to_string());
-    folder.run("render scene.toml --cameras t.json -o v_#.pfm");
+    folder.run("render scene.toml --cameras t.json -o v_#.pfm --size 120x80");
     assert_mark_at(&folder, "v_0.pfm", DVec2::new(60.0, 40.0) + DVec2::new(0.9, -0.5) * 60.0 / 0.25f64.tan() / 8.3);
 }
 
@@ -162,6 +162,8 @@ fn cameras_that_cannot_be_honoured_are_refused() {
         (json!({ "w": 20.5 }), "`w` and `h`"),
         (json!({ "fl_x": -3 }), "focal length"),
         (json!({ "fl_x": "3" }), "not a number"),
+        (json!({ "k1": "0.2" }), "`k1` is not a number"),
+        (json!({ "distortion_params": [0, "0.2"] }), "not a number"),
         (json!({ "camera_angle_x": 40 }), "radians"),
         (json!({ "transform_matrix": [[1, 2]] }), "frame 1: it has no `transform_matrix`"),
         (json!({ "transform_matrix": front.transpose().to_cols_array_2d() }), "by rows"),
@@ -172,6 +174,10 @@ fn cameras_that_cannot_be_honoured_are_refused() {
         frame.as_object_mut().unwrap().entry("transform_matrix").or_insert(json!(FRONT));
         let file = json!({ "w": 9, "h": 9, "fl_x": 9, "frames": [{ "transform_matrix": FRONT }, frame] });
         folder.write("t.json", file.to_string());
+        folder.refuses("render scene.toml --cameras t.json", saying);
+    }
+    for (number, saying) in [("NaN", "t.json:2: `NaN`"), ("-Infinity", "t.json:2: `Infinity`")] {
+        folder.write("t.json", format!("{{\n\"fl_x\": {number}}}"));
         folder.refuses("render scene.toml --cameras t.json", saying);
     }
     folder.refuses("render scene.toml --cameras scene.toml", "not JSON");
@@ -220,4 +226,77 @@ fn an_orbit_circles_the_focus() {
         let seen = matrix(frame).inverse().transform_point3(DVec3::new(0.0, 20.0, 5.0));
         assert!(seen.truncate().length() < 1e-3 && seen.z < 0.0, "{seen}");
     }
+}
+
+#[test]
+fn cameras_are_read_in_any_encoding_and_letter_case() {
+    let folder = Folder::with(MARKED);
+    let file = json!({ "w": 120, "h": 80, "fl_x": 200, "cx": 60, "cy": 40, "fl_y": 200, "camera_model": "Pinhole", "frames": [{ "transform_matrix": FRONT }] });
+    let marked = format!("\u{feff}{file}");
+    for bytes in [marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), marked.into_bytes()] {
+        folder.write("t.json", bytes);
+        folder.run("render scene.toml --cameras t.json -o v_#.pfm");
+        assert_mark_at(&folder, "v_0.pfm", projected(&file, &file["frames"][0]));
+    }
+}
+
+#[test]
+fn a_file_without_a_size_keeps_its_angles() {
+    let folder = Folder::with(MARKED);
+    let render = "render scene.toml --cameras t.json -o v_#.png --samples 1 --write-cameras out.json";
+    for (mut file, flags, size) in [
+        (json!({ "camera_angle_x": 0.69 }), "", [800, 800]),
+        (json!({ "camera_angle_x": 0.69, "camera_angle_y": 0.4 }), "", [800, 451]),
+        (json!({ "camera_angle_y": 0.4 }), "--size 30x20", [30, 20]),
+    ] {
+        let angles = file.as_object().unwrap().clone();
+        file["frames"] = json!([{ "transform_matrix": FRONT }]);
+        folder.write("t.json", file.to_string());
+        let said = text(&folder.exits(0, &format!("{render} {flags}")).stderr);
+        assert_eq!(said.contains("--size overrides"), flags.is_empty(), "{said}");
+        let written = cameras(&folder, "out.json");
+        assert_eq!(json!([written["w"], written["h"]]), json!(size));
+        for (key, angle) in angles {
+            assert!((written[&key].as_f64().unwrap() - angle.as_f64().unwrap()).abs() < 1e-9, "{key}");
+        }
+    }
+}
+
+#[test]
+fn views_focus_on_the_subject() {
+    let folder = Folder::with(MARKED);
+    for views in ["--orbit 1 --write-cameras t.json", "--cameras t.json"] {
+        let render = format!("render scene.toml {views} --set camera.aperture=0.5");
+        folder.run(&format!("{render} -o a#.pfm"));
+        folder.run(&format!("{render} -o b#.pfm --set camera.focus_distance=1"));
+        assert!(folder.read("a0.pfm") == folder.read("b0.pfm"), "{views}");
+    }
+}
+
+#[test]
+fn a_set_grows_range_by_range_in_new_folders() {
+    let folder = Folder::with(BALL);
+    for (range, count) in [("3..5", 3), ("0..2 --shard 0/2", 6), ("0..2 --shard 1/2", 6), ("0..2 --seed 1", 3)] {
+        folder.run(&format!(
+            "render scene.toml --orbit 6 --frames {range} -o ds/images/a#.png --write-cameras ds/t.json"
+        ));
+        let written = cameras(&folder, "ds/t.json");
+        assert_eq!(frames(&written).len(), count, "{range}");
+        assert!(frames(&written).is_sorted_by_key(|frame| frame["file_path"].as_str()));
+    }
+}
+
+#[test]
+fn cameras_that_look_away_and_flags_that_do_nothing_are_warned_of() {
+    let folder = Folder::with(MARKED);
+    let warnings = |matrix: [[f64; 4]; 4], flags: &str| {
+        folder.write(
+            "t.json",
+            json!({ "w": 9, "h": 9, "fl_x": 9, "frames": [{ "transform_matrix": matrix }] }).to_string(),
+        );
+        folder.warnings(&format!("render scene.toml --cameras t.json -o v_#.png {flags}"))
+    };
+    assert!(warnings(FRONT.map(|[x, y, z, w]| [x, -y, -z, w]), "").contains("OpenCV"));
+    assert!(warnings(FRONT, "--zoom 2").contains("(--zoom) does nothing"));
+    assert!(warnings(FRONT, "--projection orthographic").contains("(--projection) does nothing"));
 }

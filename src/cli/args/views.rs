@@ -1,7 +1,7 @@
 //! The flags that ask for many views of one scene.
 
 use super::scene::{number, text};
-use crate::{Error, ErrorKind, Result, formats::transforms};
+use crate::{Error, ErrorKind, Result, formats::cameras};
 use clap::{ValueHint, value_parser};
 
 #[derive(clap::Args)]
@@ -25,14 +25,16 @@ impl ViewsArgs {
         vec![number("views.orbit", self.orbit), text("views.file", self.cameras.as_ref())]
     }
 
-    /// The overrides that give pictures the size that `--cameras` states, if it does.
+    /// The overrides that give pictures the size that `--cameras` states, or else the usual one.
     pub fn stated_size(&self) -> Result<Vec<String>> {
         let Some(file) = &self.cameras else { return Ok(Vec::new()) };
-        let mut sizes: Vec<_> = transforms::read(file.as_ref())?.iter().filter_map(|frame| frame.size).collect();
+        let mut sizes: Vec<_> = cameras::read(file.as_ref())?.iter().filter_map(|entry| entry.size).collect();
         sizes.dedup();
+        let overrides =
+            |[width, height]: [u32; 2]| vec![format!("image.width={width}"), format!("image.height={height}")];
         match sizes[..] {
-            [] => Ok(Vec::new()),
-            [[width, height]] => Ok(vec![format!("image.width={width}"), format!("image.height={height}")]),
+            [] => Ok(overrides(cameras::USUAL_SIZE)),
+            [size] => Ok(overrides(size)),
             _ => Err(Error::new("its pictures differ in size, and those of one run cannot")
                 .with_kind(ErrorKind::Unsupported)
                 .in_file(file)

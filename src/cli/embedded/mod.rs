@@ -3,7 +3,7 @@
 mod monitor;
 mod subject;
 
-pub use crate::{formats::transforms::Calibration, job::BuiltViews};
+pub use crate::{formats::cameras::Calibration, job::BuiltViews};
 pub use monitor::Monitor;
 pub use subject::Subject;
 

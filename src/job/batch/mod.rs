@@ -1,6 +1,7 @@
 //! Many inputs with the same settings, each to a picture or a folder of its own.
 
 mod names;
+mod owner;
 
 use super::{
     Frames, Job, Observer, Options, Report, Shard, fingerprint,
@@ -83,8 +84,10 @@ impl Batch {
         let began = Instant::now();
         let key = self.key(index);
         let options = self.options_of(index, &key);
+        self.check_owner(index)?;
         let (scene, frames) = open(&self.inputs[index])?;
         let loader = Loader::new(scene)?;
+        self.claim(index)?;
         let job = Job::new(&options, observer, began)?;
         let folder = self.own_folder(index);
         folder.iter().try_for_each(|folder| super::frames::make_folder(folder))?;
@@ -135,6 +138,15 @@ impl Batch {
         folder.join(format!("{stem}.{}", self.extension))
     }
 
+    /// The file of a still, or the numbered ones that exist.
+    fn pictures(&self, index: usize) -> Vec<PathBuf> {
+        let output = self.output(index);
+        match Pattern::new(&output).ok().filter(|_| self.is_numbered) {
+            Some(pattern) => pattern.existing().into_iter().map(|frame| pattern.path(frame)).collect(),
+            None => vec![output],
+        }
+    }
+
     fn cameras(&self, index: usize) -> Option<PathBuf> {
         Some(self.own_folder(index)?.join(self.options.cameras.as_ref()?))
     }
@@ -162,11 +174,7 @@ impl Batch {
 
     /// The fingerprint of that, of all files that were `read` for the input, and of those that it has now.
     fn seal(&self, index: usize, key: &str, read: &[PathBuf]) -> String {
-        let output = self.output(index);
-        let mut written = match Pattern::new(&output).ok().filter(|_| self.is_numbered) {
-            Some(pattern) => pattern.existing().into_iter().map(|frame| pattern.path(frame)).collect(),
-            None => vec![output],
-        };
+        let mut written = self.pictures(index);
         written.extend(self.cameras(index));
         fingerprint::of_bytes(format!("{key} {} {}", sources::stamp_of(read), sources::stamp_of(&written)).as_bytes())
     }
