@@ -101,7 +101,8 @@ impl Rendering {
 
     /// Linear RGB, top row first, with no exposure, tone map, noise filter, outline or annotations.
     pub fn radiance(&self) -> Vec<[f32; 3]> {
-        self.film_pixels().map(|pixel| pixel.color().to_array()).collect()
+        let scale = self.look.radiance_scale.unwrap_or(1.0);
+        self.film_pixels().map(|pixel| (pixel.color() * scale).to_array()).collect()
     }
 
     /// The layers of each pixel, top row first, if the scene asks for them.

@@ -146,28 +146,26 @@ impl Args {
                 .with_kind(ErrorKind::Scene)
                 .help("--frame chooses a still, and --frames the frames of a movie"));
         }
-        match self.overrides_for_output(&scene) {
-            changes if changes.is_empty() => Ok(scene),
-            changes => scene.with_overrides(&changes),
+        match self.override_for_output(&scene) {
+            Some(change) => scene.with_overrides(&[change]),
+            None => Ok(scene),
         }
     }
 
-    /// What keeps a PFM or EXR file of `scene` raw unless it is asked to be filtered, and in any case evenly sampled and
-    /// in physical units.
-    pub fn overrides_for_output(&self, scene: &Scene) -> Vec<&'static str> {
+    /// What keeps a PFM or EXR file of `scene` raw unless it is asked to be filtered, and evenly sampled in any case.
+    pub fn override_for_output(&self, scene: &Scene) -> Option<&'static str> {
         let picture = match self.is_batch() {
             true => self.format.as_ref().map(|extension| Path::new("picture").with_extension(extension)),
             false => self.output.clone(),
         };
         if !picture.as_deref().and_then(Format::named_by).is_some_and(Format::holds_radiance) {
-            return Vec::new();
+            return None;
         }
-        let sampling = match scene.image.degrain {
+        match scene.image.degrain {
             Degrain::Auto => Some("image.degrain=false"),
             Degrain::On if scene.render.adaptive => Some("render.adaptive=false"),
             _ => None,
-        };
-        sampling.into_iter().chain(scene.source.has_fitted_lights.then_some("mesh.light_scale=1")).collect()
+        }
     }
 
     /// The overrides that other flags come after. A time limit takes the place of the scene's own sample count, and a

@@ -1,10 +1,14 @@
-//! The lights and cameras of a glTF file, where a scene puts them.
+//! The lights of a glTF file, where a scene puts them.
 
 use crate::{
     Notice,
-    stage::{Bounds, Camera, Light, Material, Part, Projection},
+    formats::mesh::Model,
+    stage::{Bounds, Light, Material, Part},
 };
 use glam::{DAffine3, DVec3};
+
+/// Blender multiplies its lamps by this when it exports them, and leaves emission as it is.
+const BLENDER_LUMENS_PER_WATT: f32 = 683.0;
 
 /// Says which factor suits `lights` whose lux, taken as they are, leave the model of `parts` white or black.
 pub(super) fn brightness_note(lights: &[Light], parts: &[Part]) -> Option<Notice> {
@@ -20,19 +24,6 @@ pub(super) fn brightness_note(lights: &[Light], parts: &[Part]) -> Option<Notice
     let chosen = format!("its lights are taken as they are, about {brightest:.1e} lux, where 3 shows white as white");
     let key = format!("mesh.light_scale = {:.1e}", 3.0 / brightest);
     (!(0.1..30.0).contains(&brightest)).then(|| Notice::guess(chosen, key))
-}
-
-pub(super) fn placed_camera(camera: &Camera, transform: &DAffine3) -> Camera {
-    let [from, to] = [camera.from, camera.to].map(|point| transform.transform_point3(point));
-    let up = transform.transform_vector3(camera.up);
-    let projection = match camera.projection {
-        Projection::Orthographic { height } => {
-            Projection::Orthographic { height: height * up.length() / camera.up.length() }
-        }
-        other => other,
-    };
-    let scale = from.distance(to) / camera.from.distance(camera.to);
-    Camera { from, to, up, projection, near: camera.near * scale, far: camera.far.map(|far| far * scale), ..*camera }
 }
 
 pub(super) fn placed_light(light: &Light, transform: &DAffine3, scale: f64) -> Light {
@@ -53,12 +44,17 @@ pub(super) fn placed_light(light: &Light, transform: &DAffine3, scale: f64) -> L
     light
 }
 
-/// Dims what `material` emits as its file's lights are dimmed by `scale`, but not below white.
+/// The materials of `model`, with their emission dimmed as its lights are by `scale`, but not below white.
 ///
 /// Some files give emission in nits, like their lights. Most mean 1 to look white, whatever the lights are.
-pub(super) fn expose_emission(material: &mut Material, scale: f64) {
-    if let Material::Principled(surface) = material {
-        let to_white = 1.0 / surface.emission.value.max_element();
-        surface.emission.value *= (scale as f32).max(to_white).min(1.0);
+pub(super) fn with_dimmed_emission(model: &Model, scale: f64) -> Vec<Material> {
+    let scale = scale as f32 * if model.is_from_blender { BLENDER_LUMENS_PER_WATT } else { 1.0 };
+    let mut materials = model.materials.clone();
+    for material in &mut materials {
+        if let Material::Principled(surface) = material {
+            let to_white = 1.0 / surface.emission.value.max_element();
+            surface.emission.value *= scale.max(to_white).min(1.0);
+        }
     }
+    materials
 }

@@ -359,7 +359,7 @@ fn usual_angles(compass: &Compass, subject: &Subject) -> Angles {
 pub(super) fn with_file_camera(keys: &scene::Camera, cameras: &[Camera]) -> Result<scene::Camera, KeyError> {
     let Some(index) = keys.file_camera else { return Ok(keys.clone()) };
     let camera = cameras.get(index as usize).ok_or_else(|| {
-        let message = format!("the mesh files have {} cameras", cameras.len());
+        let message = format!("there is no camera {index}: the mesh files have {}", cameras.len());
         KeyError::at(&["camera", "file_camera"], message, "count from 0, or leave it out for a framed view")
     })?;
     let own = scene::Camera::from(*camera);

@@ -2,7 +2,7 @@
 
 use super::{
     animation::Moment,
-    file_lights::{brightness_note, expose_emission, placed_camera, placed_light},
+    file_lights::{brightness_note, placed_light, with_dimmed_emission},
     materials::MaterialTable,
     mesh_files::{self, MeshFiles},
     repaint::Repainted,
@@ -11,7 +11,7 @@ use crate::{
     Notice, Result,
     formats::mesh::{Model, Subset, normals},
     scene::{KeyError, Scene},
-    stage::{Camera, Culling, Material, MaterialId, Materials, Names, Part, Placement, Shapes, Stage},
+    stage::{Camera, Culling, Material, MaterialId, Materials, Names, Part, Placement, Projection, Shapes, Stage},
 };
 use glam::DAffine3;
 use std::{
@@ -33,7 +33,7 @@ pub(super) struct Models {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Look {
     smooth: Option<bool>,
-    is_repainted: bool,
+    has_own_material: bool,
     double_sided: bool,
     /// The first entry that replaces or adjusts the file's materials in this way, if they are changed.
     changed_by: Option<usize>,
@@ -89,7 +89,7 @@ impl Models {
                 stage.lights.extend(lights.iter().map(|light| placed_light(light, transform, scale.unwrap_or(1.0))));
             }
             for (parts, (look, copies)) in std::iter::repeat_n(parts, uses.copies.len()).zip(uses.copies) {
-                let palette = palettes.get(&(look.changed_by, look.double_sided)).filter(|_| !look.is_repainted);
+                let palette = palettes.get(&(look.changed_by, look.double_sided)).filter(|_| !look.has_own_material);
                 for mut part in parts {
                     palette.inspect(|(_, repainted)| repainted.clear_tints(&mut part));
                     stage.parts.push(with_look(part, look, &copies, palette.map_or(0, |(first, _)| *first)));
@@ -121,7 +121,7 @@ fn notes(model: &Model, uses: &Uses) -> Vec<Notice> {
     } else if uses.lit.iter().any(|(_, scale)| scale.is_none()) {
         notes.extend(brightness_note(&model.lights, &model.parts));
     }
-    if model.is_one_sided && uses.copies.keys().any(|look| !look.is_repainted && !look.double_sided) {
+    if model.is_one_sided && uses.copies.keys().any(|look| !look.has_own_material && !look.double_sided) {
         notes.push(Notice::guess("its faces are single-sided, so it is not seen from behind", "mesh.double_sided"));
     }
     notes
@@ -140,12 +140,9 @@ fn add_materials(
 ) -> Result<Palettes, KeyError> {
     let mut palettes = Palettes::new();
     let unchanged = crate::scene::Mesh::default();
-    let mut materials = model.materials.clone();
-    if let Some(&(_, Some(scale))) = uses.lit.first() {
-        materials.iter_mut().for_each(|material| expose_emission(material, scale));
-    }
+    let materials = with_dimmed_emission(model, uses.lit.first().and_then(|(_, scale)| *scale).unwrap_or(1.0));
     for double_sided in [false, true] {
-        for look in uses.copies.keys().filter(|look| !look.is_repainted && look.double_sided == double_sided) {
+        for look in uses.copies.keys().filter(|look| !look.has_own_material && look.double_sided == double_sided) {
             let Entry::Vacant(place) = palettes.entry((look.changed_by, double_sided)) else { continue };
             let given = look.changed_by.map_or(&unchanged, |entry| &scene.meshes[entry]);
             let repainted = Repainted::new(given, &materials, &model.material_names, table)
@@ -190,8 +187,8 @@ fn uses_of_files(scene: &Scene, table: &mut MaterialTable, stage: &mut Stage) ->
         entry += 1;
         let uses = &mut files[place].1;
         for copy in copies {
-            let is_repainted = copy.material.is_some();
-            let look = Look { smooth: mesh.smooth, is_repainted, double_sided: mesh.double_sided, changed_by };
+            let has_own_material = copy.material.is_some();
+            let look = Look { smooth: mesh.smooth, has_own_material, double_sided: mesh.double_sided, changed_by };
             uses.copies.entry(look).or_default().push(copy);
             uses.lit.extend(mesh.lights.then_some((copy.transform, mesh.light_scale)));
         }
@@ -210,7 +207,7 @@ fn with_look(mut part: Part, look: Look, copies: &[Placement], first_material: M
             Some(false) => mesh.normals = Vec::new(),
             _ => {}
         }
-        if look.is_repainted {
+        if look.has_own_material {
             mesh.colors = Vec::new();
             mesh.opacities = Vec::new();
             part.colors = Vec::new();
@@ -244,4 +241,17 @@ fn sided(mut material: Material, double_sided: bool) -> Material {
         surface.emits_both_sides = true;
     }
     material
+}
+
+fn placed_camera(camera: &Camera, transform: &DAffine3) -> Camera {
+    let [from, to] = [camera.from, camera.to].map(|point| transform.transform_point3(point));
+    let up = transform.transform_vector3(camera.up);
+    let projection = match camera.projection {
+        Projection::Orthographic { height } => {
+            Projection::Orthographic { height: height * up.length() / camera.up.length() }
+        }
+        other => other,
+    };
+    let scale = from.distance(to) / camera.from.distance(camera.to);
+    Camera { from, to, up, projection, near: camera.near * scale, far: camera.far.map(|far| far * scale), ..*camera }
 }

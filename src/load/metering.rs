@@ -14,6 +14,7 @@ const SHARE: f32 = 0.95;
 const WHITE: f32 = 0.9;
 /// Lights that reach less of what is seen leave a black picture.
 const LEAST_LIT: f32 = 0.01;
+const BLACK: f32 = 0.002;
 const PIXELS_ACROSS: u32 = 64;
 const SAMPLES: u32 = 4;
 
@@ -40,17 +41,25 @@ impl Meter {
         Ok(seen.map(|pixel| pixel.color().max_element() / pixel.alpha()).collect())
     }
 
+    /// The same for all of the model, seen from the side of `direction`.
+    pub fn readings_from(&self, direction: DVec3) -> Result<Vec<f32>> {
+        let bounds = self.world.bounds();
+        let from = bounds.center() + direction.normalize() * 2.0 * bounds.size().length();
+        self.readings(&Camera::looking(from, bounds.center(), 30.0), 1.0)
+    }
+
     /// The same from all round.
     pub fn readings_around(&self) -> Result<Vec<f32>> {
-        let bounds = self.world.bounds();
         let corners = [[1.0, 1.0, 1.0], [-1.0, 1.0, -1.0], [1.0, -1.0, -1.0], [-1.0, -1.0, 1.0]];
-        let mut all = Vec::new();
-        for corner in corners {
-            let from = bounds.center() + DVec3::from(corner) * bounds.size().length();
-            all.extend(self.readings(&Camera::looking(from, bounds.center(), 30.0), 1.0)?);
-        }
-        Ok(all)
+        let each = corners.into_iter().map(|corner| self.readings_from(corner.into()));
+        Ok(each.collect::<Result<Vec<_>>>()?.concat())
     }
+}
+
+/// Whether these `readings` leave all but a speck black, with the lights times `scale`.
+pub(super) fn are_black(readings: &[f32], scale: f64) -> bool {
+    let lit = readings.iter().filter(|&&reading| reading * scale as f32 > BLACK).count();
+    (lit as f32) < readings.len() as f32 * LEAST_LIT
 }
 
 /// The factor on the lights, to two digits, that exposes these `readings` well; none if they are dark.
@@ -72,7 +81,8 @@ fn greyed(material: &Material) -> Material {
         roughness: if is_glass { own.roughness.value } else { 1.0 }.into(),
         transmission: own.transmission.value.into(),
         thin: own.thin,
-        opacity: own.opacity.value.into(),
+        opacity: own.opacity.clone(),
+        vertex_opacity: own.vertex_opacity,
         opacity_cutoff: own.opacity_cutoff,
         culling: own.culling,
         ..Principled::default()

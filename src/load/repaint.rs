@@ -6,6 +6,9 @@ use crate::{
     stage::{Culling, Material, Materials, Part, Principled, Rgb, Shapes, with_parameters},
 };
 
+/// The highest index that a scene can give.
+const MOST_IOR: f32 = 100.0;
+
 /// A file's materials as one `[[mesh]]` entry wants them.
 pub(super) struct Repainted {
     pub materials: Vec<Material>,
@@ -98,8 +101,15 @@ fn adjust(material: &mut Material, keys: &Adjustment, values: &Material) -> Resu
     if keys.has("roughness") {
         surface.glossiness.clone_from(&values.glossiness);
     }
+    // The specular-glossiness workflow has an index that no light passes.
+    if keys.has("transmission") && surface.ior > MOST_IOR {
+        surface.ior = values.ior;
+        surface.specular_color.clone_from(&values.specular_color);
+    }
     if keys.has("tint") {
         surface.absorption = values.absorption;
+    } else if keys.has("depth") {
+        return Err(KeyError::at(&["depth"], "it means nothing without `tint`", "give both"));
     }
     if keys.has("opacity") {
         surface.vertex_opacity = false;

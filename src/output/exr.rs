@@ -71,7 +71,7 @@ pub(super) fn encode(image: &Image, look: &Look, out: &mut dyn Write) -> Result<
     let block = |index: BlockIndex| {
         let mut words = Vec::<u32>::new();
         for y in (index.pixel_position.y() as u32..).take(index.pixel_size.y()) {
-            let row = image.radiance(y);
+            let row = image.floats(y);
             colors.iter().for_each(|(_, bits)| words.extend(row.iter().map(bits)));
             if look.layers {
                 let hits: Vec<_> = image.pixels(y).filter_map(|pixel| pixel.layers()).collect();

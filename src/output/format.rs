@@ -117,7 +117,7 @@ fn pfm(image: &Image, out: &mut dyn Write) -> Result<()> {
     let mut values = vec![[[0; 4]; 3]; width as usize * height as usize];
     // The bottom row comes first, and a negative scale means little-endian.
     parallel::each(values.rchunks_mut(width as usize).enumerate(), |(y, values)| {
-        for (value, pixel) in values.iter_mut().zip(image.radiance(y as u32)) {
+        for (value, pixel) in values.iter_mut().zip(image.floats(y as u32)) {
             *value = pixel.truncate().to_array().map(f32::to_le_bytes);
         }
     });

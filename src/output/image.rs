@@ -16,6 +16,7 @@ pub struct Image<'a> {
     denoised: Option<Vec<Vec3>>,
     /// What the shadows on an unseen floor add to each pixel's alpha.
     shadows: Option<Vec<f32>>,
+    radiance_scale: f32,
 }
 
 impl<'a> Image<'a> {
@@ -42,7 +43,14 @@ impl<'a> Image<'a> {
         }
         let degrained = (look.degrain != Degrain::Off && film.planes().guides).then(|| Degrained::new(film, window));
         let shadows = film.planes().shadow.then(|| shadow::alpha(film, window, look.shadow_fade));
-        let mut image = Self { film, window, degrained, denoised: None, shadows };
+        let mut image = Self {
+            film,
+            window,
+            degrained,
+            denoised: None,
+            shadows,
+            radiance_scale: look.radiance_scale.unwrap_or(1.0),
+        };
         if look.denoise {
             let guide = |pixel: Pixel| pixel.layers().expect("checked above");
             let albedo = image.plane(&|at| guide(at).albedo);
@@ -89,8 +97,14 @@ impl<'a> Image<'a> {
         codes
     }
 
+    /// Row `y` as float formats hold it.
+    pub(super) fn floats(&self, y: u32) -> Vec<Vec4> {
+        let factors = Vec3::splat(self.radiance_scale).extend(1.0);
+        self.radiance(y).into_iter().map(|pixel| pixel * factors).collect()
+    }
+
     /// The linear, premultiplied RGBA of row `y`.
-    pub(super) fn radiance(&self, y: u32) -> Vec<Vec4> {
+    fn radiance(&self, y: u32) -> Vec<Vec4> {
         let mut row = Vec::new();
         if let Some(degrained) = &self.degrained {
             row = degrained.row(y as usize);

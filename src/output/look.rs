@@ -29,6 +29,9 @@ pub struct Look {
     pub transfer: Transfer,
     /// Stops by which integer formats are brightened.
     pub exposure: f32,
+    /// The factor on the values of float formats, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub radiance_scale: Option<f32>,
     /// How integer formats fit bright values in.
     pub tone_map: ToneMap,
     /// Whether the picture has alpha.
@@ -101,6 +104,7 @@ impl Look {
             crop: image.crop,
             transfer: image.transfer,
             exposure: image.exposure,
+            radiance_scale: image.radiance_scale,
             tone_map: image.tone_map,
             transparent: image.transparent,
             opaque_floor: image.opaque_floor,

@@ -25,6 +25,10 @@ pub struct Image {
     /// Brightens the picture by this many stops.
     #[schemars(range(min = -100, max = 100))]
     pub exposure: f32,
+    /// A factor on the values of PFM and EXR files; 1 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub radiance_scale: Option<f32>,
     /// How radiance above 1 is brought into range.
     pub tone_map: ToneMap,
     /// What the camera sees in place of the background, which still lights the scene.
@@ -264,6 +268,7 @@ impl Default for Image {
             backdrop: None,
             transparent: false,
             opaque_floor: false,
+            radiance_scale: None,
             shadow_fade: SHADOW_FADE,
             layers: false,
             degrain: Degrain::Off,

@@ -125,7 +125,8 @@ pub struct Mesh {
     pub adjust: BTreeMap<String, Adjustment>,
     /// The variant of a glTF file whose materials are used.
     pub variant: Option<Name>,
-    /// The animation of a glTF file that plays: a name or number, `all` or `none`; by default the first of each object.
+    /// The animation of a glTF file that plays: a name or number, `all` or `none`. By default, each that moves
+    /// nothing an earlier one moves.
     pub animation: Option<Name>,
     /// Adds the lights of a glTF file to the scene.
     #[serde(default, skip_serializing_if = "is_default")]

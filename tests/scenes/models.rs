@@ -111,7 +111,7 @@ fn lights_of_any_strength_are_physical_and_well_exposed() {
     for strength in [1e-3, 2.0, 683.0, 1e7] {
         for (kind, lux) in [("point", strength / 4.0), ("spot", strength / 4.0), ("directional", strength)] {
             let file = lit_wall(json!({ "type": kind, "intensity": strength }), 2.0);
-            let nits = middle(&folder, &file, &["mesh.light_scale=1"]).x;
+            let nits = spherule::render(opened(&folder, &file, &SMALL)).unwrap().radiance()[8 * 16 + 8][0];
             assert!((nits / (lux / PI) - 1.0).abs() < 0.01, "{kind} of {strength}: {nits}");
             let exposed = middle(&folder, &file, &[]).x;
             assert!((0.8..1.0).contains(&exposed), "{kind} of {strength}: {exposed}");
@@ -134,10 +134,76 @@ fn other_light_takes_over_and_lights_that_reach_nothing_stay_off() {
 }
 
 #[test]
+fn the_dark_side_of_a_model_stands_in_the_studio() {
+    let folder = Folder::new();
+    let mut file = lit_wall(json!({ "type": "point" }), 2.0);
+    file.json["materials"][0]["doubleSided"] = true.into();
+    assert!(notes(opened(&folder, &file, &["camera.view=back"])).contains("would leave this view black"));
+    assert!(opened(&folder, &file, &["views.orbit=4"]).meshes[0].lights);
+}
+
+#[test]
+fn light_through_a_cut_out_is_metered() {
+    let folder = Folder::new();
+    let holes = image::RgbaImage::from_pixel(1, 1, image::Rgba([255, 255, 255, 0]));
+    holes.save(folder.0.path().join("holes.png")).unwrap();
+    let mut file = lit_wall(json!({ "type": "directional", "intensity": 900 }), 2.0);
+    let mut add = |list: &str, item| file.json[list].as_array_mut().unwrap().push(item);
+    add("nodes", json!({ "mesh": 1, "scale": [90, 90, 90], "translation": [-30, -30, 1.5] }));
+    add("meshes", json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 1 }] }));
+    add(
+        "materials",
+        json!({ "alphaMode": "MASK", "doubleSided": true, "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }),
+    );
+    file.json["textures"] = json!([{ "source": 0 }]);
+    file.json["images"] = json!([{ "uri": "holes.png" }]);
+    assert!(opened(&folder, &file, &[]).meshes[0].lights);
+    assert!((0.8..1.0).contains(&middle(&folder, &file, &[]).x));
+}
+
+#[test]
+fn a_model_that_enters_or_grows_keeps_its_camera_and_lights() {
+    let folder = Folder::new();
+    for (path, start, end) in [("translation", [500.0, 0.0, 0.0], [-30.0, -30.0, 0.0]), ("scale", [0.0; 3], [90.0; 3])]
+    {
+        let mut file = lit_wall(json!({ "type": "point" }), 2.0);
+        file.json["nodes"][0][path] = json!(start);
+        let values = file.floats("VEC3", [start, end].as_flattened());
+        file.clip("Reveal", (0, path), "LINEAR", &[0.0, 1.0], values);
+        assert_eq!(opened(&folder, &file, &[]).camera.file_camera, Some(0), "{path}");
+        assert!((0.8..1.0).contains(&middle(&folder, &file, &["animation.frame=30"]).x), "{path}");
+    }
+}
+
+#[test]
+fn joints_may_mirror_and_be_hidden() {
+    let hidden = json!({ "KHR_node_visibility": { "visible": false } });
+    let joint = json!({ "scale": [-1, 1, 1], "translation": [5, 0, 0], "extensions": hidden });
+    let mut file = Gltf::new(json!([{ "mesh": 0, "skin": 0 }, joint]));
+    file.json["skins"] = json!([{ "joints": [1] }]);
+    let attributes = [
+        ("NORMAL", file.floats("VEC3", [[0.0, 0.0, 1.0]; 3].as_flattened())),
+        ("JOINTS_0", file.accessor("VEC4", 5121, 3, &[0; 12])),
+        ("WEIGHTS_0", file.floats("VEC4", [[1.0, 0.0, 0.0, 0.0]; 3].as_flattened())),
+    ];
+    for (name, accessor) in attributes {
+        file.json["meshes"][0]["primitives"][0]["attributes"][name] = accessor.into();
+    }
+    let part = &still(opened(&Folder::new(), &file, &[])).stage.parts[0];
+    let Shapes::Mesh(mesh) = &part.shapes else { panic!("not a mesh") };
+    let [a, b, c] = mesh.triangles[0].map(|at| mesh.positions[at as usize]);
+    assert_eq!([(b - a).cross(c - a), mesh.normals[0]], [Vec3::Z; 2]);
+    assert_eq!([part.bounds().min.x, part.bounds().max.x], [4.0, 5.0]);
+}
+
+#[test]
 fn emission_is_exposed_with_the_lights_down_to_white() {
     let folder = Folder::new();
-    for (strength, expected) in [(0.5, 0.5), (20.0, 1.0), (5000.0, 5.0)] {
+    for (generator, strength, expected) in
+        [("", 0.5, 0.5), ("", 20.0, 1.0), ("", 5000.0, 5.0), ("Blender", 20.0, 13.66)]
+    {
         let mut file = lit_wall(json!({ "type": "point" }), 2.0);
+        file.json["asset"]["generator"] = generator.into();
         let material = &mut file.json["materials"][0];
         material["emissiveFactor"] = json!([1, 0, 0]);
         material["extensions"]["KHR_materials_emissive_strength"] = json!({ "emissiveStrength": strength });
@@ -206,6 +272,8 @@ fn a_wrong_name_or_key_is_pointed_out() {
         ("materials.tyre = 'clear'", "`Tyre`"),
         ("materials.Tyre = 'clean'", "`clear`"),
         ("adjust.Tyre.rughness = 0", "`roughness`"),
+        ("adjust.Tyre.depth = 2", "`tint`"),
+        ("matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]", "4 rows"),
         ("adjust.Tyre.color = 2", "more light"),
         ("matrix = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [5, 0, 0, 1]]", "last column"),
         ("matrix = [[1, 0, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]", "flattens"),

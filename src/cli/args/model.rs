@@ -5,7 +5,7 @@ use super::scene::text;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Models")]
 pub struct ModelArgs {
-    /// The glTF animation to play: its name or number, `all` or `none` [default: the first of each object]
+    /// The glTF animation to play: its name or number, `all` or `none` [default: each that moves nothing an earlier one moves]
     #[arg(long, value_name = "NAME")]
     animation: Option<String>,
     /// The glTF variant whose materials to use

@@ -102,7 +102,7 @@ struct PictureArgs {
     /// Leave the background out, in PNG or EXR
     #[arg(long)]
     transparent: bool,
-    /// Add depth, normal, albedo and id to EXR
+    /// Add depth, normals, albedo and the ids of parts and materials to EXR
     #[arg(long)]
     layers: bool,
     /// Remove noise with the built-in filter [default: for a data file, in all formats but PFM and EXR]
@@ -193,7 +193,7 @@ struct FigureArgs {
     /// A factor on every radius
     #[arg(long, value_name = "FACTOR", value_parser = positive)]
     radius_scale: Option<f64>,
-    /// How much a surface, an isosurface or polyhedra hide of what lies behind them, up to 1
+    /// How much the style hides of what lies behind it, up to 1; with several, that of surfaces and polyhedra
     #[arg(long, value_name = "SHARE", value_parser = positive)]
     opacity: Option<f64>,
     /// Draw a vector at each particle: velocity, force, or the stem of three columns

@@ -48,7 +48,7 @@ pub fn write(args: &Args, work: &Work, cpus: u32) -> Result<Vec<u8>> {
     let mut words = args.render.words(&["output", "threads", "quiet"]);
     // They must be the last `--set`s, and no option may follow a `--`.
     let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-    words.splice(end..end, work.overrides_for_output.iter().map(|change| format!("--set={change}").into()));
+    words.splice(end..end, work.override_for_output.map(|change| format!("--set={change}").into()));
     script.extend([b"role=$1\nset -- ", &quoted(words)[..], b"\n"].concat());
 
     let threads = args.render.machine.threads.map_or("${SLURM_CPUS_ON_NODE:-1}".into(), |threads| threads.to_string());

@@ -16,7 +16,7 @@ pub struct Work {
     pub output: PathBuf,
     pub tasks: u32,
     /// What the output's format changes in the scene. A task writes a part, and so must be told.
-    pub overrides_for_output: Vec<&'static str>,
+    pub override_for_output: Option<&'static str>,
     /// `OUTPUT.slurm/KEY`. Other settings have another key, so they never meet these files.
     pub folder: PathBuf,
     /// How the names of all jobs that write this output begin.
@@ -26,8 +26,8 @@ pub struct Work {
 impl Work {
     /// Checks the input and the output, and leaves nothing behind.
     pub fn open(args: &Given<render::Args>, tasks: u32) -> Result<Self> {
-        let (plan, overrides_for_output) = match args.is_batch() {
-            true => (args.defaults().and_then(|_| Plan::batch(batch::open(args)?))?, Vec::new()),
+        let (plan, override_for_output) = match args.is_batch() {
+            true => (args.defaults().and_then(|_| Plan::batch(batch::open(args)?))?, None),
             false => plan_of_scene(args)?,
         };
         let output = args.output();
@@ -40,7 +40,7 @@ impl Work {
             plan,
             output,
             tasks,
-            overrides_for_output,
+            override_for_output,
             folder,
             name_prefix: format!("spherule-{:08x}-", place as u32),
         })
@@ -108,7 +108,7 @@ impl Work {
 }
 
 /// The plan for one input, and what its output's format changes in its scene.
-fn plan_of_scene(args: &render::Args) -> Result<(Plan, Vec<&'static str>)> {
+fn plan_of_scene(args: &render::Args) -> Result<(Plan, Option<&'static str>)> {
     let options = args.options();
     let frames = args.frames();
     if frames.is_none() && options.time.is_some() {
@@ -118,14 +118,14 @@ fn plan_of_scene(args: &render::Args) -> Result<(Plan, Vec<&'static str>)> {
     if frames.is_none() && !Destination::new(&options.output)?.is_file() {
         return Err(Error::new("the output of a batch job must be a plain file").in_file(&options.output));
     }
-    let overrides_for_output = args.overrides_for_output(&args.scene.open(args.defaults()?)?);
+    let override_for_output = args.override_for_output(&args.scene.open(args.defaults()?)?);
     let mut loader = Loader::new(args.open()?)?;
     let plan = match args.frames_of(loader.scene()) {
         Some(frames) => Plan::movie(&mut loader, &options, frames),
         None => Plan::still(&mut loader, &options),
     }?;
     loader.take_warnings().iter().for_each(warn);
-    Ok((plan, overrides_for_output))
+    Ok((plan, override_for_output))
 }
 
 fn make_folder(path: &Path) -> Result<()> {

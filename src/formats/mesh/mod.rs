@@ -51,6 +51,8 @@ pub struct Model {
     pub variants: Vec<String>,
     /// The animations that play, if any do.
     pub(crate) motion: Option<Arc<gltf::Motion>>,
+    /// Whether Blender wrote it, whose emission has another unit than its lights.
+    pub(crate) is_from_blender: bool,
     /// Whether its faces are single-sided and mostly face one way, so that little is seen of it from behind.
     pub is_one_sided: bool,
     /// The other files that were read for it.
@@ -74,7 +76,7 @@ pub struct Clip {
 pub(crate) struct Choice<'a> {
     pub animation: Option<&'a str>,
     pub variant: Option<&'a str>,
-    /// Whether its materials go without their textures, which are then not decoded.
+    /// Whether its opaque materials go without their textures, which are then not decoded.
     pub skips_pictures: bool,
 }
 

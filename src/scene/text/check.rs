@@ -163,7 +163,9 @@ impl Rule {
 fn check_list(form: &'static Rule, entries: &mut [Value], notes: &mut Vec<Notice>) -> Checked {
     if entries.len() < form.min_items || form.max_items.is_some_and(|most| entries.len() > most) {
         let message = format!("expected a list of {}, found one of {}", form.min_items, entries.len());
-        return Err(KeyError::at(&[], message, format!("write {} values with commas between", form.min_items)));
+        let has_rows = form.items.as_ref().is_some_and(|item| item.types.contains(&Type::Array));
+        let what = if has_rows { "rows, each in brackets" } else { "values with commas between" };
+        return Err(KeyError::at(&[], message, format!("write {} {what}", form.min_items)));
     }
     let Some(rule) = &form.items else { return Ok(()) };
     entries

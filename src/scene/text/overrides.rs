@@ -39,7 +39,9 @@ impl Override {
         let (key, value) = text.split_once('=').ok_or_else(|| refuse("there is no `=`", example))?;
         let adds = key.ends_with('+');
         let key = key.strip_suffix('+').unwrap_or(key);
-        let key = parse_key(key).ok_or_else(|| refuse("the key is not names with dots between", example))?;
+        let key = parse_key(key).ok_or_else(|| {
+            refuse("the key is not names with dots between; a name with a space goes in quotes", example)
+        })?;
         let value = value.trim();
         let value = match value.parse() {
             Err(error) if value.starts_with(['[', '{', '"']) => {

@@ -18,8 +18,6 @@ pub struct Source {
     pub(super) overrides: Vec<Override>,
     /// What was guessed while reading it.
     pub(crate) notes: Vec<Notice>,
-    /// Whether the exposure of a model's own lights was metered.
-    pub(crate) has_fitted_lights: bool,
 }
 
 /// Scenes that say the same are equal, wherever they came from.

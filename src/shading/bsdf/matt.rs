@@ -6,8 +6,9 @@ use crate::{
     shading::Points,
 };
 
-/// About the share of a smooth coat's reflection that the roughest loses.
-const ROUGH_LOSS: f32 = 0.65;
+/// A coat keeps about `KEPT_AT_ZERO - ROUGH_LOSS * roughness` of a smooth one's reflection, by GGX's mean albedo.
+const KEPT_AT_ZERO: f32 = 1.11;
+const ROUGH_LOSS: f32 = 0.87;
 /// The mean reflectance of a smooth clear coat.
 const CLEARCOAT_ALBEDO: f32 = 0.092;
 /// The mean albedo of white sheen, over its roughness. It is right to within 0.04.
@@ -82,5 +83,5 @@ impl Points {
 
 #[inline(always)]
 fn rough_share<W: Width>(roughness: Float<W>) -> Float<W> {
-    roughness.mul_add(-ROUGH_LOSS, 1.0)
+    roughness.mul_add(-ROUGH_LOSS, KEPT_AT_ZERO).min(1.0)
 }

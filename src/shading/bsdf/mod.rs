@@ -6,7 +6,7 @@ mod diffuse;
 mod ggx;
 mod glass;
 mod isotropic;
-mod layers;
+mod layered;
 mod matt;
 mod metal;
 mod principled;
@@ -19,7 +19,7 @@ pub(super) use {albedo::MOST_COAT_ROOT, matt::mean_reflectance, principled::tint
 
 use super::{Dimension, Kind, MaterialTag, Points, Sampler};
 use crate::math::{At, Float, Mask, Uint, Vector, Width};
-use layers::Layers;
+use layered::LayeredBsdf;
 
 /// A ray grazes a surface if its cosine with the normal is below this.
 const GRAZING: f32 = 0.05;
@@ -190,8 +190,8 @@ impl<'a, W: Width> Interaction<'a, W> {
     }
 
     #[inline(always)]
-    fn layers(&self) -> Option<Layers<'a, W>> {
-        if self.points.lobes().has_layers() { Layers::new(*self) } else { None }
+    fn layers(&self) -> Option<LayeredBsdf<'a, W>> {
+        if self.points.lobes().has_layers() { LayeredBsdf::new(*self) } else { None }
     }
 
     #[inline(always)]

@@ -180,12 +180,25 @@ impl<'a> Accessor<'a> {
         {
             return values.get(keys[found].1, self.normalized);
         }
-        let index = self.order.map_or(index, |order| order[index].0 as usize);
-        self.dense.as_ref().map_or([0.0; N], |dense| dense.get(index, self.normalized))
+        self.dense.as_ref().map_or([0.0; N], |dense| dense.get(self.stored_at(index), self.normalized))
     }
 
     #[inline]
     pub fn floats<const N: usize>(&self, index: usize) -> [f32; N] {
-        self.get(index).map(|value| value as f32)
+        match self.dense {
+            // Most attributes are stored as they are wanted.
+            Some(Elements { bytes, stride, component: Component::F32, width })
+                if width >= N && self.sparse.is_none() =>
+            {
+                let items = &bytes[self.stored_at(index) * stride..].as_chunks().0[..N];
+                std::array::from_fn(|at| f32::from_le_bytes(items[at]))
+            }
+            _ => self.get(index).map(|value| value as f32),
+        }
+    }
+
+    #[inline]
+    fn stored_at(&self, index: usize) -> usize {
+        self.order.map_or(index, |order| order[index].0 as usize)
     }
 }

@@ -87,6 +87,7 @@ pub(super) fn read(path: &Path, choice: Choice) -> Result<Model> {
 
     let mut model = resting_model(&document, &rest, &groups, choice, &mut companions)?;
     model.variants = variants;
+    model.is_from_blender = document.root.asset.generator.as_str().is_some_and(|name| name.contains("Blender"));
     model.animations = animations;
     model.lights = nodes::lights(&document.root, &rest)?;
     let mut bounds = Bounds::EMPTY;
@@ -124,9 +125,10 @@ fn resting_model(
     });
     let stated = stated.collect::<Result<Vec<_>>>()?;
     dropped::warning(&document.root, &stated).into_iter().for_each(|warning| companions.warn(warning));
+    let pictured = Vec::from_iter(stated.into_iter().filter(|it| !choice.skips_pictures || it.has_opacity()));
     let (parts, textures) = parallel::both(
         || parallel::try_each(groups, |group| part(document, rest, group)),
-        || Textures::load(document, if choice.skips_pictures { &[] } else { &stated }, companions),
+        || Textures::load(document, &pictured, companions),
     );
     let (mut parts, mut runs): (Vec<Part>, Vec<Vec<Run>>) = parts?.into_iter().unzip();
     let_light_into_shells(&document.root, &mut runs);

@@ -28,15 +28,16 @@ pub(super) struct Posture {
     /// The visible nodes of the default scene or else the first, parents before their children. Their order is the
     /// same at all times.
     pub placed: Vec<Placed>,
-    /// The same by their numbers, if the file has skins.
+    /// The same with the hidden ones, by their numbers, if the file has skins.
     pub worlds: BTreeMap<usize, DAffine3>,
     values: Values,
 }
 
 impl Posture {
     pub fn new(root: &Root, values: Values) -> Result<Self> {
-        let placed = flatten(root, &values)?;
-        let worlds = placed.iter().copied().filter(|_| !root.skins.is_empty()).collect();
+        let placed = flatten(root, &values, false)?;
+        let worlds = if root.skins.is_empty() { Vec::new() } else { flatten(root, &values, true)? };
+        let worlds = worlds.into_iter().collect();
         Ok(Self { placed, worlds, values })
     }
 
@@ -46,7 +47,7 @@ impl Posture {
     }
 }
 
-fn flatten(root: &Root, values: &Values) -> Result<Vec<Placed>> {
+fn flatten(root: &Root, values: &Values, with_hidden: bool) -> Result<Vec<Placed>> {
     let tops = if root.scenes.is_empty() {
         let mut is_top = vec![true; root.nodes.len()];
         let children = root.nodes.iter().flat_map(|node| &node.children);
@@ -68,7 +69,7 @@ fn flatten(root: &Root, values: &Values) -> Result<Vec<Placed>> {
             return Err(Error::new(format!("nodes with several parents repeat more than {MAX_REPEATS} times"))
                 .help("glTF allows a node one parent: export the file again"));
         }
-        if node.extensions.visibility.visible != Some(false) {
+        if with_hidden || node.extensions.visibility.visible != Some(false) {
             let world = parent * local(node, &|property| values.get(&(index, property)).map(Vec::as_slice));
             placed.push((index, world));
             pending.extend(node.children.iter().rev().map(|&child| (child, world, depth + 1)));
@@ -178,14 +179,17 @@ fn light(light: &schema::Light, world: &DAffine3) -> Option<Light> {
     let intensity = Rgb::from(light.color.unwrap_or([1.0; 3])) * light.intensity.unwrap_or(1.0);
     let intensity = Some(intensity.max(Rgb::ZERO)).filter(|it| it.is_finite() && *it != Rgb::ZERO)?;
     let position = world.translation;
-    let direction = forward(world)?;
     let range = light.range.filter(|&range| range > 0.0);
     let outer_angle = light.spot.outer_cone_angle.map_or(45.0, f64::to_degrees).clamp(0.0, 90.0);
     let inner_angle = light.spot.inner_cone_angle.to_degrees().clamp(0.0, outer_angle);
     match light.kind.as_str() {
-        "directional" => Some(Light::Sun { direction, irradiance: intensity, angle: 0.0, follows_camera: false }),
-        "point" => Some(Light::Point { position, intensity, range }),
-        "spot" => Some(Light::Spot { position, direction, intensity, range, inner_angle, outer_angle }),
+        "directional" => {
+            Some(Light::Sun { direction: forward(world)?, irradiance: intensity, angle: 0.0, follows_camera: false })
+        }
+        "point" if position.is_finite() => Some(Light::Point { position, intensity, range }),
+        "spot" => {
+            Some(Light::Spot { position, direction: forward(world)?, intensity, range, inner_angle, outer_angle })
+        }
         _ => None,
     }
 }

@@ -130,13 +130,21 @@ fn compact(corners: &mut [u32]) -> Vec<u32> {
 
 fn skin(mesh: &mut Mesh, blends: &[Mat4]) {
     mesh.positions.iter_mut().zip(blends).for_each(|(point, blend)| *point = blend.transform_point3(*point));
-    for (normal, &blend) in mesh.normals.iter_mut().zip(blends) {
+    // Joints that mirror would turn the surface inside out.
+    let signs =
+        Vec::from_iter(blends.iter().map(|&blend| if Mat3::from_mat4(blend).determinant() < 0.0 { -1.0 } else { 1.0 }));
+    for corners in &mut mesh.triangles {
+        if corners.iter().map(|&at| signs[at as usize]).sum::<f32>() < 0.0 {
+            corners.swap(1, 2);
+        }
+    }
+    for ((normal, &blend), sign) in mesh.normals.iter_mut().zip(blends).zip(&signs) {
         // The cofactors turn normals as the inverse transpose does, and exist for a flattened joint too.
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(blend);
-        *normal = (Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * *normal).normalize_or_zero();
+        *normal = (Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * *normal).normalize_or_zero() * sign;
     }
-    for (tangent, blend) in mesh.tangents.iter_mut().zip(blends) {
-        *tangent = blend.transform_vector3(tangent.truncate()).normalize_or_zero().extend(tangent.w);
+    for ((tangent, blend), sign) in mesh.tangents.iter_mut().zip(blends).zip(&signs) {
+        *tangent = blend.transform_vector3(tangent.truncate()).normalize_or_zero().extend(tangent.w * sign);
     }
 }
 

@@ -22,18 +22,18 @@ fn fresnel(cosine: f64, eta: f64) -> (f64, f64) {
 
 /// A GGX surface, seen at an angle with this `cosine`.
 #[derive(Clone, Copy)]
-pub struct View {
+pub struct GgxReference {
     pub cosine: f64,
     pub alpha: f64,
 }
 
-impl View {
+impl GgxReference {
     fn lambda(self, cosine: f64) -> f64 {
         ((1.0 + self.alpha.powi(2) * (cosine.powi(-2) - 1.0)).sqrt() - 1.0) / 2.0
     }
 
     /// The chance that light which leaves a visible facet at this `cosine` with the normal meets no other.
-    fn escape(self, cosine: f64) -> f64 {
+    fn g2_over_g1(self, cosine: f64) -> f64 {
         let seen = 1.0 + self.lambda(self.cosine);
         if cosine > 0.0 { seen / (seen + self.lambda(cosine)) } else { 0.0 }
     }
@@ -56,7 +56,7 @@ impl View {
 
     /// The light that leaves after one bounce, if facets reflect `reflectance` of it by their cosine.
     pub fn reflected(self, reflectance: impl Fn(f64) -> f64) -> f64 {
-        self.over_facets(|cosine, up| reflectance(cosine) * self.escape(2.0 * cosine * up - self.cosine))
+        self.over_facets(|cosine, up| reflectance(cosine) * self.g2_over_g1(2.0 * cosine * up - self.cosine))
     }
 
     pub fn mirror(self) -> f64 {
@@ -76,8 +76,8 @@ impl View {
         self.over_facets(|cosine, up| {
             let (reflectance, through) = fresnel(cosine, eta);
             let reflectance = if through > 0.0 { reflectance * specular } else { 1.0 };
-            let reflected = self.escape(2.0 * cosine * up - self.cosine);
-            let refracted = self.escape(((self.cosine - (cosine - through) * up) / eta).min(1.0));
+            let reflected = self.g2_over_g1(2.0 * cosine * up - self.cosine);
+            let refracted = self.g2_over_g1(((self.cosine - (cosine - through) * up) / eta).min(1.0));
             reflectance * reflected + (1.0 - reflectance) * refracted
         })
     }

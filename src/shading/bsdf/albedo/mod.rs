@@ -52,7 +52,7 @@ impl<W: Width> Ggx<W> {
             // Most is lost where the cosine is near alpha, however small that is.
             let cosine = self.outgoing.z;
             let steepness = cosine.mul_add(self.alpha, cosine) / (cosine + self.alpha);
-            MIRROR.quickly_at(&MIRROR_CELLS, [steepness, between(self.roughness, LEAST_ROUGHNESS, 1.0), cosine])
+            MIRROR.lookup_in_cells(&MIRROR_CELLS, [steepness, between(self.roughness, LEAST_ROUGHNESS, 1.0), cosine])
         })
     }
 
@@ -62,7 +62,7 @@ impl<W: Width> Ggx<W> {
         shared!(W, {
             let [x, y, z] = self.place(between(contrast_root, LEAST_ROOT, MOST_COAT_ROOT));
             // At grazing angles a little roughness changes much, so the rows crowd towards smooth facets.
-            let rise = FRESNEL.quickly_at(&FRESNEL_CELLS, [x, y * y.mul_add(-CROWDING, 1.0 + CROWDING), z]);
+            let rise = FRESNEL.lookup_in_cells(&FRESNEL_CELLS, [x, y * y.mul_add(-CROWDING, 1.0 + CROWDING), z]);
             face_on_reflectance(contrast_root).lerp(1.0, rise).only(contrast_root.gt(0.0))
         })
     }

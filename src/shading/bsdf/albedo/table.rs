@@ -24,7 +24,7 @@ impl Table {
         x * y * if z > 1 { z - 1 } else { 1 } - x - 1
     }
 
-    /// All cells, for [`Self::quickly_at`].
+    /// All cells, for [`Self::lookup_in_cells`].
     pub const fn cells<const COUNT: usize>(&self) -> [Cell; COUNT] {
         let mut cells = [[0; 4]; COUNT];
         let mut index = 0;
@@ -62,7 +62,7 @@ impl Table {
 
     /// The same as [`Self::at`], with one load for each lane.
     #[inline(always)]
-    pub fn quickly_at<W: Width>(&self, cells: &[Cell], place: [Float<W>; 3]) -> Float<W> {
+    pub fn lookup_in_cells<W: Width>(&self, cells: &[Cell], place: [Float<W>; 3]) -> Float<W> {
         let (index, shares) = self.locate(place);
         self.blend(index.gather_row(cells, |cell| bytemuck::cast(*cell)), shares)
     }

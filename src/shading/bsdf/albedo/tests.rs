@@ -1,6 +1,6 @@
 //! Derives the tables. `WRITE_TABLES=1 cargo test --lib albedo` writes them anew.
 
-use super::{integrals::View, table::*, *};
+use super::{integrals::GgxReference, table::*, *};
 use crate::math::{Vector, baseline};
 
 /// A table's file, and its value at a place.
@@ -23,7 +23,7 @@ fn definitions() -> [Definition; 6] {
         ("glass", GLASS, |[x, y, z]| view(x, y).glass(eta(z, &GLASS), 1.0)),
         ("bare-glass", BARE_GLASS, |[x, y, z]| view(x, y).glass(eta(z, &BARE_GLASS), 0.0)),
         ("sheen", SHEEN, |[x, y, _]| {
-            View { alpha: lerp(LEAST_SHEEN_ROUGHNESS, 1.0, y * y).powi(2), ..view(x, y) }.sheen()
+            GgxReference { alpha: lerp(LEAST_SHEEN_ROUGHNESS, 1.0, y * y).powi(2), ..view(x, y) }.sheen()
         }),
     ]
 }
@@ -32,8 +32,8 @@ fn lerp(least: f32, most: f32, share: f64) -> f64 {
     f64::from(least) + f64::from(most - least) * share
 }
 
-fn view(x: f64, y: f64) -> View {
-    View { cosine: (x * x).clamp(1e-6, 1.0), alpha: lerp(LEAST_ROUGHNESS, 1.0, y).powi(2) }
+fn view(x: f64, y: f64) -> GgxReference {
+    GgxReference { cosine: (x * x).clamp(1e-6, 1.0), alpha: lerp(LEAST_ROUGHNESS, 1.0, y).powi(2) }
 }
 
 fn index(z: f64, most_root: f32) -> f64 {
@@ -76,7 +76,7 @@ fn the_fit_to_trapped_light_holds() {
         let (trapped, all) = Ggx::new(Vector::all(w.splat(1.0)), w.splat(roughness)).trapped_share();
         let alpha = f64::from(roughness).powi(2);
         let cosines = (0..32).map(|step| (f64::from(step) + 0.5) / 32.0);
-        let escapes: f64 = cosines.map(|cosine| View { cosine, alpha }.mirror() * cosine / 16.0).sum();
+        let escapes: f64 = cosines.map(|cosine| GgxReference { cosine, alpha }.mirror() * cosine / 16.0).sum();
         assert!((f64::from((trapped / all).lane(0)) + escapes - 1.0).abs() < 0.005, "at {roughness}");
     }
 }

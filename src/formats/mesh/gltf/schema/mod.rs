@@ -27,6 +27,7 @@ pub type Attributes = BTreeMap<String, usize>;
 
 objects! {
     Root {
+        asset: Asset,
         extensions_used: Vec<String>,
         extensions_required: Vec<String>,
         scene: Option<usize>,
@@ -45,6 +46,7 @@ objects! {
         images: Vec<Image>,
         extensions: RootExtensions,
     }
+    Asset { generator: serde_json::Value }
     RootExtensions {
         #[serde(rename = "KHR_lights_punctual")] lights: Lights,
         #[serde(rename = "KHR_materials_variants")] variants: Variants,

@@ -13,7 +13,7 @@ const LEAST_BASE_SHARE: f32 = 0.2;
 /// The same for sheen, whose albedo nears 0 while it still has a faint rim.
 const LEAST_SHEEN_SHARE: f32 = 0.02;
 
-pub(super) struct Layers<'a, W: Width> {
+pub(super) struct LayeredBsdf<'a, W: Width> {
     interaction: Interaction<'a, W>,
     /// The lanes that have either.
     mask: Mask<W>,
@@ -27,7 +27,7 @@ pub(super) struct Layers<'a, W: Width> {
     pub under_both: Float<W>,
 }
 
-impl<'a, W: Width> Layers<'a, W> {
+impl<'a, W: Width> LayeredBsdf<'a, W> {
     /// None if no lane has a layer. They lie on the outside of a solid, and on both sides of all else.
     #[inline(never)]
     pub fn new(interaction: Interaction<'a, W>) -> Option<Self> {
