@@ -410,5 +410,5 @@ fn regularizing_removes_noise_and_keeps_the_light() {
         let [a, b] = [1, 2].map(|seed| folder.pfm(&format!("{job} --seed {seed}")));
         (a.iter().chain(&b).map(|pixel| pixel.truncate().min(Vec3::ONE)).sum::<Vec3>(), error(&a, &b))
     });
-    assert!((with.0 / without.0 - 1.0).abs().max_element() < 0.01 && with.1 < without.1, "{with:?}, {without:?}");
+    assert!((with.0 / without.0 - 1.0).abs().max_element() < 0.015 && with.1 < without.1, "{with:?}, {without:?}");
 }

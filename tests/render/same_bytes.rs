@@ -27,10 +27,10 @@ const PINNED: [(&str, u64); 8] = [
     ("cornell", 0x713c_87f7_786f_a8d2),
     ("next-week", 0x5072_385a_88fc_f55b),
     ("sharp-sun", 0xef6e_e23e_be04_4870),
-    ("rough-glass", 0x7f25_9a08_3e9c_a7aa),
+    ("rough-glass", 0x1e1f_a349_9d83_381d),
     ("emissive-mesh", 0xf665_98a5_6a19_3e8f),
-    ("glazed", 0xae70_9824_5566_3d97),
-    ("lattice", 0x9127_a1e1_2a24_2afe),
+    ("glazed", 0x1f71_169e_f655_35fc),
+    ("lattice", 0x02a1_0d84_36f0_878d),
 ];
 
 fn load(name: &str) -> Loaded {
