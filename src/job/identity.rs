@@ -59,6 +59,10 @@ impl Run {
         scene.render.samples = 1;
         scene.animation.frame = 0;
         scene.animation.posed = false;
+        // Without an animation, another rate only encodes the same frames again.
+        if !scene.meshes.iter().any(|mesh| crate::formats::mesh::may_move(&mesh.file)) {
+            scene.animation.fps = None;
+        }
         Ok(Self {
             scene: fingerprint::of_bytes(scene.to_toml_with(|_| Ok(PathBuf::new()))?.as_bytes()),
             effort,

@@ -307,14 +307,20 @@ impl<W: Width> Uint<W> {
     /// Each lane's entry of `table`. An index past the end gives the last.
     #[inline(always)]
     pub fn gather(self, table: &[u32]) -> Self {
+        self.gather_with(table, |entry| *entry)
+    }
+
+    /// The same for the `word` of each entry.
+    #[inline(always)]
+    pub fn gather_with<T>(self, table: &[T], word: impl Fn(&T) -> u32) -> Self {
         shared!(W, {
             let last = table.len().checked_sub(1).expect("the table is not empty");
             if last == 0 {
-                return self.w().uint(table[0]);
+                return self.w().uint(word(&table[0]));
             }
             let mut entries = [0; super::MAX_LANES];
             for (lane, entry) in entries.iter_mut().enumerate().take(W::LANES) {
-                *entry = table[(self.lane(lane) as usize).min(last)];
+                *entry = word(&table[(self.lane(lane) as usize).min(last)]);
             }
             Self::load(self.w(), &entries)
         })

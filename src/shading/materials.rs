@@ -275,10 +275,14 @@ impl Materials {
                 let color = (points.color.get(at) * map.color(&site)).min(Vector::all(at.w.splat(1.0)));
                 points.color.set_where(at, mask, color);
             }
-            for map in &maps.parameters {
-                let mut factors = map.texture.rgba(&site);
+            let mut texels = [at.w.splat(0.0); 4];
+            for (index, map) in maps.parameters.iter().enumerate() {
+                if index == 0 || !map.texture.has_texels_of(&maps.parameters[index - 1].texture) {
+                    texels = map.texture.rgba(&site);
+                }
+                let mut factors = texels;
                 if map.columns.len() == 1 {
-                    factors[0] = factors[map.texture.channel()];
+                    factors[0] = texels[map.texture.channel()];
                 }
                 points.parameters.multiply(map, at, mask, factors);
             }

@@ -6,7 +6,10 @@ use crate::{
     stage::{self, ImageTexture, Picture, Rgb, Texels, Wrap, color::SRGB_TO_LINEAR},
 };
 use glam::{IVec3, Vec3};
-use std::{f64::consts::TAU, sync::LazyLock};
+use std::{
+    f64::consts::TAU,
+    sync::{Arc, LazyLock},
+};
 
 /// A texture in the world's coordinates.
 pub(super) enum Texture {
@@ -76,6 +79,14 @@ impl Texture {
         self.rgba(site)[self.channel()]
     }
 
+    /// Whether both are one picture laid out alike, as glTF's maps of metal and roughness are.
+    pub fn has_texels_of(&self, other: &Self) -> bool {
+        let layout = |image: &ImageTexture| {
+            (Arc::as_ptr(&image.picture), image.transform, image.wrap, image.nearest, image.uses_second_uvs)
+        };
+        matches!((self, other), (Self::Image(own), Self::Image(other)) if layout(own) == layout(other))
+    }
+
     /// What is read where a number is wanted.
     #[inline(always)]
     pub fn channel(&self) -> usize {
@@ -111,14 +122,14 @@ impl Texture {
 }
 
 /// The RGBA of `picture` at shares of its width from the left and of its height from the top.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn look_up<W: Width>(
     picture: &Picture,
     place: [Float<W>; 2],
     wrap: [Wrap; 2],
     nearest: bool,
 ) -> [Float<W>; 4] {
-    Corners::new(picture, place, wrap, nearest).blend()
+    kernel!(place[0].w(), Corners::gather(picture, place, wrap, nearest).blend())
 }
 
 /// The four texels that [`look_up`] blends.
@@ -131,19 +142,21 @@ pub(super) struct Corners<W: Width> {
 
 impl<W: Width> Corners<W> {
     #[inline(never)]
-    pub fn new(picture: &Picture, [x, y]: [Float<W>; 2], wrap: [Wrap; 2], nearest: bool) -> Self {
-        let w = x.w();
-        kernel!(w, {
-            let ([left, right], rightward) = neighbours(x, picture.width, wrap[0], nearest);
-            let ([top, bottom], downward) = neighbours(y, picture.height, wrap[1], nearest);
-            let top = top * picture.width;
-            let bottom = bottom * picture.width;
-            let mut texels = [[w.splat(0.0); 4]; 4];
-            for (texel, index) in texels.iter_mut().zip(&[top + left, top + right, bottom + left, bottom + right]) {
-                *texel = gather_texels(picture, *index);
-            }
-            Self { texels, rightward, downward }
-        })
+    pub fn new(picture: &Picture, place: [Float<W>; 2], wrap: [Wrap; 2], nearest: bool) -> Self {
+        kernel!(place[0].w(), Self::gather(picture, place, wrap, nearest))
+    }
+
+    #[inline(always)]
+    fn gather(picture: &Picture, [x, y]: [Float<W>; 2], wrap: [Wrap; 2], nearest: bool) -> Self {
+        let ([left, right], rightward) = neighbours(x, picture.width, wrap[0], nearest);
+        let ([top, bottom], downward) = neighbours(y, picture.height, wrap[1], nearest);
+        let top = top * picture.width;
+        let bottom = bottom * picture.width;
+        let mut texels = [[x.w().splat(0.0); 4]; 4];
+        for (texel, index) in texels.iter_mut().zip(&[top + left, top + right, bottom + left, bottom + right]) {
+            *texel = gather_texels(picture, *index);
+        }
+        Self { texels, rightward, downward }
     }
 
     #[inline(always)]
@@ -176,9 +189,15 @@ pub(super) fn gather_texels<W: Width>(picture: &Picture, index: Uint<W>) -> [Flo
     static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|code| code as f32 / 255.0));
     match &picture.texels {
         Texels::Float(texels) => index.gather_row(texels, |texel| *texel),
-        Texels::Srgb8(texels) | Texels::Linear8(texels) => {
+        Texels::Linear8(texels) => {
+            let codes = index.gather_with(texels, |texel| u32::from_le_bytes(*texel));
+            let [r, g, b, a] = [codes & 255, (codes >> 8) & 255, (codes >> 16) & 255, codes >> 24];
+            let white = index.w().splat(255.0);
+            [r.to_float() / white, g.to_float() / white, b.to_float() / white, a.to_float() / white]
+        }
+        Texels::Srgb8(texels) => {
             let linear = &*LINEAR;
-            let curve = if matches!(picture.texels, Texels::Srgb8(_)) { &*SRGB_TO_LINEAR } else { linear };
+            let curve = &*SRGB_TO_LINEAR;
             index.gather_row(
                 texels,
                 #[inline(always)]

@@ -16,7 +16,7 @@ const LEAST_SHEEN_SHARE: f32 = 0.02;
 pub(super) struct LayeredBsdf<'a, W: Width> {
     interaction: Interaction<'a, W>,
     /// The lanes that have either.
-    mask: Mask<W>,
+    pub mask: Mask<W>,
     clearcoat: Option<Clearcoat<W>>,
     sheen: Option<Sheen<W>>,
     /// The chances of sampling them.
@@ -92,6 +92,8 @@ impl<'a, W: Width> LayeredBsdf<'a, W> {
     }
 
     /// Takes a layer's direction in place of the `bounce` from what is beneath, by its chance, and weighs either anew.
+    ///
+    /// Only the lanes of its `mask` count.
     #[inline(never)]
     pub fn sample(&self, bounce: BsdfSample<W>, random: [Float<W>; 2], sampler: Sampler<W>) -> BsdfSample<W> {
         kernel!(bounce.pdf.w(), {
@@ -111,8 +113,8 @@ impl<'a, W: Width> LayeredBsdf<'a, W> {
             let (value, pdf) = self.cover(direction, Principled::new(&self.interaction).evaluate(direction));
             BsdfSample {
                 direction,
-                weight: self.mask.select((value * (1.0 / pdf)).only(kept & pdf.gt(0.0)), bounce.weight),
-                pdf: self.mask.select(pdf, bounce.pdf),
+                weight: (value * (1.0 / pdf)).only(kept & pdf.gt(0.0)),
+                pdf,
                 entered: bounce.entered.replace(from_layer, 1.0),
             }
         })

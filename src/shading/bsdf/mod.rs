@@ -124,18 +124,14 @@ impl<'a, W: Width> Interaction<'a, W> {
         let zero = self.at.w.splat(0.0);
         let mut bounce = BsdfSample::reflected(self.normal, Vector::all(zero), zero);
         for_each_kind!(self, bsdf, mask => {
-            let own = bsdf.sample(random, sampler);
-            bounce = BsdfSample {
-                direction: mask.select(own.direction, bounce.direction),
-                weight: mask.select(own.weight, bounce.weight),
-                pdf: mask.select(own.pdf, bounce.pdf),
-                entered: mask.select(own.entered, bounce.entered),
-            };
+            bounce = bounce.replace(mask, bsdf.sample(random, sampler));
         });
-        match self.layers() {
-            Some(layers) => layers.sample(bounce, random, sampler),
-            None => bounce,
+        if let Some(layers) = self.layers() {
+            // Passed as it is, `bounce` would live in memory, and each `select` above would be a slow masked store.
+            let beneath = BsdfSample::reflected(self.normal, Vector::all(zero), zero).replace(layers.mask, bounce);
+            bounce = bounce.replace(layers.mask, layers.sample(beneath, random, sampler));
         }
+        bounce
     }
 
     /// What is left of `light` that leaves the surface through its clear coat.
@@ -204,5 +200,15 @@ impl<W: Width> BsdfSample<W> {
     #[inline(always)]
     fn reflected(direction: Vector<W>, weight: Vector<W>, pdf: Float<W>) -> Self {
         Self { direction, weight, pdf, entered: pdf.w().splat(1.0) }
+    }
+
+    #[inline(always)]
+    fn replace(self, mask: Mask<W>, other: Self) -> Self {
+        Self {
+            direction: mask.select(other.direction, self.direction),
+            weight: mask.select(other.weight, self.weight),
+            pdf: mask.select(other.pdf, self.pdf),
+            entered: mask.select(other.entered, self.entered),
+        }
     }
 }
