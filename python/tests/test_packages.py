@@ -95,7 +95,7 @@ def test_a_universe_tells_its_time(pdb: Path) -> None:
     atoms = MDAnalysis.Universe(pdb).atoms
     with MDAnalysis.Writer("timed.xtc", len(atoms)) as writer:
         for time in (5, 12.5):
-            atoms.ts.time = time
+            atoms.universe.trajectory.ts.time = time
             writer.write(atoms)
     timed = MDAnalysis.Universe(pdb, "timed.xtc")
     assert_same(*(render(timed, frame=1, text=text, size=(160, 90)) for text in ("{time}", "12.5 ps")))
