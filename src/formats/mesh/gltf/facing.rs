@@ -3,7 +3,7 @@
 //! A rasteriser lights what they hold as if they were not there. They must let light in to look the same.
 
 use crate::{parallel, stage::Mesh};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 /// Sums over triangles, from which follows which way they face together.
 #[derive(Clone, Copy, Default)]
@@ -19,26 +19,44 @@ pub(super) struct Facing {
 
 impl Facing {
     pub fn of(mesh: &Mesh, transform: &DAffine3) -> Self {
-        let sign = transform.matrix3.determinant().signum();
-        let of_triangle = |corners: &[u32; 3]| {
-            let [a, b, c] = corners.map(|at| transform.transform_point3(mesh.positions[at as usize].into()));
-            let normal = (b - a).cross(c - a) * (sign / 2.0);
-            let area = normal.length();
-            let centroid = (a + b + c) / 3.0;
-            area.is_finite().then(|| Self { area, normal, center: centroid * area, flux: normal.dot(centroid) })
-        };
-        let runs =
-            parallel::map(mesh.triangles.len(), |run| Self::sum(mesh.triangles[run].iter().filter_map(of_triangle)));
-        Self::sum(runs)
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
+        let determinant = transform.matrix3.determinant();
+        let to_normal = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * (determinant.signum() / 2.0);
+        // All but the area is linear in the transform, which is therefore applied to the sums.
+        let own = Self::sum(parallel::map(mesh.triangles.len(), |run| {
+            let mut sums = Self::default();
+            let position = |at: u32| mesh.positions[at as usize].as_dvec3();
+            for &[a, b, c] in &mesh.triangles[run] {
+                let (a, b, c) = (position(a), position(b), position(c));
+                let normal = (b - a).cross(c - a);
+                let area = (to_normal * normal).length();
+                if area.is_finite() {
+                    sums = sums.plus(Self { area, normal, center: (a + b + c) * area, flux: normal.dot(a) });
+                }
+            }
+            sums
+        }));
+        let normal = to_normal * own.normal;
+        Self {
+            area: own.area,
+            normal,
+            center: transform.matrix3 * own.center / 3.0 + transform.translation * own.area,
+            flux: own.flux * determinant.abs() / 2.0 + normal.dot(transform.translation),
+        }
     }
 
     pub fn sum(parts: impl IntoIterator<Item = Self>) -> Self {
-        parts.into_iter().fold(Self::default(), |all, part| Self {
-            area: all.area + part.area,
-            normal: all.normal + part.normal,
-            center: all.center + part.center,
-            flux: all.flux + part.flux,
-        })
+        parts.into_iter().fold(Self::default(), Self::plus)
+    }
+
+    #[inline]
+    fn plus(self, other: Self) -> Self {
+        Self {
+            area: self.area + other.area,
+            normal: self.normal + other.normal,
+            center: self.center + other.center,
+            flux: self.flux + other.flux,
+        }
     }
 
     /// Whether it encloses a space and faces into it. A wall may be missing.
@@ -69,5 +87,27 @@ impl Facing {
     /// The flux with the middle of `whole` as the origin; negative if the triangles face that point.
     fn flux_from(&self, whole: &Self) -> f64 {
         self.flux - self.normal.dot(whole.center / whole.area)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::{DQuat, Vec3};
+
+    #[test]
+    fn the_sums_are_those_of_the_placed_triangle() {
+        let positions = vec![Vec3::new(1.0, 2.0, 3.0), Vec3::new(2.0, 0.5, 3.0), Vec3::new(0.0, 1.0, -1.0)];
+        let mesh = Mesh { positions, triangles: vec![[0, 1, 2]], ..Mesh::default() };
+        for mirror in [1.0, -1.0] {
+            let (scale, shift) = (DVec3::new(2.0, 0.5 * mirror, 3.0), DVec3::new(5.0, -7.0, 1.0));
+            let transform = DAffine3::from_scale_rotation_translation(scale, DQuat::from_rotation_y(0.7), shift);
+            let [a, b, c] = [0, 1, 2].map(|at| transform.transform_point3(mesh.positions[at].into()));
+            let normal = (b - a).cross(c - a) * mirror / 2.0;
+            let facing = Facing::of(&mesh, &transform);
+            assert!((facing.area - normal.length()).abs() < 1e-9 && (facing.flux - normal.dot(a)).abs() < 1e-9);
+            assert!(facing.normal.abs_diff_eq(normal, 1e-9));
+            assert!((facing.center / facing.area).abs_diff_eq((a + b + c) / 3.0, 1e-9));
+        }
     }
 }

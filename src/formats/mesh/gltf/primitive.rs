@@ -160,7 +160,9 @@ impl<'a> Vertices<'a> {
                 (None, total, triangles(document, primitive)?)
             }
         };
-        if let Some(last) = triangles.as_flattened().iter().copied().max().filter(|&last| last as usize >= total) {
+        let lasts =
+            parallel::map(triangles.len(), |run| triangles[run].as_flattened().iter().fold(0, |a, &b| b.max(a)));
+        if let Some(last) = lasts.into_iter().max().filter(|&last| last as usize >= total) {
             return Err(invalid(format!("a triangle uses vertex {last}, and its primitive has {total}")));
         }
         // Primitives may share one large array of vertices. Each takes only its own.
