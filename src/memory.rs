@@ -5,6 +5,10 @@
 
 #![allow(unsafe_code)]
 
+use std::alloc::{GlobalAlloc, Layout, System};
+
+const HUGE_PAGE: usize = 2 << 20;
+
 /// An empty vector with room for `capacity` items, on huge pages if it is large.
 pub(crate) fn with_capacity<T>(capacity: usize) -> Vec<T> {
     prefer_huge_pages(Vec::with_capacity(capacity))
@@ -33,18 +37,50 @@ pub(crate) fn limit_thread_heaps(bytes: u64) {
     unsafe { libc::mallopt(libc::M_ARENA_MAX, heaps) };
 }
 
-fn prefer_huge_pages<T>(vector: Vec<T>) -> Vec<T> {
-    #[cfg(target_os = "linux")]
-    {
-        const HUGE_PAGE: usize = 2 << 20;
-        let start = vector.as_ptr().addr();
-        let first = start.next_multiple_of(HUGE_PAGE);
-        let end = start + vector.capacity() * size_of::<T>();
-        if first + HUGE_PAGE <= end {
-            let pages = vector.as_ptr().with_addr(first).cast_mut().cast();
-            // SAFETY: the range lies inside the vector's allocation, and this advice changes no byte of it.
-            unsafe { libc::madvise(pages, (end - first) / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
+/// The system's allocator, with huge pages for every large block: also those of decoders from other crates.
+///
+/// The library leaves the choice of an allocator to its user, so it asks for its own large buffers itself.
+pub struct HugePageAllocator;
+
+// SAFETY: every call goes to `System` as it came, and the advice changes no byte of the block that it returns.
+unsafe impl GlobalAlloc for HugePageAllocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        advise_huge_pages(unsafe { System.alloc(layout) }, layout.size())
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        advise_huge_pages(unsafe { System.alloc_zeroed(layout) }, layout.size())
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
+        advise_huge_pages(unsafe { System.realloc(block, layout, bytes) }, bytes)
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[inline]
+fn advise_huge_pages(block: *mut u8, bytes: usize) -> *mut u8 {
+    if bytes >= HUGE_PAGE && !block.is_null() {
+        // Advice for part of a block's mapping would split it, and it could then grow only by being copied.
+        // glibc maps one word more than it was asked for.
+        #[cfg(target_os = "linux")]
+        // SAFETY: this advice changes no byte of any page, and fails for pages that are not mapped.
+        unsafe {
+            let before = block.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+            libc::madvise(block.wrapping_sub(before).cast(), before + bytes + size_of::<usize>(), libc::MADV_HUGEPAGE);
         }
     }
+    block
+}
+
+fn prefer_huge_pages<T>(mut vector: Vec<T>) -> Vec<T> {
+    advise_huge_pages(vector.as_mut_ptr().cast(), vector.capacity() * size_of::<T>());
     vector
 }

@@ -9,6 +9,9 @@ mod worker;
 use pyo3::prelude::*;
 use std::{ffi::OsString, panic, path::PathBuf, process::ExitCode};
 
+#[global_allocator]
+static ALLOCATOR: spherule::cli::HugePageAllocator = spherule::cli::HugePageAllocator;
+
 /// The status with which a Rust program ends if it panics.
 const PANIC_STATUS: u8 = 101;
 

@@ -19,6 +19,8 @@ mod submit;
 mod tracker;
 mod view;
 
+pub use crate::memory::HugePageAllocator;
+
 use crate::{Result, output::Destination};
 use clap::{Parser, Subcommand};
 use std::{ffi::OsString, fmt::Display, io::Write, path::PathBuf, process::ExitCode, sync::OnceLock};
