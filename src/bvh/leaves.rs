@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     math::{At, Column, Float, Uint, WAVE, Width, kernel},
-    shapes::{OneShape, Rows, Shape, WholeLeaf},
+    shapes::{OneShape, OwnShapes, Rows, Shape, WholeLeaf},
 };
 
 /// The leaves of `bvh`, for one question.
@@ -15,6 +15,8 @@ pub(super) struct ShapeLeaves<'a, K: Shape, W> {
     pub w: W,
     pub bvh: &'a Bvh<K>,
     pub query: Query,
+    /// Room for the rays and leaves of the visits that may find a hit.
+    pub sifted: &'a mut [Column; 2],
 }
 
 /// As [`Rays::passed`] and [`Rays::starts`], for the rays in some lanes.
@@ -83,28 +85,80 @@ impl<K: Shape> Bvh<K> {
     ) -> (Float<W>, Uint<W>) {
         let w = axis.w();
         let rows = self.leaves[leaf].rows();
-        let mut approaches = [[w.splat(0.0); 2]; 8];
-        for lane in lanes.clone() {
-            approaches[lane % 8] = K::approach(OneShape { rows, lane, axis }, ray);
-        }
         let first = w.uint(leaf as u32 * 8);
         let mut nearest = w.splat(f32::INFINITY).bits();
         let mut nearest_lane = w.uint(0);
-        for lane in lanes {
-            if let Some(resumed) = &resumed {
-                ray.start = resumed.start(self.numbers(first + lane as u32));
+        if K::IS_SIFTED {
+            // A bit for each shape that a ray may hit. Few have more than one.
+            let mut left = w.uint(0);
+            for lane in lanes {
+                left = left.replace(K::may_hit(OneShape { rows, lane, axis }, ray), left | 1 << lane);
             }
-            let distance = K::distance(OneShape { rows, lane, axis }, ray, approaches[lane % 8]).bits();
-            nearest_lane = nearest_lane.replace(distance.lt(nearest), lane as u32);
-            nearest = distance.min(nearest);
+            while (!left.eq(0)).any() {
+                let rest = left & (left - 1);
+                // The exponent of the lowest bit is its number.
+                let lanes = (((left ^ rest).to_float().bits() >> 23) - 127) & 7;
+                if let Some(resumed) = &resumed {
+                    ray.start = resumed.start(self.numbers(first + lanes));
+                }
+                let shapes = OwnShapes { rows, lanes, axis };
+                let distance = K::distance(shapes, ray, K::approach(shapes, ray)).bits();
+                let is_nearer = distance.lt(nearest) & !left.eq(0);
+                nearest_lane = nearest_lane.replace(is_nearer, lanes);
+                nearest = nearest.replace(is_nearer, distance);
+                left = rest;
+            }
+        } else {
+            // One start for all, or one for each. A branch between the tests would slow them by a third.
+            let shared = [ray.start];
+            let mut own;
+            let mut starts = &shared[..];
+            if let Some(resumed) = &resumed {
+                own = [ray.start; 8];
+                for (start, lane) in own.iter_mut().zip(0..) {
+                    *start = resumed.start(self.numbers(first + lane));
+                }
+                starts = &own;
+            }
+            let mut approaches = [[w.splat(0.0); 2]; 8];
+            for lane in lanes.clone() {
+                approaches[lane % 8] = K::approach(OneShape { rows, lane, axis }, ray);
+            }
+            for lane in lanes {
+                ray.start = starts[lane.min(starts.len() - 1)];
+                let distance = K::distance(OneShape { rows, lane, axis }, ray, approaches[lane % 8]).bits();
+                nearest_lane = nearest_lane.replace(distance.lt(nearest), lane as u32);
+                nearest = distance.min(nearest);
+            }
         }
         (nearest.as_float(), self.numbers(first + nearest_lane))
+    }
+
+    /// Those `visits` whose ray may hit a shape of their leaf.
+    #[inline(always)]
+    fn sift<'a, W: Width>(&self, w: W, visits: Visits, rows: &RayRows, room: &'a mut [Column; 2]) -> Visits<'a> {
+        let eight = w.eight();
+        let [keys, targets] = room;
+        // The masks wait in the place of the keys, which are packed behind them.
+        for (index, (ray, leaf)) in visits.iter().enumerate() {
+            let (line, axis) = rows.one_line(eight, ray);
+            keys.0[index % WAVE] = K::may_hit(WholeLeaf { eight, rows: self.leaves[leaf].rows(), axis }, line).bits();
+        }
+        let mut count = 0;
+        for at in w.groups(visits.count) {
+            let kept = at.within(visits.count) & !keys.uint(at).eq(0);
+            let (ray, leaf) = visits.get(at);
+            keys.pack(w.at(count), ray, kept);
+            targets.pack(w.at(count), leaf, kept);
+            count += kept.count();
+        }
+        Visits { keys: &keys.0, targets: &targets.0, count }
     }
 }
 
 impl<K: Shape, W: Width> Leaves for ShapeLeaves<'_, K, W> {
     fn visit_together(&mut self, leaf: usize, (keys, count): (&[u32], usize), rays: &mut Rays, rows: &mut RayRows) {
-        let Self { w, bvh, query } = *self;
+        let Self { w, bvh, query, .. } = *self;
         kernel!(w, {
             let mut hits = 0;
             for at in w.groups(count) {
@@ -127,10 +181,12 @@ impl<K: Shape, W: Width> Leaves for ShapeLeaves<'_, K, W> {
 
     /// In short loops, since one long chain of operations would keep the processor from overlapping visits.
     fn visit_apart(&mut self, visits: Visits, rays: &mut Rays, rows: &mut RayRows) {
-        let Self { w, bvh, query } = *self;
+        let Self { w, bvh, query, .. } = *self;
+        let sifted = &mut *self.sifted;
         let eight = w.eight();
         kernel!(w, {
             let leaves = &bvh.leaves[..];
+            let visits = if K::IS_SIFTED { bvh.sift(w, visits, rows, sifted) } else { visits };
             let mut hits = 0;
             for (index, (ray, leaf)) in visits.iter().enumerate() {
                 let (mut line, axis) = rows.one_line(eight, ray);

@@ -46,6 +46,8 @@ pub(crate) struct Walker {
     strays: Box<Strays>,
     /// For [`Self::visit_all`].
     pub(super) spare_columns: Option<Box<[Column; 2]>>,
+    /// For the leaves of shapes, which take it while they are walked.
+    pub(super) sifted: Option<Box<[Column; 2]>>,
 }
 
 /// The lanes of a list's group whose rays still reach their box.
@@ -66,6 +68,7 @@ impl Walker {
             keys: vec![0; WAVE + MAX_LANES],
             strays: zeroed_box(),
             spare_columns: None,
+            sifted: None,
         }
     }
 
@@ -159,7 +162,7 @@ impl Walker {
             // One ray stands for all: from where it starts, this order is right in any direction.
             let order = node.order_from(w.eight(), rays.origin.one(keys[count / 2] as usize % WAVE));
             let radii = node.radii(w.eight()).filter(|_| HAS_BALLS);
-            let mut ends: [usize; 8] = std::array::from_fn(|slot| slot * stride);
+            let mut ends: [u32; 8] = std::array::from_fn(|slot| (slot * stride) as u32);
             for at in w.groups(count) {
                 let (slabs, reach) = self.queue.rows.slabs(w, &keys[at.index()..]);
                 let keys = Uint::load(w, &keys[at.index()..]);
@@ -170,8 +173,9 @@ impl Walker {
                     if let Some(radii) = &radii {
                         (near, hit) = slabs.enter_ball((near, hit), center, w.splat(radii.lane(slot)), reach);
                     }
-                    (near.bits() & !RAY_BITS | keys & RAY_BITS).compress(hit).store(&mut dealt[*end..]);
-                    *end += hit.count();
+                    let room = &mut dealt[*end as usize..*end as usize + W::LANES];
+                    (near.bits() & !RAY_BITS | keys & RAY_BITS).compress(hit).store(room);
+                    *end += hit.count() as u32;
                 }
             }
             // Each child is written as a list and as strays, and one of the two is kept: no branch could be predicted.
@@ -179,7 +183,7 @@ impl Walker {
             for rank in (0..8).rev() {
                 let slot = order.lane(rank) as usize % 8;
                 let start = slot * stride;
-                let count = (ends[slot] - start) as u32;
+                let count = ends[slot] - start as u32;
                 let target = node.children[slot];
                 let is_long = count as usize >= SHORTEST_LIST;
                 if tree.is_cold {

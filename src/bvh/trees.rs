@@ -78,7 +78,10 @@ impl<K: Shape> Bvh<K> {
     }
 
     fn walk<W: Width>(&self, w: W, rays: &mut Rays, walker: &mut Walker, query: Query) {
-        walker.walk(w, Targets::new(&self.nodes, &self.leaves), rays, &mut ShapeLeaves { w, bvh: self, query });
+        let mut sifted = walker.sifted.take().unwrap_or_else(bytemuck::zeroed_box);
+        let leaves = &mut ShapeLeaves { w, bvh: self, query, sifted: &mut sifted };
+        walker.walk(w, Targets::new(&self.nodes, &self.leaves), rays, leaves);
+        walker.sifted = Some(sifted);
     }
 
     /// Gives `rays` the form in which this kind of shape takes them.

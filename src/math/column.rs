@@ -6,6 +6,9 @@ use bytemuck::Zeroable;
 /// The most paths that a worker runs together.
 pub const WAVE: usize = 2048;
 
+/// A loop over a column asks the cache for what it will need this many entries later.
+pub const PREFETCH_AHEAD: usize = 32;
+
 /// 32 bits for each path, with room for one more group of lanes so that no access needs a check.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]

@@ -23,6 +23,26 @@ impl<W: Width> Float<W> {
         (shifted - SHIFT, shifted.bits())
     }
 
+    /// The linear value of an sRGB code from 0 to 255, to a few millionths of it. White is exactly 1.
+    #[inline(always)]
+    pub fn decode_srgb(self) -> Self {
+        shared!(W, {
+            let base = (self - 255.0).mul_add(1.0 / (255.0 * 1.055), 1.0);
+            // A minimax fit to the power 0.4, which is far smoother as a function of the root.
+            let fit = [
+                0.146_199_29,
+                0.250_639_35,
+                0.210_953_12,
+                0.060_948_823,
+                0.047_989_95,
+                -0.078_475_15,
+                0.800_049_3,
+                1.0,
+            ];
+            self.gt(10.0).select(base.squared() * (base.sqrt() - 1.0).polynomial(fit), self * (1.0 / (255.0 * 12.92)))
+        })
+    }
+
     /// The sine and cosine of an angle in whole turns.
     #[inline(always)]
     pub fn sin_cos_turns(self) -> (Self, Self) {
@@ -136,5 +156,16 @@ mod tests {
             }
         }
         assert_eq!(w.splat(f32::NEG_INFINITY).exp().lane(0), 0.0);
+    }
+
+    #[test]
+    fn every_srgb_code_decodes_as_the_standard_says() {
+        let decoded = |code: u8| f64::from(baseline().splat(code.into()).decode_srgb().lane(0));
+        for code in 0..=255 {
+            let encoded = f64::from(code) / 255.0;
+            let exact = if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) };
+            assert!((decoded(code) - exact).abs() <= 4e-6 * exact, "{code}");
+        }
+        assert_eq!(decoded(255), 1.0);
     }
 }

@@ -298,10 +298,16 @@ impl<W: Width> Uint<W> {
         Mask(self.0.cast_signed().simd_ge(0))
     }
 
-    /// The lanes of `keep`, moved to the front.
+    /// The lanes of `keep`, moved to the front. What follows them depends on the instruction set.
     #[inline(always)]
     pub fn compress(self, keep: Mask<W>) -> Self {
-        shared!(W, Self(self.0.compress(keep.0)))
+        shared!(W, Self(W::compress(self.0, keep.0)))
+    }
+
+    /// Whether all lanes are equal, as they often are for the samples of one pixel.
+    #[inline(always)]
+    pub fn is_uniform(self) -> bool {
+        !(!self.eq(self.lane(0))).any()
     }
 
     /// Each lane's entry of `table`. An index past the end gives the last.
@@ -315,8 +321,8 @@ impl<W: Width> Uint<W> {
     pub fn gather_with<T>(self, table: &[T], word: impl Fn(&T) -> u32) -> Self {
         shared!(W, {
             let last = table.len().checked_sub(1).expect("the table is not empty");
-            if last == 0 {
-                return self.w().uint(word(&table[0]));
+            if last == 0 || self.is_uniform() {
+                return self.w().uint(word(&table[(self.lane(0) as usize).min(last)]));
             }
             let mut entries = [0; super::MAX_LANES];
             for (lane, entry) in entries.iter_mut().enumerate().take(W::LANES) {
@@ -326,13 +332,21 @@ impl<W: Width> Uint<W> {
         })
     }
 
+    /// Asks the cache for each lane's entry of `table`.
+    #[inline(always)]
+    pub fn prefetch<T>(self, table: &[T]) {
+        for lane in 0..W::LANES {
+            self.w().isa().prefetch(table.as_ptr().wrapping_add(self.lane(lane) as usize).cast());
+        }
+    }
+
     /// The four numbers that `row` picks from each lane's entry of `table`. An index past the end gives the last.
     #[inline(always)]
     pub fn gather_row<T>(self, table: &[T], row: impl Fn(&T) -> [f32; 4]) -> [Float<W>; 4] {
         let w = self.w();
         let last = table.len().checked_sub(1).expect("the table is not empty");
-        if last == 0 {
-            let [a, b, c, d] = row(&table[0]);
+        if last == 0 || self.is_uniform() {
+            let [a, b, c, d] = row(&table[(self.lane(0) as usize).min(last)]);
             return [w.splat(a), w.splat(b), w.splat(c), w.splat(d)];
         }
         let index = self.min(last as u32);

@@ -15,7 +15,7 @@ mod vector;
 mod width;
 
 pub use bounds::Bounds;
-pub(crate) use column::{At, Column, Column3, WAVE};
+pub(crate) use column::{At, Column, Column3, PREFETCH_AHEAD, WAVE};
 pub(crate) use functions::{disc_point, sphere_point};
 pub(crate) use kernel::{Kernel, call, kernel, run, shared};
 pub(crate) use lanes::{Float, Mask, Uint};

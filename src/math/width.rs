@@ -41,6 +41,12 @@ pub trait Isa: Simd {
     fn permute(values: u32x8<Self>, order: u32x8<Self>) -> u32x8<Self> {
         values.swizzle_dyn(((order & 7) * 0x0404_0404 + 0x0302_0100).to_bytes())
     }
+
+    /// As [`Uint::compress`].
+    #[inline(always)]
+    fn compress(values: u32x8<Self>, keep: mask32x8<Self>) -> u32x8<Self> {
+        values.compress(keep)
+    }
 }
 
 /// A number of lanes on an instruction set. A value of this type proves that the CPU has that set.
@@ -63,6 +69,12 @@ pub trait Width: Copy + Send + Sync + 'static {
 
     /// Entry `index % 16` of two rows.
     fn look_up(self, rows: [&Row; 2], index: Uint<Self>) -> Float<Self>;
+
+    /// As [`Uint::compress`].
+    #[inline(always)]
+    fn compress(values: Self::U, keep: Self::M) -> Self::U {
+        values.compress(keep)
+    }
 
     /// The width at which one ray meets the eight shapes of a leaf.
     #[inline(always)]
@@ -156,6 +168,11 @@ impl<S: Isa> Width for Eight<S> {
         let high = self.row(high).bits().permute(index);
         (index & 8).eq(0).select(low, high).as_float()
     }
+
+    #[inline(always)]
+    fn compress(values: u32x8<S>, keep: mask32x8<S>) -> u32x8<S> {
+        S::compress(values, keep)
+    }
 }
 
 /// Deals the numbers of `parts` out in turn, like cards.
@@ -241,7 +258,30 @@ pub mod x86 {
             let [even, odd] = shuffle_halves(first.simd, first.into(), second.into());
             (even.simd_into(first.simd), odd.simd_into(first.simd))
         }
+
+        /// The library's own also clears the other lanes, which no caller needs.
+        #[inline(always)]
+        fn compress(values: u32x8<Self>, keep: mask32x8<Self>) -> u32x8<Self> {
+            let order = KEPT_LANES.0[keep.to_bitmask() as usize % 256];
+            Self::permute(values, u32x8::load_array(values.simd, order))
+        }
     }
+
+    /// For each mask of eight lanes, the numbers of those that it keeps.
+    #[repr(align(32))]
+    struct KeptLanes([[u32; 8]; 256]);
+
+    const KEPT_LANES: &KeptLanes = &{
+        let mut table = [[0; 8]; 256];
+        let mut entry = 0;
+        while entry < 256 * 8 {
+            let (mask, lane) = (entry / 8, entry % 8);
+            // The next lane that is kept overwrites one that is not.
+            table[mask][(mask & ((1 << lane) - 1)).count_ones() as usize] = lane as u32;
+            entry += 1;
+        }
+        KeptLanes(table)
+    };
 
     #[inline(always)]
     fn narrowed(isa: Avx512) -> Avx2 {

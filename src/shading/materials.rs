@@ -6,7 +6,7 @@ use super::{
     texture::{Texture, TexturePoint},
 };
 use crate::{
-    math::{At, Float, Mask, Uint, Vector, Width, kernel},
+    math::{At, Float, Mask, PREFETCH_AHEAD, Uint, Vector, Width, kernel},
     stage::{self, Culling, Material, MaterialId, Principled, Rgb, Textured},
 };
 
@@ -87,6 +87,8 @@ struct Maps {
     emission: Option<Texture>,
     opacity: Option<Texture>,
     normal: Option<Texture>,
+    /// The large pictures among those that [`Materials::apply_textures`] reads, once each.
+    cold: Vec<Texture>,
 }
 
 #[derive(Default)]
@@ -98,6 +100,7 @@ pub(crate) struct Materials {
     pub(super) parameters: ParameterTable,
     /// A bit for each [`Kind`] that any has.
     kinds: u32,
+    has_cold_maps: bool,
     /// Whether any has a normal map.
     pub bumpy: bool,
     /// Whether any reads the opacities of vertices.
@@ -155,7 +158,7 @@ impl Materials {
             self.uses_second_uvs |= matches!(texture, Some(stage::Texture::Image(image)) if image.uses_second_uvs);
             texture.as_ref().map(|texture| Texture::new(texture, space))
         };
-        let maps = Maps {
+        let mut maps = Maps {
             color: map(&all.color.texture),
             parameters: Vec::from_iter(all.parameters().zip((0..).step_by(3)).filter_map(|(parameter, first)| {
                 Some(ParameterMap {
@@ -166,7 +169,12 @@ impl Materials {
             emission: map(&all.emission.texture),
             opacity: map(&all.opacity.texture),
             normal: map(&all.normal.texture),
+            cold: Vec::new(),
         };
+        let applied = maps.color.iter().chain(maps.parameters.iter().map(|map| &map.texture)).chain(&maps.normal);
+        maps.cold.extend(applied.filter(|map| map.is_cold()).cloned());
+        maps.cold.dedup_by(|map, before| map.has_texels_of(before));
+        self.has_cold_maps |= !maps.cold.is_empty();
         self.bumpy |= maps.normal.is_some();
         let Textured { value: opacity, texture: ref opacity_map } = all.opacity;
         let is_shell = all.culling == Culling::Light;
@@ -260,9 +268,23 @@ impl Materials {
         }
         kernel!(w, {
             for at in w.groups(count) {
+                if self.has_cold_maps {
+                    let ahead = w.at(at.index() + PREFETCH_AHEAD);
+                    self.prefetch_maps(points, ahead, ahead.within(count));
+                }
                 self.apply_maps(points, at, at.within(count));
             }
         });
+    }
+
+    #[inline(always)]
+    fn prefetch_maps<W: Width>(&self, points: &Points, at: At<W>, wanted: Mask<W>) {
+        for (details, mask) in self.distinct(points.material.uint(at), wanted, MaterialTag::TEXTURED) {
+            let (Some(maps), site) = (&details.maps, points.site(at, mask, self.uses_second_uvs)) else { continue };
+            for map in &maps.cold {
+                map.prefetch(&site);
+            }
+        }
     }
 
     #[inline(always)]

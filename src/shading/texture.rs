@@ -3,15 +3,16 @@
 use super::{Space, noise::Lattice};
 use crate::{
     math::{Float, Mask, Uint, Vector, Width, kernel},
-    stage::{self, ImageTexture, Picture, Rgb, Texels, Wrap, color::SRGB_TO_LINEAR},
+    stage::{self, ImageTexture, Picture, Rgb, Texels, Wrap},
 };
 use glam::{IVec3, Vec3};
-use std::{
-    f64::consts::TAU,
-    sync::{Arc, LazyLock},
-};
+use std::{f64::consts::TAU, sync::Arc};
+
+/// More texels than this seldom stay in a core's own cache.
+const WARM_TEXELS: usize = 256 * 256;
 
 /// A texture in the world's coordinates.
+#[derive(Clone)]
 pub(super) enum Texture {
     Image(ImageTexture),
     Checker(Grid, [Rgb; 2]),
@@ -20,6 +21,7 @@ pub(super) enum Texture {
 }
 
 /// A lattice of the scene, seen from the world's origin.
+#[derive(Clone)]
 pub(super) struct Grid {
     cell: IVec3,
     offset: Vec3,
@@ -34,6 +36,16 @@ pub(super) struct TexturePoint<W: Width> {
     pub uvs: [[Float<W>; 2]; 2],
     /// The lanes that matter.
     pub mask: Mask<W>,
+}
+
+impl<W: Width> TexturePoint<W> {
+    /// Its place on the picture of `image`, as [`look_up`] takes it.
+    #[inline(always)]
+    fn on(&self, image: &ImageTexture) -> [Float<W>; 2] {
+        let [a, b, c, d, across, upward] = image.transform.to_cols_array();
+        let [u, v] = self.uvs[usize::from(image.uses_second_uvs)];
+        [u.mul_add(a, v.mul_add(c, across)), 1.0 - u.mul_add(b, v.mul_add(d, upward))]
+    }
 }
 
 impl Grid {
@@ -93,17 +105,35 @@ impl Texture {
         if let Self::Image(image) = self { image.channel.min(3) } else { 0 }
     }
 
+    /// Whether it is a picture so large that its texels are worth asking for early.
+    pub fn is_cold(&self) -> bool {
+        matches!(self, Self::Image(image) if image.picture.width as usize * image.picture.height as usize > WARM_TEXELS)
+    }
+
+    /// Asks the cache for the rows of texels that [`Self::rgba`] will read.
+    #[inline(never)]
+    pub fn prefetch<W: Width>(&self, site: &TexturePoint<W>) {
+        let Self::Image(image) = self else { return };
+        kernel!(site.point.x.w(), {
+            let Picture { width, height, ref texels } = *image.picture;
+            let [x, y] = site.on(image);
+            let ([left, _], _) = neighbours(x, width, image.wrap[0], false);
+            for row in neighbours(y, height, image.wrap[1], false).0 {
+                let index = (row * width + left).only(site.mask);
+                match texels {
+                    Texels::Float(texels) => index.prefetch(texels),
+                    Texels::Linear8(texels) | Texels::Srgb8(texels) => index.prefetch(texels),
+                }
+            }
+        });
+    }
+
     #[inline(never)]
     pub fn rgba<W: Width>(&self, site: &TexturePoint<W>) -> [Float<W>; 4] {
         let w = site.point.x.w();
         kernel!(w, {
             let (share, [low, high]) = match self {
-                Self::Image(image) => {
-                    let [a, b, c, d, across, upward] = image.transform.to_cols_array();
-                    let [u, v] = site.uvs[usize::from(image.uses_second_uvs)];
-                    let (u, v) = (u.mul_add(a, v.mul_add(c, across)), u.mul_add(b, v.mul_add(d, upward)));
-                    return look_up(&image.picture, [u, 1.0 - v], image.wrap, image.nearest);
-                }
+                Self::Image(image) => return look_up(&image.picture, site.on(image), image.wrap, image.nearest),
                 Self::Checker(grid, colors) => {
                     let [i, j, k] = grid.locate(site.point).cell;
                     (((i + j + k) & 1).to_float(), *colors)
@@ -152,9 +182,20 @@ impl<W: Width> Corners<W> {
         let ([top, bottom], downward) = neighbours(y, picture.height, wrap[1], nearest);
         let top = top * picture.width;
         let bottom = bottom * picture.width;
+        let mut corners = [top + left, top + right, bottom + left, bottom + right];
         let mut texels = [[x.w().splat(0.0); 4]; 4];
-        for (texel, index) in texels.iter_mut().zip(&[top + left, top + right, bottom + left, bottom + right]) {
-            *texel = gather_texels(picture, *index);
+        match &picture.texels {
+            Texels::Srgb8(codes) | Texels::Linear8(codes) => {
+                corners = gather_codes(codes, corners);
+                for (texel, codes) in texels.iter_mut().zip(&corners) {
+                    *texel = decode(picture, *codes);
+                }
+            }
+            Texels::Float(values) => {
+                for (texel, index) in texels.iter_mut().zip(&corners) {
+                    *texel = index.gather_row(values, |texel| *texel);
+                }
+            }
         }
         Self { texels, rightward, downward }
     }
@@ -186,26 +227,42 @@ pub(super) fn nearby_texel<W: Width>(
 /// As [`Picture::texel`], in lanes.
 #[inline(always)]
 pub(super) fn gather_texels<W: Width>(picture: &Picture, index: Uint<W>) -> [Float<W>; 4] {
-    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|code| code as f32 / 255.0));
     match &picture.texels {
-        Texels::Float(texels) => index.gather_row(texels, |texel| *texel),
-        Texels::Linear8(texels) => {
-            let codes = index.gather_with(texels, |texel| u32::from_le_bytes(*texel));
-            let [r, g, b, a] = [codes & 255, (codes >> 8) & 255, (codes >> 16) & 255, codes >> 24];
-            let white = index.w().splat(255.0);
-            [r.to_float() / white, g.to_float() / white, b.to_float() / white, a.to_float() / white]
+        Texels::Float(values) => index.gather_row(values, |texel| *texel),
+        Texels::Srgb8(codes) | Texels::Linear8(codes) => {
+            decode(picture, index.gather_with(codes, |texel| u32::from_le_bytes(*texel)))
         }
-        Texels::Srgb8(texels) => {
-            let linear = &*LINEAR;
-            let curve = &*SRGB_TO_LINEAR;
-            index.gather_row(
-                texels,
-                #[inline(always)]
-                |&[r, g, b, a]| {
-                    [curve[usize::from(r)], curve[usize::from(g)], curve[usize::from(b)], linear[usize::from(a)]]
-                },
-            )
+    }
+}
+
+/// The texels of bytes at the indices of four [`Corners`].
+#[inline(always)]
+fn gather_codes<W: Width>(codes: &[[u8; 4]], mut corners: [Uint<W>; 4]) -> [Uint<W>; 4] {
+    let [top, top_right, bottom, _] = corners;
+    if (!top_right.eq(top + 1)).any() {
+        for corner in &mut corners {
+            *corner = corner.gather_with(codes, |texel| u32::from_le_bytes(*texel));
         }
+        return corners;
+    }
+    // Away from the edges, one load gets a texel and the next.
+    let pair = |index: u32| -> [f32; 2] { bytemuck::pod_read_unaligned(codes[index as usize..][..2].as_flattened()) };
+    let [a, b, c, d] = top.w().transpose(
+        #[inline(always)]
+        |lane| bytemuck::cast([pair(top.lane(lane)), pair(bottom.lane(lane))]),
+    );
+    [a.bits(), b.bits(), c.bits(), d.bits()]
+}
+
+/// The RGBA of texels of bytes from `picture`.
+#[inline(always)]
+fn decode<W: Width>(picture: &Picture, codes: Uint<W>) -> [Float<W>; 4] {
+    const STEP: f32 = 1.0 / 255.0;
+    let [r, g, b] = [(codes & 255).to_float(), (codes >> 8 & 255).to_float(), (codes >> 16 & 255).to_float()];
+    let alpha = (codes >> 24).to_float() * STEP;
+    match picture.texels {
+        Texels::Srgb8(_) => [r.decode_srgb(), g.decode_srgb(), b.decode_srgb(), alpha],
+        _ => [r * STEP, g * STEP, b * STEP, alpha],
     }
 }
 

@@ -1,4 +1,4 @@
-//! Leaves, and the three ways in which their fields get into lanes.
+//! Leaves, and the four ways in which their fields get into lanes.
 
 use crate::math::{Float, MAX_LANES, Row, Uint, Vector, Width};
 
@@ -87,6 +87,26 @@ impl<W: Width> Fields<W> for OneShape<'_, W> {
     }
 }
 
+/// For each of a group of rays, as in [`OneShape`], the shape in its own one of the `lanes` of a leaf.
+#[derive(Clone, Copy)]
+pub(crate) struct OwnShapes<'a, W: Width> {
+    pub rows: &'a [Row],
+    pub lanes: Uint<W>,
+    pub axis: Uint<W>,
+}
+
+impl<W: Width> Fields<W> for OwnShapes<'_, W> {
+    #[inline(always)]
+    fn get(self, field: usize) -> Float<W> {
+        self.axis.w().look_up([&self.rows[field]; 2], self.lanes)
+    }
+
+    #[inline(always)]
+    fn turned(self, first: usize) -> Vector<W> {
+        super::triangle::turn(self.vector(first), self.axis)
+    }
+}
+
 /// Room for the fields of another shape in each lane.
 #[derive(Default)]
 #[repr(C, align(64))]
@@ -101,6 +121,12 @@ impl Gathered {
         if last < 2 {
             for field in 0..count {
                 w.look_up([&leaves[0].rows()[field], &leaves[last].rows()[field]], slots).store(&mut self.0[field]);
+            }
+        } else if slots.is_uniform() {
+            let slot = slots.lane(0) as usize;
+            let rows = leaves[(slot / 8).min(last)].rows();
+            for (field, row) in self.0.iter_mut().zip(&rows[..count]) {
+                w.splat(row.0[slot % 8]).store(field);
             }
         } else {
             let slots = slots.min(last as u32 * 8 + 7);

@@ -18,7 +18,7 @@ mod triangle;
 
 pub(crate) use aabb::Aabb;
 pub use capsule::Sticks;
-pub(crate) use fields::{Fields, Gathered, Leaf, OneShape, Rows, WholeLeaf};
+pub(crate) use fields::{Fields, Gathered, Leaf, OneShape, OwnShapes, Rows, WholeLeaf};
 pub(crate) use giant::Giant;
 pub use list::Shapes;
 pub(crate) use list::{
@@ -94,6 +94,8 @@ pub(crate) trait Shape: Send + Sync + 'static {
     const SURFACE_FIELDS: usize;
     /// Whether [`Self::distance`] takes rays after [`shear`].
     const SHEARED: bool = false;
+    /// Whether [`Self::may_hit`] costs so much less than [`Self::distance`] that shapes are sifted with it first.
+    const IS_SIFTED: bool = false;
     /// Whether it lies in a plane, and so focuses no light.
     const IS_FLAT: bool = false;
     /// Whether it is the largest ball in its box.
@@ -128,6 +130,12 @@ pub(crate) trait Shape: Send + Sync + 'static {
     /// If it is round: where the shape is that has each `field`. A narrow flat one is mostly a piece of a wide surface.
     fn sweep(_field: &dyn Fn(usize) -> f32) -> Option<Sweep> {
         None
+    }
+
+    /// Holds wherever [`Self::distance`] is finite.
+    #[inline(always)]
+    fn may_hit<W: Width>(_shape: impl Fields<W>, ray: Ray<W>) -> Mask<W> {
+        ray.start.w().mask(true)
     }
 
     /// The first half of [`Self::distance`], if that is a long chain of operations.

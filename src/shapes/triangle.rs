@@ -1,7 +1,7 @@
 //! Triangles, after Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection".
 
 use super::{Aabb, Fields, Leaf, Obstacle, Patch, Ray, Shape, Surface, piece_around, ranked_distance, true_distance};
-use crate::math::{Float, ROUNDING, Uint, Vector, Width};
+use crate::math::{Float, Mask, ROUNDING, Uint, Vector, Width};
 use glam::{DVec3, Vec3};
 
 #[derive(Clone, Copy)]
@@ -37,6 +37,14 @@ fn side<W: Width>(from: Vector<W>, to: Vector<W>) -> Float<W> {
     from.x * to.y - from.y * to.x
 }
 
+/// Whether the ray's line passes between three corners as it sees them.
+#[inline(always)]
+fn surround_ray<W: Width>(a: Vector<W>, b: Vector<W>, c: Vector<W>) -> Mask<W> {
+    let sides = Vector::new(side(b, c), side(c, a), side(a, b));
+    // Both hold only if they span no area.
+    sides.min_component().ge(0.0) ^ sides.max_component().le(0.0)
+}
+
 /// The change in the weights of two `edges` that takes a point `margin` away from the rim, towards the incentre.
 ///
 /// Without it, the next ray could start behind the triangle that meets this one there.
@@ -61,6 +69,7 @@ impl Shape for Triangle {
     type Leaf = Leaf<9>;
     const SURFACE_FIELDS: usize = 9;
     const SHEARED: bool = true;
+    const IS_SIFTED: bool = true;
     const IS_FLAT: bool = true;
     const CAN_BE_THIN: bool = true;
 
@@ -112,14 +121,16 @@ impl Shape for Triangle {
     }
 
     #[inline(always)]
+    fn may_hit<W: Width>(shape: impl Fields<W>, ray: Ray<W>) -> Mask<W> {
+        surround_ray(project(shape.turned(0), &ray), project(shape.turned(3), &ray), project(shape.turned(6), &ray))
+    }
+
+    #[inline(always)]
     fn distance<W: Width>(shape: impl Fields<W>, ray: Ray<W>, _: [Float<W>; 2]) -> Float<W> {
         let corners = [shape.turned(0), shape.turned(3), shape.turned(6)];
         let a = project(corners[0], &ray);
         let b = project(corners[1], &ray);
         let c = project(corners[2], &ray);
-        let sides = Vector::new(side(b, c), side(c, a), side(a, b));
-        // Both hold only if it has no area as the ray sees it.
-        let inside = sides.min_component().ge(0.0) ^ sides.max_component().le(0.0);
         // The plane gives a precise distance even to a huge triangle. Seen edge-on it gives any, hence the limits.
         let across = (corners[1] - corners[0]).precise_cross(corners[2] - corners[0]);
         let depths = Vector::new(a.z, b.z, c.z);
@@ -127,7 +138,7 @@ impl Shape for Triangle {
         let depth =
             (across.dot(corners[0] - ray.origin) / approach).max(depths.min_component()).min(depths.max_component());
         let distance = ranked_distance(depth * ray.direction.z, (approach * ray.direction.z).gt(0.0));
-        (inside & distance.gt(ray.start)).select(distance, distance.w().splat(f32::INFINITY))
+        (surround_ray(a, b, c) & distance.gt(ray.start)).select(distance, distance.w().splat(f32::INFINITY))
     }
 
     #[inline(always)]

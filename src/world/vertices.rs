@@ -3,11 +3,14 @@
 use super::{Features, set::Set};
 use crate::{
     bvh::Rays,
-    math::{Float, Uint, Vector, Width, kernel},
+    math::{Float, PREFETCH_AHEAD, Uint, Vector, Width, kernel},
     shading::Points,
     shapes::Triangle,
     stage::Mesh,
 };
+
+/// More triangles than this seldom stay in a core's own cache.
+const WARM_TRIANGLES: usize = 1 << 15;
 
 /// All the meshes as one, without the positions, which are in the leaves.
 pub(super) struct Vertices(Mesh);
@@ -30,8 +33,12 @@ impl Vertices {
     /// Completes the points on triangles, whose UVs so far are the weights of the second and third corners.
     pub fn blend<W: Width>(&self, w: W, triangles: &Set<Triangle>, rays: &Rays, points: &mut Points) {
         let mesh = &self.0;
+        let is_cold = mesh.triangles.len() > WARM_TRIANGLES;
         kernel!(w, {
             for at in w.groups(rays.count) {
+                if is_cold && let Some((slots, _)) = triangles.hits(rays, w.at(at.index() + PREFETCH_AHEAD)) {
+                    slots.gather(&triangles.sources).prefetch(&mesh.triangles);
+                }
                 let Some((slots, mine)) = triangles.hits(rays, at) else { continue };
                 let row = |&[a, b, c]: &[u32; 3]| [a, b, c, 0].map(f32::from_bits);
                 let [a, b, c, _] = slots.gather(&triangles.sources).gather_row(&mesh.triangles, row);
