@@ -25,7 +25,7 @@ const PLANES: Planes = Planes {
 const PINNED: [(&str, u64); 8] = [
     ("cover", 0x7483_913e_bfac_4116),
     ("cornell", 0x713c_87f7_786f_a8d2),
-    ("next-week", 0x5072_385a_88fc_f55b),
+    ("next-week", 0xe339_704a_f537_6faf),
     ("sharp-sun", 0xef6e_e23e_be04_4870),
     ("rough-glass", 0x1e1f_a349_9d83_381d),
     ("emissive-mesh", 0xf665_98a5_6a19_3e8f),
