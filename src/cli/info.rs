@@ -20,20 +20,31 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let scene = args.scene.open([])?;
     let path = &args.scene.input.path;
     let frame = scene.animation.frame;
+    // Only the scene shows what its keys do to the file.
+    let is_changed = args.scene.changes_what_is_drawn();
     let summary = match (&scene.particles[..], &scene.meshes[..]) {
-        // Only the scene shows what its keys do to the file.
-        _ if args.scene.changes_what_is_drawn() => Summary::of_scene(&mut Loader::new(scene)?),
-        ([particles], _) if particles.file == *path => {
+        ([particles], _) if particles.file == *path && !is_changed => {
             let assembly = particles.style.assembly.as_ref().map(|name| name.0.as_str());
             Summary::of_particles(path, particles.topology.as_deref(), frame, assembly)
         }
-        (_, [mesh]) if mesh.file == *path && args.scene.input.frame.is_none() => {
-            Summary::of_mesh(path, scene.animation.frames_per_second())
+        (_, [mesh]) if mesh.file == *path => {
+            let file = Summary::of_mesh(path, scene.animation.frames_per_second())?;
+            if is_changed || args.scene.input.frame.is_some() {
+                Summary::of_scene(&mut Loader::new(scene)?).map(|drawn| with_choices(drawn, file))
+            } else {
+                Ok(file)
+            }
         }
         _ => Summary::of_scene(&mut Loader::new(scene)?),
     }?;
     summary.notices.iter().for_each(tell);
     if args.json { print(format_args!("{:#}", serde_json::json!(summary))) } else { print(table(&summary)) }
+}
+
+/// What is `drawn` of a model, and what else its `file` offers.
+fn with_choices(mut drawn: Summary, file: Summary) -> Summary {
+    drawn.others.extend(file.others.get_key_value("cameras").map(|(&name, &count)| (name, count)));
+    Summary { format: file.format, variants: file.variants, animations: file.animations, ..drawn }
 }
 
 fn table(summary: &Summary) -> String {

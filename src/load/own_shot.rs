@@ -171,7 +171,8 @@ fn adopt_lights(scene: &mut Scene, styled: &Scene, scale: Option<f64>) -> Notice
     if styled.meshes[0].light_scale.is_none() {
         scene.meshes[0].light_scale = Some(scale);
         scene.image.radiance_scale = Some((1.0 / scale) as f32);
-        chosen += &format!(", exposed so that {:.1e} nits are white", 1.0 / scale);
+        let white: f64 = format!("{:.1e}", 1.0 / scale).parse().expect("a printed number parses");
+        chosen += &format!(", exposed so that {white} nits are white");
     }
     Notice::guess(chosen, "--env or mesh.lights = false")
 }

@@ -41,6 +41,15 @@ fn another_rate_or_clip_renders_the_frames_that_it_changes() {
 }
 
 #[test]
+fn info_lists_every_clip_whichever_is_chosen() {
+    let folder = with_two_clips();
+    for flags in ["", "--animation Rise", "--frame 3"] {
+        let said = folder.run(&format!("info model.gltf {flags}"));
+        assert!(["glTF", "\"Slide\"", "\"Rise\""].iter().all(|word| said.contains(word)), "{flags}: {said}");
+    }
+}
+
+#[test]
 fn a_turntable_says_that_it_cuts_an_animation_short() {
     let said = text(&with_two_clips().exits(0, &format!("render {SMALL} --turntable 2 -o f_##.png")).stderr);
     assert!(said.contains("the first 2 of the animation's 31 frames") && said.contains("`Slide` is played"), "{said}");

@@ -120,6 +120,14 @@ fn lights_of_any_strength_are_physical_and_well_exposed() {
 }
 
 #[test]
+fn the_exposure_is_told_in_plain_digits() {
+    let file = lit_wall(json!({ "type": "directional", "intensity": 1000.0 * PI }), 2.0);
+    let said = notes(opened(&Folder::new(), &file, &[]));
+    let white = said.split_once("exposed so that ").and_then(|(_, rest)| rest.split_once(" nits")).unwrap().0;
+    assert!((1000..=1300).contains(&white.parse::<u32>().unwrap()), "{said}");
+}
+
+#[test]
 fn other_light_takes_over_and_lights_that_reach_nothing_stay_off() {
     let folder = Folder::new();
     let file = lit_wall(json!({ "type": "point" }), 2.0);
