@@ -151,18 +151,15 @@ impl Shape for Triangle {
         let size = (reach.max_component().bits() & f32::INFINITY.to_bits()).as_float();
         let first = first * (1.0 / size);
         let second = second * (1.0 / size);
-        let across = first.cross(second);
+        // The same plane as in `distance`, or a ray that leaves a sliver could hit it again.
+        let across = first.precise_cross(second);
         let near = ray.origin.along(ray.direction, true_distance(distance, across.dot(ray.direction).gt(0.0)));
         let offset = near - corner;
         let unit_offset = offset * (1.0 / size);
         let per_area = 1.0 / across.length().max(1e-18);
         let normal = across.length_squared().gt(1e-30).select(across * per_area, -ray.direction);
 
-        // Each component of the normal is off by a rounding of its two products, which tilts a sliver's plane.
-        let a = first.abs();
-        let b = second.abs();
-        let tilt = Vector::new(a.y * b.z + a.z * b.y, a.z * b.x + a.x * b.z, a.x * b.y + a.y * b.x) * per_area;
-        let error = normal.abs().dot_add(near.abs() + reach, tilt.dot(reach).min(size * 64.0) * 0.5);
+        let error = normal.abs().dot(near.abs() + reach);
         let error_bound = distance.mul_add(4.0 * ROUNDING, error + 1e-12) * (8.0 * ROUNDING);
 
         let turned = normal.cross(unit_offset) * per_area;

@@ -5,11 +5,13 @@ use crate::{
     closed_forms::{BLACK, FLOOR, SUN, WHITE, expect, load},
     mean,
 };
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
 use spherule::{
     World,
-    glam::{DAffine3, DVec3, Vec3},
+    glam::{DAffine3, DVec3, Quat, Vec3},
     render::Planes,
-    stage::{Material, Mesh, Part, Placement, Principled, Shapes},
+    stage::{Material, Mesh, Part, Placement, Principled, Projection, Shapes},
 };
 
 /// A square of `half` its side around the y axis, cut into `strips` along x, facing up.
@@ -45,6 +47,45 @@ fn ceiling(y: f64, emission: &str) -> String {
 fn slivers_are_shaded_where_they_are_hit() {
     let lit = load(true, &[BLACK, "[[light]]\ntype = 'point'\nposition = [0, 0.05, 0]\nintensity = 0.007854"]);
     expect(with(lit, plate(1.0, 0.0, 5000), Material::default()), 0.5);
+}
+
+/// Turns the camera and the vertices themselves, so that their rounding follows no axis.
+fn turned(mut loaded: Loaded, random: &mut Pcg32) -> Loaded {
+    let turn = Quat::from_scaled_axis(Vec3::from_array(random.random()) * 4.0 - 2.0);
+    for part in &mut loaded.shot.stage.parts {
+        let Shapes::Mesh(mesh) = &mut part.shapes else { panic!("only meshes are turned") };
+        mesh.positions.iter_mut().for_each(|position| *position = turn * *position);
+        // A normal is least precise when it is taken at the sharpest corner.
+        mesh.triangles.iter_mut().for_each(|corners| corners.rotate_left(random.random_range(0..3)));
+    }
+    loaded.shot.camera.from = turn.as_dquat() * loaded.shot.camera.from;
+    loaded
+}
+
+#[test]
+fn turned_slivers_shade_neither_themselves_nor_their_neighbours() {
+    let mut random = Pcg32::seed_from_u64(1);
+    for strips in [[101; 4], [701; 4], [3001; 4]].concat() {
+        let mut lit = with(load(true, &[WHITE]), plate(1.0, 0.0, strips), Material::default());
+        lit.shot.camera.projection = Projection::Orthographic { height: 1.4 };
+        expect(turned(Loaded { samples: 64, ..lit }, &mut random), 0.5);
+    }
+}
+
+#[test]
+fn a_lamp_of_turned_slivers_gives_all_of_its_light() {
+    let mut random = Pcg32::seed_from_u64(2);
+    // The form factor of a square as wide as twice its height above the point.
+    let seen = 4.0 / std::f64::consts::PI * 0.5f64.sqrt() * 0.5f64.sqrt().atan();
+    for strips in [1, 701, 701, 3001] {
+        let glow =
+            Principled { color: Vec3::ZERO.into(), ior: 1.0, emission: Vec3::ONE.into(), ..Principled::default() };
+        let floor = with(load(false, &[BLACK]), plate(0.5, 0.0, 1), Material::default());
+        let mut lit = with(floor, plate(2.0, 2.0, strips), glow.into());
+        let Shapes::Mesh(lamp) = &mut lit.shot.stage.parts[1].shapes else { unreachable!() };
+        lamp.triangles.iter_mut().for_each(|corners| corners.reverse());
+        expect(turned(lit, &mut random), 0.5 * seen);
+    }
 }
 
 #[test]

@@ -29,7 +29,7 @@ const PINNED: [(&str, u64); 8] = [
     ("sharp-sun", 0xef6e_e23e_be04_4870),
     ("rough-glass", 0x1e1f_a349_9d83_381d),
     ("emissive-mesh", 0xf665_98a5_6a19_3e8f),
-    ("glazed", 0x1f71_169e_f655_35fc),
+    ("glazed", 0x15a7_fe7c_8a64_aebf),
     ("lattice", 0x02a1_0d84_36f0_878d),
 ];
 
