@@ -43,7 +43,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 /// What is `drawn` of a model, and what else its `file` offers.
 fn with_choices(mut drawn: Summary, file: Summary) -> Summary {
-    drawn.others.extend(file.others.get_key_value("cameras").map(|(&name, &count)| (name, count)));
+    for name in ["cameras", "lights"] {
+        drawn.others.remove(name);
+        drawn.others.extend(file.others.get(name).map(|&count| (name, count)));
+    }
     Summary { format: file.format, variants: file.variants, animations: file.animations, ..drawn }
 }
 

@@ -3,6 +3,7 @@
 use crate::{
     Notice,
     formats::mesh::Model,
+    math::two_digits,
     stage::{Bounds, Light, Material, Part},
 };
 use glam::{DAffine3, DVec3};
@@ -21,8 +22,9 @@ pub(super) fn brightness_note(lights: &[Light], parts: &[Part]) -> Option<Notice
         }
     };
     let brightest = lights.iter().map(lux).reduce(f64::max)?;
-    let chosen = format!("its lights are taken as they are, about {brightest:.1e} lux, where 3 shows white as white");
-    let key = format!("mesh.light_scale = {:.1e}", 3.0 / brightest);
+    let [told, scale] = [brightest, 3.0 / brightest].map(two_digits);
+    let chosen = format!("its lights are taken as they are, about {told} lux, where 3 shows white as white");
+    let key = format!("mesh.light_scale = {scale:?}");
     (!(0.1..30.0).contains(&brightest)).then(|| Notice::guess(chosen, key))
 }
 

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     Notice, Result,
     formats::mesh::{self, Choice, Model, Subset},
+    math::two_digits,
     scene::{Background, Image, Scene},
 };
 use glam::DVec3;
@@ -171,8 +172,7 @@ fn adopt_lights(scene: &mut Scene, styled: &Scene, scale: Option<f64>) -> Notice
     if styled.meshes[0].light_scale.is_none() {
         scene.meshes[0].light_scale = Some(scale);
         scene.image.radiance_scale = Some((1.0 / scale) as f32);
-        let white: f64 = format!("{:.1e}", 1.0 / scale).parse().expect("a printed number parses");
-        chosen += &format!(", exposed so that {white} nits are white");
+        chosen += &format!(", exposed so that {} nits are white", two_digits(1.0 / scale));
     }
     Notice::guess(chosen, "--env or mesh.lights = false")
 }

@@ -5,6 +5,7 @@
 
 mod bounds;
 mod column;
+mod digits;
 mod functions;
 mod kernel;
 mod lanes;
@@ -16,6 +17,7 @@ mod width;
 
 pub use bounds::Bounds;
 pub(crate) use column::{At, Column, Column3, PREFETCH_AHEAD, WAVE};
+pub(crate) use digits::two_digits;
 pub(crate) use functions::{disc_point, sphere_point};
 pub(crate) use kernel::{Kernel, call, kernel, run, shared};
 pub(crate) use lanes::{Float, Mask, Uint};

@@ -46,6 +46,7 @@ fn info_lists_every_clip_whichever_is_chosen() {
     for flags in ["", "--animation Rise", "--frame 3"] {
         let said = folder.run(&format!("info model.gltf {flags}"));
         assert!(["glTF", "\"Slide\"", "\"Rise\""].iter().all(|word| said.contains(word)), "{flags}: {said}");
+        assert!(!said.contains("lights"), "the studio's lights are not the file's: {said}");
     }
 }
 
