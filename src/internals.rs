@@ -21,7 +21,7 @@ pub mod formats {
         pub use crate::formats::ply::*;
 
         pub fn read_points(path: &std::path::Path, columns: &[String]) -> crate::Result<super::particles::Frame> {
-            read_colored_points(path, columns, None)
+            read_colored_points(path, columns, None, &mut Vec::new())
         }
     }
 }

@@ -123,3 +123,12 @@ fn info_counts_what_set_leaves() {
     folder.write("scene.toml", "mesh = [{ file = 'water.xyz' }]");
     folder.refuses("info scene.toml", "list it under [[particles]]");
 }
+
+#[test]
+fn a_cloud_with_more_points_than_its_header_says_gets_a_warning() {
+    let folder = Folder::with(SCENE);
+    let header = "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\n";
+    folder.write("a.ply", format!("{header}end_header\n0 0 0\n1 0 0\n2 0 0\n"));
+    let said = folder.warnings("render a.ply --size 8x8 -o a.png");
+    assert!(said.contains("a.ply") && said.contains("follows the 2 rows of `vertex`"), "{said}");
+}

@@ -85,12 +85,14 @@ fn a_texture_that_is_only_ktx2_is_named() {
 }
 
 #[test]
-fn names_with_stray_spaces_are_found() {
+fn names_with_stray_spaces_or_other_forms_of_accents_are_found() {
     let pairs = [
         ("wood.png", " wood.png "),
         ("wood.png", "%20wood.png%20"),
         (" wood.png", "%20wood.png"),
         ("wood .png", "Wood.png"),
+        ("tu\u{308}r.png", "T%C3%BCr.png"),
+        ("tür.png", "tu\u{308}r.png"),
         ("maps/old wood.png", "maps / old  wood .png"),
     ];
     for (actual, written) in pairs {

@@ -132,3 +132,32 @@ fn blender_s_materials_come_back_as_they_were_set() {
         assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-6), "{statements}: {found:?}");
     }
 }
+
+#[test]
+fn colours_may_be_bytes() {
+    for (statements, color, is_told) in [
+        ("Kd 204 51 0", Vec3::new(0.8, 0.2, 0.0), true),
+        ("Kd 0 0 3\nnewmtl white\nKd 255", Vec3::Z * 3.0 / 255.0, true),
+        ("Kd 2 2 0", Vec3::new(1.0, 1.0, 0.0), false),
+        ("Kd 17 12 4\nKe 17 12 4", Vec3::ONE, false),
+    ] {
+        let model = with(statements);
+        assert_eq!(principled(&model, 0).color.value, color, "{statements}");
+        assert_eq!(model.warnings.iter().any(|it| it.contains("0 to 255")), is_told, "{statements}");
+    }
+}
+
+#[test]
+fn a_comment_may_follow_a_name_that_may_hold_a_hash() {
+    let folder = Folder::new();
+    let pictures = ["Map # 1.png", "a.png"].map(|name| folder.write(name, png([9; 4])));
+    let library = "newmtl red # roof\nKd 1 0 0\nmap_Kd a.png # tiles\nnewmtl M # 1\nKd 0 1 0\nmap_Kd Map # 1.png\n\
+        newmtl M # 2\nKd 0 0 1\n";
+    folder.write("b.mtl", library);
+    let faces = ["red", "Red\t# again", "M # 1", "M # 2"].map(|name| format!("usemtl {name}\nf 1 2 3\n")).concat();
+    let model = folder.read("a.obj", format!("mtllib b.mtl # paints\n{VERTICES}{faces}")).unwrap();
+    for (at, expected) in [Vec3::X, Vec3::X, Vec3::Y, Vec3::Z].into_iter().enumerate() {
+        assert!(matches!(material(&model, at), Material::Diffuse { color } if color.value == expected), "{at}");
+    }
+    assert!(model.warnings.is_empty() && pictures.iter().all(|it| model.companions.contains(it)));
+}

@@ -220,3 +220,17 @@ fn faults_are_named() {
         assert_refused("a.ply", content, &format!("face 1 uses vertex {index}"));
     }
 }
+
+#[test]
+fn rows_past_the_count_get_a_warning_and_padding_does_not() {
+    for format in FORMATS {
+        let triangles = file(format, &[square(), ("face", CORNERS, vec![vec![3., 0., 1., 2.]; 2])]);
+        for whole in [sample(format), triangles] {
+            let at = whole.windows(6).position(|it| it == b"face 2").unwrap();
+            let model = read("a.ply", [&whole[..at], b"face 1", &whole[at + 6..]].concat());
+            assert_eq!(model.triangles(), 1);
+            assert!(model.warnings[0].contains("follows the 1 rows of `face`"), "{:?}", model.warnings);
+            assert!(read("a.ply", [&whole[..], b"\r\n\n\0\0\0\0"].concat()).warnings.is_empty(), "{format}");
+        }
+    }
+}

@@ -11,6 +11,7 @@ use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
+use unicode_normalization::UnicodeNormalization;
 
 /// Finds the companions of a mesh file, and remembers which were used and which were missed.
 pub(crate) struct Companions {
@@ -122,5 +123,6 @@ fn without_stray_spaces(name: &str) -> String {
 fn is_same_name(actual: &str, written: &str) -> bool {
     let ascii = |name: &str| name.replace(|it: char| !it.is_ascii(), "").to_ascii_lowercase();
     let is_damaged = written.contains(char::REPLACEMENT_CHARACTER) && !actual.is_ascii();
-    actual.to_lowercase() == written.to_lowercase() || is_damaged && ascii(actual) == ascii(written)
+    // macOS stores an accent apart from its letter.
+    actual.to_lowercase().nfd().eq(written.to_lowercase().nfd()) || is_damaged && ascii(actual) == ascii(written)
 }

@@ -22,7 +22,9 @@ pub(in crate::formats) const VERTICES: ParticleFormat = ParticleFormat::new(|_, 
 
 fn read(input: &mut Input, request: Request<'_>) -> Step<Frame> {
     match (request.index, request.wanted) {
-        (0, Some(wanted)) => Ok(ply::read_colored_points(input.path(), &wanted.columns, request.hints.color_max)?),
+        (0, Some(wanted)) => {
+            Ok(ply::read_colored_points(input.path(), &wanted.columns, request.hints.color_max, request.notices)?)
+        }
         (0, None) => Ok(Frame::default()),
         _ => Err(Stop::End),
     }

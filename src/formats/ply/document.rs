@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    formats::{input::Input, source::Source},
+    formats::{input::Input, source::Source, text},
     parallel,
 };
 use std::{ops::Range, path::Path};
@@ -122,6 +122,27 @@ impl Document {
             }
             window = if at == from { window * 2 } else { WINDOW };
         }
+    }
+
+    /// A warning if the rows of `element`, which stop at `end`, should be the file's last and more follow.
+    pub fn surplus(&self, element: usize, end: u64) -> Result<Option<String>> {
+        let Header { elements, encoding, .. } = &self.header;
+        if elements[element + 1..].iter().any(|later| later.count > 0) {
+            return Ok(None);
+        }
+        let mut buffer = Vec::new();
+        let rest = self.source.read(end..self.source.len().min(end + 4096), &mut buffer)?;
+        let is_padding = |byte: &u8| *byte == 0 || byte.is_ascii_whitespace();
+        let goes_on = match encoding {
+            Encoding::Ascii => {
+                let row = rest.split(|&byte| byte == b'\n').find(|line| block::is_row(line));
+                row.and_then(|row| text::words(row).next()).and_then(text::number).is_some()
+            }
+            _ => rest.len() >= elements[element].shortest_row(*encoding) && !rest.iter().all(is_padding),
+        };
+        let Element { count, name, .. } = &elements[element];
+        Ok(goes_on
+            .then(|| format!("what follows the {count} rows of `{name}` is left out; check the counts in the header")))
     }
 
     /// The number of lines that end before `offset`.

@@ -22,6 +22,8 @@ pub(super) struct Faces {
     pub uvs: Vec<[[f32; 2]; 3]>,
     /// Numbers in the header's list of textures.
     pub textures: Vec<u32>,
+    /// Where the rows stop in the file.
+    pub end: u64,
 }
 
 /// Where the rows keep each part of a face.
@@ -44,8 +46,8 @@ pub(super) fn read(document: &Document, faces: usize, start: u64, positions: &[V
     let uvs = element.list(&["texcoord"]);
     let texture = element.scalar(&["texnumber"]);
     let is_plain = !is_strips && uvs.is_none() && texture.is_none() && Colors::channels(element).is_none();
-    if is_plain && let Some(triangles) = only_triangles(document, element, corners, start, positions.len())? {
-        return Ok(Faces { triangles, ..Faces::default() });
+    if is_plain && let Some(faces) = only_triangles(document, element, corners, start, positions.len())? {
+        return Ok(faces);
     }
     let table = document.table_at(faces, start)?;
     let schema = Schema { corners, is_strips, colors: Colors::find(&table)?, uvs, texture };
@@ -56,6 +58,7 @@ pub(super) fn read(document: &Document, faces: usize, start: u64, positions: &[V
         colors: blocks.iter().flat_map(|faces| &faces.colors).copied().collect(),
         uvs: blocks.iter().flat_map(|faces| &faces.uvs).copied().collect(),
         textures: blocks.iter().flat_map(|faces| &faces.textures).copied().collect(),
+        end: table.end(),
     })
 }
 
@@ -66,7 +69,7 @@ fn only_triangles(
     corners: usize,
     start: u64,
     vertices: usize,
-) -> Result<Option<Vec<[u32; 3]>>> {
+) -> Result<Option<Faces>> {
     let layout = document.likely_layout(element, start)?;
     let Some(layout) = layout.filter(|layout| layout.fields[corners].count == 3) else { return Ok(None) };
     let mut triangles: Vec<[u32; 3]> = column(true, element.count);
@@ -82,7 +85,8 @@ fn only_triangles(
         }
         layout.fits(bytes) && (triangles.as_flattened().iter().fold(0, |top, &at| at.max(top)) as usize) < vertices
     });
-    Ok((!are_right.contains(&false)).then_some(triangles))
+    let end = start + element.count as u64 * layout.stride as u64;
+    Ok((!are_right.contains(&false)).then_some(Faces { triangles, end, ..Faces::default() }))
 }
 
 impl Schema {

@@ -38,7 +38,9 @@ pub(crate) fn read_mesh(path: &Path) -> Result<Model> {
         model.warnings.push("its edges are left out".into());
     }
     let start = if faces == vertices + 1 { table.end() } else { document.start_of(faces)? };
-    let faces = faces::read(&document, faces, start, &mesh.positions)?;
+    let element = faces;
+    let faces = faces::read(&document, element, start, &mesh.positions)?;
+    model.warnings.extend(document.surplus(element, faces.end)?);
     mesh.triangles = faces.triangles;
     if !faces.uvs.is_empty() {
         mesh = with_corner_uvs(&mesh, faces.uvs.into_flattened())?;

@@ -5,7 +5,7 @@ use super::{
     vertices::{Colors, Positions},
 };
 use crate::{
-    Error, Result,
+    Error, Notice, Result,
     formats::{
         mesh::all_finite,
         particles::{Column, Frame, Labels},
@@ -18,15 +18,23 @@ use std::{collections::BTreeSet, path::Path};
 ///
 /// A point whose x, y and z are all NaN is left out: that is how scanners mark a ray that met nothing.
 /// `white` is the value of a full channel, if it is known.
-pub(crate) fn read_colored_points(path: &Path, columns: &[String], white: Option<f64>) -> Result<Frame> {
-    Document::open(path).and_then(|document| read(&document, columns, white)).map_err(|error| error.in_file(path))
+pub(crate) fn read_colored_points(
+    path: &Path,
+    columns: &[String],
+    white: Option<f64>,
+    notices: &mut Vec<Notice>,
+) -> Result<Frame> {
+    Document::open(path)
+        .and_then(|document| read(&document, columns, white, notices))
+        .map_err(|error| error.in_file(path))
 }
 
-fn read(document: &Document, wanted: &[String], white: Option<f64>) -> Result<Frame> {
+fn read(document: &Document, wanted: &[String], white: Option<f64>, notices: &mut Vec<Notice>) -> Result<Frame> {
     let vertices = document.header.vertices()?;
     let element = &document.header.elements[vertices];
     limits::check_shapes(element.count as u64, limits::BYTES_PER_SPHERE, "points")?;
     let table = document.table(vertices)?;
+    notices.extend(document.surplus(vertices, table.end())?.map(Notice::Warning));
     let positions = Positions::find(&table)?;
     let palette = match white {
         Some(white) => Colors::with_white(element, white),

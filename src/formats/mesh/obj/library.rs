@@ -2,7 +2,7 @@
 
 use super::{
     blender,
-    statements::{self, arguments},
+    statements::{self, arguments, file_name, without_comment},
 };
 use crate::{
     Result,
@@ -107,14 +107,22 @@ impl Library {
         if blender::wrote(&content) {
             entries.iter_mut().for_each(|(_, entry)| blender::restore(entry));
         }
+        if scale_bytes(&mut entries) {
+            companions.warn(format!("the colours of {path:?} are taken to run from 0 to 255, not from 0 to 1"));
+        }
         self.entries.extend(entries);
         Ok(())
     }
 
     /// The material with each of `names`, or a plain one where there is none.
     pub fn materials(&self, names: &[&[u8]], is_colored: bool, companions: &mut Companions) -> Vec<Material> {
+        let loosely = |name: &[u8]| without_comment(name).to_ascii_lowercase();
+        let loose: BTreeMap<_, _> = self.entries.iter().map(|(name, it)| (loosely(name), it)).collect();
         let any_case: BTreeMap<_, _> = self.entries.iter().map(|(name, it)| (name.to_ascii_lowercase(), it)).collect();
-        let find = |name: &[u8]| self.entries.get(name).or_else(|| any_case.get(&name.to_ascii_lowercase()).copied());
+        let find = |name: &[u8]| {
+            let similar = || any_case.get(&name.to_ascii_lowercase()).or_else(|| loose.get(&loosely(name))).copied();
+            self.entries.get(name).or_else(similar)
+        };
         let entries: Vec<_> = names.iter().map(|name| find(name)).collect();
         let is_placeholder = |name: &[u8]| matches!(name, b"" | b"(null)" | b"None" | b"default");
         let mut unknown = names.iter().zip(&entries).filter(|(name, entry)| entry.is_none() && !is_placeholder(name));
@@ -132,6 +140,21 @@ impl Library {
         let material = |entry: Option<&Entry>| entry.map(|entry| entry.material(&pictures, is_colored));
         entries.into_iter().map(|entry| material(entry).unwrap_or_else(|| plain_material(is_colored))).collect()
     }
+}
+
+/// Brings `Kd` and `Ks` to the range of 0 to 1 if a library has them as bytes, and tells whether it has.
+fn scale_bytes(entries: &mut [(Vec<u8>, Entry)]) -> bool {
+    // A few units are a colour that was turned up.
+    let is_bytes = |color: &Rgb| color.fract() == Rgb::ZERO && (16.0..=255.0).contains(&color.max_element());
+    // Some lamps repeat their emission as `Kd`.
+    let is_lamp = |entry: &Entry| entry.values.get("ke").is_some_and(|&color| color != Rgb::ZERO);
+    let has_bytes = entries.iter().any(|(_, entry)| !is_lamp(entry) && entry.values.get("kd").is_some_and(is_bytes));
+    for (keyword, color) in entries.iter_mut().flat_map(|(_, entry)| &mut entry.values) {
+        if has_bytes && matches!(keyword.as_str(), "kd" | "ks") && color.max_element() > 1.0 {
+            *color /= 255.0;
+        }
+    }
+    has_bytes
 }
 
 impl Entry {
@@ -199,7 +222,7 @@ impl Map {
             map.bump = numbers(&mut rest[at + 5..].trim_ascii(), Vec2::ONE).x;
             rest = rest[..at].trim_ascii();
         }
-        (!matches!(rest, b"" | b".")).then(|| Self { file: text::string(rest).into_owned(), ..map })
+        (!matches!(rest, b"" | b".")).then(|| Self { file: file_name(rest), ..map })
     }
 }
 

@@ -91,6 +91,19 @@ pub(super) fn arguments(rest: &[u8]) -> impl Iterator<Item = &[u8]> {
     text::words(rest).take_while(|word| word[0] != b'#')
 }
 
+/// A name without a trailing ` # comment`. A `#` with no space after it is part of the name, as in `Material #25`.
+pub(super) fn without_comment(name: &[u8]) -> &[u8] {
+    let is_mark = |it: &[u8]| it[0].is_ascii_whitespace() && it[1] == b'#' && it[2].is_ascii_whitespace();
+    name.windows(3).position(is_mark).map_or(name, |at| name[..at].trim_ascii_end())
+}
+
+/// The name of a file, without any comment that follows its extension.
+pub(super) fn file_name(rest: &[u8]) -> String {
+    let bare = without_comment(rest);
+    let has_extension = text::words(bare).last().is_some_and(|word| word.contains(&b'.'));
+    text::string(if has_extension { bare } else { rest }).into_owned()
+}
+
 impl Piece {
     /// Parses a chunk that follows `before` vertices, in a file that has `totals`.
     pub fn parse(chunk: Chunk, origin: DVec3, before: Counts, totals: Counts) -> Result<Self> {
@@ -103,7 +116,7 @@ impl Piece {
                 (None, b"f" | b"F" | b"fo") => piece.add_face(rest, line, before, totals)?,
                 (None, _) => match &keyword.to_ascii_lowercase()[..] {
                     b"usemtl" => piece.materials.push((piece.triangles, rest.to_vec())),
-                    b"mtllib" => piece.libraries.push(text::string(rest).into_owned()),
+                    b"mtllib" => piece.libraries.push(file_name(rest)),
                     b"s" => piece.groups.push((piece.corners.len(), smoothing_group(rest))),
                     b"o" => piece.names[0].push((piece.triangles, text::string(rest).into())),
                     b"g" => piece.names[1].push((piece.triangles, text::string(rest).into())),
