@@ -1,7 +1,7 @@
 //! `spherule info`.
 
 use super::{args::SceneArgs, print, tell};
-use crate::{Result, job::Summary, load::Loader};
+use crate::{Result, job::Summary, load::Loader, math::in_digits};
 use std::{collections::BTreeMap, process::ExitCode};
 
 /// The text names this many types or chains; JSON names them all.
@@ -90,7 +90,7 @@ fn table(summary: &Summary) -> String {
 
 /// Six significant digits, which is what the file's numbers keep.
 fn short(value: f64) -> String {
-    format!("{:?}", format!("{value:.5e}").parse().unwrap_or(value)).trim_end_matches(".0").to_owned()
+    in_digits(value, 6)
 }
 
 fn point(point: [f64; 3]) -> String {

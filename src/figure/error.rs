@@ -1,6 +1,6 @@
 //! Helpers for messages that name a key and list what a file has.
 
-use crate::{Error, scene::KeyError};
+use crate::{Error, math::in_digits, scene::KeyError};
 
 /// How many names a message lists.
 const LISTED: usize = 40;
@@ -27,6 +27,5 @@ pub(super) fn list(names: &[impl AsRef<str>]) -> String {
 
 /// A number for a message, to three digits.
 pub(super) fn brief(value: f64) -> String {
-    let rounded: f64 = format!("{value:.2e}").parse().unwrap_or(value);
-    format!("{rounded:?}").trim_end_matches(".0").to_owned()
+    in_digits(value, 3)
 }

@@ -3,7 +3,7 @@
 use crate::{
     Notice,
     formats::mesh::Model,
-    math::two_digits,
+    math::to_digits,
     stage::{Bounds, Light, Material, Part},
 };
 use glam::{DAffine3, DVec3};
@@ -22,7 +22,7 @@ pub(super) fn brightness_note(lights: &[Light], parts: &[Part]) -> Option<Notice
         }
     };
     let brightest = lights.iter().map(lux).reduce(f64::max)?;
-    let [told, scale] = [brightest, 3.0 / brightest].map(two_digits);
+    let [told, scale] = [brightest, 3.0 / brightest].map(|value| to_digits(value, 2));
     let chosen = format!("its lights are taken as they are, about {told} lux, where 3 shows white as white");
     let key = format!("mesh.light_scale = {scale:?}");
     (!(0.1..30.0).contains(&brightest)).then(|| Notice::guess(chosen, key))

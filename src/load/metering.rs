@@ -2,7 +2,7 @@
 
 use crate::{
     Result, World,
-    math::two_digits,
+    math::to_digits,
     render::{Film, Planes, Renderer, Settings, Tile},
     stage::{Background, Camera, Light, Material, Part, Principled, Rgb, Stage},
 };
@@ -70,7 +70,7 @@ pub(super) fn fitting_scale(mut readings: Vec<f32>) -> Option<f64> {
     readings.sort_unstable_by(f32::total_cmp);
     let lit = readings.len() as f32;
     let bright = readings.get((lit * SHARE) as usize).filter(|_| lit >= seen * LEAST_LIT)?;
-    Some(two_digits(f64::from(GREY * WHITE / bright))).filter(|scale| (1e-20..1e20).contains(scale))
+    Some(to_digits(f64::from(GREY * WHITE / bright), 2)).filter(|scale| (1e-20..1e20).contains(scale))
 }
 
 /// It keeps only what decides where light goes.

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Notice, Result,
     formats::mesh::{self, Choice, Model, Subset},
-    math::two_digits,
+    math::to_digits,
     scene::{Background, Image, Scene},
 };
 use glam::DVec3;
@@ -172,7 +172,7 @@ fn adopt_lights(scene: &mut Scene, styled: &Scene, scale: Option<f64>) -> Notice
     if styled.meshes[0].light_scale.is_none() {
         scene.meshes[0].light_scale = Some(scale);
         scene.image.radiance_scale = Some((1.0 / scale) as f32);
-        chosen += &format!(", exposed so that {} nits are white", two_digits(1.0 / scale));
+        chosen += &format!(", exposed so that {} nits are white", to_digits(1.0 / scale, 2));
     }
     Notice::guess(chosen, "--env or mesh.lights = false")
 }

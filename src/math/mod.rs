@@ -17,7 +17,7 @@ mod width;
 
 pub use bounds::Bounds;
 pub(crate) use column::{At, Column, Column3, PREFETCH_AHEAD, WAVE};
-pub(crate) use digits::two_digits;
+pub(crate) use digits::{in_digits, to_digits};
 pub(crate) use functions::{disc_point, sphere_point};
 pub(crate) use kernel::{Kernel, call, kernel, run, shared};
 pub(crate) use lanes::{Float, Mask, Uint};

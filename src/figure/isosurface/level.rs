@@ -1,6 +1,6 @@
 //! The level that is drawn if none is given.
 
-use crate::{figure::spacing::sample, formats::particles::Grid};
+use crate::{figure::spacing::sample, formats::particles::Grid, math::to_digits};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -151,7 +151,7 @@ fn halfway(one: f64, other: f64) -> f64 {
 
 /// Zero, or else the number of the fewest digits, within `tolerance` of `level`.
 fn rounded(level: f64, tolerance: f64) -> f64 {
-    let roundings = (0..9).filter_map(|digits| format!("{level:.digits$e}").parse::<f64>().ok());
+    let roundings = (1..=9).map(|digits| to_digits(level, digits));
     [0.0].into_iter().chain(roundings).find(|rounded| (rounded - level).abs() <= tolerance).unwrap_or(level)
 }
 

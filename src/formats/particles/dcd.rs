@@ -10,6 +10,7 @@ use crate::{
     Error, Result,
     formats::{Content, Format, Sign, input::Input, text},
     limits::{BYTES_PER_SPHERE, check_shapes},
+    math::to_digits,
     scene::Axis,
 };
 use glam::DVec3;
@@ -69,7 +70,7 @@ impl Clock {
         let (length, unit) = match text::holds(title, "lammps") {
             true => (as_decimal(time_step as f32), None),
             // Programs differ in the last digits of the unit.
-            false => (format!("{:.4e}", time_step * PS_PER_AKMA).parse().ok()?, Some("ps")),
+            false => (to_digits(time_step * PS_PER_AKMA, 5), Some("ps")),
         };
         (!is_made_up).then_some(Self {
             first_step: first_step as i64,

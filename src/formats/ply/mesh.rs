@@ -21,10 +21,10 @@ pub(crate) fn read_mesh(path: &Path) -> Result<Model> {
     let document = Document::open(path)?;
     let header = &document.header;
     let vertices = header.vertices()?;
-    let faces = header.faces().ok_or_else(|| {
+    let of_faces = header.faces().ok_or_else(|| {
         Error::new("this PLY file has no faces").help("it is a point cloud: put it under [[particles]]")
     })?;
-    limits::check_shapes(header.elements[faces].count as u64, limits::BYTES_PER_TRIANGLE, "faces")?;
+    limits::check_shapes(header.elements[of_faces].count as u64, limits::BYTES_PER_TRIANGLE, "faces")?;
     limits::check_shapes(header.elements[vertices].count as u64, size_of::<Vec3>() as u64, "vertices")?;
     let table = document.table(vertices)?;
     let (mut mesh, origin) = read_vertices(&table)?;
@@ -37,10 +37,9 @@ pub(crate) fn read_mesh(path: &Path) -> Result<Model> {
     if header.elements.iter().any(|element| element.name == "edge" && element.count > 0) {
         model.warnings.push("its edges are left out".into());
     }
-    let start = if faces == vertices + 1 { table.end() } else { document.start_of(faces)? };
-    let element = faces;
-    let faces = faces::read(&document, element, start, &mesh.positions)?;
-    model.warnings.extend(document.surplus(element, faces.end)?);
+    let start = if of_faces == vertices + 1 { table.end() } else { document.start_of(of_faces)? };
+    let faces = faces::read(&document, of_faces, start, &mesh.positions)?;
+    model.warnings.extend(document.surplus(of_faces, faces.end)?);
     mesh.triangles = faces.triangles;
     if !faces.uvs.is_empty() {
         mesh = with_corner_uvs(&mesh, faces.uvs.into_flattened())?;

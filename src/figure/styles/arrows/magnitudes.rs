@@ -1,6 +1,6 @@
 //! The size of vector that sets the scale of arrows, in a frame and in a movie.
 
-use crate::math::two_digits;
+use crate::math::to_digits;
 use serde::{Deserialize, Serialize};
 
 /// One vector in this many may be longer than a long one.
@@ -24,7 +24,7 @@ impl Magnitudes {
             3..RARE_VECTORS if ranked(0) > WILD * ranked(1) => ranked(1),
             _ => ranked(count / RARE_VECTORS),
         };
-        Self(vec![(two_digits(long), 1)])
+        Self(vec![(to_digits(long, 2), 1)])
     }
 
     pub fn is_empty(&self) -> bool {

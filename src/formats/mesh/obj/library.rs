@@ -148,13 +148,15 @@ fn scale_bytes(entries: &mut [(Vec<u8>, Entry)]) -> bool {
     let is_bytes = |color: &Rgb| color.fract() == Rgb::ZERO && (16.0..=255.0).contains(&color.max_element());
     // Some lamps repeat their emission as `Kd`.
     let is_lamp = |entry: &Entry| entry.values.get("ke").is_some_and(|&color| color != Rgb::ZERO);
-    let has_bytes = entries.iter().any(|(_, entry)| !is_lamp(entry) && entry.values.get("kd").is_some_and(is_bytes));
+    if !entries.iter().any(|(_, entry)| !is_lamp(entry) && entry.values.get("kd").is_some_and(is_bytes)) {
+        return false;
+    }
     for (keyword, color) in entries.iter_mut().flat_map(|(_, entry)| &mut entry.values) {
-        if has_bytes && matches!(keyword.as_str(), "kd" | "ks") && color.max_element() > 1.0 {
+        if matches!(keyword.as_str(), "kd" | "ks") && color.max_element() > 1.0 {
             *color /= 255.0;
         }
     }
-    has_bytes
+    true
 }
 
 impl Entry {
